@@ -1,0 +1,1 @@
+"""Snapshot -> graph: workers, the cache, and what an edit invalidates."""

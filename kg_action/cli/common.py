@@ -1,0 +1,45 @@
+"""What several commands share."""
+
+import argparse
+import os
+import sys
+import time
+from pathlib import Path
+
+from kg_action.build.builder import Builder
+from kg_action.errors import UserError, printable
+from kg_action.snapshot.project import Project
+
+_QUIET_SECONDS = 1.0
+
+
+def add_repo_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("repo", nargs="?", metavar="REPO", help="the project's folder (default: this repository)")
+
+
+def warn(message: str) -> None:
+    print(f"warning: {printable(message)}", file=sys.stderr)
+
+
+def make_builder(project: Project, *, quiet: bool = False) -> Builder:
+    cache = os.environ.get("KG_ACTION_CACHE")
+    workers = os.environ.get("KG_ACTION_WORKERS")
+    if workers and not (workers.isdecimal() and int(workers) > 0):
+        raise UserError(f"KG_ACTION_WORKERS is {workers!r}", "set it to a whole number of 1 or more, or unset it")
+    return Builder(
+        Path(cache) if cache else project.cache_folder,
+        workers=int(workers) if workers else None,
+        progress=_TerminalProgress() if sys.stderr.isatty() and not quiet else None,
+    )
+
+
+class _TerminalProgress:
+    """One line that rewrites itself, shown only once a run has proved to be long."""
+
+    def __init__(self) -> None:
+        self._visible_from = time.monotonic() + _QUIET_SECONDS
+
+    def __call__(self, phase: str, done: int, total: int) -> None:
+        if time.monotonic() >= self._visible_from:
+            line = f"{phase} {done:,} of {total:,} files" if done < total else ""
+            print(f"\r{line:48}\r", end="", file=sys.stderr, flush=True)

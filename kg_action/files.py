@@ -1,0 +1,28 @@
+"""Write files so that a crash or a full disk leaves the old content whole."""
+
+import contextlib
+import os
+import stat
+from pathlib import Path
+
+from kg_action.errors import UserError
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    scratch = path.with_name(f".{path.name}.{os.urandom(4).hex()}.tmp")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with scratch.open("xb") as stream:
+            stream.write(content)
+            stream.flush()
+            os.fsync(stream.fileno())
+        with contextlib.suppress(FileNotFoundError):
+            scratch.chmod(stat.S_IMODE(path.stat().st_mode))
+        scratch.replace(path)
+    except OSError as error:
+        raise UserError(
+            f"cannot write {path}: {error.strerror}", "check the folder's permissions and free space, then run again"
+        ) from error
+    finally:
+        with contextlib.suppress(OSError):
+            scratch.unlink()

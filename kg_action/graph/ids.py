@@ -1,0 +1,68 @@
+"""Take ids apart. docs/graph-format.md has the grammar.
+
+shop.Cart.Line                            a type
+shop.Cart@web/src/shop/Cart.java          one of two types with that qualified name
+shop.Cart#total(List,int...)              a method
+shop.Cart#<init>(int)                     a constructor
+shop.Cart#TAX=  #static{}  #{}            a field's initializer, the static blocks, the instance blocks
+shop.Cart#total()/Helper                  a local class
+shop.Cart#total()/new-Runnable~2#run()    a method of the second anonymous Runnable in total()
+shop.Orders#save(?)                       inherited from a library: a target of calls, but no declared node
+"""
+
+from kg_action.graph.model import CONSTRUCTOR, INITIALIZER, METHOD
+
+CONSTRUCTOR_NAME = "<init>"
+STATIC_BLOCK = "static{}"
+INSTANCE_BLOCK = "{}"
+ANONYMOUS_PREFIX = "new-"
+LIBRARY_PARAMETERS = "(?)"
+
+
+def is_member(node_id: str) -> bool:
+    _, mark, tail = node_id.rpartition("#")
+    return bool(mark) and "/" not in tail
+
+
+def is_library_member(node_id: str) -> bool:
+    return node_id.endswith(LIBRARY_PARAMETERS)
+
+
+def owner_of(member_id: str) -> str:
+    return member_id.rpartition("#")[0]
+
+
+def member_key(member_id: str) -> str:
+    return member_id.rpartition("#")[2]
+
+
+def enclosing_member(type_id: str) -> str | None:
+    """The member in whose body a local or anonymous class stands."""
+    return type_id.rpartition("/")[0] if "#" in type_id else None
+
+
+def qualified_name(node_id: str) -> str:
+    """The name of the type, or for anything inside a member, of the named type around it."""
+    return node_id.partition("#")[0].partition("@")[0]
+
+
+def member_kind(key: str) -> str:
+    if key.startswith(CONSTRUCTOR_NAME):
+        return CONSTRUCTOR
+    return METHOD if "(" in key else INITIALIZER
+
+
+def type_name(type_id: str) -> str:
+    name = type_id.rpartition("/")[2] if "#" in type_id else qualified_name(type_id)
+    return name.rpartition(".")[2].partition("~")[0].replace(ANONYMOUS_PREFIX, "new ")
+
+
+def member_name(member_id: str) -> str:
+    owner, _, key = member_id.rpartition("#")
+    name = key.partition("(")[0].partition("=")[0]
+    return type_name(owner) if name == CONSTRUCTOR_NAME else name
+
+
+def parameter_types(member_id: str) -> list[str]:
+    listed = member_key(member_id).partition("(")[2].partition(")")[0]
+    return listed.split(",") if listed else []

@@ -1,0 +1,103 @@
+"""Read `graph.json`, telling a damaged graph of ours from someone else's file."""
+
+import codecs
+import json
+import re
+from typing import Any, NamedTuple
+
+from kg_action.errors import UserError
+from kg_action.graph import ids
+from kg_action.graph.model import EXTRACTED, PROVENANCES, RELATIONS, TYPE_KINDS, Edge, FileGraph, Graph, Node
+from kg_action.graph.writer import FORMAT, GENERATOR, INHERITED_KEY, SUPERTYPES_KEY, header
+
+_OUR_MARK = re.compile(rb'"generator"\s*:\s*"%s"' % GENERATOR.encode())
+_CONFLICT = re.compile(rb"^(?:<{7}|>{7})", re.MULTILINE)
+
+
+class DamagedGraph(UserError):
+    """Ours, but truncated, conflicted or edited out of shape. Safe to regenerate."""
+
+    def __init__(self, name: str, cause: str) -> None:
+        super().__init__(f"{name} {cause}", "run `kg-action extract` to regenerate it")
+        self.cause = cause
+
+
+class ForeignFile(UserError):
+    def __init__(self, name: str) -> None:
+        super().__init__(
+            f"{name} is not a kg-action graph",
+            'move it away, or choose another path with `graph = "..."` in .kg-action.toml',
+        )
+
+
+class NewerFormat(UserError):
+    def __init__(self, name: str, found: int) -> None:
+        super().__init__(f"{name} has format {found}, and this kg-action reads up to {FORMAT}", "upgrade kg-action")
+
+
+class StoredGraph(NamedTuple):
+    graph: Graph
+    extractor: int
+
+
+def is_ours(content: bytes) -> bool:
+    """Whether we wrote the file, however damaged it is since. An empty file has nothing to lose."""
+    content = normalized(content)
+    return header(0).startswith(content.strip()) or _OUR_MARK.search(content) is not None
+
+
+def normalized(content: bytes) -> bytes:
+    """The bytes as we wrote them, after a Windows checkout or editor."""
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        content = content.decode("utf-16", "replace").encode()
+    content = content.removeprefix(codecs.BOM_UTF8)
+    return content.replace(b"\r\n", b"\n") if b"\r" in content else content
+
+
+def read_graph(content: bytes, name: str) -> StoredGraph:
+    content = normalized(content)
+    if not is_ours(content):
+        raise ForeignFile(name)
+    try:
+        document = json.loads(content)
+    except (ValueError, RecursionError) as error:
+        cause = "has merge conflict markers" if _CONFLICT.search(content) else "is truncated or not valid JSON"
+        raise DamagedGraph(name, cause) from error
+    if not isinstance(document, dict) or document.get("generator") != GENERATOR:
+        raise ForeignFile(name)
+    if isinstance(document.get("format"), int) and document["format"] > FORMAT:
+        raise NewerFormat(name, document["format"])
+    try:
+        files = {path: read_file_section(path, section) for path, section in sorted(document["files"].items())}
+        return StoredGraph(Graph(files, from_sources=False), int(document["extractor"]))
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
+        raise DamagedGraph(name, "does not follow the graph format") from error
+
+
+def read_file_section(path: str, section: dict[str, Any]) -> FileGraph:
+    nodes, edges = [], []
+    for type_key, members in section.items():
+        if type_key == INHERITED_KEY:
+            edges += [_edge(*fact.split(" ", 1)) for fact in members]
+            continue
+        kind, type_id = type_key.split(" ")
+        if kind not in TYPE_KINDS:
+            raise ValueError(kind)
+        nodes.append(Node(type_id, kind, ids.type_name(type_id), path))
+        for key, facts in members.items():
+            source = type_id
+            if key != SUPERTYPES_KEY:
+                source = f"{type_id}#{key}"
+                nodes.append(Node(source, ids.member_kind(key), ids.member_name(source), path))
+            edges += [_edge(source, fact) for fact in facts]
+    return FileGraph(path, nodes, edges)
+
+
+def _edge(source: str, fact: str) -> Edge:
+    relation, _, rest = fact.partition(" ")
+    target, _, provenance = rest.partition(" ")
+    if relation not in RELATIONS or not target or (provenance and provenance not in PROVENANCES):
+        raise ValueError(fact)
+    if target[0] == "#":
+        target = ids.owner_of(source) + target
+    return Edge(source, relation, target, provenance or EXTRACTED)

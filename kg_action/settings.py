@@ -1,0 +1,108 @@
+"""The settings in `.kg-action.toml`, shared by the hook, the Action and the command line."""
+
+import codecs
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from kg_action.errors import UserError
+
+SETTINGS_FILE = ".kg-action.toml"
+
+
+class Settings(NamedTuple):
+    graph: str = "graph.json"
+    include: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    encoding: str | None = None
+
+    def select_sources(self, paths: Iterable[str]) -> list[str]:
+        chosen = [path for path in paths if path.endswith(".java")]
+        if self.include:
+            chosen = list(filter(compile_globs(self.include).match, chosen))
+        if self.exclude:
+            excluded = compile_globs(self.exclude).match
+            chosen = [path for path in chosen if not excluded(path)]
+        return chosen
+
+
+def parse_settings(content: bytes | None) -> Settings:
+    if content is None:
+        return Settings()
+    import tomllib  # Most repositories have no settings file, and the hook counts milliseconds.
+
+    utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        values = tomllib.loads(content.decode("utf-16" if utf16 else "utf-8-sig"))
+    except UnicodeDecodeError as error:
+        raise UserError(f"{SETTINGS_FILE} is not UTF-8 text", "save it as UTF-8") from error
+    except tomllib.TOMLDecodeError as error:
+        raise UserError(
+            f"{SETTINGS_FILE} is not valid TOML: {error}", 'write settings like this: exclude = ["**/generated/**"]'
+        ) from error
+    for key in values:
+        if key not in Settings._fields:
+            raise _unknown_setting(key)
+    return Settings(
+        graph=checked_graph_path(values.get("graph", Settings().graph), f"`graph` in {SETTINGS_FILE}"),
+        include=_globs(values.get("include", []), "include"),
+        exclude=_globs(values.get("exclude", []), "exclude"),
+        encoding=_encoding(values.get("encoding")),
+    )
+
+
+def checked_graph_path(value: object, origin: str) -> str:
+    """The path with `/` separators, once it is known to stay inside the project."""
+    text = value.replace("\\", "/") if isinstance(value, str) else ""
+    parts = [part for part in text.split("/") if part not in ("", ".")]
+    escapes = re.match(r"/|[A-Za-z]:", text) or any(part.lower() in ("..", ".git") for part in parts)
+    if not parts or escapes or not text.isprintable():
+        raise UserError(f"{origin} is not a file inside the project: {value!r}", 'use a path such as "docs/graph.json"')
+    return "/".join(parts)
+
+
+def compile_globs(globs: Iterable[str]) -> re.Pattern[str]:
+    """One pattern for globs that read as in .gitignore: a folder covers its contents, a bare name any depth."""
+    return re.compile("|".join(f"(?:{_translate(glob)})" for glob in globs), re.DOTALL)
+
+
+def _translate(glob: str) -> str:
+    glob = glob.replace("\\", "/").rstrip("/")
+    anywhere = "" if "/" in glob else "(?:.*/)?"
+    wildcards = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
+    pieces = re.split(r"(\*\*/|\*\*|\*|\?)", glob.removeprefix(".") if glob.startswith("./") else glob)
+    body = "".join(wildcards.get(piece) or re.escape(piece) for piece in pieces).removeprefix("/")
+    return f"{anywhere}{body}(?:/|\\Z)"
+
+
+def _unknown_setting(key: str) -> UserError:
+    import difflib
+
+    near = difflib.get_close_matches(key.lower(), Settings._fields, n=1)
+    hint = f"did you mean `{near[0]}`?" if near else f"the settings are {', '.join(Settings._fields)}, with no [table]"
+    return UserError(f"unknown setting `{key}` in {SETTINGS_FILE}", hint)
+
+
+def _globs(value: object, key: str) -> tuple[str, ...]:
+    globs = [value] if isinstance(value, str) else value
+    if not isinstance(globs, list) or not all(isinstance(glob, str) and glob.strip() for glob in globs):
+        raise UserError(f"`{key}` in {SETTINGS_FILE} is not a list of globs", f'write {key} = ["src/test/**"]')
+    for glob in globs:
+        if glob.startswith("!") or re.search(r"[{\[]", glob):
+            raise UserError(
+                f"`{key}` in {SETTINGS_FILE} has a glob that is not supported: {glob!r}",
+                "use only *, ** and ?, and list alternatives one by one",
+            )
+    return tuple(glob.strip() for glob in globs)
+
+
+def _encoding(value: object) -> str | None:
+    if value is None:
+        return None
+    try:
+        "class".encode(str(value))
+        return codecs.lookup(str(value)).name
+    except (LookupError, ValueError) as error:
+        raise UserError(
+            f"unknown `encoding` in {SETTINGS_FILE}: {value!r}", 'use a name such as "utf-8", "latin-1" or "gbk"'
+        ) from error

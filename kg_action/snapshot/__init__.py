@@ -1,0 +1,1 @@
+"""One interface over the work tree, the git index and a commit: paths, content ids and bytes."""
