@@ -1,0 +1,75 @@
+"""The one way in which the graph reaches the disk."""
+
+from pathlib import Path
+
+from kg_action.build.builder import Build
+from kg_action.errors import UserError
+from kg_action.files import write_atomically
+from kg_action.gate.verdict import judge_content, written_by_newer_tool
+from kg_action.graph.reader import ForeignFile, is_ours
+from kg_action.settings import SETTINGS_FILE
+
+_MEGABYTE = 2**20
+_WARN_FROM_BYTES = 45 * _MEGABYTE
+
+
+class NewerGraph(UserError):
+    def __init__(self, name: str, cause: str) -> None:
+        super().__init__(
+            f"version skew: {name} {cause}, so it was left as it is",
+            "upgrade kg-action; to go back to this release on purpose, add --force",
+        )
+
+
+def write_graph(target: Path, build: Build, *, force: bool = False) -> bool:
+    """Write atomically, and say whether the file changed. Only `force` replaces a foreign file or a newer graph."""
+    refuse_links(target)
+    text = build.text()
+    existing = _read_existing(target)
+    if existing == text:
+        return False
+    if existing is not None and not force:
+        if not is_ours(existing):
+            raise ForeignFile(str(target))
+        if cause := written_by_newer_tool(existing):
+            if judge_content(existing, build, str(target)).fresh:
+                return False
+            raise NewerGraph(str(target), cause)
+    write_atomically(target, text)
+    return True
+
+
+def size_warning(graph_path: str, size: int) -> str | None:
+    """What to tell the user about a graph of `size` bytes, if anything."""
+    if size < _WARN_FROM_BYTES:
+        return None
+    return (
+        f"{graph_path} is {size / _MEGABYTE:.0f} MB; GitHub warns at 50 MB and refuses files over 100 MB. "
+        f'Leave tests out with exclude = ["**/src/test/**"] in {SETTINGS_FILE}, '
+        "or keep one graph per module with `kg-action init MODULE`"
+    )
+
+
+def refuse_links(target: Path) -> None:
+    """A repository can hold a link that leads anywhere. Links above the project, such as /tmp, are the user's own."""
+    target = target.absolute()
+    for path in (target, *target.parents):
+        if path.is_symlink() and (path == target or any(map(_is_project, path.parents))):
+            raise UserError(
+                f"will not write {target}: {path} is a symbolic link", "remove the link, or use a real path"
+            )
+
+
+def _is_project(folder: Path) -> bool:
+    return (folder / ".git").exists() or (folder / SETTINGS_FILE).exists()
+
+
+def _read_existing(target: Path) -> bytes | None:
+    try:
+        if target.exists() and not target.is_file():
+            raise UserError(f"will not write {target}: it is not a regular file", "give the graph a file's path")
+        return target.read_bytes()
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        raise UserError(f"cannot read {target}: {error.strerror}", "check the path and its permissions") from error
