@@ -17,25 +17,34 @@ class NewerGraph(UserError):
     def __init__(self, name: str, cause: str) -> None:
         super().__init__(
             f"version skew: {name} {cause}, so it was left as it is",
-            "upgrade kg-action; to go back to this release on purpose, add --force",
+            "upgrade kg-action; to go back to this release on purpose, run `kg-action extract --force`",
         )
 
 
 def write_graph(target: Path, build: Build, *, force: bool = False) -> bool:
     """Write atomically, and say whether the file changed. Only `force` replaces a foreign file or a newer graph."""
-    refuse_links(target)
-    text = build.text()
-    existing = _read_existing(target)
-    if existing == text:
+    if not needs_writing(target, build, force=force):
         return False
-    if existing is not None and not force:
-        if not is_ours(existing):
-            raise ForeignFile(str(target))
-        if cause := written_by_newer_tool(existing):
-            if judge_content(existing, build, str(target)).fresh:
-                return False
-            raise NewerGraph(str(target), cause)
-    write_atomically(target, text)
+    write_atomically(target, build.text())
+    return True
+
+
+def needs_writing(target: Path, build: Build, *, force: bool = False) -> bool:
+    """What `write_graph` would answer or raise, without the write."""
+    refuse_links(target)
+    existing = read_existing(target)
+    if existing is None:
+        return True
+    if existing == build.text():
+        return False
+    if force:
+        return True
+    if not is_ours(existing):
+        raise ForeignFile(str(target))
+    if cause := written_by_newer_tool(existing):
+        if judge_content(existing, build, str(target)).fresh:
+            return False
+        raise NewerGraph(str(target), cause)
     return True
 
 
@@ -64,7 +73,7 @@ def _is_project(folder: Path) -> bool:
     return (folder / ".git").exists() or (folder / SETTINGS_FILE).exists()
 
 
-def _read_existing(target: Path) -> bytes | None:
+def read_existing(target: Path) -> bytes | None:
     try:
         if target.exists() and not target.is_file():
             raise UserError(f"will not write {target}: it is not a regular file", "give the graph a file's path")

@@ -3,6 +3,7 @@
 Fresh means the same nodes and edges as extracting again. Order, layout and the header play no part.
 """
 
+import json
 import re
 from collections.abc import Sequence
 from enum import Enum
@@ -33,7 +34,7 @@ class Verdict(NamedTuple):
     graph_path: str
     changes: Sequence[FileChange] = ()  # From the stored graph to the true one.
     cause: str = ""  # Completes "graph.json ..." for a damaged graph, and for version skew.
-    newer: bool = False  # Version skew in which this tool is the older side, so it must not rewrite the graph.
+    newer: bool = False  # A later release wrote the graph, so this one must not rewrite it.
 
     @property
     def fresh(self) -> bool:
@@ -43,6 +44,8 @@ class Verdict(NamedTuple):
 def judge(snapshot: Snapshot, build: Build, graph_path: str) -> Verdict:
     """Judge the snapshot's own copy of the graph. Raises ForeignFile if that is someone else's file."""
     content_id = snapshot.content_id(graph_path)
+    if graph_path in snapshot.unmerged:
+        return Verdict(State.DAMAGED, graph_path, cause="has a merge conflict")
     if content_id is None:
         return Verdict(State.MISSING, graph_path)
     if build.accepts(content_id):
@@ -56,13 +59,15 @@ def judge(snapshot: Snapshot, build: Build, graph_path: str) -> Verdict:
 def judge_content(content: bytes, build: Build, graph_path: str) -> Verdict:
     try:
         extractor, changes = compare(content, build, graph_path)
-    except (DamagedGraph, NewerFormat) as error:
-        # What looks out of shape to this release may be sound to a later one, and is not ours to repair.
-        if cause := written_by_newer_tool(content):
-            return Verdict(State.SKEW, graph_path, cause=cause, newer=True)
-        if isinstance(error, NewerFormat):
-            raise
-        return Verdict(State.DAMAGED, graph_path, cause=error.cause)
+    except NewerFormat as error:
+        cause = written_by_newer_tool(content) or error.message.removeprefix(f"{graph_path} ")
+        return Verdict(State.SKEW, graph_path, cause=cause, newer=True)
+    except DamagedGraph as error:
+        skew = written_by_newer_tool(content)
+        # Valid JSON that looks out of shape to this release may be sound to a later one.
+        if skew and not isinstance(error.__cause__, json.JSONDecodeError):
+            return Verdict(State.SKEW, graph_path, cause=skew, newer=True)
+        return Verdict(State.DAMAGED, graph_path, cause=error.cause, newer=skew is not None)
     if not changes:
         return Verdict(State.FRESH, graph_path)
     if extractor == EXTRACTOR_REVISION:

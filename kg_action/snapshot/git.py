@@ -20,7 +20,11 @@ def git(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes:
         raise GitError("git is not installed", "install git, and put it on PATH") from error
     if done.returncode:
         lines = done.stderr.decode(errors="replace").strip().splitlines() or [f"exit code {done.returncode}"]
-        raise GitError(f"git {arguments[0]} failed: {lines[0]}", f"see what `git status` says in {folder}")
+        cause = next((line for line in lines if not line.startswith(("warning:", "hint:"))), lines[0])
+        # Git spells out the cure for a repository that another user owns.
+        cures = [f"if you trust it, run `{line.strip()}`" for line in lines if "--add safe.directory" in line]
+        hint = cures[0] if cures else f"see what `git status` says in {folder}"
+        raise GitError(f"git {arguments[0]} failed: {cause}", hint)
     return done.stdout
 
 
@@ -41,3 +45,8 @@ def read_objects(folder: Path, object_ids: Sequence[str]) -> Iterator[bytes]:
                 raise GitError(f"git has no object {object_id}", "run `git fetch`, or `git fsck` to see the damage")
             position = end + int(size) + 2
             yield output[end + 1 : position - 1]
+
+
+def as_operand(path: str) -> str:
+    """A relative path that no program takes for an option, nor git for pathspec magic."""
+    return f"./{path}" if path.startswith(("-", ":")) else path

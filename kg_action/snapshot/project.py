@@ -38,10 +38,13 @@ class Project(NamedTuple):
         return self.repository
 
 
-def find_project(folder: str | Path | None) -> Project:
-    """The given folder; with none, the nearest one above that has settings, or else the repository's top."""
+def find_project(folder: str | Path | None, *, may_be_absent: bool = False) -> Project:
+    """The given folder; with none, the nearest one above that has settings, or else the repository's top.
+
+    A module may be absent from the disk and still be in every commit, as in a sparse checkout.
+    """
     start = Path(folder or ".").resolve()
-    if not start.is_dir():
+    if not start.is_dir() and (start.exists() or not may_be_absent):
         problem = "not a folder" if start.exists() else "no such folder"
         raise UserError(f"{problem}: {folder}", "give the folder that holds the Java sources")
     repository = _find_repository(start)
@@ -53,13 +56,20 @@ def find_project(folder: str | Path | None) -> Project:
 
 
 def _find_repository(folder: Path) -> Repository | None:
+    # In a linked worktree a hook inherits GIT_DIR, and git then takes whichever folder it starts in for the top.
+    checkout = next(filter(_is_checkout, (folder, *folder.parents)), None)
+    start = checkout or next(filter(os.path.isdir, (folder, *folder.parents)))
     try:
-        output = git(folder, "rev-parse", "--show-object-format", "--git-common-dir", "--show-toplevel")
+        output = git(start, "rev-parse", "--show-object-format", "--git-common-dir", "--show-toplevel")
     except GitError:
         # Reading a repository that git refuses as a plain folder would take in its ignored files.
-        if any((parent / ".git").exists() for parent in (folder, *folder.parents)):
+        if checkout:
             raise
         return None
     object_format, git_dir, top = os.fsdecode(output).rstrip("\n").split("\n", 2)
-    repository = Repository(Path(top).resolve(), (folder / git_dir).resolve(), object_format)
+    repository = Repository(Path(top).resolve(), (start / git_dir).resolve(), object_format)
     return repository if folder.is_relative_to(repository.top) else None
+
+
+def _is_checkout(folder: Path) -> bool:
+    return os.path.isfile(folder / ".git") or os.path.exists(folder / ".git" / "HEAD")

@@ -1,6 +1,7 @@
 """The files on disk. In a repository git chooses them: tracked ones, and untracked ones that are not ignored."""
 
 import os
+import stat
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -8,6 +9,8 @@ from kg_action.errors import UserError
 from kg_action.snapshot.base import REGULAR_FILE_MODE, Snapshot
 from kg_action.snapshot.git import git_records, read_objects
 from kg_action.snapshot.project import Project, Repository
+
+_TYPE_CHANGED = "T"  # As when a file has taken the place of a tracked link.
 
 
 class WorkTree(Snapshot):
@@ -18,6 +21,7 @@ class WorkTree(Snapshot):
         self._unchanged: dict[str, str] = {}  # Path -> the index's blob, which spares hashing the file.
         self._not_checked_out: dict[str, str] = {}  # Left out by a sparse checkout, yet part of every commit.
         self._loaded: dict[str, tuple[str, bytes] | None] = {}
+        self._folder_is_real: dict[str, bool] = {"": True}
         self.paths = self._list_with_git(project.repository) if project.repository else _walk(project.root)
 
     def content_id(self, path: str) -> str | None:
@@ -41,12 +45,13 @@ class WorkTree(Snapshot):
     def _list_with_git(self, repository: Repository) -> list[str]:
         top, prefix = repository.top, self.project.prefix
         scope = ("--", f":(literal){prefix}") if prefix else ()
-        changed = set(git_records(top, "diff-files", "--name-only", "--ignore-submodules", "-z", *scope))
+        records = git_records(top, "diff-files", "--name-status", "--ignore-submodules", "-z", *scope)
+        changed = dict(zip(records[1::2], records[::2], strict=True))
         paths = git_records(top, "ls-files", "--others", "--exclude-standard", "-z", *scope)
         for record in git_records(top, "ls-files", "--stage", "-v", "-z", *scope):
             details, _, path = record.partition("\t")
             tag, mode, blob, _ = details.split(" ")
-            if not mode.startswith(REGULAR_FILE_MODE):
+            if not mode.startswith(REGULAR_FILE_MODE) and changed.get(path) != _TYPE_CHANGED:
                 continue
             paths.append(path)
             if tag == "H" and path not in changed:
@@ -59,20 +64,37 @@ class WorkTree(Snapshot):
         return [path[len(prefix) :] for path in dict.fromkeys(paths)]
 
     def _read_from_disk(self, path: str) -> bytes | None:
-        file = self.project.root / path
+        if os.path.isabs(path):
+            return None
+        file = os.path.join(self.project.root, path)
         try:
-            # A link anywhere along the path could lead out of the repository.
-            return file.read_bytes() if file.is_file() and file.resolve() == file and ".." not in file.parts else None
-        except FileNotFoundError:
+            if not self._is_real_folder(path.rpartition("/")[0]) or not stat.S_ISREG(os.lstat(file).st_mode):
+                return None
+            with open(file, "rb") as stream:
+                return stream.read()
+        except (FileNotFoundError, NotADirectoryError):
             return None
         except OSError as error:
             raise UserError(f"cannot read {file}: {error.strerror}", "fix its permissions, or exclude it") from error
 
+    def _is_real_folder(self, folder: str) -> bool:
+        """A link anywhere along a path could lead out of the project."""
+        if folder not in self._folder_is_real:
+            location = self.project.root / folder
+            self._folder_is_real[folder] = Path(os.path.realpath(location)) == location
+        return self._folder_is_real[folder]
+
 
 def _walk(root: Path) -> list[str]:
     paths = []
-    for folder, subfolders, names in os.walk(root):
+    for folder, subfolders, names in os.walk(root, onerror=_refuse_unreadable):
         subfolders[:] = [name for name in subfolders if name != ".git"]
         relative = Path(folder).relative_to(root).as_posix()
         paths += [name if relative == "." else f"{relative}/{name}" for name in names]
     return paths
+
+
+def _refuse_unreadable(error: OSError) -> None:
+    """Skipping a folder in silence would give a graph that looks complete and is not."""
+    if not isinstance(error, FileNotFoundError):
+        raise UserError(f"cannot read {error.filename}: {error.strerror}", "fix its permissions") from error

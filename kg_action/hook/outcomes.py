@@ -1,0 +1,94 @@
+"""The three things to do with a verdict: block, fix, or fix and block as formatters do."""
+
+import sys
+
+from kg_action.build.builder import Build
+from kg_action.errors import OK, STALE, printable
+from kg_action.gate.explain import count_changes, headline, list_changes
+from kg_action.gate.store import NewerGraph, read_existing, refuse_links, size_warning, write_graph
+from kg_action.gate.verdict import State, Verdict, judge, judge_content
+from kg_action.hook.targets import Target
+from kg_action.snapshot.base import Snapshot
+
+
+def check(target: Target, build: Build, *, quiet: bool = False) -> int:
+    verdict = _judge(target, build)
+    if verdict.fresh:
+        if not quiet:
+            print(printable(headline(verdict, target.subject)))
+        return OK
+    return _report(target, verdict)
+
+
+def update(target: Target, build: Build) -> int:
+    verdict = _judge(target, build)
+    if verdict.fresh:
+        return OK
+    if verdict.newer:
+        return _report(target, verdict)
+    _write(target.snapshot, build)
+    remedy = target.remedy()
+    _say(f"error: {headline(verdict, target.subject)}", *list_changes(verdict.changes))
+    _say(f"hint: it has been rewritten; run `{remedy.record}`{remedy.afterwards or ', then commit again'}")
+    return STALE
+
+
+def fix(target: Target, build: Build) -> int:
+    """Leave the snapshot's graph in the work tree, ready for `git add`."""
+    snapshot = target.snapshot
+    verdict = _judge(target, build)
+    if verdict.newer:
+        damage = " and comes from a later release" if verdict.state is State.DAMAGED else ""
+        raise NewerGraph(target.subject, verdict.cause + damage)
+    name = snapshot.project.prefix + verdict.graph_path
+    if verdict.fresh and _is_fresh_on_disk(snapshot, build):
+        print(printable(headline(verdict, target.subject)))
+    elif _write(snapshot, build):
+        print(printable(f"wrote {name}" + (f": {count_changes(verdict.changes)}" if verdict.changes else "")))
+    else:
+        print(printable(f"{name} in the work tree is already right"))
+    return OK
+
+
+def _judge(target: Target, build: Build) -> Verdict:
+    snapshot = target.snapshot
+    if not snapshot.sources:
+        _say("warning: found no Java files, so the graph is empty")
+    verdict = judge(snapshot, build, snapshot.settings.graph)
+    if verdict.state is State.MISSING:
+        # No snapshot looks through a link, so regenerating would never help.
+        refuse_links(snapshot.project.root / verdict.graph_path)
+    return verdict
+
+
+def _report(target: Target, verdict: Verdict) -> int:
+    if verdict.newer and verdict.state is State.SKEW:
+        # This release may not rewrite the graph, so blocking would leave no way through.
+        _say(f"warning: {headline(verdict, target.subject)}", "hint: upgrade kg-action; until then nothing is checked")
+        return OK
+    _say(f"error: {headline(verdict, target.subject)}", *list_changes(verdict.changes))
+    upgrade = "a later release wrote it, so upgrade kg-action and " if verdict.newer else ""
+    _say(f"hint: {upgrade}{target.remedy().hint}")
+    return STALE
+
+
+def _is_fresh_on_disk(snapshot: Snapshot, build: Build) -> bool:
+    """An equivalent file keeps its bytes: rewriting it would only start a fight with a formatter."""
+    graph = snapshot.settings.graph
+    content = read_existing(snapshot.project.root / graph)
+    if content is None:
+        return False
+    return build.accepts(snapshot.blob_id(content)) or judge_content(content, build, graph).fresh
+
+
+def _write(snapshot: Snapshot, build: Build) -> bool:
+    file = snapshot.project.root / snapshot.settings.graph
+    written = write_graph(file, build)
+    if warning := size_warning(snapshot.settings.graph, file.stat().st_size):
+        _say(f"warning: {warning}")
+    return written
+
+
+def _say(*lines: str) -> None:
+    for line in lines:
+        print(printable(line), file=sys.stderr)
