@@ -1,0 +1,1 @@
+"""A seeded, compilable Java repository whose call edges are known without a compiler."""
