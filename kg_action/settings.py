@@ -29,17 +29,7 @@ class Settings(NamedTuple):
 def parse_settings(content: bytes | None) -> Settings:
     if content is None:
         return Settings()
-    import tomllib  # Most repositories have no settings file, and the hook counts milliseconds.
-
-    utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        values = tomllib.loads(content.decode("utf-16" if utf16 else "utf-8-sig"))
-    except UnicodeDecodeError as error:
-        raise UserError(f"{SETTINGS_FILE} is not UTF-8 text", "save it as UTF-8") from error
-    except tomllib.TOMLDecodeError as error:
-        raise UserError(
-            f"{SETTINGS_FILE} is not valid TOML: {error}", 'write settings like this: exclude = ["**/generated/**"]'
-        ) from error
+    values = _read_toml(content)
     for key in values:
         if key not in Settings._fields:
             raise _unknown_setting(key)
@@ -51,13 +41,32 @@ def parse_settings(content: bytes | None) -> Settings:
     )
 
 
+def _read_toml(content: bytes) -> dict[str, object]:
+    import tomllib  # Most repositories have no settings file, and the hook counts milliseconds.
+
+    utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    text = content.decode("utf-16" if utf16 else "utf-8-sig", "replace")
+    try:
+        values = tomllib.loads(re.sub(r"\r+\n?", "\n", text))
+    except (ValueError, RecursionError) as error:
+        raise UserError(
+            f"{SETTINGS_FILE} is not valid TOML: {error}", 'write settings like this: exclude = ["**/generated/**"]'
+        ) from error
+    # A legacy code page does no harm in a comment, but in a value we could only guess at it.
+    if "\N{REPLACEMENT CHARACTER}" in str(values):
+        raise UserError(f"{SETTINGS_FILE} is not UTF-8 text", "save it as UTF-8")
+    return values
+
+
 def checked_graph_path(value: object, origin: str) -> str:
     """The path with `/` separators, once it is known to stay inside the project."""
     text = value.replace("\\", "/") if isinstance(value, str) else ""
     parts = [part for part in text.split("/") if part not in ("", ".")]
     escapes = re.match(r"/|[A-Za-z]:", text) or any(part.lower() in ("..", ".git") for part in parts)
-    if not parts or escapes or not text.isprintable():
+    if not parts or escapes or text.endswith("/") or not text.isprintable():
         raise UserError(f"{origin} is not a file inside the project: {value!r}", 'use a path such as "docs/graph.json"')
+    if parts[-1].endswith(".java") or parts[-1] == SETTINGS_FILE:
+        raise UserError(f"{origin} is one of the graph's own inputs: {value!r}", 'use a path such as "docs/graph.json"')
     return "/".join(parts)
 
 
@@ -68,11 +77,22 @@ def compile_globs(globs: Iterable[str]) -> re.Pattern[str]:
 
 def _translate(glob: str) -> str:
     glob = glob.replace("\\", "/").rstrip("/")
-    anywhere = "" if "/" in glob else "(?:.*/)?"
-    wildcards = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
-    pieces = re.split(r"(\*\*/|\*\*|\*|\?)", glob.removeprefix(".") if glob.startswith("./") else glob)
-    body = "".join(wildcards.get(piece) or re.escape(piece) for piece in pieces).removeprefix("/")
-    return f"{anywhere}{body}(?:/|\\Z)"
+    names = [name for name in glob.split("/") if name not in ("", ".")]
+    runs = [""] if "/" in glob else ["", ""]  # Names in a row. Any number of folders may stand between two runs.
+    for name in names:
+        if name.startswith("**"):  # Also reads the common "src/**.java" as it is meant.
+            runs.append("")
+        if name != "**":
+            runs[-1] += _translate_name(name)
+    # Each run takes its first match and keeps it, as `fnmatch` does, so that no glob backtracks for ever.
+    return runs[0] + "".join(f"(?>(?:[^/]+/)*?{run})" for run in runs[1:])
+
+
+def _translate_name(name: str) -> str:
+    first, *rest = (re.escape(piece).replace(r"\?", "[^/]") for piece in name.split("*"))
+    middle = "".join(f"(?>[^/]*?{piece})" for piece in rest[:-1])
+    last = f"[^/]*{rest[-1]}" if rest else ""
+    return f"(?!\\Z){first}{middle}{last}(?:/|\\Z)"
 
 
 def _unknown_setting(key: str) -> UserError:
@@ -88,10 +108,10 @@ def _globs(value: object, key: str) -> tuple[str, ...]:
     if not isinstance(globs, list) or not all(isinstance(glob, str) and glob.strip() for glob in globs):
         raise UserError(f"`{key}` in {SETTINGS_FILE} is not a list of globs", f'write {key} = ["src/test/**"]')
     for glob in globs:
-        if glob.startswith("!") or re.search(r"[{\[]", glob):
+        if re.search(r"^!|[{\[]|(?:^|[/\\])\.\.(?:$|[/\\])", glob.strip()):
             raise UserError(
                 f"`{key}` in {SETTINGS_FILE} has a glob that is not supported: {glob!r}",
-                "use only *, ** and ?, and list alternatives one by one",
+                "use only *, ** and ?, relative to the project, and list alternatives one by one",
             )
     return tuple(glob.strip() for glob in globs)
 

@@ -39,7 +39,6 @@ jobs:
 _MODULE_INPUTS = """\
         with:
           path: {module}
-          comment-key: {key}
 """
 
 
@@ -66,11 +65,11 @@ def plan_workflow(plan: Plan, release: Release, module: str) -> None:
         plan.notes.append(f"{plan.name(file)} exists and does not use {release.name}: add the step `uses: {action}`")
         return
     text = _WORKFLOW.format(name=f"Call graph ({key})" if module else "Call graph", action=action)
-    plan.write(file, text + (_MODULE_INPUTS.format(module=quoted(module), key=quoted(key)) if module else ""))
+    plan.write(file, text + (_MODULE_INPUTS.format(module=quoted(module)) if module else ""))
 
 
 def module_key(module: str) -> str:
-    """The module's path as a plain name, for files, comments and MCP servers."""
+    """The module's path as a plain name, for files and MCP servers."""
     return re.sub(r"[^A-Za-z0-9_-]", lambda char: "-" if char[0] in "/. " else f"{ord(char[0]):x}", module)
 
 
