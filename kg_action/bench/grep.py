@@ -1,0 +1,61 @@
+r"""The baseline: what `grep -n -E '\bname\s*\('` prints for the same Java files, done in process."""
+
+import re
+from typing import NamedTuple
+
+from kg_action.query.sources import Sources
+
+_WORD_BYTES = frozenset(b"0123456789_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ" + bytes(range(128, 256)))
+
+
+class Hit(NamedTuple):
+    line: int
+    text: bytes
+
+    def printed(self, path: str) -> bytes:
+        return b"%s:%d:%s\n" % (path.encode(errors="surrogateescape"), self.line, self.text)
+
+
+class FileHits(NamedTuple):
+    size: int
+    hits: list[Hit]
+    references: list[Hit]  # Lines with `::name` alone: calls that this grep misses.
+
+
+class Grep:
+    """Remembers results by content, so a second snapshot costs only its changed files."""
+
+    def __init__(self) -> None:
+        self._searched: dict[str, set[str]] = {}
+        self._found: dict[str, dict[str, FileHits]] = {}
+
+    def search(self, sources: Sources, name: str) -> dict[str, FileHits]:
+        blobs = sources.snapshot.sources
+        searched, found = self._searched.setdefault(name, set()), self._found.setdefault(name, {})
+        paths = [path for path, blob in blobs.items() if blob not in searched]
+        word = name.encode(errors="replace")
+        for path, content in zip(paths, sources.contents(paths), strict=True):
+            if word in content and (file := _search_file(content, word)):
+                found[blobs[path]] = file
+        searched.update(blobs.values())
+        return {path: found[blob] for path, blob in blobs.items() if blob in found}
+
+
+def _search_file(content: bytes, word: bytes) -> FileHits | None:
+    hits: dict[int, Hit] = {}
+    references: dict[int, Hit] = {}
+    line, counted = 1, 0
+    # A leading `\b` would make the search many times slower, so the boundary is checked afterwards.
+    for match in re.finditer(re.escape(word) + rb"(?:[^\S\n]*(\()|(?<=::" + re.escape(word) + rb")\b)", content):
+        start = match.start()
+        if start and content[start - 1] in _WORD_BYTES:
+            continue
+        line += content.count(b"\n", counted, start)
+        counted = start
+        found = hits if match[1] else references
+        if line not in found:
+            end = content.find(b"\n", start)
+            found[line] = Hit(line, content[content.rfind(b"\n", 0, start) + 1 : end if end >= 0 else None])
+    if not hits and not references:
+        return None
+    return FileHits(len(content), list(hits.values()), [hit for hit in references.values() if hit.line not in hits])

@@ -1,0 +1,148 @@
+"""Put questions to a graph and to grep. The graph is charged for the very text that the server returns."""
+
+from collections.abc import Iterable, Sequence
+
+from kg_action.bench.evidence import Accounting, Evidence
+from kg_action.bench.grep import FileHits, Grep
+from kg_action.bench.questions import Question
+from kg_action.bench.results import (
+    CORRECT,
+    FAILED,
+    UNRESOLVABLE,
+    CallersRow,
+    CallersTable,
+    DefinitionRow,
+    DefinitionsTable,
+    Results,
+    tokens,
+)
+from kg_action.graph.model import TYPE_KINDS, Node
+from kg_action.query.answer import LISTED, Answer, Section, in_file_order
+from kg_action.query.ask import ask
+from kg_action.query.explore import SLICE_LINES
+from kg_action.query.index import collector_paused
+from kg_action.query.pages import all_pages
+from kg_action.query.request import Request
+from kg_action.query.tools import standing_bytes
+from kg_action.query.view import View
+
+
+class Bench:
+    """Use one for several views, such as a base and a head: files they share are searched once."""
+
+    def __init__(self) -> None:
+        self._grep = Grep()
+        self._evidence = Evidence()
+
+    def run(
+        self, view: View, questions: Sequence[Question], sample: Sequence[Question] = (), selection: str = "callers"
+    ) -> Results:
+        return Results(
+            files=len(view.require_sources().snapshot.sources),
+            selection=selection,
+            standing_tokens=tokens(standing_bytes()),
+            callers=self.callers(view, questions),
+            definitions=self.definitions(view, questions),
+            sample_callers=self.callers(view, sample),
+            sample_definitions=self.definitions(view, sample),
+        )
+
+    def callers(self, view: View, questions: Iterable[Question]) -> CallersTable:
+        with collector_paused():
+            return CallersTable([self._callers_row(view, question) for question in questions])
+
+    def definitions(self, view: View, questions: Iterable[Question]) -> DefinitionsTable:
+        with collector_paused():
+            return DefinitionsTable([self._definition_row(view, question) for question in questions])
+
+    def _callers_row(self, view: View, question: Question) -> CallersRow:
+        found = self._grep.search(view.require_sources(), question.name)
+        matched = [file for file in found.values() if file.hits]
+        member = _member(view, question)
+        answer = ask(view, Request("callers", member.id)) if member else None
+        accounting = self._evidence.account(view, answer, question.name, found)
+        row = CallersRow(
+            question,
+            UNRESOLVABLE,
+            question.problem or "is not in the graph",
+            files_matched=len(matched),
+            whole_file_tokens=tokens(sum(file.size for file in matched)),
+            grep_line_tokens=_grep_line_tokens(found),
+            hits=accounting.counts,
+            files_opened=len(matched),
+        )
+        if member is None or answer is None:
+            return row
+
+        problem = self._evidence.wrong_citation(view, answer, member)
+        sizes = _page_sizes(answer)
+        unresolved_tokens = _unresolved_charge(answer, sum(sizes), accounting)
+        namesakes = [node for node in view.index.named(member.name) if node.kind not in TYPE_KINDS]
+        return row._replace(
+            status=FAILED if problem else CORRECT,
+            problem=problem,
+            callers=answer.totals["callers"],
+            direct_callers=answer.totals["direct"],
+            pages=len(sizes),
+            answer_bytes=sum(sizes),
+            answer_tokens=tokens(sum(sizes)),
+            unresolved_tokens=unresolved_tokens,
+            files_opened=len(matched) if problem else len({path for path, _ in accounting.unresolved}),
+            declarations=len(namesakes),
+            every_declaration_tokens=_every_declaration(view, namesakes, sum(sizes)) + unresolved_tokens,
+        )
+
+    def _definition_row(self, view: View, question: Question) -> DefinitionRow:
+        sources = view.require_sources()
+        grep_line_tokens = _grep_line_tokens(self._grep.search(sources, question.name))
+        member = _member(view, question)
+        if member is None:
+            return DefinitionRow(question, UNRESOLVABLE, question.problem or "is not in the graph", grep_line_tokens)
+        answer = ask(view, Request("explore", member.id))
+        problem = self._evidence.wrong_definition(view, member) or self._evidence.wrong_citation(view, answer, member)
+        content = sources.content(member.file)
+        first = max(member.first_line - 1, 0)
+        return DefinitionRow(
+            question,
+            FAILED if problem else CORRECT,
+            problem,
+            grep_line_tokens,
+            defining_file_tokens=tokens(len(content)),
+            answer_tokens=tokens(sum(_page_sizes(answer))),
+            slice_tokens=tokens(sum(map(len, content.splitlines(keepends=True)[first : first + SLICE_LINES]))),
+        )
+
+
+def _member(view: View, question: Question) -> Node | None:
+    index = view.index
+    return (
+        index.node(question.id)
+        if question.id and (index.declares(question.id) or index.calls_to(question.id))
+        else None
+    )
+
+
+def _page_sizes(answer: Answer) -> list[int]:
+    return [len(page.encode()) for page in all_pages(answer)]
+
+
+def _grep_line_tokens(found: dict[str, FileHits]) -> int:
+    return tokens(sum(len(hit.printed(path)) for path, file in found.items() for hit in file.hits))
+
+
+def _unresolved_charge(answer: Answer, answer_bytes: int, accounting: Accounting) -> int:
+    """Each such hit costs its grep line, on top of a place in the answer: more than a caller that was found."""
+    size = sum(len(hit.printed(path)) for path, hit in accounting.unresolved)
+    if accounting.unlisted:
+        missing = Section("unresolved", "Unresolved calls of that name", in_file_order(accounting.unlisted), LISTED)
+        size += sum(_page_sizes(answer._replace(sections=[*answer.sections, missing]))) - answer_bytes
+    return tokens(size)
+
+
+def _every_declaration(view: View, namesakes: list[Node], own_bytes: int) -> int:
+    """All that grep's lines cover: the list of declarations, then the direct callers of each that has any."""
+    if len(namesakes) <= 1:
+        return tokens(own_bytes)
+    requests = [Request("callers", namesakes[0].name)]
+    requests += [Request("callers", node.id, direct=True) for node in namesakes if view.index.calls_to(node.id)]
+    return tokens(sum(sum(_page_sizes(ask(view, request))) for request in requests))

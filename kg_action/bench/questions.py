@@ -1,0 +1,97 @@
+"""Choose what to ask. Unless the biased selection is asked for, no cost is known yet."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from kg_action.graph.model import METHOD, TYPE_KINDS, Node
+from kg_action.graph.paths import is_test_path
+from kg_action.query.index import GraphIndex
+from kg_action.query.lookup import bare, look_up
+from kg_action.query.names import unique_name
+from kg_action.query.spelling import parse_spelling
+from kg_action.query.view import View
+
+DEFAULT_QUESTIONS = 8
+SAMPLE_SIZE = 20
+
+
+class Question(NamedTuple):
+    """Chosen on one graph, it can be put to any other: the id decides what is meant."""
+
+    symbol: str  # As shown.
+    name: str  # What grep looks for.
+    id: str | None  # None when the symbol named no single member, and `problem` says why.
+    problem: str | None = None
+
+
+def question_about(index: GraphIndex, member: Node) -> Question:
+    return Question(unique_name(index, member.id), member.name, member.id)
+
+
+def most_called(view: View, number: int = DEFAULT_QUESTIONS) -> list[Question]:
+    index = view.index
+    ranked = sorted(_called_methods(index), key=lambda node: (-index.caller_count(node.id), node.id))
+    return _one_for_each_name(index, ranked, number)
+
+
+def ordinary_sample(view: View, leave_out: Iterable[Question] = (), number: int = SAMPLE_SIZE) -> list[Question]:
+    """Called methods outside tests, in the order of a hash of their ids: arbitrary, yet stable as code changes."""
+    taken = {question.name for question in leave_out}
+    methods = [node for node in _called_methods(view.index) if node.name not in taken]
+    test_files = set(filter(is_test_path, {node.file for node in methods}))
+    methods = [node for node in methods if node.file not in test_files]
+    methods.sort(key=lambda node: hashlib.sha256(node.id.encode(errors="replace")).digest())
+    return _one_for_each_name(view.index, methods, number)
+
+
+def dearest_for_grep(view: View, number: int = DEFAULT_QUESTIONS) -> list[Question]:
+    """A selection that flatters the graph: the names whose matching files are largest, each at its least-called."""
+    sources = view.require_sources()
+    cost: Counter[bytes] = Counter()
+    for content in sources.contents(list(sources.snapshot.sources)):
+        cost.update(dict.fromkeys(re.findall(rb"(?<![\w\x80-\xff])([\w\x80-\xff]++)[^\S\n]*\(", content), len(content)))
+    index = view.index
+    ranked = sorted(
+        _called_methods(index), key=lambda node: (-cost[node.name.encode()], index.caller_count(node.id), node.id)
+    )
+    return _one_for_each_name(index, ranked, number)
+
+
+def named_questions(view: View, symbols: Iterable[str]) -> list[Question]:
+    questions = []
+    for symbol in map(bare, symbols):
+        found = look_up(view, symbol)
+        if len(found) == 1 and found[0].kind not in TYPE_KINDS:
+            questions.append(question_about(view.index, found[0]))
+        elif len(found) == 1:
+            questions.append(Question(symbol, found[0].name, None, "is a type; name one of its members"))
+        elif found:
+            questions.append(Question(symbol, found[0].name, None, f"names {len(found):,} declarations"))
+        else:
+            questions.append(Question(symbol, parse_spelling(symbol).name or symbol, None, "is not in the graph"))
+    return list(dict.fromkeys(questions))
+
+
+def split_symbols(text: str) -> list[str]:
+    """At commas and line ends, except within a parameter list."""
+    symbols = re.findall(r"(?:\([^()]*\)|[^,\n])+", text)
+    return [symbol.strip() for symbol in symbols if symbol.strip()]
+
+
+def _called_methods(index: GraphIndex) -> list[Node]:
+    nodes = (index.node(member) for member in index.called() if index.declares(member))
+    return [node for node in nodes if node.kind == METHOD and not node.implicit]
+
+
+def _one_for_each_name(index: GraphIndex, ranked: list[Node], number: int) -> list[Question]:
+    """Two overloads have one and the same grep, which would count twice against the baseline."""
+    chosen: dict[str, Question] = {}
+    for node in ranked:
+        if len(chosen) == number:
+            break
+        if node.name not in chosen and index.caller_count(node.id):
+            chosen[node.name] = question_about(index, node)
+    return list(chosen.values())

@@ -1,0 +1,1 @@
+"""Questions about a graph: symbol look-up, traversals and the text of answers. Knows nothing of the MCP SDK."""
