@@ -6,11 +6,13 @@ import sys
 import time
 from pathlib import Path
 
-from kg_action.build.builder import Builder
+from kg_action.build.builder import Build, Builder
 from kg_action.errors import UserError, printable
+from kg_action.snapshot.base import Snapshot
 from kg_action.snapshot.project import Project
 
 _QUIET_SECONDS = 1.0
+_MOST_WARNINGS = 20
 
 
 def add_repo_argument(parser: argparse.ArgumentParser) -> None:
@@ -19,6 +21,16 @@ def add_repo_argument(parser: argparse.ArgumentParser) -> None:
 
 def warn(message: str) -> None:
     print(f"warning: {printable(message)}", file=sys.stderr)
+
+
+def warn_about_sources(snapshot: Snapshot, build: Build) -> None:
+    if not snapshot.sources:
+        warn(f"no Java files in {snapshot.project.root}, so the graph is empty")
+    problems = [(path, problem) for path, found in build.problems.items() for problem in found]
+    for path, (line, message) in problems[:_MOST_WARNINGS]:
+        warn(f"{path}:{line}: {message}")
+    if len(problems) > _MOST_WARNINGS:
+        warn(f"{len(problems) - _MOST_WARNINGS:,} more like these")
 
 
 def make_builder(project: Project, *, quiet: bool = False) -> Builder:

@@ -54,7 +54,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except Exception as error:
         if os.environ.get("KG_ACTION_DEBUG"):
             raise
-        print(f"internal error: {printable(repr(error))}", file=sys.stderr)
+        cause = " ".join([repr(error), *getattr(error, "__notes__", ())])
+        print(f"internal error: {printable(cause)}", file=sys.stderr)
         print("hint: run again with KG_ACTION_DEBUG=1, and report the traceback", file=sys.stderr)
         return INTERNAL_ERROR
 

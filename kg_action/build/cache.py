@@ -1,0 +1,143 @@
+"""A disposable key-value store in SQLite. Whatever goes wrong with it costs time, never a wrong answer.
+
+Every value carries a checksum. New values wait in memory until `flush`, and stay there if the disk refuses them.
+"""
+
+import contextlib
+import sqlite3
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from zlib import crc32
+
+# Each kind of value has a table, so that reading all of one kind touches no pages of another.
+DECLARATIONS, BODIES, SECTIONS, DETAILS, DEPENDENCIES, OFFERS, STATES, NOTES = TABLES = (
+    "declarations",
+    "bodies",
+    "sections",
+    "details",
+    "dependencies",
+    "offers",
+    "states",
+    "notes",
+)
+_KEYS_PER_QUERY = 900
+_LOCK_WAIT_SECONDS = 10
+_BUSY = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
+
+
+class CacheFailure(Exception):
+    """A value that should be there is missing or damaged."""
+
+
+class Cache:
+    def __init__(self, file: Path | None) -> None:
+        self._file = file
+        self._unsaved: dict[str, dict[str, bytes]] = {table: {} for table in TABLES}
+        self._database = self._open()
+
+    def get(self, table: str, key: str) -> bytes | None:
+        return self.find(table, [key]).get(key)
+
+    def find(self, table: str, keys: Iterable[str]) -> dict[str, bytes]:
+        unsaved = self._unsaved[table]
+        found, wanted = {}, []
+        for key in keys:
+            if key in unsaved:
+                found[key] = unsaved[key]
+            else:
+                wanted.append(key)
+        for start in range(0, len(wanted), _KEYS_PER_QUERY):
+            batch = wanted[start : start + _KEYS_PER_QUERY]
+            query = f"SELECT key, checksum, value FROM {table} WHERE key IN ({','.join('?' * len(batch))})"
+            for key, checksum, value in self._select(query, batch):
+                if not isinstance(key, str) or not isinstance(value, bytes) or checksum != _checksum(key, value):
+                    raise CacheFailure(table)
+                found[key] = value
+        return found
+
+    def require(self, table: str, keys: Sequence[str]) -> list[bytes]:
+        found = self.find(table, keys)
+        try:
+            return [found[key] for key in keys]
+        except KeyError as error:
+            raise CacheFailure(table) from error
+
+    def put(self, table: str, key: str, value: bytes) -> None:
+        self._unsaved[table][key] = value
+
+    def flush(self) -> None:
+        """One transaction, so that a kill leaves all of a build or none of it."""
+        if self._database is None:
+            return
+        with contextlib.suppress(sqlite3.Error):
+            with self._database:
+                for table, values in self._unsaved.items():
+                    rows = ((key, _checksum(key, value), value) for key, value in values.items())
+                    if values:
+                        self._database.executemany(f"INSERT OR REPLACE INTO {table} VALUES (?, ?, ?)", rows)
+            self._unsaved = {table: {} for table in TABLES}
+
+    def keep_only(self, table: str, keys: set[str]) -> None:
+        self._unsaved[table] = {key: value for key, value in self._unsaved[table].items() if key in keys}
+        unwanted = [row for row in self._select(f"SELECT key FROM {table}", ()) if row[0] not in keys]
+        if self._database:
+            with contextlib.suppress(sqlite3.Error), self._database:
+                self._database.executemany(f"DELETE FROM {table} WHERE key = ?", unwanted)
+
+    def start_over(self) -> None:
+        """Forget everything. If the file cannot be replaced, go on in memory."""
+        self._unsaved = {table: {} for table in TABLES}
+        if self._database:
+            self._database.close()
+            self._database = self._open() if self._remove() else None
+
+    def detach(self) -> None:
+        """Go on in memory alone."""
+        self._unsaved = {table: {} for table in TABLES}
+        self.close()
+
+    def close(self) -> None:
+        if self._database:
+            self._database.close()
+            self._database = None
+
+    def _select(self, query: str, parameters: Sequence[str]) -> list[tuple[object, ...]]:
+        try:
+            return self._database.execute(query, parameters).fetchall() if self._database else []
+        except (sqlite3.Error, UnicodeDecodeError, MemoryError) as error:
+            if getattr(error, "sqlite_errorcode", None) in _BUSY:
+                self.close()  # The file is another run's for now, and not damaged.
+            raise CacheFailure(str(error)) from error
+
+    def _open(self, *, may_replace: bool = True) -> sqlite3.Connection | None:
+        if self._file is None:
+            return None
+        database = None
+        try:
+            self._file.parent.mkdir(parents=True, exist_ok=True)
+            database = sqlite3.connect(self._file, timeout=_LOCK_WAIT_SECONDS, check_same_thread=False)
+            database.executescript(_SCHEMA)
+        except (OSError, sqlite3.Error, UnicodeDecodeError) as error:
+            if database:
+                database.close()
+            damaged = not isinstance(error, OSError) and getattr(error, "sqlite_errorcode", None) not in _BUSY
+            return self._open(may_replace=False) if damaged and may_replace and self._remove() else None
+        return database
+
+    def _remove(self) -> bool:
+        try:
+            if self._file:
+                self._file.unlink(missing_ok=True)
+        except OSError:
+            return False
+        return True
+
+
+# The checksums make waiting for the disk unnecessary.
+_SCHEMA = "PRAGMA synchronous = OFF; PRAGMA page_size = 16384;" + "".join(
+    f"CREATE TABLE IF NOT EXISTS {table} (key TEXT PRIMARY KEY, checksum INTEGER, value BLOB);" for table in TABLES
+)
+
+
+def _checksum(key: str, value: bytes) -> int:
+    return crc32(value, crc32(key.encode()))

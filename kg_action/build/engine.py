@@ -1,0 +1,55 @@
+"""The two phases of extraction, on bytes in and bytes out, so that they run the same in a worker and in-process."""
+
+import gc
+import sys
+from array import array
+from collections.abc import Callable, Mapping, Sequence
+from hashlib import sha1
+
+from kg_action.build.packing import pack, pack_file_graph, unpack, without_garbage_collection
+from kg_action.graph.writer import file_section
+from kg_action.java.resolve.index import Index
+from kg_action.java.resolve.resolver import resolve_file
+from kg_action.java.syntax.model import FileDecl
+from kg_action.java.syntax.reader import read_source
+
+# Enough for the deepest nesting that the reader accepts.
+_RECURSION_LIMIT = 10_000
+
+Parsed = tuple[bytes, bytes]  # Declarations, bodies.
+Result = tuple[str, bytes, bytes, bytes, bytes]  # Key, section, details, dependencies, offers.
+
+
+class Engine:
+    index: Index
+
+    def __init__(self) -> None:
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
+
+    def parse(self, contents: Sequence[bytes], encoding: str | None) -> list[Parsed]:
+        with without_garbage_collection():
+            files = (read_source(content, encoding) for content in contents)
+            return [(pack(tuple(file.declarations)), pack(file.bodies)) for file in files]
+
+    def prepare(self, locations: Mapping[str, Sequence[str]], declarations: Mapping[str, bytes]) -> None:
+        self.prepare_lazily(locations, declarations.__getitem__)
+
+    def prepare_lazily(self, locations: Mapping[str, Sequence[str]], declarations_of: Callable[[str], bytes]) -> None:
+        self.index = Index(locations, lambda path: FileDecl(*unpack(declarations_of(path))))
+
+    def resolve(self, files: Sequence[tuple[str, bytes]]) -> list[Result]:
+        with without_garbage_collection():
+            return [self._resolve(path, bodies) for path, bodies in files]
+
+    def _resolve(self, path: str, bodies: bytes) -> Result:
+        try:
+            resolved = resolve_file(self.index, path, unpack(bodies))
+        except Exception as error:
+            error.add_note(f"while resolving {path}")
+            raise
+        section, details = file_section(resolved.graph), pack_file_graph(resolved.graph)
+        dependencies, offers = array("I", resolved.dependencies).tobytes(), b"".join(resolved.offers)
+        del resolved
+        gc.collect(0)  # Inference leaves cycles behind. Only the youngest objects are scanned, and each only once.
+        key = sha1(b"".join((details, dependencies, offers))).hexdigest()[:24]
+        return key, section, details, dependencies, offers

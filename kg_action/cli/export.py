@@ -1,0 +1,40 @@
+"""`kg-action export`: the work tree's graph, with lines, in a flat form."""
+
+import argparse
+import json
+import sys
+
+from kg_action.build.export import node_link, site_rows
+from kg_action.cli.common import add_repo_argument, make_builder, warn_about_sources
+from kg_action.errors import OK
+from kg_action.snapshot.project import find_project
+from kg_action.snapshot.worktree import WorkTree
+
+_CELL_ESCAPES = str.maketrans({"\t": "\\t", "\n": "\\n", "\r": "\\r"})
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_repo_argument(parser)
+    parser.add_argument(
+        "--format",
+        required=True,
+        choices=("sites", "node-link"),
+        help="sites: a tab-separated row per call; node-link: JSON lists of nodes and edges",
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    project = find_project(arguments.repo)
+    snapshot = WorkTree(project)
+    build = make_builder(project).build(snapshot)
+    warn_about_sources(snapshot, build)
+    graph = build.graph()
+    if arguments.format == "node-link":
+        print(json.dumps(node_link(graph), ensure_ascii=False))
+        return OK
+    cells = {path: path.translate(_CELL_ESCAPES) for path in graph.files}
+    sys.stdout.writelines(
+        f"{cells[file]}\t{line}\t{cells[target_file]}\t{target_line}\t{name}\t{provenance}\n"
+        for file, line, target_file, target_line, name, provenance in site_rows(graph)
+    )
+    return OK

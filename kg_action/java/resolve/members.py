@@ -1,0 +1,158 @@
+"""What a class declares or inherits (JLS 8.2, 8.3, 8.4.8), and what a functional interface asks for (JLS 9.8)."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from kg_action.java.resolve.symbols import ClassSymbol, MethodSymbol
+from kg_action.java.resolve.types import ClassType, Type, as_super, erasure, substitute
+from kg_action.java.syntax import model as m
+
+ABSTRACT_METHODS = "<abstract>"
+_OBJECT_METHODS = (("equals", 1), ("hashCode", 0), ("toString", 0))
+
+
+class Lookup:
+    """What one name means in one class. A file's result depends on the look-ups it made."""
+
+    def __init__(self, cls: ClassSymbol, name: str) -> None:
+        self.cls = cls
+        self.name = name
+        self.methods: tuple[MethodSymbol, ...] = ()
+        self.field_type: Type | None = None
+        self.field_owner = cls
+        self.field_is_static = False
+        self.dependencies: frozenset[int] | None = None  # The memo of dependencies.py.
+        self._by_arity: dict[int, tuple[MethodSymbol, ...]] = {}
+
+    def taking(self, count: int) -> tuple[MethodSymbol, ...]:
+        found = self._by_arity.get(count)
+        if found is None:
+            found = self._by_arity[count] = tuple([each for each in self.methods if takes(each, count)])
+        return found
+
+    def field_type_in(self, receiver: Type) -> Type | None:
+        declared = self.field_type
+        if declared is None or self.field_is_static or not self.field_owner.all_parameters:
+            return declared
+        view = as_super(receiver, self.field_owner)
+        return substitute(declared, view.bindings) if view and view.arguments else erasure(declared)
+
+
+def takes(method: MethodSymbol, count: int) -> bool:
+    return method.arity == count or (bool(method.flags & m.VARARGS) and count >= method.arity - 1)
+
+
+def find_field(cls: ClassSymbol, name: str) -> Lookup:
+    lookup: Lookup | None = cls.lookups.get(("field", name))
+    if lookup is None:
+        lookup = cls.lookups["field", name] = Lookup(cls, name)
+        for owner in cls.ancestors:
+            field = owner.fields.get(name)
+            if field and (owner is cls or cls.inherits(field.flags, owner)):
+                lookup.field_type = owner.body_scope.resolve(field.type)
+                lookup.field_owner = owner
+                lookup.field_is_static = bool(field.flags & m.STATIC)
+                break
+    return lookup
+
+
+def find_methods(cls: ClassSymbol, name: str) -> Lookup:
+    lookup: Lookup | None = cls.lookups.get(name)
+    if lookup is None:
+        lookup = cls.lookups[name] = Lookup(cls, name)
+        lookup.methods = tuple(cls.methods.get(name, ()) if name == m.CONSTRUCTOR else _member_methods(cls, name))
+    return lookup
+
+
+def find_abstract_methods(interface: ClassSymbol) -> Lookup:
+    lookup: Lookup | None = interface.lookups.get(ABSTRACT_METHODS)
+    if lookup is None:
+        lookup = interface.lookups[ABSTRACT_METHODS] = Lookup(interface, ABSTRACT_METHODS)
+        lookup.methods = tuple(
+            method
+            for name in abstract_names(interface)
+            for method in find_methods(interface, name).methods
+            if method.flags & m.ABSTRACT and (name, method.arity) not in _OBJECT_METHODS
+        )
+    return lookup
+
+
+def abstract_names(cls: ClassSymbol) -> dict[str, None]:
+    return {method.name: None for owner in cls.ancestors for method in owner.all_methods if method.flags & m.ABSTRACT}
+
+
+def inherited_methods(cls: ClassSymbol, name: str) -> list[MethodSymbol]:
+    """Every supertype's methods of that name that the class could inherit, overridden or not."""
+    return [
+        method
+        for owner in cls.ancestors
+        if name in owner.methods and owner is not cls
+        for method in owner.methods[name]
+        if cls.inherits(method.flags, owner) and not (method.flags & m.STATIC and owner.is_interface)
+    ]
+
+
+def _member_methods(cls: ClassSymbol, name: str) -> Sequence[MethodSymbol]:
+    members = list(cls.methods.get(name, ()))
+    for method in inherited_methods(cls, name):
+        if cls.is_interface and method.flags & m.PROTECTED:
+            continue
+        for position, rival in enumerate(members):
+            if rival.owner is not method.owner and have_same_signature(rival, method, cls):
+                if _prevails(method, rival, cls):
+                    members[position] = method
+                break
+        else:
+            members.append(method)
+    return members
+
+
+def have_same_signature(method: MethodSymbol, other: MethodSymbol, cls: ClassSymbol) -> bool:
+    """JLS 8.4.2, by erasure: methods that differ only beyond it could not stand in one class."""
+    if method.arity != other.arity:
+        return False
+    if method.erased == other.erased:
+        return True
+    return all(map(_are_alike, _erased_in(method, cls), _erased_in(other, cls)))
+
+
+def _erased_in(method: MethodSymbol, cls: ClassSymbol) -> Sequence[Type]:
+    bindings = cls.ancestors[method.owner].bindings
+    if not bindings:
+        return method.erased
+    bindings = {**bindings, **{each: substitute(each.bound, bindings) for each in method.type_parameters}}
+    return [erasure(substitute(parameter, bindings)) for parameter in method.parameters]
+
+
+def _are_alike(one: Type, other: Type) -> bool:
+    return one is other or (
+        type(one) is ClassType and type(other) is ClassType and may_be_one_class(one.cls, other.cls)
+    )
+
+
+def may_be_one_class(one: ClassSymbol, other: ClassSymbol) -> bool:
+    """A library class is known by as much of its name as each file spells out; ours may be in two modules."""
+    if one.name != other.name:
+        return False
+    if one.is_library and other.is_library:
+        return f".{one.id}".endswith(f".{other.id}") or f".{other.id}".endswith(f".{one.id}")
+    return "@" in one.id and one.id.partition("@")[0] == other.id.partition("@")[0]
+
+
+def _prevails(method: MethodSymbol, earlier: MethodSymbol, cls: ClassSymbol) -> bool:
+    """Of two inherited methods with one signature, whether javac binds to the one that is met later."""
+    if method.owner is cls.index.object.cls:
+        return not cls.is_interface and earlier.owner.is_interface
+    if method.owner in earlier.owner.ancestors:
+        return False
+    if earlier.owner in method.owner.ancestors and earlier.owner is not cls.index.object.cls:
+        return True
+    if not earlier.flags & m.ABSTRACT:
+        return False
+    return not _returns_narrower(earlier, method, cls)
+
+
+def _returns_narrower(method: MethodSymbol, other: MethodSymbol, cls: ClassSymbol) -> bool:
+    own, others = (erasure(substitute(each.returns, cls.ancestors[each.owner].bindings)) for each in (method, other))
+    return own is not others and type(others) is ClassType and as_super(own, others.cls) is not None

@@ -1,0 +1,1 @@
+"""Source bytes -> plain data. A file's summary depends on that file alone."""
