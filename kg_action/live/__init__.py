@@ -1,0 +1,1 @@
+"""The live benchmark (experimental): run a headless coding agent with and without the graph, and compare."""
