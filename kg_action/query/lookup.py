@@ -1,15 +1,17 @@
 """Find the declarations that a symbol names. Nothing here touches the disk."""
 
 import difflib
+import re
 from pathlib import Path
 
 from kg_action.graph import ids
-from kg_action.graph.model import CONSTRUCTOR, TYPE_KINDS, Node
+from kg_action.graph.model import CONSTRUCTOR, MEMBER_KINDS, TYPE_KINDS, Node
 from kg_action.query.index import GraphIndex
 from kg_action.query.spelling import Place, Spelling, parameters_fit, parse_place, parse_spelling
 from kg_action.query.view import View
 
 _NEAR_NAMES = 5
+_KIND_PREFIX = re.compile(rf"\A(?:{'|'.join((*TYPE_KINDS, *MEMBER_KINDS))}):(?!:)")
 
 
 def look_up(view: View, symbol: str) -> list[Node]:
@@ -28,7 +30,8 @@ def look_up(view: View, symbol: str) -> list[Node]:
 
 
 def bare(symbol: str) -> str:
-    return symbol.strip().strip("`'\";").strip()
+    """Without quotes, or the kind that some node-link ids begin with."""
+    return _KIND_PREFIX.sub("", symbol.strip().strip("`'\";").strip())
 
 
 def near_misses(view: View, symbol: str) -> list[Node]:

@@ -1,0 +1,34 @@
+"""`serve`: the MCP server, on standard input and output."""
+
+import argparse
+import asyncio
+from functools import partial
+
+from kg_action.cli.common import make_builder
+from kg_action.cli.query import add_workspace_arguments
+from kg_action.errors import OK
+from kg_action.query.index import collector_paused
+from kg_action.query.workspace import Workspace
+from kg_action.server.session import Session
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_workspace_arguments(parser)
+    parser.add_argument("--selftest", action="store_true", help="start the server, call each tool over MCP, and exit")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    workspace = Workspace(arguments.repo, arguments.graph, partial(make_builder, quiet=not arguments.selftest))
+    if arguments.selftest:
+        view = workspace.load()
+        from kg_action.server.selftest import selftest
+
+        options = [f"--{name}={value}" for name in ("repo", "graph") if (value := getattr(arguments, name))]
+        print("\n".join(asyncio.run(selftest(options, view))))
+        return OK
+
+    # The SDK takes a second or more to import, which `--help` and bad usage should not wait for.
+    with collector_paused():
+        from kg_action.server.stdio import serve
+    asyncio.run(serve(Session(workspace)))
+    return OK

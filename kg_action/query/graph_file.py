@@ -1,0 +1,41 @@
+"""Read a graph file in either form: `graph.json`, or node-link."""
+
+import json
+from pathlib import Path
+
+from kg_action.errors import UserError
+from kg_action.graph.model import Graph
+from kg_action.graph.reader import is_ours, normalized, read_graph
+from kg_action.query.node_link import is_node_link, read_node_link
+
+_LARGEST_BYTES = 1 << 30
+_HINT = "give a file written by `kg-action extract`, or one in the form of `kg-action export --format node-link`"
+
+
+def read_graph_bytes(path: Path) -> bytes:
+    try:
+        if not path.is_file():
+            raise UserError(f"no graph at {path}", "run `kg-action extract`, or give --repo to answer from the sources")
+        if path.stat().st_size > _LARGEST_BYTES:
+            raise UserError(f"{path} is larger than 1 GiB", _HINT)
+        return path.read_bytes()
+    except OSError as error:
+        raise UserError(f"cannot read {path}: {error.strerror}", "check its permissions") from error
+
+
+def parse_graph(content: bytes, name: str) -> Graph:
+    if is_ours(content):
+        return read_graph(content, name).graph
+    try:
+        document = json.loads(normalized(content))
+    except (ValueError, RecursionError) as error:
+        raise UserError(f"{name} is truncated or not valid JSON", _HINT) from error
+    if not is_node_link(document):
+        raise UserError(f"{name} is not a call graph", _HINT)
+    try:
+        graph = read_node_link(document)
+    except ValueError as error:
+        raise UserError(f"{name} is not a valid node-link graph: {error}", _HINT) from error
+    if document["nodes"] and not any(graph.nodes()):
+        raise UserError(f"{name} has no node whose `kind` is a type or a method", _HINT)
+    return graph

@@ -1,0 +1,1 @@
+"""The MCP server. It answers for the work tree as it is at each question."""

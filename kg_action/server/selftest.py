@@ -1,0 +1,37 @@
+"""Start the server as a client would, and ask it a question over MCP."""
+
+import os
+import sys
+from collections.abc import Sequence
+
+from mcp import Client, StdioServerParameters, types
+
+from kg_action.errors import UserError
+from kg_action.query.names import unique_name
+from kg_action.query.tools import TOOLS
+from kg_action.query.view import View
+
+
+async def selftest(options: Sequence[str], view: View) -> list[str]:
+    """What was checked, a line each. `view` only supplies a symbol to ask about."""
+    index = view.index
+    busiest = max(sorted(index.called()), key=index.caller_count, default=None)
+    chosen = busiest or next((node.id for node in index.graph.nodes()), None)
+    if chosen is None:
+        raise UserError("the graph is empty, so there is nothing to ask", "check --repo, --graph and the settings")
+    symbol = unique_name(index, chosen)
+
+    arguments = ["-P", "-m", "kg_action", "serve", *options]
+    async with Client(StdioServerParameters(command=sys.executable, args=arguments, env=dict(os.environ))) as client:
+        offered = [tool.name for tool in (await client.list_tools()).tools]
+        results = {tool: await client.call_tool(tool, {"symbol": symbol}) for tool in offered}
+    if offered != list(TOOLS):
+        raise RuntimeError(f"the server offers the tools {offered}")
+
+    report = [f"handshake: ok, {len(offered)} tools"]
+    for tool, result in results.items():
+        text = "".join(part.text for part in result.content if isinstance(part, types.TextContent))
+        if result.is_error or not text:
+            raise RuntimeError(f"{tool} failed for {symbol}: {text}")
+        report.append(f"{tool}: ok, {text.splitlines()[0]}")
+    return report

@@ -1,0 +1,136 @@
+"""Notice any change that could alter the graph, far more quickly than git could be asked.
+
+A watch may report a change where there was none.
+"""
+
+import contextlib
+import os
+import stat
+import time
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+
+from kg_action.server.notifier import Notifier, open_notifier
+from kg_action.settings import SETTINGS_FILE
+from kg_action.snapshot.git import GitError, git, git_records
+from kg_action.snapshot.project import Project, Repository
+
+Signature = tuple[int, int, int, int, int] | None  # Two times, the size, the inode and a file's links.
+
+# File systems stamp with a clock that ticks this rarely, so a second edit within one tick looks like none.
+_FINE_TICK_NS = 50_000_000
+_COARSE_TICK_NS = 2_100_000_000
+_CAN_OPEN_FOLDERS = os.stat in os.supports_dir_fd
+
+
+class Watch:
+    """Make one just before reading the files, so that an edit during the read counts as a change."""
+
+    def __init__(self) -> None:
+        self._started = time.time_ns()
+        self._signatures: dict[str, dict[str, Signature]] = defaultdict(dict)  # By folder, then name.
+        self._changed = False
+        self._notifier: Notifier | None = None
+        self._notified: set[str] = set()  # The folders for which the notifier's silence is enough.
+
+    def changed(self) -> bool:
+        if not self._changed:
+            # Looking at every file of a large repository takes tens of milliseconds, and asking the notifier none.
+            is_quiet = self._notifier is not None and not self._notifier.heard_anything()
+            folders = self._signatures.keys() - self._notified if is_quiet else self._signatures.keys()
+            self._changed = any(map(self._differs, folders))
+        return self._changed
+
+    def add(self, paths: Iterable[str | Path]) -> None:
+        """A path need not exist: its arrival is then the change."""
+        new = defaultdict(list)
+        for path in paths:
+            folder, name = os.path.split(path)
+            if name not in self._signatures.get(folder, ()):
+                new[folder].append(name)
+        for folder, names in new.items():
+            signatures = _signatures(folder, names)
+            self._signatures[folder].update(zip(names, signatures, strict=True))
+            self._changed = self._changed or any(map(self._is_too_recent, signatures))
+            if any(signature and signature[-1] > 1 for signature in signatures):
+                self._notified.discard(folder)  # A hard link lets a file be written from another folder.
+
+    def add_project(self, project: Project) -> None:
+        """The Java files, the folders in which one could appear, and all that decides which of them count."""
+        ignored: set[str] = set()
+        paths = [str(project.root / SETTINGS_FILE)]
+        if project.repository:
+            self.add(_git_files(project, project.repository))
+            ignored = _ignored_folders(project.repository)
+        if any(str(folder) in ignored for folder in (project.root, *project.root.parents)):
+            ignored = set()  # The project itself is ignored, and then all its files count.
+        folders = []
+        for folder, subfolders, names in os.walk(project.root):
+            folders.append(folder)
+            if project.repository and folder != str(project.root) and ".git" in (*subfolders, *names):
+                subfolders.clear()
+                continue
+            subfolders[:] = [
+                name for name in subfolders if name != ".git" and os.path.join(folder, name) not in ignored
+            ]
+            paths += [os.path.join(folder, name) for name in names if name.endswith((".java", ".gitignore"))]
+        notifier = open_notifier(project.root)
+        if notifier and all(map(notifier.watch, folders)):
+            self._notifier, self._notified = notifier, set(folders)
+        self.add(folders + paths)
+
+    def _differs(self, folder: str) -> bool:
+        known = self._signatures[folder]
+        return _signatures(folder, known) != list(known.values())
+
+    def _is_too_recent(self, signature: Signature) -> bool:
+        if signature is None:
+            return False
+        now = time.time_ns()
+        for stamp in signature[:2]:
+            tick = _FINE_TICK_NS if stamp % 10**9 else _COARSE_TICK_NS
+            if self._started - tick <= stamp <= now + tick:
+                return True
+        return False
+
+
+def _signatures(folder: str, names: Iterable[str]) -> list[Signature]:
+    # Looking names up in an open folder spares the system a walk down a deep path for each.
+    try:
+        handle = os.open(folder or ".", os.O_RDONLY | os.O_DIRECTORY) if _CAN_OPEN_FOLDERS else None
+    except OSError:
+        handle = None
+    signatures: list[Signature] = []
+    for name in names:
+        try:
+            found = os.stat(
+                os.path.join(folder, name) if handle is None else name, dir_fd=handle, follow_symlinks=False
+            )
+            links = found.st_nlink if stat.S_ISREG(found.st_mode) else 0
+            signatures.append((found.st_mtime_ns, found.st_ctime_ns, found.st_size, found.st_ino, links))
+        except OSError:
+            signatures.append(None)
+    if handle is not None:
+        os.close(handle)
+    return signatures
+
+
+def _ignored_folders(repository: Repository) -> set[str]:
+    """Only those that a pattern matches. A folder that merely holds nothing but ignored files may gain a source."""
+    options = ("--porcelain", "-z", "--ignored=matching", "--untracked-files=all", "--ignore-submodules")
+    records = git_records(repository.top, "--no-optional-locks", "status", *options)
+    return {str(repository.top / record[3:]) for record in records if record.startswith("!! ") and record.endswith("/")}
+
+
+def _git_files(project: Project, repository: Repository) -> list[Path]:
+    top = repository.top
+    own = git(top, "rev-parse", "--git-path", "index", "--git-path", "info/exclude", "--git-path", "config")
+    files = [top / line for line in os.fsdecode(own).splitlines()]
+    files += [folder / ".gitignore" for folder in project.root.parents if folder.is_relative_to(top)]
+    user_folder = Path(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "git")
+    user_config = os.environ.get("GIT_CONFIG_GLOBAL") or os.path.expanduser("~/.gitconfig")
+    files += [user_folder / "ignore", user_folder / "config", Path(user_config)]
+    with contextlib.suppress(GitError):  # It may not be set.
+        files.append(top / os.fsdecode(git(top, "config", "--path", "--get", "core.excludesFile")).strip())
+    return [Path(os.path.realpath(file)) for file in files]
