@@ -1,7 +1,7 @@
 """Check an answer against the source text, and account for every line that grep finds."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from typing import NamedTuple
 
 from kg_action.bench.grep import FileHits, Hit
@@ -18,7 +18,7 @@ _TYPE_ARGUMENTS = r"(?:<[^;(){}]*>\s*)?"
 class Accounting(NamedTuple):
     counts: dict[str, int]  # Grep's hits, by kind.
     unresolved: list[tuple[str, Hit]]  # With the method references that the graph does not explain.
-    unlisted: list[Row]  # The unresolved ones that the answer does not even mention.
+    unlisted: list[Row]  # Lines that may hold a call which the answer does not even mention.
 
 
 class Evidence:
@@ -58,29 +58,35 @@ class Evidence:
         sections = answer.sections if answer else []
         cited = {(row.node.file, line) for part in sections if part.target for row in part.rows for line in row.lines}
         call = re.compile(rf"(?<![\w$@]){re.escape(name)}\s*\(|::{re.escape(name)}(?![\w$])")
-        counts = Counter(dict.fromkeys(HIT_KINDS, 0))
-        unresolved, unlisted = [], []
+        accounting = Accounting(dict.fromkeys(HIT_KINDS, 0), [], [])
         for path, file_hits in found.items():
             file = view.index.graph.files.get(path) or FileGraph(path, (), ())
             listed = {site.line for site in file.unresolved if site.name == name}
-            known: dict[int, str] | None = None
+            explained: dict[int, list[str]] | None = None
             for place, hit in enumerate(file_hits.hits + file_hits.references):
                 if hit.line in listed:
                     kind = "unresolved"
                 elif (path, hit.line) in cited:
                     kind = "this_symbol"
                 else:
-                    known = _explained_lines(file, name) if known is None else known
-                    kind = known.get(hit.line) or self._judge_by_text(view, path, hit.line, call)
-                counts[kind] += place < len(file_hits.hits)
+                    explained = _explained_lines(file, name) if explained is None else explained
+                    known = explained.get(hit.line, [])
+                    # One explained call must not hide a missed one on the same line.
+                    is_doubtful = self._holds_more_calls(view, path, hit, call, len(known))
+                    kind = min(known, key=HIT_KINDS.index, default="unresolved" if is_doubtful else "not_a_call")
+                    if is_doubtful:
+                        accounting.unlisted.append(Row(_member_around(file, hit.line), (hit.line,), None))
+                if place < len(file_hits.hits):
+                    accounting.counts[kind] += 1
                 if kind == "unresolved":
-                    unresolved.append((path, hit))
-                    if hit.line not in listed:
-                        unlisted.append(Row(_member_around(file, hit.line), (hit.line,), None))
-        return Accounting(dict(counts), unresolved, unlisted)
+                    accounting.unresolved.append((path, hit))
+        return accounting
 
-    def _judge_by_text(self, view: View, path: str, line: int, call: re.Pattern[str]) -> str:
-        return "unresolved" if call.search("".join(self._lines(view, path)[line - 1 : line])) else "not_a_call"
+    def _holds_more_calls(self, view: View, path: str, hit: Hit, call: re.Pattern[str], explained: int) -> bool:
+        # The raw line settles most cases, which spares taking the comments out of its file.
+        if len(call.findall(hit.text.decode(errors="replace"))) <= explained:
+            return False
+        return len(call.findall("".join(self._lines(view, path)[hit.line - 1 : hit.line]))) > explained
 
     def _lines(self, view: View, path: str) -> list[str]:
         sources = view.require_sources()
@@ -90,12 +96,18 @@ class Evidence:
         return self._code[key]
 
 
-def _explained_lines(file: FileGraph, name: str) -> dict[int, str]:
-    kinds = {node.line: "not_a_call" for node in file.nodes if node.name == name and not node.implicit}
-    kinds.update(dict.fromkeys(file.external.get(name, ()), "external"))
+def _explained_lines(file: FileGraph, name: str) -> dict[int, list[str]]:
+    """What the graph knows of on each line that bears the name."""
+    kinds = defaultdict(list)
+    for node in file.nodes:
+        if node.name == name and not node.implicit:
+            kinds[node.line].append("not_a_call")
+    for line in file.external.get(name, ()):
+        kinds[line].append("external")
     for edge in file.edges:
         if name in edge.target and edge.relation == CALLS and ids.member_name(edge.target) == name:
-            kinds.update(dict.fromkeys(edge.lines, "another_declaration"))
+            for line in edge.lines:
+                kinds[line].append("another_declaration")
     return kinds
 
 

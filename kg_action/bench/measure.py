@@ -131,7 +131,7 @@ def _grep_line_tokens(found: dict[str, FileHits]) -> int:
 
 
 def _unresolved_charge(answer: Answer, answer_bytes: int, accounting: Accounting) -> int:
-    """Each such hit costs its grep line, on top of a place in the answer: more than a caller that was found."""
+    """A possible caller costs a place in the answer, as if it had been found; an unresolved hit, its grep line too."""
     size = sum(len(hit.printed(path)) for path, hit in accounting.unresolved)
     if accounting.unlisted:
         missing = Section("unresolved", "Unresolved calls of that name", in_file_order(accounting.unlisted), LISTED)

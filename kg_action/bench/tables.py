@@ -17,7 +17,7 @@ PER_QUESTION_CAVEAT = "These are per-question figures: whole agent runs save far
 BIASED = "BIASED SELECTION: the questions were chosen for grep's cost, which inflates the result. Do not quote it."
 _SELECTED = {"callers": "most called", "symbols": "as named", "grep-cost": "BIASED choice"}
 _WIDTH = 118
-_WIDEST_SYMBOL = 42
+_WIDEST_SYMBOL = 36
 
 
 class _Table(NamedTuple):
@@ -29,7 +29,9 @@ class _Table(NamedTuple):
 def as_text(results: Results) -> str:
     def label(symbol: str) -> str:
         symbol = printable(symbol)
-        return symbol if len(symbol) <= _WIDEST_SYMBOL else "..." + symbol[3 - _WIDEST_SYMBOL :]
+        member = symbol.rpartition("#")[2]
+        forms = (symbol, symbol.partition("(")[0], member, member.partition("(")[0])
+        return next((form for form in forms if len(form) <= _WIDEST_SYMBOL), member[: _WIDEST_SYMBOL - 3] + "...")
 
     blocks = [_aligned(table) for table in _tables(results, label)]
     notes = [*_problems(results, printable), *caveats(results)]

@@ -36,6 +36,9 @@ def read_node_link(document: dict[str, Any]) -> Graph:
         raise ValueError("`nodes` and `edges` must be lists")
     nodes = _read_nodes(entries)
     known = {node.id: node for node in nodes.values()}
+    for member in [node for node in nodes.values() if node.kind in MEMBER_KINDS]:
+        owner = ids.owner_of(member.id)
+        known.setdefault(owner, Node(owner, "class", ids.type_name(owner), member.file))
     edges: dict[Edge, None] = {}
     for number, link in enumerate(links):
         if not isinstance(link, dict) or not {"source", "target"} <= link.keys():

@@ -1,0 +1,33 @@
+import random
+
+from kg_action.build.builder import Builder
+from kg_action.query.answer import as_json
+from kg_action.query.ask import ask
+from kg_action.query.request import Request
+from kg_action.query.tools import TOOLS
+from tests.query.shop import CART, FILES, MAIN, UNRESOLVED, crowd, view_in
+
+SYMBOLS = ["Tax.rate(String)", "Item.price", "Priced", "price", "Chime.ring", "OwnerRepository.save", "Cart"]
+
+
+def answers(view):
+    return [
+        as_json(tool.query, ask(view, Request(tool.query, symbol))) for tool in TOOLS.values() for symbol in SYMBOLS
+    ]
+
+
+def test_a_derived_index_answers_as_a_new_one_and_leaves_the_old_one_alone(tmp_path):
+    variants = {path: [text, "\n" + text, None] for path, text in (FILES | UNRESOLVED).items()}
+    variants[CART].append(FILES[CART].replace('"cart"', "7"))
+    variants[MAIN + "Gift.java"].append("package shop; class Gift implements Priced { public int price() {} }")
+    builder, chance = Builder(None, workers=1), random.Random(5)
+    view = view_in(tmp_path, FILES | UNRESOLVED | crowd(1, 40, 1), builder)
+    for _ in range(30):
+        before = answers(view)
+        path = chance.choice(sorted(variants))
+        text = chance.choice(variants[path])
+        (tmp_path / path).unlink(missing_ok=True)
+        derived = view_in(tmp_path, {path: text} if text else {}, builder, view)
+        assert answers(derived) == answers(view_in(tmp_path, builder=builder))
+        assert answers(view) == before
+        view = derived

@@ -1,0 +1,100 @@
+import pytest
+
+from kg_action.query.lookup import look_up
+from kg_action.query.names import unique_name
+from tests.query.shop import CART, FILES, text_of, view_in
+
+RATE = "shop.Tax#rate(String)"
+SUM = "shop.Tax#sum(List,Object...)"
+TOTAL = "shop.Cart#total(List)"
+NEW_ITEM = "shop.Item#<init>(String)"
+SAVE = "web.OwnerRepository#save(?)"
+
+
+@pytest.mark.parametrize(
+    ("symbol", "expected"),
+    [
+        ("total", TOTAL),
+        ("Cart.total", TOTAL),
+        ("Cart#total", TOTAL),
+        ("Cart::total", TOTAL),
+        ("shop.Cart.total", TOTAL),
+        (" `Cart.total` ", TOTAL),
+        ("Cart.total(List<Map<String, Priced>> items)", TOTAL),
+        ("int total(final java.util.List<Priced> items)", TOTAL),
+        ("Tax#rate(String)", RATE),
+        ("rate(@Nullable java.lang.String kind)", RATE),
+        (RATE, RATE),
+        ("Tax.rate(int)", "shop.Tax#rate(int)"),
+        ("Tax.sum(List<T>, T...)", SUM),
+        ("Tax#sum(List, Object[])", SUM),
+        ("Cart", "shop.Cart"),
+        ("Cart.Line", "shop.Cart.Line"),
+        ("shop.Cart$Line.cost", "shop.Cart.Line#cost()"),
+        ("Line.cost()", "shop.Cart.Line#cost()"),
+        ("new Item(String)", NEW_ITEM),
+        ("Item(String)", NEW_ITEM),
+        ("Item.Item", NEW_ITEM),
+        ("Item::new", NEW_ITEM),
+        ("shop.Item.<init>", NEW_ITEM),
+        ("Gift.price", "shop.Gift#price()"),
+        ("Gift.toString", "shop.Item#toString()"),
+        ("OwnerRepository.save", SAVE),
+        ("OwnerRepository#save(Owner)", SAVE),
+        ("save", SAVE),
+        (f"{CART}:9", TOTAL),
+        ("shop\\Cart.java:6:9", TOTAL),
+        ("Cart.java:15", "shop.Cart#later(Item)"),
+        ("Cart.java:17", "shop.Cart#later(Item)/new-Runnable#run()"),
+        ("Cart.java:5", "shop.Cart"),
+        ("Cart.java", "shop.Cart"),
+    ],
+)
+def test_spellings(shop, symbol, expected):
+    assert [node.id for node in look_up(shop, symbol)] == [expected]
+
+
+def test_an_absolute_path_in_the_project(shop):
+    assert [node.id for node in look_up(shop, f"{shop.sources.snapshot.project.root / CART}:9")] == [TOTAL]
+
+
+@pytest.mark.parametrize("symbol", ["art.total", "Cart.java:999", "../Cart.java:9", "Tax.rate(long)", "(", "#", "<<>"])
+def test_nothing_is_found_by_guessing(shop, symbol):
+    assert look_up(shop, symbol) == []
+    assert text_of(shop, "callers", symbol).startswith("Nothing in the graph is named")
+
+
+def test_overloads_are_listed_and_never_merged(shop):
+    assert text_of(shop, "callers", "Tax.rate") == (
+        "Tax.rate names 2 declarations. Ask again with one of them.\n"
+        "No call of that name is unresolved.\n"
+        " Tax#rate(String) 4 direct callers core/src/main/java/shop/Tax.java:6\n"
+        " Tax#rate(int) 1 direct caller core/src/main/java/shop/Tax.java:10"
+    )
+
+
+@pytest.mark.parametrize("slip", ["Cart.totl", "TOTAL", "Crat.total", "Cart.total(int)"])
+def test_a_miss_suggests_near_names_and_grep(shop, slip):
+    text = text_of(shop, "callers", slip)
+    assert f"Near names:\n Cart#total(List) 1 direct caller {CART}:6" in text
+    assert "grep -rnwF" in text
+
+
+def test_a_library_method_is_explained(shop):
+    assert "JDK and library methods are not in the graph; 1 call" in text_of(shop, "callers", "String.length")
+
+
+def test_every_name_that_an_answer_offers_finds_its_declaration(tmp_path):
+    twins = {
+        "a/src/main/java/dup/Same.java": "package dup; class Same { void go() {} int size = Math.abs(1); }",
+        "b/src/main/java/dup/Same.java": "package dup; class Same { void go() {} }",
+        "other/Cart.java": "package other; class Cart { void total(java.util.List<String> l) { class Line {} } }",
+        "other/Dates.java": "package other; class Dates { void at(java.util.Date d) {} void at(java.sql.Date d) {} }",
+        "other/Größe.java": "package other; class Größe { static { new Größe().mißt(); } void mißt() {} }",
+    }
+    view = view_in(tmp_path, FILES | twins)
+    for node in view.index.graph.nodes():
+        assert look_up(view, unique_name(view.index, node.id)) == [node]
+    assert len(look_up(view, "dup.Same.go")) == 2
+    assert len(look_up(view, "Dates.at(Date)")) == 2
+    assert len(look_up(view, "Dates.at(java.sql.Date)")) == 1

@@ -1,0 +1,139 @@
+"""Whatever changes on disk, the next answer shows it; and while nothing does, git is not run."""
+
+import os
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+
+from kg_action.build.builder import Builder
+from kg_action.query.workspace import Workspace
+from kg_action.server import watch
+from kg_action.server.notifier import is_local
+from kg_action.server.session import Session
+from tests.support import write_files
+
+TARGET = {"src/Bell.java": "class Bell { static void ring() {} }"}
+
+
+def caller(name):
+    return f"class {name} {{ void go() {{ Bell.ring(); }} }}"
+
+
+@pytest.fixture(params=["notified", "polled"])
+def ask(request, monkeypatch):
+    """Asks who calls `ring`. With `settled`, only once the server has stopped distrusting recent timestamps."""
+    if request.param == "polled":
+        monkeypatch.setattr(watch, "open_notifier", lambda root: None)
+    monkeypatch.setattr("gc.freeze", lambda: None)
+    started = []
+    real_run = subprocess.run
+    monkeypatch.setattr(subprocess, "run", lambda *args, **kwargs: started.append(args) or real_run(*args, **kwargs))
+    sessions = {}
+
+    def ask(folder, settled=False):
+        if folder not in sessions:
+            sessions[folder] = Session(Workspace(str(folder), None, lambda project: Builder(None, workers=1)))
+            sessions[folder].start()
+        for _ in range(100):
+            time.sleep(0.06 if settled else 0)
+            started.clear()
+            text = sessions[folder].call("graph_callers", {"symbol": "ring"}).result().text
+            if not (settled and started):
+                return text
+        pytest.fail("git is run for every question, though nothing changes")
+
+    return ask
+
+
+def test_edits_new_files_and_deletions(repo, ask):
+    repo.write(TARGET | {"src/One.java": caller("One"), "docs/empty/.keep": ""})
+    repo.commit()
+    assert "One.java go:1" in ask(repo.root, settled=True)
+
+    file = repo.root / "src/One.java"
+    before = file.stat()
+    file.write_text(caller("One").replace("go", "to"))
+    os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
+    if os.name != "nt":  # Windows keeps no change time, so git cannot see this edit either.
+        assert "One.java to:1" in ask(repo.root)
+
+    ask(repo.root, settled=True)
+    repo.write({"docs/empty/deep/Two.java": caller("Two")})
+    assert "Two.java" in ask(repo.root)
+
+    ask(repo.root, settled=True)
+    file.unlink()
+    assert "One.java" not in ask(repo.root)
+
+
+def test_edits_in_quick_succession(repo, ask):
+    repo.write(TARGET)
+    for number in range(10):
+        repo.write({"src/One.java": caller("One").replace("go", f"g{number}")})
+        assert f"g{number}:1" in ask(repo.root)
+
+
+def test_a_recent_timestamp_is_not_trusted(tmp_path):
+    file = tmp_path / "A.java"
+    file.write_text("")
+    whole_second = time.time_ns() // 10**9 * 10**9
+    os.utime(file, ns=(whole_second, whole_second))
+    time.sleep(0.1)
+    watching = watch.Watch()
+    watching.add([file])
+    assert watching.changed()
+
+
+def test_what_decides_which_files_count(repo, ask):
+    repo.write(TARGET | {".gitignore": "gen/\n*.class\n", "gen/Made.java": caller("Made"), "out/Old.class": ""})
+    repo.commit()
+    steps = [
+        (lambda: repo.write({"out/New.java": caller("New")}), "New.java", True),
+        (lambda: repo.write({".git/info/exclude": "New.java\n"}), "New.java", False),
+        (lambda: repo.git("add", "-f", "gen/Made.java"), "Made.java go", True),
+        (lambda: repo.write({"gen/Made.java": caller("Made").replace("go", "went")}), "Made.java went", True),
+        (lambda: repo.write({"gen/Also.java": caller("Also"), ".gitignore": ""}), "Also.java", True),
+        (lambda: repo.write({".kg-action.toml": 'exclude = ["gen"]'}), "Not read: 2 excluded Java files", True),
+        (lambda: repo.write({"Script.kt": ""}), "1 Kotlin file", True),
+        (lambda: repo.write({".kg-action.toml": "exclud = []"}), "error: unknown setting", True),
+    ]
+    for change, sign, is_shown in steps:
+        assert (sign in ask(repo.root, settled=True)) != is_shown
+        change()
+        assert (sign in ask(repo.root)) == is_shown, sign
+    (repo.root / ".kg-action.toml").unlink()
+    assert "Also.java" in ask(repo.root)
+
+
+def test_a_branch_switch_and_the_graph_file_is_left_alone(repo, ask):
+    repo.write(TARGET | {"graph.json": "stale"})
+    repo.commit()
+    repo.git("switch", "-q", "-c", "feature")
+    repo.write({"src/One.java": caller("One")})
+    repo.commit()
+    assert "1 caller" in ask(repo.root, settled=True)
+    repo.git("switch", "-q", "main")
+    assert "0 callers" in ask(repo.root)
+    assert (repo.root / "graph.json").read_text() == "stale"
+
+
+def test_a_plain_folder_and_a_file_written_through_a_hard_link(tmp_path, ask):
+    write_files(tmp_path, {"project/Bell.java": TARGET["src/Bell.java"], "elsewhere/One.java": caller("One")})
+    os.link(tmp_path / "elsewhere/One.java", tmp_path / "project/One.java")
+    assert "1 caller" in ask(tmp_path / "project", settled=True)
+    assert "1 caller" in ask(tmp_path / "project", settled=True)
+    (tmp_path / "elsewhere/One.java").write_text("class One {}")
+    assert "0 callers" in ask(tmp_path / "project")
+
+
+def test_a_folder_that_does_not_exist_is_an_error_to_the_client(tmp_path, ask):
+    assert ask(tmp_path / "none").startswith("error: no such folder")
+
+
+def test_only_local_file_systems_are_trusted_to_notify():
+    table = "/dev/a / ext4 rw 0 0\nhost /my\\040share virtiofs rw 0 0\nserver:/ /home/me/code/vendor nfs4 rw 0 0\n"
+    assert is_local(Path("/srv/code"), table)
+    assert not is_local(Path("/my share/code"), table)
+    assert not is_local(Path("/home/me/code"), table)
