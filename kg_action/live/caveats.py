@@ -56,7 +56,7 @@ def _about_cost(rows: list[Row]) -> Iterator[str]:
         highest = min(usual * _PRICE_TOLERANCE, _PLAUSIBLE_PRICES[1])
         odd += sum(not lowest <= price <= highest for price in prices)
     if odd:
-        yield f"Cost does not reconcile with tokens in {odd:,} of {len(priced):,} runs: one of the two is misreported."
+        yield f"Cost does not reconcile with tokens in {odd:,} of {len(priced):,} runs; check their transcripts."
 
 
 def _input_equivalents(row: Row) -> float:

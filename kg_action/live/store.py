@@ -61,10 +61,14 @@ class Store:
         return rows
 
     def append(self, row: Row) -> None:
-        with (self.folder / ROWS_FILE).open("ab") as stream:
-            stream.write(json.dumps(dataclasses.asdict(row)).encode() + b"\n")
-            stream.flush()
-            os.fsync(stream.fileno())
+        path = self.folder / ROWS_FILE
+        try:
+            with path.open("ab") as stream:
+                stream.write(json.dumps(dataclasses.asdict(row)).encode() + b"\n")
+                stream.flush()
+                os.fsync(stream.fileno())
+        except OSError as error:
+            raise UserError(f"cannot write {path}: {error.strerror}", "free some space, then resume") from error
 
     def new_transcript(self) -> Path:
         folder = self.folder / "transcripts"

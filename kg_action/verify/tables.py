@@ -23,7 +23,9 @@ class Site(NamedTuple):
 
 def read_sites(path: Path) -> list[Site]:
     sites = []
-    for number, cells in read_table(path):
+    for number, written in read_table(path):
+        # Spreadsheets and CSV writers add quotes, and empty cells at the end.
+        cells = [cell.strip('"') for place, cell in enumerate(written) if cell or place < len(Site._fields)]
         if len(cells) != len(Site._fields):
             raise UserError(f"{path}:{number} has {len(cells)} tab-separated columns, not 6", _SITES_HINT)
         file, line, target_file, target_line, name, provenance = cells

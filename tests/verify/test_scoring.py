@@ -76,7 +76,7 @@ def test_listed_misses_come_from_the_whole_range():
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_sites_are_read_as_windows_saves_them(tmp_path, encoding):
-    (tmp_path / "sites").write_bytes(".\\a\\Ä.java\t3\tB.java\t4\tgo\tINFERRED\r\n\r\n".encode(encoding))
+    (tmp_path / "sites").write_bytes('.\\a\\Ä.java\t3\t"B.java"\t4\tgo\tINFERRED\t\r\n\r\n'.encode(encoding))
     assert read_sites(tmp_path / "sites") == [Site("a/Ä.java", 3, "B.java", 4, "go", "INFERRED")]
 
 
