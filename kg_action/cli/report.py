@@ -1,0 +1,77 @@
+"""`kg-action report`: the pull request comment for the work tree, on stdout."""
+
+import argparse
+import re
+from pathlib import Path
+
+from kg_action.bench.questions import DEFAULT_QUESTIONS, split_symbols
+from kg_action.cli.common import add_repo_argument, make_builder
+from kg_action.errors import OK, UserError
+from kg_action.files import write_atomically
+from kg_action.report.compose import compose_report
+from kg_action.report.model import LONGEST_LIST
+from kg_action.report.render import Renderer
+from kg_action.report.savings import Selection
+from kg_action.report.side import Side
+from kg_action.report.staleness import diagnose, outcome_on_pull_request
+from kg_action.report.stored import report_to_json
+from kg_action.snapshot.git import GitError, git
+from kg_action.snapshot.project import Repository, find_project
+from kg_action.snapshot.stored import Commit, resolve_commit
+from kg_action.snapshot.worktree import WorkTree
+
+# Neither form lets the user name or password of a clone URL into a link.
+_WEB_REMOTE = re.compile(r"(https?)://(?:[^/]*@)?([\w.:-]+)/([\w./-]+?)(?:\.git)?/?")
+_SSH_REMOTE = re.compile(r"(?:ssh://)?[\w.-]+@([\w.-]+)(?::\d+/|[:/])([\w./-]+?)(?:\.git)?/?")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_repo_argument(parser)
+    parser.add_argument("--base", metavar="REV", required=True, help="compare with the commit where HEAD left REV")
+    parser.add_argument("--questions", type=int, default=DEFAULT_QUESTIONS, metavar="N", help="how many to ask")
+    parser.add_argument("--symbols", default="", metavar="A,B", help="ask about these methods instead")
+    parser.add_argument("--template", type=Path, metavar="FILE", help="a Jinja template to use")
+    parser.add_argument("--json", type=Path, metavar="FILE", help="also write the report as JSON")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if not 1 <= arguments.questions <= LONGEST_LIST:
+        raise UserError(f"--questions is {arguments.questions}", f"use a number from 1 to {LONGEST_LIST}")
+    renderer = Renderer(arguments.template)
+    project = find_project(arguments.repo)
+    repository = project.require_repository("--base")
+    base_commit = Commit(project, _fork_point(repository, arguments.base))
+    head = Side(WorkTree(project), make_builder(project))
+    base = head.at(base_commit)
+    diagnosis = diagnose(head, base)
+    report = compose_report(
+        head,
+        base,
+        diagnosis=diagnosis,
+        outcome=outcome_on_pull_request(diagnosis.status),
+        selection=Selection(arguments.questions, split_symbols(arguments.symbols)),
+        link_to=[Commit(project, "HEAD")],
+    )
+    if arguments.json:
+        write_atomically(arguments.json, report_to_json(report))
+    print(renderer.render(report, _repository_url(repository)), end="")
+    return OK
+
+
+def _fork_point(repository: Repository, revision: str) -> str:
+    sha = resolve_commit(repository, revision)
+    try:
+        return git(repository.top, "merge-base", "HEAD", sha).decode().strip()
+    except GitError:
+        return sha  # A shallow clone may not show where the two meet.
+
+
+def _repository_url(repository: Repository) -> str | None:
+    try:
+        remote = git(repository.top, "config", "remote.origin.url").decode(errors="replace").strip()
+    except GitError:
+        return None
+    if web := _WEB_REMOTE.fullmatch(remote):
+        return "{}://{}/{}".format(*web.groups())
+    ssh = _SSH_REMOTE.fullmatch(remote)
+    return "https://{}/{}".format(*ssh.groups()) if ssh else None

@@ -1,0 +1,89 @@
+"""Put the report together from a head and, where there is one, a base."""
+
+from collections.abc import Sequence
+
+from kg_action.gate.verdict import State
+from kg_action.query.changes import changed_members
+from kg_action.query.index import collector_paused
+from kg_action.query.view import View, view_of
+from kg_action.report import model
+from kg_action.report.blast import changed_production_code, measure_blast_radius
+from kg_action.report.diagram import draw_neighbourhood
+from kg_action.report.model import Listing, MissingBase, Outcome, Report, Revision, Status
+from kg_action.report.places import Places
+from kg_action.report.savings import Contrast, Selection, measure_savings
+from kg_action.report.side import Side
+from kg_action.report.staleness import Diagnosis, list_differences
+from kg_action.report.structure import describe_structure, find_added_and_removed
+from kg_action.snapshot.stored import Commit
+
+
+def compose_report(
+    head: Side,
+    base: Side | MissingBase,
+    *,
+    diagnosis: Diagnosis,
+    outcome: Outcome,
+    selection: Selection,
+    link_to: Sequence[Commit] = (),
+    pull_request: int | None = None,
+) -> Report:
+    """`link_to` holds the commit that readers know as the head, if that is not the snapshot itself."""
+    places = Places(head.snapshot, link_to)
+    base_side = base if isinstance(base, Side) else None
+    head_sha = link_to[0].sha if link_to else head.sha
+    with collector_paused():
+        view = view_of(head.snapshot, head.build)
+        contrast = _contrast(view, places, base_side) if base_side else None
+        return Report(
+            format=model.FORMAT,
+            project=head.snapshot.project.prefix.rstrip("/") or ".",
+            pull_request=pull_request,
+            head=Revision(head_sha) if head_sha else None,
+            base=Revision(base_side.sha) if base_side and base_side.sha else None,
+            missing_base=base if isinstance(base, MissingBase) else None,
+            changed=base_side is None or _identity(base_side) != _identity(head),
+            freshness=_freshness(head, base_side, places, diagnosis, outcome),
+            savings=measure_savings(view, places, selection, contrast),
+            structure=describe_structure(contrast.added, contrast.removed) if contrast else None,
+            blast_radius=measure_blast_radius(view.index, contrast.changes, places) if contrast else None,
+            diagram=draw_neighbourhood(contrast.changes, contrast.added, contrast.removed) if contrast else None,
+            coverage=_coverage(head, view, places),
+        )
+
+
+def _contrast(head: View, places: Places, base: Side) -> Contrast:
+    view = view_of(base.snapshot, base.build, head)
+    added, removed = find_added_and_removed(
+        base=view.index, head=head.index, base_places=Places(base.snapshot, ()), head_places=places
+    )
+    return Contrast(view, changed_production_code(head.index, changed_members(base=view, head=head)), added, removed)
+
+
+def _identity(side: Side) -> tuple[object, ...]:
+    return side.build.digest, side.stored_graph_id
+
+
+def _freshness(
+    head: Side, base: Side | None, places: Places, diagnosis: Diagnosis, outcome: Outcome
+) -> model.Freshness:
+    verdict = head.verdict
+    is_missing = verdict.state is State.MISSING and diagnosis.status is not Status.FIRST_RUN
+    return model.Freshness(
+        status=diagnosis.status,
+        outcome=outcome,
+        graph=head.snapshot.project.prefix + head.graph_path,
+        graph_is_configured=head.graph_path == head.snapshot.settings.graph,
+        problem=f"{head.graph_path} {verdict.cause or 'is missing'}" if verdict.cause or is_missing else None,
+        needs_upgrade=verdict.newer,
+        differences=list_differences(head, base, diagnosis, places),
+    )
+
+
+def _coverage(head: Side, view: View, places: Places) -> model.Coverage:
+    problems = [(path, found[0].line) for path, found in sorted(head.build.problems.items()) if found]
+    return model.Coverage(
+        java_files=len(head.snapshot.sources),
+        unseen_files=view.require_sources().unseen.total(),
+        partly_read=Listing.of(problems).map(lambda place: places.at(*place, place[0].rpartition("/")[2])),
+    )

@@ -1,0 +1,43 @@
+"""One side of a comparison: a snapshot, its true graph, and the verdict on the graph that it has stored."""
+
+from functools import cached_property
+
+from kg_action.build.builder import Builder
+from kg_action.gate.verdict import State, Verdict, judge
+from kg_action.graph.reader import ForeignFile
+from kg_action.snapshot.base import Snapshot
+from kg_action.snapshot.stored import Commit
+
+
+class Side:
+    def __init__(self, snapshot: Snapshot, builder: Builder, graph_path: str | None = None) -> None:
+        self.snapshot = snapshot
+        self.graph_path = graph_path or snapshot.settings.graph
+        self.build = builder.build(snapshot)
+        self._builder = builder
+        self._given_graph_path = graph_path
+
+    def at(self, snapshot: Snapshot) -> "Side":
+        """The same project at another commit. Its build reuses this one's work."""
+        return Side(snapshot, self._builder, self._given_graph_path)
+
+    @property
+    def sha(self) -> str | None:
+        return self.snapshot.sha if isinstance(self.snapshot, Commit) else None
+
+    @property
+    def stored_graph_id(self) -> str | None:
+        return self.snapshot.content_id(self.graph_path)
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        """Raises ForeignFile."""
+        return judge(self.snapshot, self.build, self.graph_path)
+
+    @cached_property
+    def past_verdict(self) -> Verdict:
+        """For a commit that nobody can change any more, someone else's file is just the absence of ours."""
+        try:
+            return self.verdict
+        except ForeignFile:
+            return Verdict(State.MISSING, self.graph_path)
