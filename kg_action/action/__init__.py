@@ -1,0 +1,1 @@
+"""The GitHub Action: read the runner's environment, judge and report, and comment on the pull request."""

@@ -1,0 +1,83 @@
+"""Build the head and its base, judge the graph, and compose the report."""
+
+import contextlib
+from typing import NamedTuple
+
+from kg_action.action.baseline import choose_baseline
+from kg_action.action.event import Event
+from kg_action.action.history import FetchFailure, History, borrowed_history
+from kg_action.action.inputs import Inputs
+from kg_action.bench.questions import split_symbols
+from kg_action.build.builder import Builder
+from kg_action.errors import UserError
+from kg_action.report.compose import compose_report
+from kg_action.report.model import MissingBase, NoBase, Outcome, Report, Status
+from kg_action.report.savings import Selection
+from kg_action.report.side import Side
+from kg_action.report.staleness import diagnose, outcome_on_pull_request
+from kg_action.snapshot.project import Project
+from kg_action.snapshot.stored import Commit
+from kg_action.snapshot.worktree import WorkTree
+
+
+class Analysis(NamedTuple):
+    report: Report
+    head: Side
+
+
+def analyse(project: Project, event: Event, inputs: Inputs) -> Analysis:
+    """The commit is judged, not the work tree, so what earlier steps generated plays no part."""
+    with contextlib.closing(Builder(inputs.cache)) as builder:
+        if project.repository is None:
+            head = Side(WorkTree(project), builder, inputs.graph)
+            return _conclude(head, MissingBase(NoBase.NO_HISTORY), None, event, inputs)
+        with borrowed_history(project, event, inputs.token) as history:
+            head = Side(history.snapshot(history.head, inputs.graph), builder, inputs.graph)
+            return _conclude(head, *_load_baseline(head, history, event, inputs.graph), event, inputs)
+
+
+def _load_baseline(
+    head: Side, history: History, event: Event, graph: str | None
+) -> tuple[Side | MissingBase, Commit | None]:
+    try:
+        baseline = choose_baseline(event, history)
+        if isinstance(baseline.base, MissingBase):
+            return baseline.base, None
+        base = head.at(history.snapshot(baseline.base, graph))
+    except FetchFailure as failure:
+        return MissingBase(NoBase.UNREACHABLE, failure.message), None
+    except UserError as error:  # Such as broken settings, which this very change may be repairing.
+        return MissingBase(NoBase.UNREADABLE, error.message), None
+    try:
+        return base, history.snapshot(baseline.branch, graph) if baseline.branch else None
+    except UserError:
+        return base, None  # Links then go to the merge commit, and new staleness counts as the author's.
+
+
+def _conclude(head: Side, base: Side | MissingBase, branch: Commit | None, event: Event, inputs: Inputs) -> Analysis:
+    diagnosis = diagnose(head, base, branch)
+    report = compose_report(
+        head,
+        base,
+        diagnosis=diagnosis,
+        outcome=_decide(diagnosis.status, event, inputs.mode, can_rewrite=not head.verdict.newer),
+        selection=Selection(inputs.questions, split_symbols(inputs.symbols)),
+        link_to=[branch] if branch and event.is_pull_request else [],
+        pull_request=event.pull_request_number,
+    )
+    return Analysis(report, head)
+
+
+def _decide(status: Status, event: Event, mode: str, *, can_rewrite: bool) -> Outcome:
+    if status is Status.FRESH:
+        return Outcome.PASS
+    if mode == "update":
+        return Outcome.UPDATED if can_rewrite else Outcome.WARN
+    if mode == "warn" or status is Status.SKEW:
+        return Outcome.WARN
+    if event.is_pull_request:
+        return outcome_on_pull_request(status)
+    if event.name == "merge_group":
+        # The queue keeps a stale merge off the branch, but a fault that is already there must not stop every entry.
+        return Outcome.WARN if status in (Status.INHERITED, Status.FIRST_RUN) else Outcome.FAIL
+    return Outcome.FAIL

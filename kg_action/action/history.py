@@ -1,0 +1,158 @@
+"""Get the commits that a shallow checkout lacks, without changing the checkout.
+
+A fetch with `--depth` would make a full clone shallow, run its hooks and leave root's files in it. So objects go to a
+scratch repository, which git reads as an alternate object store for as long as `borrowed_history` lasts.
+"""
+
+import base64
+import contextlib
+import os
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+
+from kg_action.action.event import Event
+from kg_action.errors import UserError
+from kg_action.settings import SETTINGS_FILE
+from kg_action.snapshot.git import GitError, git
+from kg_action.snapshot.project import Project, Repository
+from kg_action.snapshot.stored import Commit
+
+_ALTERNATES = "GIT_ALTERNATE_OBJECT_DIRECTORIES"
+_FETCH_SECONDS = 300
+_DEPTHS = (32, 1024)
+
+
+class FetchFailure(UserError):
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"git fetch failed: {cause}", "give the job the permission `contents: read`")
+
+
+@contextlib.contextmanager
+def borrowed_history(project: Project, event: Event, token: str) -> Iterator["History"]:
+    repository = project.require_repository("history")
+    with tempfile.TemporaryDirectory(prefix="kg-action-", ignore_cleanup_errors=True) as folder:
+        scratch = Path(folder)
+        git(scratch, "init", "--quiet", "--bare", "--template=", f"--object-format={repository.object_format}")
+        (scratch / "objects/info/alternates").write_bytes(os.fsencode((repository.git_dir / "objects").as_posix()))
+        if (repository.git_dir / "shallow").exists():
+            shutil.copyfile(repository.git_dir / "shallow", scratch / "shallow")
+        earlier = os.environ.get(_ALTERNATES, "")
+        os.environ[_ALTERNATES] = os.pathsep.join(filter(None, [str(scratch / "objects"), earlier]))
+        try:
+            yield History(project, repository, scratch, _remote_settings(repository, event, token))
+        finally:
+            os.environ[_ALTERNATES] = earlier
+
+
+class History:
+    """Whatever needs the network raises FetchFailure."""
+
+    def __init__(self, project: Project, repository: Repository, scratch: Path, remote: Mapping[str, str]) -> None:
+        self._project = project
+        self._scratch = scratch
+        self._remote = remote
+        # A sparse checkout is a partial clone: it has the trees, but only some of the files.
+        self._partial = any((repository.git_dir / "objects/pack").glob("*.promisor"))
+        self.head = git(repository.top, "rev-parse", "HEAD").decode().strip()
+        # This tells the server what we have, so that it sends only what differs.
+        self._git("update-ref", "refs/heads/checked-out", self.head)
+
+    def parents(self, sha: str) -> list[str]:
+        # `HEAD^1` fails at the edge of a shallow clone, but the commit itself still names its parents.
+        headers = self._git("cat-file", "commit", sha).partition("\n\n")[0].split("\n")
+        return [line.removeprefix("parent ") for line in headers if line.startswith("parent ")]
+
+    def snapshot(self, sha: str, graph_path: str | None) -> Commit:
+        if not self._has(sha):
+            self._fetch([sha], "--depth=1")
+        commit = Commit(self._project, sha)
+        self._fetch_files(commit, [SETTINGS_FILE])
+        self._fetch_files(commit, [*commit.sources, graph_path or commit.settings.graph])
+        return commit
+
+    def fork_point(self, other: str) -> str | None:
+        """Where the checked-out commit left `other`, which is a commit id or a full ref name."""
+        if found := self._merge_base(other):
+            return found
+        for depth in _DEPTHS:
+            self._fetch([self.head, f"+{other}:refs/heads/other"], f"--depth={depth}")
+            if found := self._merge_base("refs/heads/other"):
+                return found
+        return None
+
+    def _merge_base(self, other: str) -> str | None:
+        try:
+            return self._git("merge-base", self.head, other).strip()
+        except GitError:
+            return None
+
+    def _has(self, sha: str) -> bool:
+        try:
+            self._git("cat-file", "-e", sha)
+        except GitError:
+            return False
+        return True
+
+    def _fetch_files(self, commit: Commit, paths: Iterable[str]) -> None:
+        """In one request. Left alone, git would fetch them one by one, into the checkout."""
+        if not self._partial:
+            return
+        listed = self._git("rev-list", "--objects", "--quiet", "--missing=print", f"{commit.sha}^{{tree}}")
+        missing = {line.removeprefix("?") for line in listed.split()}
+        if wanted := missing.intersection(map(commit.content_id, paths)):
+            self._fetch(sorted(wanted), negotiate=False)
+
+    def _fetch(self, wanted: list[str], *options: str, negotiate: bool = True) -> None:
+        settings = {**self._remote, "fetch.negotiationAlgorithm": "consecutive" if negotiate else "noop"}
+        command = ["git", "--git-dir=.", "fetch", "--quiet", "--no-tags", "--no-auto-gc", "--stdin", *options]
+        if self._partial:
+            command.append("--filter=blob:none")
+        config = self._scratch / "config"
+        plain_config = config.read_bytes()
+        try:
+            done = subprocess.run(
+                [*command, "origin"],
+                cwd=self._scratch,
+                env={**os.environ, "GIT_TERMINAL_PROMPT": "0", **_as_variables(settings)},
+                input="\n".join([*wanted, ""]).encode(),
+                capture_output=True,
+                timeout=_FETCH_SECONDS,
+                check=False,
+            )
+        except subprocess.TimeoutExpired:
+            raise FetchFailure(f"no answer in {_FETCH_SECONDS} seconds") from None
+        finally:
+            # A filtered fetch marks the repository as partial, and git would then fetch whatever we merely ask about.
+            config.write_bytes(plain_config)
+        if done.returncode:
+            raise FetchFailure(done.stderr.decode(errors="replace").strip().partition("\n")[0])
+
+    def _git(self, *arguments: str) -> str:
+        return git(self._scratch, "--git-dir=.", *arguments).decode(errors="replace")
+
+
+def _remote_settings(repository: Repository, event: Event, token: str) -> dict[str, str]:
+    try:
+        url = git(repository.top, "config", "remote.origin.url").decode().strip()
+    except GitError:
+        url = ""
+    if not (url.startswith(("https://", "http://", "file://")) or os.path.isabs(url)):
+        url = event.repository_url  # The image has no ssh.
+    settings = {"remote.origin.url": url, "credential.helper": "", "core.hooksPath": os.devnull}
+    if token:
+        # Git sends this header to that server alone, wherever `origin` points.
+        credentials = base64.b64encode(f"x-access-token:{token}".encode()).decode()
+        settings[f"http.{event.server_url}/.extraHeader"] = f"Authorization: Basic {credentials}"
+    return settings
+
+
+def _as_variables(settings: Mapping[str, str]) -> dict[str, str]:
+    """Git settings that reach neither a file nor a command line, after any that the workflow set this way."""
+    first = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
+    variables = {"GIT_CONFIG_COUNT": str(first + len(settings))}
+    for index, (key, value) in enumerate(settings.items(), first):
+        variables |= {f"GIT_CONFIG_KEY_{index}": key, f"GIT_CONFIG_VALUE_{index}": value}
+    return variables

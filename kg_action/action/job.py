@@ -1,0 +1,96 @@
+"""The step from start to finish. Everything is written and posted before the exit code fails the job."""
+
+import hashlib
+from collections.abc import MutableMapping
+from pathlib import Path
+
+from kg_action.action.analysis import Analysis, analyse
+from kg_action.action.event import Event, read_event, required_variable
+from kg_action.action.inputs import Inputs, read_inputs
+from kg_action.action.posting import post_comment, relay_artifact
+from kg_action.action.runner import SUMMARY_LIMIT, Runner
+from kg_action.action.verdict_log import log_verdict
+from kg_action.action.workspace import Workspace
+from kg_action.errors import OK, STALE, UserError
+from kg_action.files import write_atomically
+from kg_action.gate.store import size_warning, write_graph
+from kg_action.report.model import NoBase, Outcome, Report, Status
+from kg_action.report.render import Renderer
+from kg_action.report.stored import report_to_json
+from kg_action.snapshot.project import Project, find_project
+
+
+def run_job(environ: MutableMapping[str, str]) -> int:
+    workspace = Workspace(Path(required_variable(environ, "GITHUB_WORKSPACE")))
+    runner = Runner(environ)
+    try:
+        event, inputs = read_event(environ), read_inputs(environ, workspace)
+        environ.pop("INPUT_TOKEN", None)  # No child process needs it.
+        renderer = Renderer(inputs.template, workspace.relative(inputs.template) if inputs.template else "")
+        if inputs.artifact:
+            relay_artifact(inputs.artifact, event, inputs, renderer, runner)
+            return OK
+        if event.name == "push" and event.get("deleted"):
+            runner.log("The push deleted its branch or tag, so there is nothing to check.")
+            return OK
+        return _check(workspace, event, inputs, renderer, runner)
+    except UserError as error:
+        runner.annotate("error", error.message, error.hint)
+        raise
+    finally:
+        workspace.hand_back()
+
+
+def _check(workspace: Workspace, event: Event, inputs: Inputs, renderer: Renderer, runner: Runner) -> int:
+    project = find_project(inputs.path)
+    if inputs.cache:
+        workspace.will_write(inputs.cache)
+    report, head = analysis = analyse(project, event, inputs)
+    graph = project.root / head.graph_path
+    if report.freshness.outcome is Outcome.UPDATED:
+        workspace.will_write(graph)
+        write_graph(graph, head.build)
+    log_verdict(report, runner)
+    _warn_of_size(analysis, runner)
+
+    summary = renderer.render(report, event.repository_url, SUMMARY_LIMIT)
+    runner.add_summary(summary)
+    folder = _report_folder(workspace, project, inputs.comment_key)
+    workspace.will_write(folder)
+    write_atomically(folder / "report.md", summary.encode())
+    write_atomically(folder / "report.json", report_to_json(report))
+    paths = {"graph": graph, "report": folder / "report.md", "report-json": folder / "report.json"}
+    runner.set_outputs(_figures(report) | {name: workspace.relative(path) for name, path in paths.items()})
+
+    is_other_code = report.missing_base and report.missing_base.reason is NoBase.NOT_CHECKED_OUT
+    if report.pull_request and not is_other_code:
+        post_comment(report, report.pull_request, event, inputs, renderer, runner)
+    return STALE if report.freshness.outcome is Outcome.FAIL else OK
+
+
+def _report_folder(workspace: Workspace, project: Project, key: str) -> Path:
+    """In the git directory, no later `git add`, linter or licence check comes across the reports."""
+    name = hashlib.sha256(key.encode(errors="replace")).hexdigest()[:12]
+    if project.repository and project.repository.git_dir.is_relative_to(workspace.root):
+        return project.repository.git_dir / "kg-action-reports" / name
+    return workspace.locate(f".kg-action-reports/{name}", "the report folder")
+
+
+def _figures(report: Report) -> dict[str, str]:
+    figures = {"fresh": str(report.freshness.status is Status.FRESH).lower()}
+    if report.savings.aggregate:
+        cost = report.savings.aggregate.head
+        figures["graph-tokens"] = str(cost.graph_tokens)
+        for name, saving in (("whole-file", cost.whole_files), ("grep-line", cost.grep_lines)):
+            figures[f"{name}-tokens"] = str(saving.baseline_tokens)
+            figures[f"{name}-multiple"] = "" if saving.multiple is None else f"{saving.multiple:.2f}"
+    return figures
+
+
+def _warn_of_size(analysis: Analysis, runner: Runner) -> None:
+    report, head = analysis
+    if not report.coverage.java_files:
+        runner.annotate("warning", f"no Java files in {report.project}", "check the input `path`")
+    graph = head.snapshot.project.root / head.graph_path
+    if graph.is_file() and (warning := size_warning(report.freshness.graph, graph.stat().st_size)):
+        runner.annotate("warning", warning)

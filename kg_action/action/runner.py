@@ -1,0 +1,48 @@
+"""Speak to the runner: log lines, annotations, step outputs and the job summary."""
+
+import secrets
+from collections.abc import Mapping
+
+from kg_action.errors import printable
+
+SUMMARY_LIMIT = 1_000_000  # The runner discards a summary above 1 MiB.
+ANNOTATIONS_PER_LEVEL = 10  # The runner drops any more.
+_LONGEST_ANNOTATION = 4000
+
+
+class Runner:
+    def __init__(self, environ: Mapping[str, str]) -> None:
+        self._output_file = environ.get("GITHUB_OUTPUT")
+        self._summary_file = environ.get("GITHUB_STEP_SUMMARY")
+
+    def log(self, line: str) -> None:
+        print(printable(line), flush=True)
+
+    def annotate(self, level: str, *lines: str, file: str | None = None, line: int = 0) -> None:
+        """`level` is error, warning or notice."""
+        properties = {"title": "kg-action", "file": file, "line": line}
+        listed = ",".join(f"{name}={_property(str(value))}" for name, value in properties.items() if value)
+        message = "\n".join(map(printable, lines))[:_LONGEST_ANNOTATION]
+        print(f"::{level} {listed}::{_data(message)}", flush=True)
+
+    def set_outputs(self, outputs: Mapping[str, str]) -> None:
+        delimiter = secrets.token_hex(16)
+        blocks = (f"{name}<<{delimiter}\n{value}\n{delimiter}\n" for name, value in outputs.items())
+        _append(self._output_file, "".join(blocks))
+
+    def add_summary(self, markdown: str) -> None:
+        _append(self._summary_file, markdown)
+
+
+def _data(text: str) -> str:
+    return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
+
+
+def _property(text: str) -> str:
+    return _data(printable(text)).replace(":", "%3A").replace(",", "%2C")
+
+
+def _append(path: str | None, text: str) -> None:
+    if path:
+        with open(path, "a", encoding="utf-8", errors="backslashreplace", newline="\n") as stream:
+            stream.write(text)
