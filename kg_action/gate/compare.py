@@ -39,14 +39,10 @@ def _compare_sections(content: bytes, build: Build) -> Comparison:
     if not content.startswith(header(extractor)) or not content.endswith(FOOTER):
         raise ValueError("not our layout")
     current = build.sections()
-    path_by_first_line = {_first_line(section): path for path, section in current.items()}
     identical: set[str] = set()
     differing: dict[str, FileGraph] = {}
-    for section in _split(content, len(header(extractor)), len(content) - len(FOOTER)):
-        path = path_by_first_line.get(_first_line(section))
-        parsed = None if path is not None and section == current[path] else _parse(section)
-        path = parsed.path if parsed else path
-        if path is None or path in identical or path in differing:
+    for path, parsed in _walk_sections(content, len(header(extractor)), len(content) - len(FOOTER), current):
+        if path in identical or path in differing:
             raise ValueError("a file is listed twice")
         if parsed:
             differing[path] = parsed
@@ -59,18 +55,25 @@ def _compare_sections(content: bytes, build: Build) -> Comparison:
     return Comparison(extractor, [change for change in changes if change])
 
 
-def _split(content: bytes, start: int, stop: int) -> Iterator[bytes]:
+def _walk_sections(
+    content: bytes, start: int, stop: int, current: dict[str, bytes]
+) -> Iterator[tuple[str, FileGraph | None]]:
+    """Each stored section's path, with its content unless its bytes are those of the current section."""
+    path_by_first_line = {_line_at(section, 0): path for path, section in current.items()}
     while start < stop:
-        end = content.find(_NEXT_SECTION, start, stop)
-        end = stop if end < 0 else end
-        yield content[start:end]
+        path = path_by_first_line.get(_line_at(content, start))
+        if path is not None and content.startswith(current[path], start, stop):
+            end = start + len(current[path])
+            yield path, None
+        else:
+            found = content.find(_NEXT_SECTION, start, stop)
+            end = stop if found < 0 else found
+            [(key, types)] = json.loads(b"{" + content[start:end] + b"}").items()
+            yield key, read_file_section(key, types)
+        if end < stop and not content.startswith(_NEXT_SECTION, end, stop):
+            raise ValueError("not our layout")
         start = end + len(SECTION_SEPARATOR)
 
 
-def _first_line(section: bytes) -> bytes:
-    return section[: section.find(b"\n")]
-
-
-def _parse(section: bytes) -> FileGraph:
-    [(path, types)] = json.loads(b"{" + section + b"}").items()
-    return read_file_section(path, types)
+def _line_at(content: bytes, start: int) -> bytes:
+    return content[start : content.find(b"\n", start)]

@@ -3,6 +3,7 @@
 Fresh means the same nodes and edges as extracting again. Order, layout and the header play no part.
 """
 
+import contextlib
 import json
 import re
 from collections.abc import Sequence
@@ -50,7 +51,7 @@ def judge(snapshot: Snapshot, build: Build, graph_path: str) -> Verdict:
         return Verdict(State.MISSING, graph_path)
     if build.accepts(content_id):
         return Verdict(State.FRESH, graph_path)
-    verdict = judge_content(next(snapshot.read_many([graph_path])), build, graph_path)
+    verdict = judge_content(_stored_bytes(snapshot, graph_path, content_id), build, graph_path)
     if verdict.fresh:
         build.accept(content_id)
     return verdict
@@ -87,6 +88,15 @@ def written_by_newer_tool(content: bytes) -> str | None:
             f"and this kg-action has format {FORMAT} and revision {EXTRACTOR_REVISION}"
         )
     return _skew(extractor) if extractor > EXTRACTOR_REVISION else None
+
+
+def _stored_bytes(snapshot: Snapshot, graph_path: str, content_id: str) -> bytes:
+    """The file on disk is usually the same one, and hashing it to be sure is quicker than having git unpack it."""
+    file = snapshot.project.root / graph_path
+    with contextlib.suppress(OSError):
+        if file.is_file() and file.resolve() == file and snapshot.blob_id(content := file.read_bytes()) == content_id:
+            return content
+    return next(snapshot.read_many([graph_path]))
 
 
 def _skew(extractor: int) -> str:

@@ -10,6 +10,8 @@ from kg_action.gate.verdict import State, Verdict, judge, judge_content
 from kg_action.hook.targets import Target
 from kg_action.snapshot.base import Snapshot
 
+_MOST_WARNINGS = 5
+
 
 def check(target: Target, build: Build, *, quiet: bool = False) -> int:
     verdict = _judge(target, build)
@@ -58,6 +60,11 @@ def _judge(target: Target, build: Build) -> Verdict:
     if verdict.state is State.MISSING:
         # No snapshot looks through a link, so regenerating would never help.
         refuse_links(snapshot.project.root / verdict.graph_path)
+    # A syntax error explains edges that vanish. Files that the commit leaves alone are not worth a warning each time.
+    problems = build.problems if verdict.changes else {}
+    for path in [change.path for change in verdict.changes if problems.get(change.path)][:_MOST_WARNINGS]:
+        line, message = problems[path][0]
+        _say(f"warning: {path}:{line}: {message}")
     return verdict
 
 

@@ -2,6 +2,7 @@
 
 import json
 
+from kg_action.cli.main import main
 from kg_action.java import EXTRACTOR_REVISION
 from tests.gate.support import CART, NEW_CALL, SHOP, TAX, cart, follow_hint, head_is_fresh, regenerate, restamp
 from tests.support import Result, kg, run, write_files
@@ -144,3 +145,17 @@ def test_an_older_tool_still_blocks_a_broken_graph(shop):
     result = shop.kg("check")
     assert result.code == 1
     assert "upgrade kg-action" in result.stderr
+
+
+def test_a_syntax_error_is_named_when_it_changes_the_graph(shop):
+    shop.write(cart("Tax.refund(); int = ;"))
+    assert shop.kg("check", "--fix").stderr.startswith(f"warning: {CART}:4: ")
+    shop.write({"Other.java": "class Other {}"})
+    assert "warning" not in shop.kg("check").stderr
+
+
+def test_fix_warns_about_a_graph_near_githubs_limit(shop, monkeypatch, capsys):
+    monkeypatch.setattr("kg_action.gate.store._WARN_FROM_BYTES", 100)
+    shop.write(NEW_CALL)
+    assert main(["check", str(shop.root), "--fix"]) == 0
+    assert "GitHub warns at 50 MB" in capsys.readouterr().err
