@@ -1,6 +1,7 @@
 r"""The baseline: what `grep -n -E '\bname\s*\('` prints for the same Java files, done in process."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from kg_action.query.sources import Sources
@@ -30,15 +31,32 @@ class Grep:
         self._found: dict[str, dict[str, FileHits]] = {}
 
     def search(self, sources: Sources, name: str) -> dict[str, FileHits]:
+        self.prepare(sources, [name])
+        found = self._found[name]
+        return {path: found[blob] for path, blob in sources.snapshot.sources.items() if blob in found}
+
+    def prepare(self, sources: Sources, names: Iterable[str]) -> None:
+        """Search for many names in one pass, which takes little longer than for one."""
         blobs = sources.snapshot.sources
-        searched, found = self._searched.setdefault(name, set()), self._found.setdefault(name, {})
-        paths = [path for path, blob in blobs.items() if blob not in searched]
-        word = name.encode(errors="replace")
+        all_blobs = set(blobs.values())
+        words, pending = {}, set()
+        for name in names:
+            self._found.setdefault(name, {})
+            if unsearched := all_blobs - self._searched.setdefault(name, set()):
+                words[name.encode(errors="replace")] = name
+                pending |= unsearched
+        if not words:
+            return
+        # Read backwards, a call begins with its bracket, and `re` finds a fixed first character very quickly.
+        calls = re.compile(rb"\([^\S\n]*+(%s)(?![\w\x80-\xff])" % b"|".join(re.escape(word[::-1]) for word in words))
+        references = re.compile(rb"::(%s)\b" % b"|".join(map(re.escape, words)))
+        paths = [path for path, blob in blobs.items() if blob in pending]
         for path, content in zip(paths, sources.contents(paths), strict=True):
-            if word in content and (file := _search_file(content, word)):
-                found[blobs[path]] = file
-        searched.update(blobs.values())
-        return {path: found[blob] for path, blob in blobs.items() if blob in found}
+            for word in {*(word[::-1] for word in calls.findall(content[::-1])), *references.findall(content)}:
+                if file := _search_file(content, word):
+                    self._found[words[word]][blobs[path]] = file
+        for name in words.values():
+            self._searched[name] |= pending
 
 
 def _search_file(content: bytes, word: bytes) -> FileHits | None:

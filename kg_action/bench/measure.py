@@ -1,6 +1,6 @@
 """Put questions to a graph and to grep. The graph is charged for the very text that the server returns."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from kg_action.bench.evidence import Accounting, Evidence
 from kg_action.bench.grep import FileHits, Grep
@@ -37,6 +37,7 @@ class Bench:
     def run(
         self, view: View, questions: Sequence[Question], sample: Sequence[Question] = (), selection: str = "callers"
     ) -> Results:
+        self._prepare(view, [*questions, *sample])
         return Results(
             files=len(view.require_sources().snapshot.sources),
             selection=selection,
@@ -47,13 +48,18 @@ class Bench:
             sample_definitions=self.definitions(view, sample),
         )
 
-    def callers(self, view: View, questions: Iterable[Question]) -> CallersTable:
+    def callers(self, view: View, questions: Sequence[Question]) -> CallersTable:
+        self._prepare(view, questions)
         with collector_paused():
             return CallersTable([self._callers_row(view, question) for question in questions])
 
-    def definitions(self, view: View, questions: Iterable[Question]) -> DefinitionsTable:
+    def definitions(self, view: View, questions: Sequence[Question]) -> DefinitionsTable:
+        self._prepare(view, questions)
         with collector_paused():
             return DefinitionsTable([self._definition_row(view, question) for question in questions])
+
+    def _prepare(self, view: View, questions: Sequence[Question]) -> None:
+        self._grep.prepare(view.require_sources(), [question.name for question in questions])
 
     def _callers_row(self, view: View, question: Question) -> CallersRow:
         found = self._grep.search(view.require_sources(), question.name)

@@ -34,7 +34,7 @@ def answer_miss(view: View, request: Request) -> Answer:
 
     name = parse_spelling(symbol).name
     notes = []
-    if external := sum(len(file.external.get(name, ())) for file in view.index.graph.files.values()):
+    if external := view.index.external_calls_named(name):
         notes.append(
             f"JDK and library methods are not in the graph; {count(external, 'call')} of that name go to them."
         )

@@ -72,7 +72,7 @@ def library_dispatch(view: View, method: Node) -> list[str]:
         if root.file and not root.implicit:
             head = view.sources.lines(root.file)[root.first_line - 1 : root.line]
             if any(re.search(r"@Override\b", line) for line in head):
-                calls = sum(len(file.external.get(method.name, ())) for file in index.graph.files.values())
+                calls = index.external_calls_named(method.name)
                 return [
                     f"It overrides a JDK or library method, so library code may run it, as may {count(calls, 'call')}"
                     " of that name on such types. Those are not listed: grep for them."

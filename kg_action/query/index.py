@@ -34,6 +34,7 @@ class GraphIndex:
         self._library_members = [target for target in self._calls_to.groups if target.endswith(ids.LIBRARY_PARAMETERS)]
         self.files_with_problems = [path for path, file in graph.files.items() if file.problems]
         self._overridden: dict[str, list[str]] = {}
+        self._external_calls: dict[str, int] = {}
 
     def _update(self, gone: list[FileGraph], fresh: list[FileGraph]) -> None:
         for file in gone:
@@ -110,6 +111,11 @@ class GraphIndex:
                 found += sorted(targets.difference(found))
             self._overridden[method_id] = found[1:]
         return self._overridden[method_id]
+
+    def external_calls_named(self, name: str) -> int:
+        if name not in self._external_calls:
+            self._external_calls[name] = sum(len(file.external.get(name, ())) for file in self.graph.files.values())
+        return self._external_calls[name]
 
     def unresolved_named(self, name: str) -> Sequence[UnresolvedCall]:
         return self._unresolved.get(name)

@@ -37,14 +37,12 @@ class Reach(NamedTuple):
 
 
 def find_reach(index: GraphIndex, member_ids: Iterable[str], depth: int | None = None) -> Reach:
-    steps = []
-    exhausted = True
+    starts = set(member_ids)
     with collector_paused():
-        for step in walk_callers(index, member_ids):
-            if depth is not None and step.distance > depth:
-                exhausted = False
-                break
-            steps.append(step)
+        steps = list(walk_callers(index, starts, depth))
+        seen = starts | {step.node.id for step in steps}
+        farthest = (step.node for step in steps if step.distance == depth)
+        exhausted = all(caller in seen for node in farthest for caller, _, _ in _runners(index, node, set()))
         test_files = set(filter(is_test_path, {step.node.file for step in steps}))
         tests = [step for step in steps if step.node.file in test_files and _is_entry_point(index, step.node)]
     return Reach(steps, tests, exhausted)
@@ -60,12 +58,14 @@ def is_test(index: GraphIndex, node: Node) -> bool:
     return is_test_path(node.file) and _is_entry_point(index, node)
 
 
-def walk_callers(index: GraphIndex, member_ids: Iterable[str]) -> Iterator[Step]:
+def walk_callers(index: GraphIndex, member_ids: Iterable[str], depth: int | None = None) -> Iterator[Step]:
     """Breadth first. The same graph gives the same steps, however its index was made."""
     level = {member_id: Step(index.node(member_id)) for member_id in sorted(member_ids)}
     seen = set(level)
     expanded: set[str] = set()
-    while level:
+    distance = 0
+    while level and distance != depth:
+        distance += 1
         following: dict[str, Step] = {}
         for step in level.values():
             for caller, lines, provenance in _runners(index, step.node, expanded):
@@ -75,7 +75,7 @@ def walk_callers(index: GraphIndex, member_ids: Iterable[str]) -> Iterator[Step]
                     provenance = max(provenance, step.provenance, key=_DOUBT.__getitem__)
                 known = following.get(caller)
                 if known is None or _DOUBT[provenance] < _DOUBT[known.provenance]:
-                    following[caller] = Step(index.node(caller), step.distance + 1, step, lines, provenance)
+                    following[caller] = Step(index.node(caller), distance, step, lines, provenance)
         level = {caller: following[caller] for caller in sorted(following)}
         seen.update(level)
         yield from level.values()

@@ -1,0 +1,103 @@
+"""Time the MCP server through a real client: the handshake, the first answer, later answers, and one after an edit.
+
+    python benchmarks/server_latency.py CHECKOUT [--launches 3]
+
+CHECKOUT is cloned and never written to. Each tool is asked about the benchmark's symbols: the most called, and the
+ordinary sample.
+"""
+
+import argparse
+import asyncio
+import os
+import statistics
+import sys
+import time
+from collections import defaultdict
+from pathlib import Path
+
+from history import scratch_clone
+from mcp import Client, StdioServerParameters
+from processes import measure
+
+from kg_action.bench.questions import most_called, ordinary_sample
+from kg_action.build.builder import Builder
+from kg_action.query.tools import TOOLS
+from kg_action.query.view import view_of
+from kg_action.snapshot.project import find_project
+from kg_action.snapshot.worktree import WorkTree
+
+KG_ACTION = ["-P", "-m", "kg_action"]
+FIRST_ANSWER_SECONDS = 5.0
+MEDIAN_SECONDS = 0.050
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("checkout", type=Path)
+    parser.add_argument("--launches", type=int, default=3, help="warm launches for each median")
+    arguments = parser.parse_args()
+    times: dict[str, list[float]] = defaultdict(list)
+    with scratch_clone(arguments.checkout, with_files=True) as clone:
+        times["importing the SDK alone"].append(measure([sys.executable, "-c", "import mcp.server"], clone).seconds)
+        asyncio.run(time_cold_handshake(clone, times))
+        measure([sys.executable, *KG_ACTION, "extract", "--quiet"], clone)
+        symbols, busiest_file = choose_symbols(clone)
+        for _ in range(max(1, arguments.launches)):
+            asyncio.run(time_warm_launch(clone, symbols, clone / busiest_file, times))
+
+    times["any later answer"] = [seconds for tool in TOOLS for seconds in times[tool]]
+    print(f"{'':28}{'runs':>6}{'median ms':>11}{'slowest ms':>12}")
+    for label, runs in times.items():
+        print(f"{label:28}{len(runs):6}{statistics.median(runs) * 1000:11,.1f}{max(runs) * 1000:12,.1f}")
+    first, later = (statistics.median(times[label]) for label in ("first answer, from launch", "any later answer"))
+    print(
+        f"first answer: {first / FIRST_ANSWER_SECONDS:.2f} of its limit; later: {later / MEDIAN_SECONDS:.2f} of theirs"
+    )
+    return 0 if first <= FIRST_ANSWER_SECONDS and later <= MEDIAN_SECONDS else 1
+
+
+def choose_symbols(clone: Path) -> tuple[list[str], str]:
+    project = find_project(clone)
+    tree = WorkTree(project)
+    view = view_of(tree, Builder(project.cache_folder).build(tree))
+    top = most_called(view)
+    return [question.symbol for question in top + ordinary_sample(view, top)], view.index.node(top[0].id).file
+
+
+def connect(clone: Path) -> Client:
+    variables = {name: value for name, value in os.environ.items() if not name.startswith("KG_ACTION_")}
+    return Client(StdioServerParameters(command=sys.executable, args=[*KG_ACTION, "serve"], cwd=clone, env=variables))
+
+
+async def time_cold_handshake(clone: Path, times: dict[str, list[float]]) -> None:
+    launched = time.perf_counter()
+    async with connect(clone) as client:
+        await client.list_tools()
+        times["handshake, no cache"].append(time.perf_counter() - launched)
+
+
+async def time_warm_launch(clone: Path, symbols: list[str], edited: Path, times: dict[str, list[float]]) -> None:
+    launched = time.perf_counter()
+    async with connect(clone) as client:
+        await client.list_tools()
+        times["handshake"].append(time.perf_counter() - launched)
+        await time_call(client, "graph_callers", symbols[0])
+        times["first answer, from launch"].append(time.perf_counter() - launched)
+        for symbol in symbols:
+            for tool in TOOLS:
+                times[tool].append(await time_call(client, tool, symbol))
+        edited.write_bytes(edited.read_bytes() + b"// edited\n")
+        times["answer after an edit"].append(await time_call(client, "graph_callers", symbols[0]))
+
+
+async def time_call(client: Client, tool: str, symbol: str) -> float:
+    started = time.perf_counter()
+    result = await client.call_tool(tool, {"symbol": symbol})
+    seconds = time.perf_counter() - started
+    if result.is_error or "Declared at" not in result.content[0].text:
+        raise RuntimeError(f"{tool} did not answer for {symbol}: {result.content[0].text}")
+    return seconds
+
+
+if __name__ == "__main__":
+    sys.exit(main())
