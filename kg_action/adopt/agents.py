@@ -34,7 +34,8 @@ def plan_mcp_entry(plan: Plan, module: str) -> None:
         raise UserError(f"{MCP_FILE} has no `mcpServers` object", "correct it, then run init again")
     name = f"kg-action-{module_key(module)}" if module else "kg-action"
     if name not in servers:
-        servers[name] = {"command": "kg-action", "args": ["serve", *(["--repo", as_operand(module)] if module else [])]}
+        arguments = ["serve", "--repo", as_operand(module)] if module else ["serve"]
+        servers[name] = {"args": arguments, "command": "kg-action"}  # Sorted, as pretty-format-json demands.
         indent = re.search(r"^[ \t]+", text, re.MULTILINE)
         plan.write(file, json.dumps(document, indent=indent[0] if indent else 2, ensure_ascii=False) + "\n")
 
