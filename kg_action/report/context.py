@@ -7,9 +7,10 @@ from typing import Any
 
 from kg_action.report import markdown, wording
 from kg_action.report.diagram import to_mermaid
-from kg_action.report.model import LONGEST_LIST, Diagram, Listing, Report, Revision, Symbol
+from kg_action.report.model import LONGEST_LIST, ChangedMethod, Diagram, Listing, Report, Revision, Row, Symbol
 
 _COMMIT_ID = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
+_WIDEST_CELL = 42
 
 
 def template_context(report: Report, repository_url: str | None, longest_list: int) -> dict[str, Any]:
@@ -49,7 +50,10 @@ class _Presenter:
                 shown = [self.present(entry) for entry in value.shown[: self._longest_list]]
                 return {"total": value.total, "shown": shown, "more": max(value.total - len(shown), 0)}
         if dataclasses.is_dataclass(value):
-            return {field.name: self.present(getattr(value, field.name)) for field in dataclasses.fields(value)}
+            fields = vars(value)
+            if isinstance(value, Row | ChangedMethod):
+                fields = {name: _narrowed(cell) if isinstance(cell, Symbol) else cell for name, cell in fields.items()}
+            return {name: self.present(field) for name, field in fields.items()}
         return value
 
     def _link(self, text: str, page: str, commit: str | None, path: str = "", line: int = 0) -> str:
@@ -57,3 +61,15 @@ class _Presenter:
         if not _COMMIT_ID.fullmatch(commit or "") or ".." in path.split("/"):
             return markdown.code(text)
         return markdown.link(text, self._repository_url, f"{page}/{commit}/{path}".rstrip("/"), line)
+
+
+def _narrowed(symbol: Symbol) -> Symbol:
+    """A name in a table cannot wrap, and a long one would push the figures out of sight."""
+    name = symbol.name
+    if len(name) > _WIDEST_CELL:
+        name = re.sub(r"\([^()]+\)", "(…)", name)
+    if len(name) > _WIDEST_CELL:
+        owner, mark, member = name.rpartition("#")
+        owner = markdown.shortened(owner, max(_WIDEST_CELL - len(mark + member), _WIDEST_CELL // 3))
+        name = markdown.shortened(owner + mark + member, _WIDEST_CELL)
+    return dataclasses.replace(symbol, name=name)

@@ -7,6 +7,7 @@ from kg_action.graph.paths import is_test_path
 from kg_action.query.changes import Change
 from kg_action.query.names import short_name, without_parameters
 from kg_action.report.blast import direct_callers
+from kg_action.report.markdown import shortened
 from kg_action.report.model import Arrow, Box, Diagram, Edit
 from kg_action.report.structure import OneSided
 
@@ -57,5 +58,4 @@ def to_mermaid(diagram: Diagram) -> str:
 
 def _label(text: str) -> str:
     """Mermaid's own character codes leave a name no way to be read as syntax, HTML or Markdown."""
-    text = text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…"
-    return re.sub(r"[^A-Za-z0-9.]", lambda char: f"#{ord(char[0])};", text)
+    return re.sub(r"[^A-Za-z0-9.]", lambda char: f"#{ord(char[0])};", shortened(text, _LONGEST_LABEL))

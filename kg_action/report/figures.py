@@ -1,4 +1,4 @@
-"""The template's filters. They only spell figures: a loss shows as a loss, and a small change never as none."""
+"""The template's filters. They only spell figures: a loss shows as a loss, and no saving is rounded up to 100%."""
 
 _NOTHING = "\N{EN DASH}"
 _MINUS = "\N{MINUS SIGN}"
@@ -30,13 +30,10 @@ def multiple(value: float | None) -> str:
 
 
 def change(head: float | None, base: float | None, digits: int = 0) -> str:
-    """Empty where the two are equal, or one is missing."""
-    if head is None or base is None or head == base:
+    """Empty where one is missing, or the difference is too small for `digits`."""
+    if head is None or base is None or not round(head - base, digits):
         return ""
-    sign = "+" if head > base else _MINUS
-    smallest = 10**-digits
-    size = abs(head - base)
-    return f"{sign}{size:,.{digits}f}" if size > smallest / 2 else f"{sign}&lt;{smallest:.{digits}f}"
+    return f"{head - base:+,.{digits}f}".replace("-", _MINUS)
 
 
 FILTERS = {spell.__name__: spell for spell in (number, count, percent, multiple, change)}

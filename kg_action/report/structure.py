@@ -57,7 +57,8 @@ def describe_structure(added: OneSided, removed: OneSided) -> Structure:
 def _members(side: OneSided) -> Members:
     # Production code comes first, so that a shortened list loses tests.
     nodes = sorted((node for node in side.nodes if not node.implicit), key=lambda node: is_test_path(node.file))
-    calls = sorted(side.calls, key=lambda edge: is_test_path(side.index.node(edge.source).file))
+    written = [edge for edge in side.calls if not side.index.node(edge.source).implicit]
+    calls = sorted(written, key=lambda edge: is_test_path(side.index.node(edge.source).file))
     return Members(
         types=Listing.of([node for node in nodes if node.kind in TYPE_KINDS]).map(side.places.of),
         methods=Listing.of([node for node in nodes if node.kind not in TYPE_KINDS]).map(side.places.of),
@@ -66,8 +67,9 @@ def _members(side: OneSided) -> Members:
 
 
 def _call(side: OneSided, edge: Edge) -> Call:
-    caller = side.places.of(side.index.node(edge.source), edge.lines[0] if edge.lines else 0)
-    return Call(caller=caller, callee=side.places.of(side.index.node(edge.target)))
+    return Call(
+        caller=side.places.of(side.index.node(edge.source)), callee=side.places.of(side.index.node(edge.target))
+    )
 
 
 def _new_dependencies(added: OneSided, base: GraphIndex) -> list[Dependency]:

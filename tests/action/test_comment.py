@@ -66,7 +66,7 @@ def test_comment_policy(local_hub, policy, edits, comments):
     local_hub.commit("topic", *edits, files=README)
     step = local_hub.pull_request(inputs={"comment": policy})
     assert len(local_hub.github.comments) == comments
-    assert "Tokens to answer" in step.summary
+    assert "Asking the graph" in step.summary
 
 
 def test_earlier_comment_is_corrected_when_the_change_is_taken_back(local_hub):
@@ -114,7 +114,7 @@ def test_lasting_fault_warns_and_leaves_the_verdict(hub, fault, stale, said, pos
     assert (step.code, len(hub.github.writes())) == (int(stale), posts)
     [warning] = step.annotations("warning")
     assert said in warning
-    assert "Tokens to answer" in step.summary
+    assert "Asking the graph" in step.summary
 
 
 @pytest.mark.parametrize("sender", [{"head_repository": "stranger/shop"}, {"sender": "dependabot[bot]"}])
@@ -124,7 +124,7 @@ def test_read_only_token_is_no_failure(hub, sender):
     step = hub.pull_request(**sender)
     assert (step.code, step.annotations("warning"), step.annotations("error")) == (0, [], [])
     assert "read-only token" in step.annotations("notice")[0]
-    assert "Tokens to answer" in step.summary
+    assert "Asking the graph" in step.summary
 
 
 def test_empty_token_is_no_failure(local_hub):

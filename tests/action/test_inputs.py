@@ -85,7 +85,7 @@ def test_template_input(hub):
     template = '{% extends "kg-action" %}{% block extra %}Ask the {{ 2 | count("owner") }}.{% endblock %}'
     hub.commit("topic", ROUND_TOTAL, files={".github/comment.j2": template})
     hub.pull_request(inputs={"template": ".github/comment.j2"})
-    assert "Tokens to answer" in hub.github.comments[0]["body"]
+    assert "Asking the graph" in hub.github.comments[0]["body"]
     assert hub.github.comments[0]["body"].endswith("Ask the 2 owners.")
 
 

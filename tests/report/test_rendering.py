@@ -63,7 +63,7 @@ def test_huge_change_fits_by_shortening_lists_and_says_so(branch):
         "Lists were shortened to fit GitHub's size limit. The job summary has longer ones."
     )
     assert re.search(r"Methods added:[, ]+and \d+ more", page.prose)
-    assert page.row("All 4, head")
+    assert page.row("Tokens for 4 questions")
 
 
 @pytest.fixture
@@ -78,7 +78,7 @@ def with_template(branch, tmp_path):
 def test_template_in_the_manual(branch, with_template):
     branch.commit(LOG_SUM)
     code, output, _ = with_template(re.search(r"(?s)```jinja\n(.*?)```", MANUAL)[1])
-    assert (code, "mermaid" in output, "Tokens to answer" in output) == (0, False, True)
+    assert (code, "mermaid" in output, "Asking the graph" in output) == (0, False, True)
     assert "Please add tests for 1 method: [`Till#close(Cart)`](" in output
 
 

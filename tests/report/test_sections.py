@@ -52,8 +52,8 @@ def test_body_edits_have_a_blast_radius(branch):
     page = branch.report()
     blast = branch.data["blast_radius"]
     assert page.rows[-2:] == [
-        ["Money#add(long,long)", "edited", "3", "CartTest#addsUp()"],
-        ["Money#round(long)", "edited", "1", "none"],
+        ["Money#add(long,long) edited", "3", "CartTest#addsUp()"],
+        ["Money#round(long) edited", "1", "none"],
     ]
     assert names(blast["callers"]) == ["Cart#tax()", "Cart#total()", "Till#close(Cart)"]
     assert (names(blast["untested"]), names(blast["test_classes"])) == (["Money#round(long)"], ["CartTest"])
@@ -63,7 +63,7 @@ def test_body_edits_have_a_blast_radius(branch):
 def test_call_that_binds_to_a_new_overload_is_a_change(branch):
     base = branch.commit(ROUND_CONSTANT)
     branch.commit(OVERLOAD_ROUND)
-    assert ["Cart#total()", "calls bind differently", "2", "CartTest#addsUp()"] in branch.report(base=base).rows
+    assert ["Cart#total() binds differently", "2", "CartTest#addsUp()"] in branch.report(base=base).rows
 
 
 def test_comments_and_moves_change_nothing(branch):

@@ -24,10 +24,12 @@ def test_new_caller_shows_as_a_delta_against_the_base(branch):
     page = branch.report("--questions", "1")
     before = sum(len(FILES[path]) for path in (MONEY, CART, TILL))
     base, head = math.ceil(before / 4), math.ceil((before + len(ANOTHER_ADD[2]) - len(ANOTHER_ADD[1])) / 4)
-    assert page.row("Money#add")[1:3] == page.row("All 1, head")[1:3] == ["3", f"{head} +{head - base}"]
-    assert page.row("All 1, base")[1:3] == ["3", str(base)]
+    assert page.row("Reading the files")[1:4] == [str(base), str(head), f"+{head - base}"]
     aggregate = branch.data["savings"]["aggregate"]
-    assert aggregate["head"]["graph_tokens"] > aggregate["base"]["graph_tokens"]
+    old, new = (aggregate[side]["graph_tokens"] for side in ("base", "head"))
+    assert page.row("Asking the graph")[1:4] == [str(old), str(new), f"+{new - old}"]
+    assert page.row("Reading the files")[4].startswith(f"{1 - new / head:.1%} · {figures.multiple(head / new)}")
+    assert page.row("Money#add")[1:3] == ["3", f"{new} +{new - old}"]
 
 
 def test_questions_are_chosen_on_the_base(branch):
@@ -42,7 +44,7 @@ def test_changed_and_newly_called_methods_stay_out_of_the_sums(branch):
     branch.commit(LOG_SUM, (CART, "add(3, 4)", "add(3, 5)"))
     page = branch.report("--questions", "1")
     assert marks(branch, "touched") == [("Cart#tax()", "changed"), ("Log#note(long)", "newly called")]
-    assert page.row("All 1, head")[1:] == page.row("Money#add")[1:]
+    assert page.row("Asking the graph")[2] == page.row("Money#add")[2]
 
 
 def test_removed_question_is_marked_and_leaves_both_sums(branch):
@@ -71,14 +73,21 @@ def test_named_symbol_that_only_the_head_has(branch):
 
 def test_answer_that_fails_its_check_is_marked_and_saves_nothing(branch, monkeypatch):
     monkeypatch.setattr(Evidence, "wrong_citation", lambda *_: "holds no such call")
-    row = branch.report("--questions", "1").row("Money#add")
-    assert row[0].endswith("failed its check")
-    assert row[5].startswith("0.0%")
+    page = branch.report("--questions", "1")
+    assert page.row("Money#add")[0].endswith("failed its check")
+    assert page.row("Reading the files")[4].startswith("0.0%")
+
+
+def test_long_names_leave_room_for_the_figures(branch):
+    name = "ConfigurableApplicationContextInitializer"
+    source = f"class {name} {{ void load(String first, String second) {{ load(first, second); }} }}"
+    branch.commit(files={f"src/main/java/{name}.java": source})
+    assert branch.report().row("Configurable")[0] == "ConfigurableApplicationContextIni…#load(…) new"
 
 
 def test_base_without_java_leaves_the_choice_to_the_head(branch):
     empty = branch.repo.git("commit-tree", "-m", "Empty", branch.repo.git("mktree"))
-    assert branch.report(base=empty).row("All 4")[0] == "All 4"
+    assert "Change" not in branch.report(base=empty).row("Tokens for 4 questions")
 
 
 @pytest.mark.parametrize(
@@ -90,7 +99,7 @@ def test_base_without_java_leaves_the_choice_to_the_head(branch):
         (figures.multiple(0.742), "0.74\N{MULTIPLICATION SIGN}"),
         (figures.change(3, 3), ""),
         (figures.change(2000, 3500), "\N{MINUS SIGN}1,500"),
-        (figures.change(1.001, 1, 2), "+&lt;0.01"),
+        (figures.change(1.001, 1, 2), ""),
     ],
 )
 def test_figures_neither_flatter_nor_hide(spelled, expected):
