@@ -55,7 +55,7 @@ class Build:
         self._text: bytes | None = None
         self.parsed = self.resolved = 0  # The files that this build worked on.
         self.digest = _digest(snapshot)
-        self._recovering(lambda: is_saved(self._cache, self.digest) or self._update())
+        self._recovering(self._update_unless_saved)
 
     def text(self) -> bytes:
         """The bytes of graph.json."""
@@ -125,6 +125,10 @@ class Build:
         if self._state is None:
             self._state = load_state(self._cache, self.digest)
         return self._state
+
+    def _update_unless_saved(self) -> None:
+        if not is_saved(self._cache, self.digest):
+            self._update()
 
     def _update(self) -> None:
         from kg_action.build.update import Update

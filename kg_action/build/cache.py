@@ -7,6 +7,7 @@ import contextlib
 import sqlite3
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 from zlib import crc32
 
 # Each kind of value has a table, so that reading all of one kind touches no pages of another.
@@ -101,7 +102,7 @@ class Cache:
             self._database.close()
             self._database = None
 
-    def _select(self, query: str, parameters: Sequence[str]) -> list[tuple[object, ...]]:
+    def _select(self, query: str, parameters: Sequence[str]) -> list[tuple[Any, ...]]:
         try:
             return self._database.execute(query, parameters).fetchall() if self._database else []
         except (sqlite3.Error, UnicodeDecodeError, MemoryError) as error:

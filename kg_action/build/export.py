@@ -10,13 +10,16 @@ SiteRow = tuple[str, int, str, int, str, str]
 
 
 def site_rows(graph: Graph) -> Iterator[SiteRow]:
-    """File, line, target file, target line, target name, provenance. A library's method has no place, and no row."""
+    """File, line, target file, target line, target name, provenance.
+
+    A default constructor's super() has no site, and a library's method no place, so neither has a row.
+    """
     nodes = {node.id: node for node in graph.nodes()}
     for path, file in graph.files.items():
         yield from sorted(
             (path, line, target.file, target.line, target.name, edge.provenance)
             for edge in file.edges
-            if edge.relation == CALLS and (target := nodes.get(edge.target))
+            if edge.relation == CALLS and (target := nodes.get(edge.target)) and not nodes[edge.source].implicit
             for line in edge.lines
         )
 

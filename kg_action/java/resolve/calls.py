@@ -7,12 +7,12 @@ from kg_action.graph.model import EXTRACTED, INFERRED
 from kg_action.java.resolve import libraries
 from kg_action.java.resolve.findings import NO_SUCH_METHOD
 from kg_action.java.resolve.inference import Value
-from kg_action.java.resolve.invocation import bind, commit
+from kg_action.java.resolve.invocation import Binding, bind, commit
 from kg_action.java.resolve.scope import Scope
 from kg_action.java.resolve.signatures import Call
 from kg_action.java.resolve.symbols import ClassSymbol
 from kg_action.java.resolve.types import UNKNOWN, ArrayType, ClassType, Unknown, upper_bound
-from kg_action.java.syntax.model import STATIC
+from kg_action.java.syntax.model import ABSTRACT, STATIC
 
 # A call's value, and whether it rests on a guess.
 Outcome = tuple[Value, bool]
@@ -31,7 +31,8 @@ def call_on(scope: Scope, name: str, call: Call, line: int, *, guessed: bool = F
     else:
         cls = resolution.index.object.cls
     candidates = resolution.methods(cls, name).taking(len(call.arguments))
-    if candidates and (binding := bind(scope, candidates, call, complete=not cls.has_library_ancestor)):
+    binding = bind(scope, candidates, call, complete=not cls.has_library_ancestor) if candidates else None
+    if binding and not (cls.has_library_ancestor and _is_implemented_by_library(cls, binding, call)):
         return commit(scope, binding, call, line, guessed=guessed), guessed
     if not cls.has_library_ancestor:
         return no_such_method(
@@ -43,6 +44,13 @@ def call_on(scope: Scope, name: str, call: Call, line: int, *, guessed: bool = F
     else:
         resolution.findings.add_external(name, line)
     return libraries.library_result(scope, name, call), False
+
+
+def _is_implemented_by_library(cls: ClassSymbol, binding: Binding, call: Call) -> bool:
+    """An interface's abstract method cannot be what a concrete class, or `super`, is left with."""
+    method = binding.matches[0].method
+    is_concrete = call.is_from_subclass or not (cls.is_interface or cls.is_intersection or cls.decl.flags & ABSTRACT)
+    return is_concrete and method.owner.is_interface and bool(method.flags & ABSTRACT)
 
 
 def call_unqualified(scope: Scope, name: str, call: Call, line: int) -> Outcome:

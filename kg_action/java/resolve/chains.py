@@ -7,7 +7,17 @@ from kg_action.java.resolve.inference import Value
 from kg_action.java.resolve.scope import Scope
 from kg_action.java.resolve.signatures import Call
 from kg_action.java.resolve.symbols import ClassSymbol
-from kg_action.java.resolve.types import FOREIGN, INT, UNKNOWN, ArrayType, ClassType, Type, Unknown, upper_bound
+from kg_action.java.resolve.types import (
+    FOREIGN,
+    IMPORTED,
+    INT,
+    UNKNOWN,
+    ArrayType,
+    ClassType,
+    Type,
+    Unknown,
+    upper_bound,
+)
 from kg_action.java.syntax import model as m
 
 
@@ -17,7 +27,7 @@ def variable(scope: Scope, name: str) -> Type:
 
 def follow(scope: Scope, head: m.Expression | None, steps: Sequence[m.Expression]) -> tuple[Value, bool]:
     """The chain's value, and whether the chain is only the name of a type."""
-    value: Value = FOREIGN
+    value: Value = IMPORTED
     names_type = guessed = through_super = False
     if type(head) is str:
         found = scope.variables.get(head) or scope.context.variable(head)
@@ -62,8 +72,10 @@ def element_of(array: Type) -> Type:
 def _type_or_package(scope: Scope, name: str, steps: Sequence[m.Expression]) -> tuple[Type, bool, int]:
     """A name that is no variable is a type, or else starts a package. Also says how many steps that took."""
     found = scope.types.find(name)
+    if isinstance(found, ClassSymbol):
+        return _library_name(found) if found.is_library and steps else found.raw, True, 0
     if found:
-        return found.raw if isinstance(found, ClassSymbol) else found, True, 0
+        return found, True, 0
     package = name
     for used, step in enumerate(steps, 1):
         if type(step) is not str:
@@ -71,7 +83,13 @@ def _type_or_package(scope: Scope, name: str, steps: Sequence[m.Expression]) -> 
         if cls := scope.types.file.in_package(package, step):
             return cls.raw, True, used
         package += "." + step
-    return _inherited_from_library(scope) if name[:1].islower() else FOREIGN, False, 0
+    if name[:1].islower():
+        return _inherited_from_library(scope), False, 0
+    return _library_name(scope.resolution.index.library(name)), False, 0
+
+
+def _library_name(cls: ClassSymbol) -> Type:
+    return cls.index.interned(Unknown(may_be_ours=False, maker=cls, names_class=True))
 
 
 def _field(scope: Scope, receiver: Type, name: str, names_type: bool) -> tuple[Type, bool]:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import os.path
 from collections.abc import Callable, Mapping, Sequence
+from itertools import takewhile
 from typing import Any
 
 from kg_action.graph.paths import is_test_path
@@ -67,13 +67,8 @@ class Index:
             self._libraries[name] = ClassSymbol(self, decl, name, LIBRARY, self._nowhere)
         return self._libraries[name]
 
-    def unknown(
-        self, clues: tuple[ClassType, ...], guess: Type | None, may_be_ours: bool, is_assertion: bool
-    ) -> Unknown:
-        key = (clues, guess, may_be_ours, is_assertion)
-        if key not in self._unknowns:
-            self._unknowns[key] = Unknown(clues, guess, may_be_ours=may_be_ours, is_assertion=is_assertion)
-        return self._unknowns[key]
+    def interned(self, unknown: Unknown) -> Unknown:
+        return self._unknowns.setdefault(tuple(vars(unknown).values()), unknown)
 
     def intersection(self, parts: Sequence[ClassType]) -> ClassType:
         """JLS 4.9: a notional class that extends each part."""
@@ -112,7 +107,7 @@ def _nearest(paths: Sequence[str], seen_from: str) -> str:
     in_test = is_test_path(seen_from)
 
     def closeness(path: str) -> tuple[bool, int, bool]:
-        shared = len(os.path.commonprefix([folders, path.split("/")]))
+        shared = len(list(takewhile(bool, map(str.__eq__, folders, path.split("/")))))
         return in_test or not is_test_path(path), shared, not is_test_path(path)
 
     return max(paths, key=closeness)

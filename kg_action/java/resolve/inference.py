@@ -90,7 +90,8 @@ class Inference:
     def instantiate(self, open_type: Type) -> Type:
         if not open_type.open:
             return open_type
-        return substitute(open_type, {each: self._resolve(each) for each in variables_in(open_type)})
+        instances: dict[Type, Type] = {each: self._resolve(each) for each in variables_in(open_type)}
+        return substitute(open_type, instances)
 
     def _resolve(self, variable: InferenceVariable) -> Type:
         """JLS 18.4."""

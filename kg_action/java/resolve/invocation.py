@@ -47,6 +47,10 @@ def bind(scope: Scope, candidates: Sequence[MethodSymbol], call: Call, *, comple
 
 def commit(scope: Scope, binding: Binding, call: Call, line: int, *, guessed: bool = False) -> Value:
     """Record the call, and finish its arguments. `guessed` says that the receiver's type was itself a guess."""
+    if len(binding.matches) == 2 and any(match.doubtful for match in binding.matches):
+        # Of two overloads, one that calls either is handing over to the other, not recursing.
+        others = [match for match in binding.matches if match.method.id != scope.caller.id]
+        binding = Binding(others, INFERRED) if len(others) == 1 else binding
     record(scope, binding, line, guessed=guessed)
     return binding.returns or value_of(scope, binding, call)
 

@@ -47,9 +47,12 @@ def find_field(cls: ClassSymbol, name: str) -> Lookup:
     lookup: Lookup | None = cls.lookups.get(("field", name))
     if lookup is None:
         lookup = cls.lookups["field", name] = Lookup(cls, name)
+        hidden: set[ClassSymbol] = set()
         for owner in cls.ancestors:
             field = owner.fields.get(name)
-            if field and (owner is cls or cls.inherits(field.flags, owner)):
+            if field and owner is not cls and not cls.inherits(field.flags, owner):
+                hidden.update(owner.ancestors)  # A field that is not inherited still hides those above it.
+            elif field and (owner not in hidden or owner.is_interface):
                 lookup.field_type = owner.body_scope.resolve(field.type)
                 lookup.field_owner = owner
                 lookup.field_is_static = bool(field.flags & m.STATIC)
@@ -94,18 +97,17 @@ def inherited_methods(cls: ClassSymbol, name: str) -> list[MethodSymbol]:
 
 
 def _member_methods(cls: ClassSymbol, name: str) -> Sequence[MethodSymbol]:
-    members = list(cls.methods.get(name, ()))
+    groups = [[method] for method in cls.methods.get(name, ())]  # Each has one signature.
     for method in inherited_methods(cls, name):
         if cls.is_interface and method.flags & m.PROTECTED:
             continue
-        for position, rival in enumerate(members):
-            if rival.owner is not method.owner and have_same_signature(rival, method, cls):
-                if _prevails(method, rival, cls):
-                    members[position] = method
+        for group in groups:
+            if group[0].owner is not method.owner and have_same_signature(group[0], method, cls):
+                group.append(method)
                 break
         else:
-            members.append(method)
-    return members
+            groups.append([method])
+    return [group[0] if group[0].owner is cls or len(group) == 1 else _prevailing(group, cls) for group in groups]
 
 
 def have_same_signature(method: MethodSymbol, other: MethodSymbol, cls: ClassSymbol) -> bool:
@@ -140,19 +142,42 @@ def may_be_one_class(one: ClassSymbol, other: ClassSymbol) -> bool:
     return "@" in one.id and one.id.partition("@")[0] == other.id.partition("@")[0]
 
 
-def _prevails(method: MethodSymbol, earlier: MethodSymbol, cls: ClassSymbol) -> bool:
-    """Of two inherited methods with one signature, whether javac binds to the one that is met later."""
-    if method.owner is cls.index.object.cls:
-        return not cls.is_interface and earlier.owner.is_interface
-    if method.owner in earlier.owner.ancestors:
-        return False
-    if earlier.owner in method.owner.ancestors and earlier.owner is not cls.index.object.cls:
-        return True
-    if not earlier.flags & m.ABSTRACT:
-        return False
-    return not _returns_narrower(earlier, method, cls)
+def _prevailing(methods: list[MethodSymbol], cls: ClassSymbol) -> MethodSymbol:
+    """Of inherited methods with one signature, superclasses' first, the one that javac binds to (JLS 8.4.8)."""
+    root = cls.index.object.cls
+    if not methods[0].owner.is_interface and not methods[0].flags & m.ABSTRACT:
+        return methods[0]
+    if methods[-1].owner is root and methods[0].owner.is_interface and not cls.is_interface:
+        return methods[-1]
+    kept = [
+        method
+        for method in methods
+        if method.owner is not root and not any(_overrides(other, method) for other in methods)
+    ]
+    if len(kept) == 1 or not all(method.flags & m.ABSTRACT for method in kept):
+        return next((method for method in kept if not method.owner.is_interface), None) or min(
+            kept, key=lambda method: method.flags & m.ABSTRACT
+        )
+    # The JLS leaves the choice among abstract methods open. This is the order in which javac tries them.
+    kept.sort(key=lambda method: (method.owner.is_interface, -_depth(method.owner), method.owner.id))
+    kept[:2] = kept[1], kept[0]
+    return next((method for method in kept if not any(_returns_narrower(each, method, cls) for each in kept)), kept[0])
+
+
+def _overrides(method: MethodSymbol, other: MethodSymbol) -> bool:
+    return method.owner is not other.owner and other.owner in method.owner.ancestors
+
+
+def _depth(cls: ClassSymbol) -> int:
+    depth, level = 0, {cls}
+    while level:
+        depth, level = depth + 1, {supertype.cls for each in level for supertype in each.supertypes}
+        level.discard(cls.index.object.cls)
+    return depth
 
 
 def _returns_narrower(method: MethodSymbol, other: MethodSymbol, cls: ClassSymbol) -> bool:
-    own, others = (erasure(substitute(each.returns, cls.ancestors[each.owner].bindings)) for each in (method, other))
-    return own is not others and type(others) is ClassType and as_super(own, others.cls) is not None
+    own, others = (substitute(each.returns, cls.ancestors[each.owner].bindings) for each in (method, other))
+    if type(others) is not ClassType or (type(own) is ClassType and own.cls is others.cls):
+        return False
+    return others is cls.index.object or as_super(own, others.cls) is not None

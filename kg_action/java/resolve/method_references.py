@@ -103,7 +103,7 @@ class MethodReference(Functional):
         subtyping = inference.subtyping
         function = function_type(self.scope.resolution, target)
         if function is None:
-            self.result = settle(subtyping, self._without_target(libraries.unknown_parameter(target)))
+            self.result = settle(subtyping, self._without_target(target))
             subtyping.is_subtype(Unknown(libraries.clues_in([self.result])), target)
         else:
             result = self._invoke([inference.instantiate(parameter) for parameter in function.parameters])
@@ -140,9 +140,15 @@ class MethodReference(Functional):
     def _firm(self, binding: Binding) -> Binding:
         return binding._replace(provenance=EXTRACTED) if self.exact else binding
 
-    def _without_target(self, parameter: Type) -> Value:
+    def _without_target(self, target: Type) -> Value:
         """A library's functional interface does not say how many parameters there are."""
+        parameter = libraries.unknown_parameter(target)
         counts = {each.arity + self._takes_receiver(each) for each in self.methods}
+        if len(counts) > 1 and type(target) is Unknown and target.is_assertion:
+            # assertThrows and its kin run code that takes no arguments.
+            runnable = tuple(each for each in self.methods if not self._takes_receiver(each) and takes(each, 0))
+            if binding := bind(self.scope, runnable, self.call, complete=True):
+                return commit(self.scope, binding, self.call, self.line, guessed=True)
         if len(counts) == 1:
             return self._invoke([parameter] * counts.pop())
         if not counts:

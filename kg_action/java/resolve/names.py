@@ -134,9 +134,10 @@ class TypeScope:
             return view.arguments if view else ()
         scope: TypeScope | None = self
         while scope:
-            view = outer.this_type if scope.cls is outer else scope.cls and scope.cls.ancestors.get(outer)
-            if view:
-                return view.arguments
+            if scope.cls is outer:
+                return outer.this_type.arguments
+            if scope.cls and outer in scope.cls.ancestors:
+                return scope.cls.ancestors[outer].arguments
             scope = scope.parent
         return ()
 

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from kg_action.java.resolve.guesses import likely_parameters
 from kg_action.java.resolve.inference import Value, fits
 from kg_action.java.resolve.scope import Resolution
 from kg_action.java.resolve.signatures import Call, signature_at
 from kg_action.java.resolve.specificity import is_more_specific, parameter_at
 from kg_action.java.resolve.symbols import MethodSymbol
-from kg_action.java.resolve.types import ClassType, Primitive, Type, Unknown, erasure
+from kg_action.java.resolve.types import Unknown, erasure
 from kg_action.java.syntax.model import VARARGS
 
 STRICT, LOOSE, VARIABLE_ARITY = range(3)
@@ -29,11 +30,12 @@ def choose_overload(resolution: Resolution, candidates: Sequence[MethodSymbol], 
     matches = _best_matches(resolution, candidates, call)
     if len(matches) < 2 or not any(match.doubtful for match in matches):
         return Choice(matches)
+    matches = _likeliest(matches, call.arguments)
     guessed = [each.guess or each if type(each) is Unknown else each for each in call.arguments]
-    if guessed != list(call.arguments):
+    if len(matches) > 1 and guessed != list(call.arguments):
         rivals = [match.method for match in matches]
         matches = _best_matches(resolution, rivals, call._replace(arguments=guessed)) or matches
-    return Choice(_likeliest(matches, call.arguments), is_guess=True)
+    return Choice(matches, is_guess=True)
 
 
 def _best_matches(resolution: Resolution, candidates: Sequence[MethodSymbol], call: Call) -> list[Match]:
@@ -86,19 +88,10 @@ def _beats(resolution: Resolution, rival: Match, match: Match, call: Call) -> bo
     )
 
 
-def _likeliest(matches: Sequence[Match], arguments: Sequence[Value]) -> Sequence[Match]:
-    """Leave out what unknown types allow but programs seldom do, if anything else remains."""
-    return [match for match in matches if not _is_unlikely(match, arguments)] or matches
-
-
-def _is_unlikely(match: Match, arguments: Sequence[Value]) -> bool:
-    for position in match.doubtful:
-        argument = arguments[position]
-        wanted = erasure(parameter_at(match.method, position, match.phase == VARIABLE_ARITY))
-        if type(argument) is Unknown and not argument.may_be_ours and _is_ours(wanted):
-            return True
-    return False
-
-
-def _is_ours(wanted: Type) -> bool:
-    return type(wanted) is not Primitive and type(wanted) is ClassType and wanted.cls.is_ours
+def _likeliest(matches: list[Match], arguments: Sequence[Value]) -> list[Match]:
+    for position, argument in enumerate(arguments):
+        if any(position in match.doubtful for match in matches):
+            wanted = [erasure(parameter_at(each.method, position, each.phase == VARIABLE_ARITY)) for each in matches]
+            likely = likely_parameters(argument, wanted)
+            matches = [match for match, each in zip(matches, wanted, strict=True) if each in likely] or matches
+    return matches

@@ -23,15 +23,18 @@ def is_more_specific(resolution: Resolution, one: MethodSymbol, other: MethodSym
     count = max(len(call.arguments), one.arity, other.arity)
     pairs = zip(*(each.expanded(count) if spread else each.parameters for each in (own, others)), strict=True)
     before = subtyping.doubts, subtyping.unchecked
+    arguments = [*call.arguments, *[None] * count]
     holds = all(
-        _is_more_specific_for(resolution, *pair, call.arguments[position] if position < len(call.arguments) else None)
-        for position, pair in enumerate(pairs)
+        _is_more_specific_for(resolution, mine, theirs, argument)
+        for (mine, theirs), argument in zip(pairs, arguments, strict=False)
     )
     subtyping.undo(mark)
     return holds and before == (subtyping.doubts, subtyping.unchecked)
 
 
 def _is_more_specific_for(resolution: Resolution, own: Type, other: Type, argument: Value | None) -> bool:
+    if _is_of_library_class(argument, own) and not _is_of_library_class(argument, other):
+        return True  # Both methods apply, so the argument's class is a subtype of the other parameter's.
     results = _known_results(argument)
     if results is not None and type(own) is ClassType and type(other) is ClassType:
         related = own.cls in other.cls.ancestors or other.cls in own.cls.ancestors
@@ -40,6 +43,12 @@ def _is_more_specific_for(resolution: Resolution, own: Type, other: Type, argume
             same = all(map(resolution.subtyping.is_same, one.parameters, two.parameters))
             return same and _returns_more_specific(resolution, one.returns, two.returns, results)
     return resolution.subtyping.is_subtype(own, other)
+
+
+def _is_of_library_class(argument: Value | None, parameter: Type) -> bool:
+    if type(argument) is not ClassType or type(parameter) is not ClassType:
+        return False
+    return argument.cls.is_library and argument.cls is parameter.cls
 
 
 def _known_results(argument: Value | None) -> list[Value] | None:
@@ -55,4 +64,4 @@ def _returns_more_specific(resolution: Resolution, own: Type, other: Type, resul
     is_plain = type(own) is Primitive
     if is_plain != (type(other) is Primitive):
         return bool(results) and all((type(result) is Primitive) == is_plain for result in results)
-    return all(_is_more_specific_for(resolution, own, other, result) for result in results or [None])
+    return all(_is_more_specific_for(resolution, own, other, result) for result in [*results] or (None,))

@@ -36,6 +36,17 @@ def unboxed(boxed: Type) -> Primitive | None:
     return boxed if type(boxed) is Primitive else None
 
 
+def _uncaptured(arguments: tuple[Type, ...], subtype: ClassType, supertype: ClassType) -> tuple[Type, ...]:
+    """Only an expression's own type is captured: deeper down, a variable learns a wildcard's bound (JLS 18.2.3)."""
+    captures = [each for each in subtype.captured.arguments if each not in subtype.arguments]
+    return tuple(
+        (inner.bound if outer.upper else inner.lower or inner)
+        if type(outer) is Wildcard and type(inner) is TypeVariable and inner in captures
+        else inner
+        for inner, outer in zip(arguments, supertype.arguments, strict=False)
+    )
+
+
 class Subtyping:
     """An answer that depends on a library's hierarchy is yes, and counts in `doubts`."""
 
@@ -118,9 +129,12 @@ class Subtyping:
         if not view.arguments:
             self.unchecked += 1
             return True
+        arguments = view.arguments
+        if self._depth and supertype.open and type(subtype) is ClassType and subtype.has_wildcards:
+            arguments = _uncaptured(arguments, subtype, supertype)
         if not self._enter():
             return True
-        result = all(map(self._contains, supertype.arguments, view.arguments))
+        result = all(map(self._contains, supertype.arguments, arguments))
         self._depth -= 1
         return result
 

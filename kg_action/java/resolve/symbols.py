@@ -147,7 +147,8 @@ class ClassSymbol:
     def ancestors(self) -> dict[ClassSymbol, ClassType]:
         """Each supertype as this class sees it: the class itself, its superclasses, then interfaces and Object."""
         found = {self: self.this_type}
-        classes, interfaces = [self.this_type], []
+        classes = [self.this_type]
+        interfaces: list[ClassType] = []
         for queue in (classes, interfaces):
             for view in queue:
                 for written in view.cls.supertypes:
@@ -181,14 +182,15 @@ class ClassSymbol:
         """Declared and inherited (JLS 8.5)."""
         if fuel not in self._member_classes:
             members = dict(self.nested_by_name)
-            queue, seen = [self], {self}
-            for cls in queue:
+            queue, seen = [(self, frozenset[str]())], {self}
+            for cls, hidden in queue:
                 for parent in cls.written_superclasses(fuel):
                     if parent not in seen:
                         seen.add(parent)
-                        queue.append(parent)
+                        # A member class that is not inherited still hides those above it.
+                        queue.append((parent, hidden.union(parent.nested_by_name)))
                         for nested in parent.nested:
-                            if self.inherits(nested.decl.flags, parent):
+                            if nested.name not in hidden and self.inherits(nested.decl.flags, parent):
                                 members.setdefault(nested.name, nested)
             self._member_classes[fuel] = members
         return self._member_classes[fuel]

@@ -1,0 +1,5 @@
+package zoo.food;
+
+public class Cellar {
+    public static void fetch() {}
+}

@@ -1,0 +1,41 @@
+"""Build a graph in this process, from files held in memory."""
+
+from pathlib import Path
+
+from kg_action.build.builder import Builder
+from kg_action.graph.model import EXTRACTED
+from kg_action.snapshot.base import Snapshot
+from kg_action.snapshot.project import Project
+
+CASES = Path(__file__).with_name("cases")
+
+
+class Files(Snapshot):
+    def __init__(self, files):
+        self.project = Project(Path("."), None)
+        self.files = {path: text if isinstance(text, bytes) else text.encode() for path, text in files.items()}
+        self.paths = list(files)
+
+    def content_id(self, path):
+        return self.blob_id(self.files[path]) if path in self.files else None
+
+    def read_many(self, paths):
+        return (self.files[path] for path in paths)
+
+
+def sources_in(folder):
+    return {file.relative_to(folder).as_posix(): file.read_bytes() for file in sorted(folder.rglob("*.java"))}
+
+
+def build(files):
+    return Builder(None).build(Files(files))
+
+
+def facts(files, relation="calls"):
+    """Each edge of one relation as "source -> target", with any provenance other than EXTRACTED."""
+    graph = build({"Main.java": files} if isinstance(files, str | bytes) else files).graph()
+    return {
+        f"{edge.source} -> {edge.target}" + ("" if edge.provenance == EXTRACTED else f" {edge.provenance}")
+        for edge in graph.edges()
+        if edge.relation == relation
+    }
