@@ -65,7 +65,7 @@ def tables(measured: dict[str, Results]) -> str:
             callers,
             lambda results: callers_cells(results.callers, results.standing_tokens),
         ),
-        "Who calls X, for twenty ordinary methods": (
+        "Who calls X, for the ordinary sample": (
             callers,
             lambda results: callers_cells(results.sample_callers, results.standing_tokens),
         ),

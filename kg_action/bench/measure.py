@@ -16,11 +16,11 @@ from kg_action.bench.results import (
     Results,
     tokens,
 )
+from kg_action.build.packing import without_garbage_collection
 from kg_action.graph.model import TYPE_KINDS, Node
 from kg_action.query.answer import LISTED, Answer, Section, in_file_order
 from kg_action.query.ask import ask
 from kg_action.query.explore import SLICE_LINES
-from kg_action.query.index import collector_paused
 from kg_action.query.pages import all_pages
 from kg_action.query.request import Request
 from kg_action.query.tools import standing_bytes
@@ -50,12 +50,12 @@ class Bench:
 
     def callers(self, view: View, questions: Sequence[Question]) -> CallersTable:
         self._prepare(view, questions)
-        with collector_paused():
+        with without_garbage_collection():
             return CallersTable([self._callers_row(view, question) for question in questions])
 
     def definitions(self, view: View, questions: Sequence[Question]) -> DefinitionsTable:
         self._prepare(view, questions)
-        with collector_paused():
+        with without_garbage_collection():
             return DefinitionsTable([self._definition_row(view, question) for question in questions])
 
     def _prepare(self, view: View, questions: Sequence[Question]) -> None:
@@ -120,12 +120,7 @@ class Bench:
 
 
 def _member(view: View, question: Question) -> Node | None:
-    index = view.index
-    return (
-        index.node(question.id)
-        if question.id and (index.declares(question.id) or index.calls_to(question.id))
-        else None
-    )
+    return view.index.node(question.id) if question.id and view.index.knows(question.id) else None
 
 
 def _page_sizes(answer: Answer) -> list[int]:

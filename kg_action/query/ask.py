@@ -1,5 +1,6 @@
 """From a request about a symbol to its answer."""
 
+from kg_action.build.packing import without_garbage_collection
 from kg_action.query.answer import Answer
 from kg_action.query.callees import answer_callees
 from kg_action.query.callers import answer_callers
@@ -7,7 +8,6 @@ from kg_action.query.choices import answer_miss, answer_several
 from kg_action.query.explore import answer_explore
 from kg_action.query.hierarchy import answer_hierarchy
 from kg_action.query.impact import answer_impact
-from kg_action.query.index import collector_paused
 from kg_action.query.lookup import look_up
 from kg_action.query.request import Request
 from kg_action.query.view import View
@@ -22,7 +22,7 @@ _QUERIES = {
 
 
 def ask(view: View, request: Request) -> Answer:
-    with collector_paused():
+    with without_garbage_collection():
         found = look_up(view, request.symbol or "")
         if not found:
             return answer_miss(view, request)

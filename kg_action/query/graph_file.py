@@ -29,7 +29,8 @@ def parse_graph(content: bytes, name: str) -> Graph:
     try:
         document = json.loads(normalized(content))
     except (ValueError, RecursionError) as error:
-        raise UserError(f"{name} is truncated or not valid JSON", _HINT) from error
+        place = f" at line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
+        raise UserError(f"{name} is truncated or not valid JSON{place}", _HINT) from error
     if not is_node_link(document):
         raise UserError(f"{name} is not a call graph", _HINT)
     try:

@@ -3,11 +3,10 @@
 An index is never changed once made. The order within a look-up is arbitrary: whoever shows one sorts it.
 """
 
-import gc
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from typing import Generic, TypeVar
 
+from kg_action.build.packing import without_garbage_collection
 from kg_action.graph import ids
 from kg_action.graph.model import AMBIGUOUS, CALLS, OVERRIDES, TYPE_KINDS, Edge, FileGraph, Graph, Node, UnresolvedCall
 
@@ -23,7 +22,7 @@ class GraphIndex:
         fresh = [file for path, file in graph.files.items() if old.get(path) is not file]
         if len(gone) > len(old) // 4:
             previous, gone, fresh = None, [], list(graph.files.values())
-        with collector_paused():
+        with without_garbage_collection():
             self._nodes: dict[str, Node] = dict(previous._nodes) if previous else {}
             self._named: _Groups[Node] = _Groups(previous._named if previous else None)
             self._calls_to: _Groups[Edge] = _Groups(previous._calls_to if previous else None)
@@ -52,6 +51,10 @@ class GraphIndex:
 
     def declares(self, node_id: str) -> bool:
         return node_id in self._nodes
+
+    def knows(self, node_id: str) -> bool:
+        """Also true of a member that is called but has no declaration."""
+        return node_id in self._nodes or node_id in self._calls_to.groups
 
     def node(self, node_id: str) -> Node:
         """A member inherited from a library has no declaration, so it gets the place of the type that inherits it."""
@@ -154,13 +157,4 @@ def _grouped(pairs: Iterable[tuple[str, T]]) -> dict[str, list[T]]:
     return groups
 
 
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """A graph is a million small objects with no cycles, which the collector would scan again and again."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
+collector_paused = without_garbage_collection

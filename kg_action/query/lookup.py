@@ -17,10 +17,10 @@ _KIND_PREFIX = re.compile(rf"\A(?:{'|'.join((*TYPE_KINDS, *MEMBER_KINDS))}):(?!:
 def look_up(view: View, symbol: str) -> list[Node]:
     index = view.index
     symbol = bare(symbol)
-    if index.declares(symbol) or index.calls_to(symbol):
+    if index.knows(symbol):
         return [index.node(symbol)]
     place = parse_place(symbol)
-    found = _at_place(view, place) if place else []
+    found = _at_place(view, place) if place else _by_short_id(index, symbol)
     if not found:
         spelling = parse_spelling(symbol)
         found = _spelt(index, spelling)
@@ -59,6 +59,15 @@ def supertypes(index: GraphIndex, type_id: str) -> list[str]:
     for current in found:
         found += sorted({edge.target for edge in index.above(current)}.difference(found))
     return found[1:]
+
+
+def _by_short_id(index: GraphIndex, symbol: str) -> list[Node]:
+    """An id without its package, for what Java has no spelling for: `Cart#later(Item)/new-Runnable#run()`."""
+    outer, mark, rest = symbol.partition("#")
+    if "/" not in rest:
+        return []
+    candidates = (owner.id + mark + rest for owner in _types_named(index, outer))
+    return [index.node(node_id) for node_id in candidates if index.knows(node_id)]
 
 
 def _at_place(view: View, place: Place) -> list[Node]:

@@ -15,7 +15,9 @@ def short_name(node_id: str) -> str:
 
 def unique_name(index: GraphIndex, node_id: str) -> str:
     """A spelling that looks up this node and no other: the short name where that will do, or else the id."""
-    outer = node_id.partition("#")[0]
+    outer, _, key = node_id.partition("#")
+    if key.endswith("=") and "/" not in key and len(index.named(key[:-1])) > 1:
+        return node_id  # A field may share its name with a method.
     short = short_name(outer)
     rivals = (node for node in index.named(ids.type_name(outer)) if node.id != outer)
     for rival in rivals:

@@ -73,15 +73,16 @@ def _read_nodes(entries: list[Any]) -> dict[str, Node]:
             continue
         file = str(entry.get("file") or "").replace("\\", "/")
         name = str(entry.get("name") or "").partition("(")[0].rpartition(".")[2]
-        if name not in body and "#" not in body:
+        if name and not re.search("[.#]", body):
             # An opaque id, such as a number.
             body = name if kind in TYPE_KINDS else f"{file.rpartition('/')[2].removesuffix('.java')}.{name}"
         node_id = body if kind in TYPE_KINDS else _member_id(body, kind)
         if owners.setdefault(node_id, written) != written:
             node_id += f"~{number}"
-        line = entry["line"] if type(entry.get("line")) is int and entry["line"] > 0 else 0
+        written_line = re.fullmatch(r"L?([0-9]{1,9})(?:\.0)?", str(entry.get("line")))
+        line = int(written_line[1]) if written_line else 0
         if kind in TYPE_KINDS:
-            nodes.setdefault(written, Node(node_id, kind, name or ids.type_name(node_id), file, line))
+            nodes.setdefault(written, Node(node_id, kind, ids.type_name(node_id), file, line))
         else:
             kind = ids.member_kind(ids.member_key(node_id))
             nodes.setdefault(written, Node(node_id, kind, ids.member_name(node_id), file, line))

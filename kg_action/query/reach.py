@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from kg_action.build.packing import without_garbage_collection
 from kg_action.graph import ids
 from kg_action.graph.model import AMBIGUOUS, CONSTRUCTOR, EXTRACTED, INFERRED, INITIALIZER, Node
 from kg_action.graph.paths import is_test_path
-from kg_action.query.index import GraphIndex, collector_paused
+from kg_action.query.index import GraphIndex
 
 _DOUBT = {EXTRACTED: 0, INFERRED: 1, AMBIGUOUS: 2}
 
@@ -38,7 +39,7 @@ class Reach(NamedTuple):
 
 def find_reach(index: GraphIndex, member_ids: Iterable[str], depth: int | None = None) -> Reach:
     starts = set(member_ids)
-    with collector_paused():
+    with without_garbage_collection():
         steps = list(walk_callers(index, starts, depth))
         seen = starts | {step.node.id for step in steps}
         farthest = (step.node for step in steps if step.distance == depth)

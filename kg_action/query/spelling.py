@@ -47,7 +47,7 @@ def parse_spelling(symbol: str) -> Spelling:
     *before, path = re.sub(r"\s*(::|[.#])\s*", r"\1", head).split() or [""]
     if "new" in before:
         return Spelling(path, ids.CONSTRUCTOR_NAME, parameters, is_member=True)
-    qualifier, _, name = re.sub("::|#", ".", path).rpartition(".")
+    qualifier, _, name = re.sub("::|#", ".", path).removesuffix("=").rpartition(".")
     if name == "new":
         name = ids.CONSTRUCTOR_NAME
     return Spelling(qualifier, name, parameters, is_member=bool(bracket) or "#" in path or "::" in path)

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from kg_action.build.builder import Build
-from kg_action.query.index import GraphIndex, collector_paused
+from kg_action.build.packing import without_garbage_collection
+from kg_action.query.index import GraphIndex
 from kg_action.query.sources import Sources
 from kg_action.snapshot.base import Snapshot
 
@@ -21,6 +22,6 @@ class View:
 
 def view_of(snapshot: Snapshot, build: Build, previous: View | None = None) -> View:
     """Given the view of an earlier build by the same builder, only the differences cost time. Both stay usable."""
-    with collector_paused():
+    with without_garbage_collection():
         index = GraphIndex(build.graph(), previous.index if previous else None)
     return View(index, Sources(snapshot, previous.sources if previous else None))

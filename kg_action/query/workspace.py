@@ -5,12 +5,13 @@ from functools import cached_property
 from pathlib import Path
 
 from kg_action.build.builder import Builder
+from kg_action.build.packing import without_garbage_collection
 from kg_action.errors import UserError
 from kg_action.query.answer import Answer
 from kg_action.query.ask import ask
 from kg_action.query.graph_file import parse_graph, read_graph_bytes
 from kg_action.query.impact import answer_branch_impact
-from kg_action.query.index import GraphIndex, collector_paused
+from kg_action.query.index import GraphIndex
 from kg_action.query.request import Request
 from kg_action.query.view import View, view_of
 from kg_action.snapshot.git import GitError, git
@@ -55,7 +56,7 @@ class Workspace:
 
         self.graph_in_use, content = self._read_graph(tree)
         if self._view is None or self._view.sources or content != self._graph_content:
-            with collector_paused():
+            with without_garbage_collection():
                 self._view = View(GraphIndex(parse_graph(content, str(self.graph_in_use))))
             self._graph_content = content
         return self._view
@@ -68,7 +69,7 @@ class Workspace:
         project = view.sources.snapshot.project
         commit = Commit(project, _fork_point(project, request.base))
         base = view_of(commit, self._builder.build(commit), view)
-        with collector_paused():
+        with without_garbage_collection():
             return answer_branch_impact(base=base, head=view, request=request)
 
     def _read_graph(self, tree: WorkTree | None) -> tuple[Path, bytes]:

@@ -73,9 +73,14 @@ def test_every_query_works_on_a_foreign_graph_saved_on_windows():
 
 
 def test_numeric_ids_and_links():
-    nodes = [{"id": n, "kind": "method", "name": name, "file": "A.java"} for n, name in enumerate(["go", "stop"])]
+    nodes = [
+        {"id": n, "kind": "method", "name": name, "file": "A.java", "line": "7"}
+        for n, name in enumerate(["go", "stop"])
+    ]
     document = {"nodes": nodes, "links": [{"source": 0, "target": 1, "type": "CALLS"}]}
-    assert text_of(view_from(json.dumps(document).encode()), "callers", "A.stop").endswith(" A.java go(...)")
+    text = text_of(view_from(json.dumps(document).encode()), "callers", "A.stop")
+    assert "Declared at A.java:7" in text
+    assert text.endswith(" A.java go(...)")
 
 
 def test_our_two_forms_name_the_same_callers_as_the_sources(repo, tmp_path):
@@ -99,7 +104,7 @@ def test_our_two_forms_name_the_same_callers_as_the_sources(repo, tmp_path):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b'{"nodes": [', "is truncated or not valid JSON"),
+        (b'{\n"nodes": [', "is truncated or not valid JSON at line 2"),
         (b"\xff\x00", "is truncated or not valid JSON"),
         (b"[" * 100_000, "is truncated or not valid JSON"),
         (b'{"name": "left-pad"}', "is not a call graph"),

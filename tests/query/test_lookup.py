@@ -90,6 +90,12 @@ def test_every_name_that_an_answer_offers_finds_its_declaration(tmp_path):
         "b/src/main/java/dup/Same.java": "package dup; class Same { void go() {} }",
         "other/Cart.java": "package other; class Cart { void total(java.util.List<String> l) { class Line {} } }",
         "other/Dates.java": "package other; class Dates { void at(java.util.Date d) {} void at(java.sql.Date d) {} }",
+        "other/Inner.java": """package other; class Inner {
+            Object size = new Object() { int hash() { return 1; } };
+            Object count = make();
+            Object size() { return new Object() { void size() {} }; }
+            Object make() { return null; }
+        }""",
         "other/Größe.java": "package other; class Größe { static { new Größe().mißt(); } void mißt() {} }",
     }
     view = view_in(tmp_path, FILES | twins)

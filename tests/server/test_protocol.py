@@ -1,13 +1,17 @@
 import asyncio
 import json
+import os
+import shutil
 import subprocess
 import sys
+
+import pytest
 
 from kg_action.query.tools import INSTRUCTIONS, TOOLS, standing_bytes, tool_list
 from tests.query.shop import CART, FILES
 from tests.query.test_graph_files import FOREIGN
 from tests.server.client import call, connect
-from tests.support import kg, run
+from tests.support import kg, run, write_files
 
 
 def test_a_client_gets_the_tools_that_the_benchmark_counts_and_the_text_that_the_commands_print(repo):
@@ -54,6 +58,27 @@ def test_the_tool_list_on_the_wire_is_small_and_the_server_ends_with_its_input(t
     assert server.returncode == 0
     assert len(json.loads(line)["result"]["tools"]) == 5
     assert len(line) <= 2500
+
+
+@pytest.mark.skipif(os.name == "nt", reason="holds git up with a shell script")
+def test_the_handshake_does_not_wait_for_the_build(repo, tmp_path, monkeypatch):
+    repo.write(FILES)
+    release = tmp_path / "release"
+    wait = f'for _ in $(seq 600); do [ -e "{release}" ] && exec "{shutil.which("git")}" "$@"; sleep 0.1; done; exit 1'
+    write_files(tmp_path, {"bin/git": f"#!/bin/sh\n{wait}\n"})
+    (tmp_path / "bin/git").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"), prepend=os.pathsep)
+
+    async def talk():
+        async with connect("--repo", repo.root) as client:
+            answer = asyncio.create_task(call(client, "graph_callers", symbol="Cart.total"))
+            await asyncio.sleep(0.2)
+            assert len((await client.list_tools()).tools) == 5
+            assert not answer.done()
+            release.touch()
+            assert "1 caller" in await answer
+
+    asyncio.run(talk())
 
 
 def test_a_graph_file_is_awaited_and_reloaded(tmp_path):
