@@ -7,7 +7,6 @@ from kg_action.action.baseline import choose_baseline
 from kg_action.action.event import Event
 from kg_action.action.history import FetchFailure, History, borrowed_history
 from kg_action.action.inputs import Inputs
-from kg_action.bench.questions import split_symbols
 from kg_action.build.builder import Builder
 from kg_action.errors import UserError
 from kg_action.report.compose import compose_report
@@ -61,7 +60,7 @@ def _conclude(head: Side, base: Side | MissingBase, branch: Commit | None, event
         base,
         diagnosis=diagnosis,
         outcome=_decide(diagnosis.status, event, inputs.mode, can_rewrite=not head.verdict.newer),
-        selection=Selection(inputs.questions, split_symbols(inputs.symbols)),
+        selection=Selection(inputs.questions, inputs.symbols),
         link_to=[branch] if branch and event.is_pull_request else [],
         pull_request=event.pull_request_number,
     )

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from kg_action.action.workspace import Workspace
+from kg_action.bench.questions import split_symbols
 from kg_action.errors import UserError
 from kg_action.settings import checked_graph_path
 
@@ -36,7 +37,7 @@ class Inputs:
     token: str = field(repr=False)
     mode: str
     questions: int
-    symbols: str
+    symbols: list[str]
     comment: str
     comment_key: str
     template: Path | None
@@ -62,7 +63,7 @@ def read_inputs(environ: Mapping[str, str], workspace: Workspace) -> Inputs:
         token=_token(values["token"]),
         mode=_choice("mode", values["mode"], MODES),
         questions=_questions(values["questions"]),
-        symbols=values["symbols"],
+        symbols=_symbols(values["symbols"]),
         comment=_choice("comment", values["comment"], COMMENT_POLICIES),
         comment_key=_key(values["comment-key"]) or workspace.relative(path),
         template=location("template"),
@@ -83,6 +84,13 @@ def _questions(value: str) -> int:
     if not (value.isdecimal() and len(value) < 10 and 1 <= int(value) <= MOST_QUESTIONS):
         raise UserError(f"input `questions` is {value!r}", f"use a whole number from 1 to {MOST_QUESTIONS}")
     return int(value)
+
+
+def _symbols(value: str) -> list[str]:
+    symbols = split_symbols(value)
+    if len(symbols) > MOST_QUESTIONS:
+        raise UserError(f"input `symbols` names {len(symbols):,} methods", f"name at most {MOST_QUESTIONS}")
+    return symbols
 
 
 def _token(value: str) -> str:

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from kg_action.build.packing import without_garbage_collection
 from kg_action.gate.verdict import State
 from kg_action.query.changes import changed_members
-from kg_action.query.index import collector_paused
 from kg_action.query.view import View, view_of
 from kg_action.report import model
 from kg_action.report.blast import changed_production_code, measure_blast_radius
@@ -32,7 +32,7 @@ def compose_report(
     places = Places(head.snapshot, link_to)
     base_side = base if isinstance(base, Side) else None
     head_sha = link_to[0].sha if link_to else head.sha
-    with collector_paused():
+    with without_garbage_collection():
         view = view_of(head.snapshot, head.build)
         contrast = _contrast(view, places, base_side) if base_side else None
         return Report(

@@ -38,84 +38,90 @@ class Contrast(NamedTuple):
     removed: OneSided
 
 
-def measure_savings(head: View, places: Places, selection: Selection, contrast: Contrast | None) -> Savings:
-    table = _Table(head, places, contrast)
-    questions = selection.on(contrast.base) if contrast else []
-    # A base without Java, or without a method that the user named, leaves the choice to the head.
-    if not any(question.id for question in questions):
-        table, questions = _Table(head, places, None), selection.on(head)
-    rows = [table.ask(question) for question in questions]
+class _Plan(NamedTuple):
+    """A row before it is measured."""
 
-    touched = _touched_methods(contrast) if contrast else {}
-    asked = {question.id for question in questions} | table.new_names
-    unasked = [(member, mark) for member, mark in touched.items() if member.id not in asked]
+    symbol: Symbol
+    on_base: Question | None
+    on_head: Question | None
+    mark: Mark | None = None
+    renamed_to: Symbol | None = None
+
+
+_Answers = dict[Question | None, results.CallersRow]
+
+
+def measure_savings(head: View, places: Places, selection: Selection, contrast: Contrast | None) -> Savings:
+    chosen = selection.on(contrast.base) if contrast else []
+    if contrast and any(question.id for question in chosen):
+        asked = [_plan_for_both(question, head, contrast) for question in chosen]
+    else:  # A base without Java, or without any method that the user named, leaves the choice to the head.
+        asked = [_plan(question, None, head.index, places) for question in selection.on(head)]
+    listed = {plan.on_head.id for plan in asked if plan.on_head}
+    others = [pair for pair in _touched_methods(contrast).items() if pair[0].id not in listed] if contrast else []
+    touched = [_plan_aside(member, mark, contrast) for member, mark in others[:_TOUCHED_ROWS] if contrast]
+
+    bench = Bench()
+    at_head = _answer(bench, head, [plan.on_head for plan in asked + touched])
+    at_base = _answer(bench, contrast.base, [plan.on_base for plan in asked + touched]) if contrast else {}
+
+    def row(plan: _Plan) -> Row:
+        base_cost = _cost([at_base[plan.on_base]]) if plan.on_base else None
+        head_cost = _cost([at_head[plan.on_head]]) if plan.on_head else None
+        return Row(plan.symbol, base_cost, head_cost, plan.mark, plan.renamed_to)
+
+    # Only a question that means the same on both sides enters the sums.
+    summed = [plan for plan in asked if plan.mark in (None, Mark.UNRESOLVABLE)]
     return Savings(
-        questions=Listing.of(rows),
-        aggregate=table.aggregate(),
-        touched=Listing(len(unasked), [table.aside(member, mark) for member, mark in unasked[:_TOUCHED_ROWS]]),
+        questions=Listing.of(asked).map(row),
+        aggregate=_aggregate(summed, at_base, at_head) if summed else None,
+        touched=Listing(len(others), list(map(row, touched))),
         named_by_user=bool(selection.symbols),
         standing_tokens=results.tokens(standing_bytes()),
     )
 
 
-class _Table:
-    """Only a question that means the same on both sides enters the aggregate."""
+def _plan(question: Question, on_base: Question | None, index: GraphIndex, places: Places) -> _Plan:
+    if question.id is None:
+        return _Plan(Symbol(question.symbol), on_base, question, Mark.UNRESOLVABLE)
+    return _Plan(places.of(index.node(question.id)), on_base, question)
 
-    def __init__(self, head: View, places: Places, contrast: Contrast | None) -> None:
-        self._head = head
-        self._places = places
-        self._contrast = contrast
-        self._bench = Bench()
-        self._base_rows: list[results.CallersRow] = []
-        self._head_rows: list[results.CallersRow] = []
-        self.new_names: set[str] = set()  # Ids that have a row, though the base did not choose them.
 
-    def ask(self, question: Question) -> Row:
-        if self._contrast and question.id and not _has(self._head.index, question.id):
-            return self._gone(question, question.id, self._contrast)
-        if self._contrast and not question.id and (new := named_questions(self._head, [question.symbol])[0].id):
-            self.new_names.add(new)
-            return self.aside(self._head.index.node(new), Mark.NEW)
-        base = self._measure(self._contrast.base, question) if self._contrast else None
-        head = self._measure(self._head, question)
-        self._base_rows += [base] if base else []
-        self._head_rows.append(head)
-        symbol = self._places.of(self._head.index.node(question.id)) if question.id else Symbol(question.symbol)
-        return Row(symbol, _cost([base]) if base else None, _cost([head]), None if question.id else Mark.UNRESOLVABLE)
+def _plan_for_both(question: Question, head: View, contrast: Contrast) -> _Plan:
+    places = contrast.added.places
+    if question.id is None and (new := named_questions(head, [question.symbol])[0].id):
+        return _plan_aside(head.index.node(new), Mark.NEW, contrast)
+    if question.id is None or _has(head.index, question.id):
+        return _plan(question, question, head.index, places)
+    symbol = contrast.removed.places.of(contrast.base.index.node(question.id))
+    if successor := _successor(question.id, contrast):
+        return _Plan(symbol, question, question_about(head.index, successor), Mark.RENAMED, places.of(successor))
+    return _Plan(symbol, question, None, Mark.REMOVED)
 
-    def aside(self, member: Node, mark: Mark) -> Row:
-        question = question_about(self._head.index, member)
-        base = None
-        if self._contrast and _has(self._contrast.base.index, member.id):
-            base = _cost([self._measure(self._contrast.base, question)])
-        return Row(self._places.of(member), base, _cost([self._measure(self._head, question)]), mark)
 
-    def aggregate(self) -> Aggregate | None:
-        if not self._head_rows:
-            return None
-        table = results.CallersTable(self._head_rows)
-        return Aggregate(
-            questions=len(self._head_rows),
-            base=_cost(self._base_rows) if self._base_rows else None,
-            head=_cost(self._head_rows),
-            median_whole_files=table.vs_whole_files.median,
-            median_grep_lines=table.vs_grep_lines.median,
-            every_declaration_whole_files=table.every_declaration_vs_whole_files.multiple,
-            every_declaration_grep_lines=table.every_declaration_vs_grep_lines.multiple,
-        )
+def _plan_aside(member: Node, mark: Mark, contrast: Contrast) -> _Plan:
+    question = question_about(contrast.added.index, member)
+    on_base = question if _has(contrast.base.index, member.id) else None
+    return _Plan(contrast.added.places.of(member), on_base, question, mark)
 
-    def _gone(self, question: Question, member_id: str, contrast: Contrast) -> Row:
-        symbol = contrast.removed.places.of(contrast.base.index.node(member_id))
-        base = _cost([self._measure(contrast.base, question)])
-        successor = _successor(member_id, contrast)
-        if successor is None:
-            return Row(symbol, base, None, Mark.REMOVED)
-        self.new_names.add(successor.id)
-        renamed = self.aside(successor, Mark.RENAMED)
-        return Row(symbol, base, renamed.head, Mark.RENAMED, renamed.symbol)
 
-    def _measure(self, view: View, question: Question) -> results.CallersRow:
-        return self._bench.callers(view, [question]).rows[0]
+def _answer(bench: Bench, view: View, questions: Sequence[Question | None]) -> _Answers:
+    """All at once, so that the sources are searched once."""
+    return {row.question: row for row in bench.callers(view, list(filter(None, questions))).rows}
+
+
+def _aggregate(plans: Sequence[_Plan], at_base: _Answers, at_head: _Answers) -> Aggregate:
+    base_rows = [at_base[plan.on_base] for plan in plans if plan.on_base]
+    table = results.CallersTable([at_head[plan.on_head] for plan in plans])
+    return Aggregate(
+        questions=len(plans),
+        base=_cost(base_rows) if base_rows else None,
+        head=_cost(table.rows),
+        median_whole_files=table.vs_whole_files.median,
+        median_grep_lines=table.vs_grep_lines.median,
+        every_declaration_whole_files=table.every_declaration_vs_whole_files.multiple,
+        every_declaration_grep_lines=table.every_declaration_vs_grep_lines.multiple,
+    )
 
 
 def _has(index: GraphIndex, member_id: str) -> bool:

@@ -26,6 +26,7 @@ def test_bad_inputs_are_refused_by_name(local_hub):
         ("questions", "many"),
         ("questions", "0"),
         ("questions", "101"),
+        ("symbols", "a," * 101),
         ("comment", "true"),
         ("comment-key", "k" * 201),
         ("template", "../outside.j2"),
