@@ -30,12 +30,12 @@ class Session:
         self._jobs: queue.SimpleQueue[tuple[Callable[[], str], Future[Reply]]] = queue.SimpleQueue()
         self._loaded: tuple[Watch, View] | None = None
         self._paged: tuple[Request, Answer] | None = None
-
-    def start(self) -> None:
-        """Load in the background, so that the handshake does not wait for a build."""
-        self._submit(self._warm_up)
         # A daemon, so that a client which leaves during a long build does not leave the server behind.
         threading.Thread(target=self._work, name="graph", daemon=True).start()
+
+    def warm_up(self) -> None:
+        """Load in the background, ahead of the first question."""
+        self._submit(self._load)
 
     def call(self, tool: str, arguments: Mapping[str, object]) -> Future[Reply]:
         return self._submit(lambda: self._answer(request_for(tool, arguments)))
@@ -51,7 +51,7 @@ class Session:
             if future.set_running_or_notify_cancel():
                 future.set_result(_reply(job))
 
-    def _warm_up(self) -> str:
+    def _load(self) -> str:
         self._current_view()
         return ""
 

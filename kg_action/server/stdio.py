@@ -16,6 +16,8 @@ from kg_action.server.session import Session
 async def serve(session: Session) -> None:
     # The SDK's low-level server, because generated schemas would double what the tools cost in every request.
     async def list_tools(_: ServerRequestContext[Any], __: object) -> types.ListToolsResult:
+        # Clients ask this last in starting up. Any earlier, a build would compete with the handshake for the cores.
+        session.warm_up()
         return types.ListToolsResult(tools=[types.Tool.model_validate(tool) for tool in tool_list()])
 
     async def call_tool(_: ServerRequestContext[Any], call: types.CallToolRequestParams) -> types.CallToolResult:
@@ -26,6 +28,4 @@ async def serve(session: Session) -> None:
         "kg-action", version=__version__, instructions=INSTRUCTIONS, on_list_tools=list_tools, on_call_tool=call_tool
     )
     async with stdio_server() as (incoming, outgoing):
-        # Only now are the standard streams out of reach of the build's child processes.
-        session.start()
         await server.run(incoming, outgoing, server.create_initialization_options())

@@ -35,7 +35,6 @@ def ask(request, monkeypatch):
     def ask(folder, settled=False):
         if folder not in sessions:
             sessions[folder] = Session(Workspace(str(folder), None, lambda project: Builder(None, workers=1)))
-            sessions[folder].start()
         for _ in range(100):
             time.sleep(0.06 if settled else 0)
             started.clear()
