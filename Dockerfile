@@ -1,5 +1,5 @@
 # Any Debian with Python 3.11 and its venv module can stand in for the base.
-ARG BASE_IMAGE=docker.io/library/python:3.11-slim-bookworm
+ARG BASE_IMAGE=python:3.11-slim-bookworm
 
 FROM ${BASE_IMAGE} AS build
 COPY requirements/runtime.lock /tmp/runtime.lock

@@ -7,11 +7,13 @@ scratch repository, which git reads as an alternate object store for as long as 
 import base64
 import contextlib
 import os
+import re
 import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
+from time import sleep
 
 from kg_action.action.event import Event
 from kg_action.errors import UserError
@@ -23,6 +25,8 @@ from kg_action.snapshot.stored import Commit
 _ALTERNATES = "GIT_ALTERNATE_OBJECT_DIRECTORIES"
 _FETCH_SECONDS = 300
 _DEPTHS = (32, 1024)
+_RETRY_PAUSES = (1, 4)
+_PASSING_FAULT = re.compile(r"returned error: (?:429|5\d\d)|Failed to connect|Connection reset|Empty reply|early EOF")
 
 
 class FetchFailure(UserError):
@@ -106,6 +110,16 @@ class History:
             self._fetch(sorted(wanted), negotiate=False)
 
     def _fetch(self, wanted: list[str], *options: str, negotiate: bool = True) -> None:
+        for pause in (*_RETRY_PAUSES, None):
+            complaint = self._try_fetch(wanted, options, negotiate)
+            if complaint is None:
+                return
+            if pause is None or not _PASSING_FAULT.search(complaint):
+                raise FetchFailure(complaint.partition("\n")[0])
+            sleep(pause)
+
+    def _try_fetch(self, wanted: list[str], options: tuple[str, ...], negotiate: bool) -> str | None:
+        """What git said, if it failed."""
         settings = {**self._remote, "fetch.negotiationAlgorithm": "consecutive" if negotiate else "noop"}
         command = ["git", "--git-dir=.", "fetch", "--quiet", "--no-tags", "--no-auto-gc", "--stdin", *options]
         if self._partial:
@@ -116,7 +130,7 @@ class History:
             done = subprocess.run(
                 [*command, "origin"],
                 cwd=self._scratch,
-                env={**os.environ, "GIT_TERMINAL_PROMPT": "0", **_as_variables(settings)},
+                env={**os.environ, "GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C", **_as_variables(settings)},
                 input="\n".join([*wanted, ""]).encode(),
                 capture_output=True,
                 timeout=_FETCH_SECONDS,
@@ -127,8 +141,7 @@ class History:
         finally:
             # A filtered fetch marks the repository as partial, and git would then fetch whatever we merely ask about.
             config.write_bytes(plain_config)
-        if done.returncode:
-            raise FetchFailure(done.stderr.decode(errors="replace").strip().partition("\n")[0])
+        return done.stderr.decode(errors="replace").strip() if done.returncode else None
 
     def _git(self, *arguments: str) -> str:
         return git(self._scratch, "--git-dir=.", *arguments).decode(errors="replace")

@@ -10,7 +10,8 @@ from kg_action.report.diagram import to_mermaid
 from kg_action.report.model import LONGEST_LIST, ChangedMethod, Diagram, Listing, Report, Revision, Row, Symbol
 
 _COMMIT_ID = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
-_WIDEST_CELL = 42
+_WIDEST_CELL = 38
+_NARROWEST_TYPE = 16
 
 
 def template_context(report: Report, repository_url: str | None, longest_list: int) -> dict[str, Any]:
@@ -70,6 +71,6 @@ def _narrowed(symbol: Symbol) -> Symbol:
         name = re.sub(r"\([^()]+\)", "(…)", name)
     if len(name) > _WIDEST_CELL:
         owner, mark, member = name.rpartition("#")
-        owner = markdown.shortened(owner, max(_WIDEST_CELL - len(mark + member), _WIDEST_CELL // 3))
+        owner = markdown.shortened(owner, max(_WIDEST_CELL - len(mark + member), _NARROWEST_TYPE))
         name = markdown.shortened(owner + mark + member, _WIDEST_CELL)
     return dataclasses.replace(symbol, name=name)

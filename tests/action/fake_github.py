@@ -37,6 +37,7 @@ class FakeGitHub:
         self.login = BOT
         self.can_comment = True
         self.serves_git = True
+        self.git_outages = 0
         self.has_graphql = True
         self.comments = []
         self.pulls = []
@@ -121,6 +122,9 @@ class FakeGitHub:
 
     def _git(self, path, headers, body):
         credentials = base64.b64encode(f"x-access-token:{TOKEN}".encode()).decode()
+        if self.git_outages:
+            self.git_outages -= 1
+            return 502, {}, b""
         if not self.serves_git or not path.startswith(f"/{REPOSITORY}/"):
             return 404, {}, b""
         if headers.get_all("Authorization") != [f"Basic {credentials}"]:

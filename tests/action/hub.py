@@ -12,7 +12,7 @@ from unittest import mock
 
 import yaml
 
-from kg_action.action import api
+from kg_action.action import api, history
 from kg_action.cli.main import main
 from tests.action.fake_github import REPOSITORY, TOKEN, FakeGitHub
 from tests.report import shop
@@ -162,6 +162,7 @@ def _run_in_process(env):
         mock.patch.dict(os.environ, env),
         mock.patch.object(api, "TIMEOUT_SECONDS", 3),
         mock.patch.object(api, "sleep"),
+        mock.patch.object(history, "sleep"),
         contextlib.redirect_stdout(stdout),
         contextlib.redirect_stderr(stderr),
     ):

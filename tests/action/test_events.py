@@ -122,6 +122,13 @@ def test_unreachable_base_still_gives_a_comment(hub):
     assert "**No deltas:** the base could not be fetched" in hub.github.comments[0]["body"]
 
 
+@pytest.mark.parametrize(("outages", "has_base"), [(2, True), (3, False)])
+def test_fetch_gets_three_attempts(local_hub, outages, has_base):
+    local_hub.commit("topic", ROUND_TOTAL)
+    local_hub.github.git_outages = outages
+    assert (local_hub.pull_request().report["base"] is not None) == has_base
+
+
 def test_base_with_broken_settings_does_not_fail_their_repair(local_hub):
     local_hub.commit("main", files={".kg-action.toml": "exclud = []"}, extract=False)
     local_hub.commit("topic", files={".kg-action.toml": "exclude = []"})

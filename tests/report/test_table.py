@@ -82,7 +82,7 @@ def test_long_names_leave_room_for_the_figures(branch):
     name = "ConfigurableApplicationContextInitializer"
     source = f"class {name} {{ void load(String first, String second) {{ load(first, second); }} }}"
     branch.commit(files={f"src/main/java/{name}.java": source})
-    assert branch.report().row("Configurable")[0] == "ConfigurableApplicationContextIni…#load(…) new"
+    assert branch.report().row("Configurable")[0] == "ConfigurableApplicationContex…#load(…) new"
 
 
 def test_base_without_java_leaves_the_choice_to_the_head(branch):
