@@ -3,7 +3,6 @@
 import contextlib
 import gc
 import marshal
-import zlib
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -15,11 +14,11 @@ _node, _edge, _unresolved = (partial(tuple.__new__, kind) for kind in (Node, Edg
 
 
 def pack(data: Any) -> bytes:
-    return zlib.compress(marshal.dumps(data), 1)
+    return marshal.dumps(data)  # Compressing it would halve the cache, and cost a tenth of a cold run.
 
 
 def unpack(packed: bytes) -> Any:
-    return marshal.loads(zlib.decompress(packed))
+    return marshal.loads(packed)
 
 
 def pack_file_graph(file: FileGraph) -> bytes:

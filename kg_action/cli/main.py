@@ -1,6 +1,7 @@
 """Pick the command, import only its module, and turn failures into exit codes."""
 
 import argparse
+import gc
 import importlib
 import io
 import os
@@ -41,6 +42,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         code = _dispatch(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
+        gc.freeze()  # Otherwise Python walks the whole graph once more as it exits.
         return code
     except UserError as error:
         print(f"error: {printable(error.message)}\nhint: {printable(error.hint)}", file=sys.stderr)

@@ -7,7 +7,6 @@ from kg_action.java.resolve.findings import Caller
 from kg_action.java.resolve.names import TypeScope
 from kg_action.java.resolve.overrides import add_overrides
 from kg_action.java.resolve.scope import ClassContext, Scope
-from kg_action.java.resolve.signatures import Call
 from kg_action.java.resolve.symbols import PROJECT, ClassSymbol, MethodSymbol
 from kg_action.java.resolve.types import ClassType
 from kg_action.java.syntax import model as m
@@ -62,9 +61,8 @@ def _walk_method(context: ClassContext, method: MethodSymbol) -> Node:
         scope.returned = method.returns
         if decl.body != m.NO_BODY:
             statements.walk(scope, resolution.bodies[decl.body])
-        if is_constructor and not caller.chains_constructor and cls.decl.superclass and cls.superclass.cls.is_ours:
-            # JLS 8.8.7: the constructor starts with an unwritten super().
-            scope.settle(creation.construct(scope, Call(cls.superclass, (), is_from_subclass=True), decl.span[0]))
+        if is_constructor and not caller.chains_constructor:
+            creation.implicit_super_call(scope, decl.span[0])
         resolution.findings.add_calls_of(caller)
     kind, name = (CONSTRUCTOR, ids.type_name(cls.id)) if is_constructor else (METHOD, method.name)
     return Node(method.id, kind, name, resolution.findings.path, *decl.span, bool(method.flags & m.IMPLICIT))

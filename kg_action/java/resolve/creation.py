@@ -51,6 +51,13 @@ def constructor_call(scope: Scope, expression: m.Expression) -> Value:
     return VOID
 
 
+def implicit_super_call(scope: Scope, line: int) -> None:
+    """JLS 8.8.7: a constructor that calls no other starts with super()."""
+    superclass = scope.context.cls.superclass
+    if superclass.cls.is_ours and scope.resolution.methods(superclass.cls, m.CONSTRUCTOR).taking(0):
+        scope.settle(construct(scope, Call(superclass, (), is_from_subclass=True), line))
+
+
 def _created_type(scope: Scope, written: m.TypeRef, outer: Type | None) -> tuple[Type, bool]:
     """With the diamond, the type has only the arguments of its outer instance."""
     types = scope.types

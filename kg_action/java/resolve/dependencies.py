@@ -53,7 +53,8 @@ def offers_of(file: FileScope) -> list[bytes]:
 def dependencies_of(resolution: Resolution) -> set[int]:
     """Call this after `offers_of`, which makes the look-ups that the file's declarations need."""
     file = resolution.file
-    keys = {_key("", name) for name in file.names_looked_up}
+    # A second class with the name of one of the file's own changes that one's id.
+    keys = {_key("", name) for name in (*file.names_looked_up, *file.classes_by_name)}
     for cls in (*file.classes_found, *_named_classes(file.classes)):
         if cls.is_ours:
             keys |= _headers_around(cls)

@@ -90,7 +90,9 @@ class Inference:
     def instantiate(self, open_type: Type) -> Type:
         if not open_type.open:
             return open_type
-        instances: dict[Type, Type] = {each: self._resolve(each) for each in variables_in(open_type)}
+        instances: dict[Type, Type] = {}
+        for variable in variables_in(open_type):
+            instances[variable] = self._resolve(variable)
         return substitute(open_type, instances)
 
     def _resolve(self, variable: InferenceVariable) -> Type:

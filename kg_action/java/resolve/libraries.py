@@ -126,7 +126,7 @@ def clues_in(types: Iterable[Type]) -> tuple[ClassType, ...]:
 
 
 def _guess(receiver: Type, named: Sequence[Type], plain: Sequence[Type]) -> tuple[Type | None, bool]:
-    """The result's type, if the call looks like `any(A.class)`, `box.get()` or `eq(a)`; and whether that is spelt out."""
+    """The result's type for a call like `any(A.class)`, `box.get()` or `eq(a)`, and whether that is spelt out."""
     if len(named) == 1:
         return named[0], True
     if not plain and type(receiver) is ClassType and len(receiver.arguments) == 1:

@@ -5,7 +5,6 @@ import re
 # Stand-ins that are legal in an identifier, and that no Java programmer writes.
 DOT = "$$dot$$"
 CONSTRUCTOR_CALL_SUFFIX = "$$call"
-MODULE_IMPORT_PREFIX = "module$$."
 
 _COMMENT_OR_LITERAL = re.compile(
     r"""/(?:/[^\n]*+|\*(?:[^*]*+\*++(?:[^/*][^*]*+\*++)*+/|.*))"""
@@ -19,10 +18,9 @@ _CONFLICT_MARKER = re.compile(r"([<|=>])\1{6}(?: |$)")
 _ANNOTATION = r"@[\w.$]++(?:\s*+\([^()]*+\))?\s*+"
 _MISPLACED_ANNOTATIONS = re.compile(rf"(?P<bar>\|\s*+)?(?:{_ANNOTATION})++(?P<dots>\.\.\.)?")
 _FINAL_IN_PATTERN = re.compile(r"((?:\bcase|[(,])\s*+)final\b")
-_MODULE_IMPORT = re.compile(r"\b(import\s++)module(\s++)(?=[^\W\d])")
 _CONSTRUCTOR_CALL = re.compile(r"\b(super|this)(?=\s*+\()")
 _PATTERN_START = re.compile(r"\b(?:case|instanceof)\s")
-_PATTERN_TOKEN = re.compile(r"\s*+(->|[\w$.]++|.)", re.DOTALL)
+_PATTERN_TOKEN = re.compile(r"\s*+(->|[\w$]++(?:\s*+\.\s*+[\w$]++)*+|.)", re.DOTALL)
 
 
 def without_comments(text: str, *, keep_words: bool) -> str:
@@ -69,7 +67,6 @@ def around_grammar_gaps(text: str) -> str:
     text = text.replace("\0", " ").replace("\x1a", " ")
     text = _MISPLACED_ANNOTATIONS.sub(_drop_misplaced, text)
     text = _FINAL_IN_PATTERN.sub(r"\1", text)
-    text = _MODULE_IMPORT.sub(rf"\1\2{MODULE_IMPORT_PREFIX}", text)
     text = _CONSTRUCTOR_CALL.sub(rf"\1{CONSTRUCTOR_CALL_SUFFIX}", text)
     pieces, position = [], 0
     while start := _PATTERN_START.search(text, position):
@@ -99,7 +96,7 @@ def _simplified_pattern(text: str, position: int, *, in_case: bool) -> tuple[str
             dropping = True
         depth += (token in "(<") - (token in ")>")
         if token == "(" and pieces:
-            pieces[-1] = pieces[-1].replace(".", DOT)
+            pieces[-1] = "\n" * pieces[-1].count("\n") + " " + "".join(pieces[-1].split()).replace(".", DOT)
         pieces.append("\n" * match[0].count("\n") if dropping else match[0])
         position = match.end()
     return "".join(pieces), position

@@ -56,7 +56,9 @@ def _add_super_builder(draft: ClassDraft, options: dict[str, str], properties: l
         arguments = () if isinstance(draft.superclass, str) else draft.superclass[2]
         builder.superclass = (m.GENERIC, f"{parent}.{parent.rpartition('.')[2]}Builder", (*arguments, "C", "B"), None)
     _fill(builder, options, properties, "B", "C")
-    _add_entry_points(draft, options, (m.GENERIC, name, (*variables, _ANY, _ANY), None), draft.type_parameters)
+    any_builder = (m.GENERIC, name, (*variables, _ANY, _ANY), None)
+    draft.add_implicit(m.CONSTRUCTOR, "void", (any_builder,), flags=m.PROTECTED)
+    _add_entry_points(draft, options, any_builder, draft.type_parameters)
 
 
 def _builder_class(draft: ClassDraft, name: str, generic: tuple[m.TypeParameter, ...]) -> ClassDraft:
@@ -79,11 +81,16 @@ def _fill(
     for each in properties:
         line = each.span[0]
         builder.fields.append(FieldDecl(each.name, m.PRIVATE, each.type))
-        add(prefix + capitalized(each.name) if prefix else each.name, line, each.type)
         singular = (each.annotations or {}).get("Singular")
-        if singular is not None and each.type[0] == m.GENERIC:
+        setter = prefix + capitalized(each.name) if prefix else each.name
+        if singular is None or each.type[0] != m.GENERIC:
+            add(setter, line, each.type)
+        else:
+            elements = tuple(map(_element, each.type[2]))
+            many = "java.util.Map" if len(elements) == 2 else "java.util.Collection"
+            add(setter, line, (m.GENERIC, many, tuple((m.WILDCARD, element, None) for element in elements), None))
             one = _named(singular, "value", _singular(each.name))
-            add(prefix + capitalized(one) if prefix else one, line, *map(_element, each.type[2]))
+            add(prefix + capitalized(one) if prefix else one, line, *elements)
             add(f"clear{capitalized(each.name)}", line)
     build = _named(options, "buildMethodName", "build")
     if not builder.declares(build, 0):

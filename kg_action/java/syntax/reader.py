@@ -1,6 +1,5 @@
 """Summarize one Java file as plain data. Any bytes give a result; what could not be read is among its problems."""
 
-import re
 from typing import NamedTuple
 
 import tree_sitter_java
@@ -9,13 +8,13 @@ from tree_sitter import Language, Node, Parser
 from kg_action.java.syntax import cleaning, declarations
 from kg_action.java.syntax.decoding import decode_source
 from kg_action.java.syntax.draft import ClassDraft
-from kg_action.java.syntax.model import FINAL, FileDecl, Import, Packed, Statement
-from kg_action.java.syntax.reading import MAX_NESTING, Reading, TooDeep, child_of_type, line_of
+from kg_action.java.syntax.header import split_header
+from kg_action.java.syntax.model import FINAL, FileDecl, Packed, Statement
+from kg_action.java.syntax.reading import MAX_NESTING, Reading, TooDeep, line_of
 
 MAX_FILE_BYTES = 8 * 1024 * 1024
 
 _PARSER = Parser(Language(tree_sitter_java.language()))
-_LOMBOK = re.compile(r"(?:import\s+|@)lombok\s*\.")
 
 
 class SourceFile(NamedTuple):
@@ -28,7 +27,7 @@ def read_source(content: bytes, encoding: str | None) -> SourceFile:
         return _refused(1, f"larger than {MAX_FILE_BYTES >> 20} MiB")
     text, conflict = cleaning.our_side_of_conflicts(decode_source(content, encoding))
     problems = [(conflict, "merge conflict markers; only the first side was read")] if conflict else []
-    text = cleaning.without_comments(text, keep_words="lombok" in text)
+    header, text = split_header(cleaning.without_comments(text, keep_words="lombok" in text))
     source, root = _parse(text)
     if root.has_error:
         text = cleaning.around_grammar_gaps(text)
@@ -37,9 +36,11 @@ def read_source(content: bytes, encoding: str | None) -> SourceFile:
         problems.append((_first_error_line(root), "syntax error; the rest of the file was read"))
         if (closed := cleaning.with_braces_closed(text)) != text:
             source, root = _parse(closed)
-    reading = Reading(source, uses_lombok="lombok" in text and _LOMBOK.search(text) is not None)
+    reading = Reading(
+        source, uses_lombok="@lombok." in text or any(each[0].partition(".")[0] == "lombok" for each in header.imports)
+    )
     try:
-        return SourceFile(_read_file(reading, root)._replace(problems=tuple(problems)), reading.bodies)
+        return SourceFile(FileDecl(*header, _read_classes(reading, root), tuple(problems)), reading.bodies)
     except TooDeep as error:
         return _refused(error.line, f"nested more than {MAX_NESTING} levels deep")
 
@@ -59,28 +60,9 @@ def _first_error_line(node: Node) -> int:
     return line_of(node)
 
 
-def _read_file(reading: Reading, root: Node) -> FileDecl:
+def _read_classes(reading: Reading, root: Node) -> tuple[Packed, ...]:
     """The top level is read as the body of a class, which it is in a compact source file (JLS 8.1.8)."""
-    package, imports = "", []
-    for node in root.named_children:
-        if node.type == "import_declaration":
-            imports.append(_read_import(reading, node))
-        elif node.type == "package_declaration":
-            package = _name_in(reading, node)
     top = ClassDraft("", "class", FINAL, (1, 1, root.end_point[0] + 1))
     declarations.read_members(reading, top, root.named_children)
     is_compact = top.methods and not (root.has_error and top.classes)
-    classes = [top] if is_compact else top.classes
-    return FileDecl(package, tuple(imports), tuple([declarations.finish(reading, draft) for draft in classes]))
-
-
-def _read_import(reading: Reading, node: Node) -> Packed:
-    name = _name_in(reading, node)
-    kinds = [child.type for child in node.children]
-    module = name.removeprefix(cleaning.MODULE_IMPORT_PREFIX)
-    return tuple(Import(module, "static" in kinds, "asterisk" in kinds, module != name))
-
-
-def _name_in(reading: Reading, node: Node) -> str:
-    name = child_of_type(node, "scoped_identifier") or child_of_type(node, "identifier")
-    return re.sub(r"[^\w.$]", "", reading.text(name)) if name else ""
+    return tuple([declarations.finish(reading, draft) for draft in ([top] if is_compact else top.classes)])

@@ -1,0 +1,126 @@
+"""Sources as people save them, break them and generate them."""
+
+import codecs
+
+import pytest
+
+from kg_action.java.syntax.reader import MAX_FILE_BYTES
+from tests.java.graphs import build, facts
+
+WESTERN = "class Café {\n  // Größe\n  void größe() {}\n  void go() {\n    größe();\n  }\n}\n"
+CHINESE = 'class 订单 {\n  // 计算总价\n  void 总价() {}\n  void go() {\n    String s = "乗"; 总价();\n  }\n}\n'
+FINE = "class Fine { void a() {} void b() { a(); } }"
+
+
+@pytest.mark.parametrize(
+    ("text", "saved"),
+    [
+        (WESTERN, codecs.BOM_UTF8 + WESTERN.encode()),
+        (WESTERN, WESTERN.encode("latin-1")),
+        (WESTERN, WESTERN.encode("utf-16")),
+        (WESTERN, codecs.BOM_UTF16_BE + WESTERN.encode("utf-16-be")),
+        (WESTERN, WESTERN.encode("utf-16-le")),
+        (WESTERN, WESTERN.replace("\n", "\r\n").encode()),
+        (WESTERN, WESTERN.replace("\n", "\r").encode()),
+        (WESTERN, WESTERN.encode() + b"\x1a"),
+        (WESTERN, WESTERN.replace("// ", "// \0").replace("{}", '{ "\0".trim(); }').encode()),
+        (CHINESE, CHINESE.encode("gbk")),  # The second byte of 乗 is a backslash.
+    ],
+    ids=["bom", "latin-1", "utf-16", "utf-16-be", "utf-16-no-bom", "crlf", "cr", "ctrl-z", "nul", "gbk"],
+)
+def test_the_encoding_changes_nothing(text, saved):
+    built = build({"dépôt/A.java": saved})
+    assert built.text() == build({"dépôt/A.java": text}).text()
+    assert [edge.lines for edge in built.graph().edges()] == [(5,)]
+    assert built.problems == {}
+
+
+def test_the_encoding_setting_decides_what_cannot_be_guessed():
+    source = "class Main { void 表示() {} void go() { 表示(); } }".encode("shift_jis")
+    assert facts({"Main.java": source, ".kg-action.toml": 'encoding = "shift_jis"'}) == {"Main#go() -> Main#表示()"}
+
+
+@pytest.mark.parametrize(
+    ("source", "line"),
+    [
+        ("class Main {\n void a() {}\n void b() { a(); int x = ; }\n}", 3),
+        ("class Main {\n void a() {}\n void broken( { }\n void b() { a(); }\n}", 3),
+        ("class Main {\n void a() {}\n void b() { a()\n }\n}", 3),
+        ("class Main { void a() {} void b() { a(); if (true) {", 1),
+    ],
+    ids=["expression", "member", "semicolon", "cut-short"],
+)
+def test_a_syntax_error_leaves_the_rest_readable(source, line):
+    assert facts(source) == {"Main#b() -> Main#a()"}
+    assert build({"Main.java": source}).problems == {
+        "Main.java": [(line, "syntax error; the rest of the file was read")]
+    }
+
+
+def test_conflict_markers_give_the_first_side_and_a_warning():
+    source = "class Main {\n void a() {} void z() {}\n<<<<<<< HEAD\n void b() { a(); }\n||||||| base\n=======\n"
+    source += " void b() { z(); }\n>>>>>>> topic\n}\n"
+    assert facts(source) == {"Main#b() -> Main#a()"}
+    assert build({"Main.java": source}).problems == {
+        "Main.java": [(3, "merge conflict markers; only the first side was read")]
+    }
+
+
+@pytest.mark.parametrize(
+    "declarations",
+    [
+        "class A extends B {} class B extends A {}",
+        "class A extends A {}",
+        "class A extends A.Inner { class Inner {} }",
+        "class A extends B.Inner {} class B extends A.Other {}",
+        "interface I extends J {} interface J extends I {} class A implements I {}",
+        "class A<T extends U, U extends T> { T t; void use() { t.toString(); } }",
+        "class A<T> extends java.util.ArrayList<A<? super A<A<T>>>> { A<? super A<T>> a = this; }",
+    ],
+)
+def test_cyclic_declarations_end(declarations):
+    source = declarations + " class Main { void a(A a) {} void a(int n) {} void b(A a) { a.missing(); a(a); } }"
+    assert "Main#b(A) -> Main#a(A)" in facts(source)
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "this" + ".self()" * 5000 + ".a();",
+        "String s = " + '"x" + ' * 5000 + "a();",
+        "if (n == 0) { } else " * 5000 + "a();",
+        "String s = " + 'n == 0 ? "x" : ' * 5000 + "a();",
+        "boolean b = " + "n == 0 && " * 5000 + "a() == null;",
+        "new Pair<>(n, n)" + ".twice()" * 5000 + "; a();",
+        "same(" * 90 + "a()" + ")" * 90 + ";",
+        "run(() -> " * 40 + "a()" + ")" * 40 + ";",
+    ],
+    ids=["calls", "concatenation", "else-if", "conditionals", "and", "doubling-type", "generics", "lambdas"],
+)
+def test_long_and_deep_code_is_read(statement):
+    source = f"""
+        record Pair<A, B>(A a, B b) {{ Pair<Pair<A, B>, Pair<A, B>> twice() {{ return null; }} }}
+        class Main {{
+            Main self() {{ return this; }} String a() {{ return ""; }} <T> T same(T t) {{ return t; }}
+            void run(Runnable r) {{}} <T> T run(java.util.function.Supplier<T> s) {{ return null; }}
+            void b(int n) {{ {statement} }}
+        }}
+    """
+    assert "Main#b(int) -> Main#a()" in facts(source)
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        ("class A { int n = " + "(" * 50_000 + "1" + ")" * 50_000 + "; }", "nested more than 200 levels deep"),
+        ("class A { void f() " + "{" * 50_000 + "}" * 50_000 + " }", "nested more than 200 levels deep"),
+        ("class A {" * 5000 + "}" * 5000, "nested more than 200 levels deep"),
+        ("class A { " + "List<" * 5000 + "A" + ">" * 5000 + " a; }", "nested more than 200 levels deep"),
+        ("class A {}" + " " * MAX_FILE_BYTES, "larger than 8 MiB"),
+    ],
+    ids=["parentheses", "blocks", "classes", "types", "size"],
+)
+def test_a_file_past_a_limit_is_refused_by_name_and_the_others_are_read(source, cause):
+    files = {"A.java": source, "Fine.java": FINE}
+    assert build(files).problems == {"A.java": [(1, f"not read: {cause}; split the file, or exclude it")]}
+    assert facts(files) == {"Fine#b() -> Fine#a()"}
