@@ -155,6 +155,3 @@ def _grouped(pairs: Iterable[tuple[str, T]]) -> dict[str, list[T]]:
         else:
             groups[key] = [value]
     return groups
-
-
-collector_paused = without_garbage_collection

@@ -10,6 +10,7 @@ from kg_action.graph.paths import is_test_path
 from kg_action.query.index import GraphIndex
 
 _DOUBT = {EXTRACTED: 0, INFERRED: 1, AMBIGUOUS: 2}
+_OBJECT_METHODS = {"clone()", "equals(Object)", "finalize()", "hashCode()", "toString()"}
 
 
 class Step(NamedTuple):
@@ -100,4 +101,8 @@ def _runners(index: GraphIndex, member: Node, expanded: set[str]) -> Iterator[tu
 def _is_entry_point(index: GraphIndex, node: Node) -> bool:
     if node.implicit or index.calls_to(node.id) or ids.enclosing_member(ids.owner_of(node.id)):
         return False
-    return not any(index.calls_to(overridden) for overridden in index.overridden(node.id))
+    # A fixture's overrides look uncalled, because the JDK or production code runs them. A test may override a test.
+    return ids.member_key(node.id) not in _OBJECT_METHODS and not any(
+        index.calls_to(overridden) or not is_test_path(index.node(overridden).file)
+        for overridden in index.overridden(node.id)
+    )

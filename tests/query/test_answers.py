@@ -138,6 +138,21 @@ def test_impact_survives_recursion_and_goes_from_a_field_to_the_constructor(tmp_
     assert reached == ["Loop#ping()", "Loop#size=", "Loop#<init>()", "Loop#make()"]
 
 
+def test_a_fixtures_overrides_are_not_tests(tmp_path):
+    files = {
+        "src/main/java/Job.java": "interface Job { void work(); static int size() { return 1; } }",
+        "src/test/java/JobTest.java": """
+            class Fake implements Job {
+                public void work() { Job.size(); }
+                public int hashCode() { return Job.size(); }
+            }
+            abstract class Base { abstract void counts(); }
+            class JobTest extends Base { void counts() { Job.size(); } }""",
+    }
+    sections = ask(view_in(tmp_path, files), Request("impact", "size")).sections
+    assert [row.node.id for part in sections if part.kind == "tests" for row in part.rows] == ["JobTest#counts()"]
+
+
 def test_explore(shop):
     assert text_of(shop, "explore", "Item.price").split("\n")[:10] == [
         "method Item#price(): 3 callers in 2 files (2 direct, 1 through supertypes); 2 callees in the project.",
