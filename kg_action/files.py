@@ -1,17 +1,22 @@
 """Write files so that a crash or a full disk leaves the old content whole."""
 
 import contextlib
+import glob
 import os
 import stat
+import time
 from pathlib import Path
 
 from kg_action.errors import UserError
+
+_ABANDONED_AFTER_SECONDS = 60
 
 
 def write_atomically(path: Path, content: bytes) -> None:
     scratch = path.with_name(f".{path.name}.{os.urandom(4).hex()}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
+        _remove_abandoned_scratch(path)
         with scratch.open("xb") as stream:
             stream.write(content)
             stream.flush()
@@ -26,3 +31,11 @@ def write_atomically(path: Path, content: bytes) -> None:
     finally:
         with contextlib.suppress(OSError):
             scratch.unlink()
+
+
+def _remove_abandoned_scratch(path: Path) -> None:
+    """A killed run leaves its scratch file behind. A recent one may belong to a run that is still going."""
+    for scratch in path.parent.glob(f".{glob.escape(path.name)}.????????.tmp"):
+        with contextlib.suppress(OSError):
+            if time.time() - scratch.lstat().st_mtime > _ABANDONED_AFTER_SECONDS:
+                scratch.unlink()

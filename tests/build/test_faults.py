@@ -1,5 +1,6 @@
 """Whatever happens to a run, its workers or its cache, the graph on disk is whole and the next run is right."""
 
+import os
 import random
 import shutil
 import sqlite3
@@ -173,6 +174,16 @@ def test_a_kill_at_any_moment_leaves_a_whole_graph(root, expected):
             process.kill()
         assert (root / "graph.json").read_bytes() in (OLD_GRAPH, expected)
         assert extracted(root) == expected
+
+
+def test_the_next_write_clears_what_a_killed_run_left(root, expected):
+    abandoned, in_use = root / ".graph.json.0badf00d.tmp", root / ".graph.json.12345678.tmp"
+    abandoned.touch()
+    in_use.touch()
+    os.utime(abandoned, (0, 0))
+    os.utime(in_use, (time.time() + 600,) * 2)
+    assert extracted(root) == expected
+    assert list(root.glob(".graph.json*")) == [in_use]
 
 
 def test_several_runs_at_once_agree(root, expected):

@@ -31,37 +31,36 @@ PRELUDE = """
 """
 
 
-def calls_in(body):
-    source = PRELUDE + f"class Main {{ void go(Cart cart, Carts carts, Table<Cart> table, Logger log) {{ {body} }} }}"
-    return {fact.partition(" -> ")[2] for fact in facts(source)}
+CASES = [
+    ("log.isEmpty(); table.total(); Util.make().close();", set()),
+    ("assertThat(cart).isEmpty();", set()),
+    ("cart.only(Util.names());", {"Cart#only(List)"}),
+    ('cart.log(Util.logger(), "a");', {"Cart#log(Logger,String)"}),
+    ("cart.type(Util.<MediaType>pick());", {"Cart#type(MediaType) INFERRED"}),
+    ("cart.type(MediaType.JSON);", {"Cart#type(MediaType) INFERRED"}),
+    ('cart.expect(equalTo("a"));', {"Cart#expect(Matcher) INFERRED"}),
+    ("cart.add(any(Cart.class));", {"Cart#add(Cart) INFERRED"}),
+    ("cart.add(log.value());", {"Cart#add(String) AMBIGUOUS", "Cart#add(int) AMBIGUOUS"}),
+    ("verify(cart).total().close();", {"Cart#total() INFERRED", "Cart#close() INFERRED"}),
+    ("table.row(0).total();", {"Cart#total() INFERRED"}),
+    ("table.each(row -> row.total());", {"Cart#total() INFERRED"}),
+    ("for (var row : table) row.total();", {"Cart#total() INFERRED"}),
+    ("table.each(Cart::total);", {"Cart#total()"}),
+    ("assertThrows(Error.class, cart::close);", {"Cart#close() INFERRED"}),
+    ("table.each(cart::close);", {"Cart#close() AMBIGUOUS", "Cart#close(int) AMBIGUOUS"}),
+    ("carts.newest().total();", {"Carts#newest()", "Cart#total()"}),
+    ("carts.save(cart);", {"Carts#save(?) INFERRED"}),
+    ("carts.findById(1L).orElseThrow().total();", {"Carts#findById(?) INFERRED", "Cart#total() INFERRED"}),
+]
 
 
-@pytest.mark.parametrize(
-    ("body", "expected"),
-    [
-        ("log.isEmpty(); table.total(); Util.make().close();", set()),
-        ("assertThat(cart).isEmpty();", set()),
-        ("cart.only(Util.names());", {"Cart#only(List)"}),
-        ('cart.log(Util.logger(), "a");', {"Cart#log(Logger,String)"}),
-        ("cart.type(Util.<MediaType>pick());", {"Cart#type(MediaType) INFERRED"}),
-        ("cart.type(MediaType.JSON);", {"Cart#type(MediaType) INFERRED"}),
-        ('cart.expect(equalTo("a"));', {"Cart#expect(Matcher) INFERRED"}),
-        ("cart.add(any(Cart.class));", {"Cart#add(Cart) INFERRED"}),
-        ("cart.add(log.value());", {"Cart#add(String) AMBIGUOUS", "Cart#add(int) AMBIGUOUS"}),
-        ("verify(cart).total().close();", {"Cart#total() INFERRED", "Cart#close() INFERRED"}),
-        ("table.row(0).total();", {"Cart#total() INFERRED"}),
-        ("table.each(row -> row.total());", {"Cart#total() INFERRED"}),
-        ("for (var row : table) row.total();", {"Cart#total() INFERRED"}),
-        ("table.each(Cart::total);", {"Cart#total()"}),
-        ("assertThrows(Error.class, cart::close);", {"Cart#close() INFERRED"}),
-        ("table.each(cart::close);", {"Cart#close() AMBIGUOUS", "Cart#close(int) AMBIGUOUS"}),
-        ("carts.newest().total();", {"Carts#newest()", "Cart#total()"}),
-        ("carts.save(cart);", {"Carts#save(?) INFERRED"}),
-        ("carts.findById(1L).orElseThrow().total();", {"Carts#findById(?) INFERRED", "Cart#total() INFERRED"}),
-    ],
-)
+def program(body):
+    return PRELUDE + f"class Main {{ void go(Cart cart, Carts carts, Table<Cart> table, Logger log) {{ {body} }} }}"
+
+
+@pytest.mark.parametrize(("body", "expected"), CASES)
 def test_calls_around_a_library(body, expected):
-    assert calls_in(body) == expected
+    assert {fact.partition(" -> ")[2] for fact in facts(program(body))} == expected
 
 
 def test_a_class_that_extends_a_library_type_resolves_its_own_members():

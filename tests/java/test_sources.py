@@ -35,6 +35,14 @@ def test_the_encoding_changes_nothing(text, saved):
     assert built.problems == {}
 
 
+def test_names_that_are_more_than_letters_are_imported():
+    files = {
+        "a/B.java": "package दुकान; public class गाड़ी { public static void go() {} }",
+        "Main.java": "import दुकान . गाड़ी; class Main { void go() { गाड़ी.go(); } }",
+    }
+    assert facts(files) == {"Main#go() -> दुकान.गाड़ी#go()"}
+
+
 def test_the_encoding_setting_decides_what_cannot_be_guessed():
     source = "class Main { void 表示() {} void go() { 表示(); } }".encode("shift_jis")
     assert facts({"Main.java": source, ".kg-action.toml": 'encoding = "shift_jis"'}) == {"Main#go() -> Main#表示()"}
@@ -47,8 +55,9 @@ def test_the_encoding_setting_decides_what_cannot_be_guessed():
         ("class Main {\n void a() {}\n void broken( { }\n void b() { a(); }\n}", 3),
         ("class Main {\n void a() {}\n void b() { a()\n }\n}", 3),
         ("class Main { void a() {} void b() { a(); if (true) {", 1),
+        ("class Main { void a() {} void b() { while () a(); } }", 1),
     ],
-    ids=["expression", "member", "semicolon", "cut-short"],
+    ids=["expression", "member", "semicolon", "cut-short", "missing-name"],
 )
 def test_a_syntax_error_leaves_the_rest_readable(source, line):
     assert facts(source) == {"Main#b() -> Main#a()"}

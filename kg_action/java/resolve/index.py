@@ -103,6 +103,9 @@ def _empty_class(name: str, kind: str) -> ClassDecl:
 
 def _nearest(paths: Sequence[str], seen_from: str) -> str:
     """With no build to read, the copy that shares most folders with the caller; main code never sees a test's."""
+    folder = seen_from[: seen_from.rfind("/") + 1]
+    if (sibling := folder + paths[0].rpartition("/")[2]) in paths:
+        return sibling  # Collections of exercises repeat one name thousands of times.
     folders = seen_from.split("/")
     in_test = is_test_path(seen_from)
 

@@ -49,7 +49,7 @@ def finish(reading: Reading, draft: ClassDraft) -> Packed:
 def draft_class(reading: Reading, node: Node) -> ClassDraft:
     kind, name = statements.TYPE_DECLARATIONS[node.type], field(node, "name")
     flags = _flags(node) | (0 if kind == "class" else m.STATIC) | (m.FINAL if kind in ("enum", "record") else 0)
-    draft = ClassDraft(reading.text(name) or "_", kind, flags, span_of(node, name))
+    draft = ClassDraft(reading.text(name), kind, flags, span_of(node, name))
     draft.annotations = _annotations(reading, node) or {}
     for part in node.named_children:
         if part.type == "type_parameters":
@@ -108,7 +108,7 @@ def _method(reading: Reading, draft: ClassDraft, node: Node) -> None:
     returns = node.child_by_field_name("type")
     draft.methods.append(
         MethodDecl(
-            (reading.text(name) or "_") if returns else m.CONSTRUCTOR,
+            reading.text(name) if returns else m.CONSTRUCTOR,
             flags | (m.VARARGS if varargs else 0),
             read_type_parameters(reading, node.child_by_field_name("type_parameters")),
             types,
@@ -129,7 +129,7 @@ def _fields(reading: Reading, draft: ClassDraft, node: Node) -> None:
         value = expressions.read_optional(reading, declarator.child_by_field_name("value"))
         draft.fields.append(
             FieldDecl(
-                reading.text(name) or "_",
+                reading.text(name),
                 flags,
                 with_dimensions(written, declarator.child_by_field_name("dimensions")),
                 span_of(node, name),
@@ -144,7 +144,7 @@ def _enum_constant(reading: Reading, draft: ClassDraft, node: Node) -> None:
     arguments = expressions.read_arguments(reading, node.child_by_field_name("arguments"))
     anonymous = read_anonymous_class(reading, body, name) if body else None
     creation = reading.add_body((m.NEW, None, draft.name, arguments, anonymous, line_of(name)))
-    draft.fields.append(FieldDecl(reading.text(name) or "_", _CONSTANT, draft.name, span_of(node, name), creation))
+    draft.fields.append(FieldDecl(reading.text(name), _CONSTANT, draft.name, span_of(node, name), creation))
 
 
 def _initializer(reading: Reading, draft: ClassDraft, node: Node) -> None:

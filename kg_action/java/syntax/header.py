@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from kg_action.java.syntax.model import Import, Packed
 
-_NAME = r"[\w$]++(?:\s*+\.\s*+[\w$]++)*+"
+_WORD = r"[^\s.;*(){}]++"  # Java's letters go beyond \w: combining marks, currency signs.
+_NAME = rf"{_WORD}(?:\s*+\.\s*+{_WORD})*+"
 # Only annotations can come first, and only in package-info.java.
 _PACKAGE = re.compile(rf"[\s\0]*+(?:@[^;]*?)?\bpackage\s++({_NAME})\s*+;")
-_IMPORT = re.compile(rf"import\s++(?:(static|module)\s++(?=[\w$]))?({_NAME})(\s*+\.\s*+\*)?\s*+;")
+_IMPORT = re.compile(rf"import\s++(?:(static|module)\s++(?![.;]))?({_NAME})(\s*+\.\s*+\*)?\s*+;")
 
 
 class Header(NamedTuple):

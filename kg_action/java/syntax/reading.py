@@ -35,7 +35,8 @@ class Reading:
         self.returns: list[bool] = []  # Whether each `return` of the current lambda has a value.
 
     def text(self, node: Node) -> str:
-        return intern(self.source[node.start_byte : node.end_byte].decode())
+        # The parser invents an empty node for a name that is missing.
+        return intern(self.source[node.start_byte : node.end_byte].decode() or "_")
 
     def dotted(self, node: Node) -> str:
         return intern("".join(self.text(node).split()))
