@@ -1,7 +1,9 @@
 """Add the GitHub workflow, or move the steps that already use the Action to the release."""
 
+import os
 import re
 from collections.abc import Iterator
+from pathlib import Path
 
 from yaml import MappingNode, Node
 
@@ -9,12 +11,14 @@ from kg_action.adopt import yaml_text
 from kg_action.adopt.plan import Plan
 from kg_action.adopt.release import Release
 from kg_action.adopt.yaml_text import child, items, quoted, scalar
+from kg_action.snapshot.git import git
 
 _WORKFLOW = """\
 name: {name}
 
 on:
   push:
+    branches: [{branch}]
   pull_request:
   merge_group:
 
@@ -64,13 +68,24 @@ def plan_workflow(plan: Plan, release: Release, module: str) -> None:
     if plan.read(file) is not None:
         plan.notes.append(f"{plan.name(file)} exists and does not use {release.name}: add the step `uses: {action}`")
         return
-    text = _WORKFLOW.format(name=f"Call graph ({key})" if module else "Call graph", action=action)
+    name = f"Call graph ({key})" if module else "Call graph"
+    # Other branches have their pull request's run, which does not blame them for staleness that they inherit.
+    text = _WORKFLOW.format(name=name, branch=quoted(_default_branch(plan.top)), action=action)
     plan.write(file, text + (_MODULE_INPUTS.format(module=quoted(module)) if module else ""))
 
 
 def module_key(module: str) -> str:
     """The module's path as a plain name, for files and MCP servers."""
     return re.sub(r"[^A-Za-z0-9_-]", lambda char: "-" if char[0] in "/. " else f"{ord(char[0]):x}", module)
+
+
+def _default_branch(top: Path) -> str:
+    """What the remote says; failing that a customary name that exists, or else the current branch."""
+    refs = ("refs/remotes/origin/HEAD", "refs/heads/main", "refs/heads/master")
+    for ref in refs:
+        if found := git(top, "for-each-ref", "--format=%(symref:lstrip=3)%0a%(refname:lstrip=2)", ref).split():
+            return os.fsdecode(found[0])
+    return os.fsdecode(git(top, "branch", "--show-current")).strip() or "main"
 
 
 def _our_steps(workflow: Node | None, release: Release) -> Iterator[tuple[Node, Node]]:

@@ -188,6 +188,17 @@ def test_an_ignored_graph_is_pointed_out(repo):
     assert "add `!/graph.json` to .gitignore" in set_up(repo).notes[0]
 
 
+@pytest.mark.parametrize(("remote_default", "expected"), [(None, "main"), ("release/2.x", "release/2.x")])
+def test_the_workflow_runs_on_pushes_to_the_default_branch(repo, remote_default, expected):
+    repo.commit()
+    repo.git("switch", "-q", "-c", "adopt-the-graph")
+    if remote_default:
+        repo.git("update-ref", f"refs/remotes/origin/{remote_default}", "HEAD")
+        repo.git("symbolic-ref", "refs/remotes/origin/HEAD", f"refs/remotes/origin/{remote_default}")
+    set_up(repo)
+    assert f"  push:\n    branches: [{expected}]\n" in text_of(repo, WORKFLOW)
+
+
 def test_locations():
     assert parse_release("a/kg.x") == ("a/kg.x", "https://github.com/a/kg.x", f"v{__version__}")
     assert parse_release("https://git.example/a/b.git@v2") == ("a/b", "https://git.example/a/b", "v2")
