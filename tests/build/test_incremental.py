@@ -108,6 +108,44 @@ def test_only_what_an_edit_can_reach_is_resolved_again(change, parsed, resolved)
     assert again.text() == build(SHOP | change).text()
 
 
+@pytest.mark.parametrize(
+    ("others", "body", "before", "after"),
+    [
+        (
+            "class Lib { static X make() {} static void take(Object o) {} static void take(Runnable r) {} }",
+            "Lib.take(Lib.make());",
+            "class X {}",
+            "class X implements Runnable {}",
+        ),
+        (
+            "class Lib { static void each(X x) {} void go() {} } class Other { void go() {} }",
+            "Lib.each(it -> it.go());",
+            "interface X { void accept(Lib it); }",
+            "interface X { void accept(Other it); }",
+        ),
+        (
+            "class Lib extends X {} class Old { static class In {} } class New extends Old { class In {} }",
+            "new Lib.In();",
+            "class X extends Old {}",
+            "class X extends New {}",
+        ),
+        (
+            "class Lib { void go() {} } class Other { void go() {} }",
+            "if (value instanceof X(var first, var second)) first.go();",
+            "record X(Lib a, Other b) {}",
+            "record X(Other b, Lib a) {}",
+        ),
+    ],
+    ids=["supertype-of-a-result", "function-type", "inherited-member-class", "component-order"],
+)
+def test_an_edit_reaches_a_file_that_never_names_what_changed(others, body, before, after):
+    files = {"Lib.java": others, "Main.java": f"class Main {{ void run(Object value) {{ {body} }} }}"}
+    builder = Builder(None)
+    old = builder.build(Files(files | {"X.java": before})).sections()["Main.java"]
+    new = builder.build(Files(files | {"X.java": after})).sections()["Main.java"]
+    assert old != new == build(files | {"X.java": after}).sections()["Main.java"]
+
+
 def test_a_class_that_replaces_one_of_the_jdk_reaches_through_its_signatures():
     files = {"Main.java": "class Main { void go(java.util.List<String> names) { names.iterator().next(); } }"}
     builder = Builder(None)
