@@ -131,7 +131,10 @@ def merge_graphs(clone: Path, pair: Pair) -> Outcome:
         return Outcome(FRESH, both_changed)
     if verdict.state is State.DAMAGED:
         return Outcome("merged cleanly into invalid JSON", both_changed, verdict.cause)
-    return Outcome("merged cleanly, but stale", both_changed, Path(verdict.changes[0].path).name)
+    # The graph numbers a second declaration of one signature. Such sources merge cleanly and do not compile.
+    twice = any(re.search(r"\)~\d+$", node.id) for change in verdict.changes for node in change.added_nodes)
+    cause = "the merged sources declare a method twice" if twice else "the two changes together bind differently"
+    return Outcome(f"stale: {cause}", both_changed, Path(verdict.changes[0].path).name)
 
 
 def merge_texts(clone: Path, *versions: bytes) -> tuple[bytes, bool]:
@@ -151,7 +154,7 @@ def classify_conflict(content: bytes) -> Outcome:
     start = content.index(b"\n<<<<<<<")
     hunk = content[start : content.index(b"\n>>>>>>>", start)]
     indent = min((len(spaces) for spaces in re.findall(rb'\n( +)"', hunk)), default=4)
-    section = content[content.rfind(b'\n  "', 0, start) :].split(b'"', 2)
+    section = content[content.rfind(b'\n  "', 0, start + len(hunk)) :].split(b'"', 2)
     return Outcome(CONFLICT_BY_INDENT[max(indent, 2)], where=Path(section[1].decode()).name if section[1:] else "")
 
 
