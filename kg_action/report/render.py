@@ -51,7 +51,8 @@ class Renderer:
             content = self._fill(context, most_bytes)
             if len(content) <= most_bytes:
                 return content.decode()
-        kept = content[: most_bytes - len(_CUT) - len("\n```")].decode(errors="ignore")
+        # Only whole lines are kept: the first half of a code span would be live Markdown.
+        kept = content[: most_bytes - len(_CUT) - len("\n```")].rpartition(b"\n")[0].decode()
         return kept + ("\n```" if len(re.findall("^```", kept, re.MULTILINE)) % 2 else "") + _CUT
 
     def _fill(self, context: dict[str, Any], most_bytes: int) -> bytes:

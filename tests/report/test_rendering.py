@@ -112,6 +112,12 @@ def test_template_that_cannot_fit_is_cut(with_template):
     assert Page(output).prose.strip() == "The rest was cut to fit GitHub's size limit."
 
 
+def test_cut_never_opens_a_code_span(with_template):
+    _, output, _ = with_template("{% for _ in range(1000) %}`@team {{ 'x' * 200 }}`\n{% endfor %}")
+    assert "@team" in Page(output).code
+    assert "@team" not in Page(output).prose
+
+
 def test_manual_lists_every_field_and_block():
     classes = [value for value in vars(model).values() if dataclasses.is_dataclass(value)]
     fields = {field.name for data_class in classes for field in dataclasses.fields(data_class)}
