@@ -25,6 +25,8 @@ def main(arguments: list[str]) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036 - this script is what an older Python meets first.
         sys.exit("kg-action needs Python 3.11 or later")
     set_up()
+    # Hundreds of processes would each compile the package where Python is told to write no bytecode.
+    run("python", "-m", "compileall", "-q", "kg_action")
     for command in TASKS[arguments[0]]:
         run(*command, *arguments[1:])
 

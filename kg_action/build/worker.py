@@ -34,7 +34,8 @@ def serve() -> None:
     from kg_action.build.engine import Engine
 
     engine = Engine()
-    with contextlib.suppress(EOFError, BrokenPipeError):
+    # Under PYTHONUNBUFFERED the standard stream is a raw one, whose writes may be partial.
+    with contextlib.suppress(EOFError, BrokenPipeError), open(sys.stdout.fileno(), "wb", closefd=False) as replies:
         while True:
             method, arguments = receive(sys.stdin.buffer)
-            send(sys.stdout.buffer, getattr(engine, method)(*arguments))
+            send(replies, getattr(engine, method)(*arguments))

@@ -33,8 +33,9 @@ def run(arguments: argparse.Namespace) -> int:
         print(json.dumps(node_link(graph), ensure_ascii=False))
         return OK
     cells = {path: path.translate(_CELL_ESCAPES) for path in graph.files}
-    sys.stdout.writelines(
+    rows = (
         f"{cells[file]}\t{line}\t{cells[target_file]}\t{target_line}\t{name}\t{provenance}\n"
         for file, line, target_file, target_line, name, provenance in site_rows(graph)
     )
+    sys.stdout.write("".join(rows))
     return OK
