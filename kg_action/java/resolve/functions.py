@@ -1,9 +1,14 @@
-"""The function type of a functional interface (JLS 9.9)."""
+"""The function type of a functional interface (JLS 9.9), and the expressions that stand for one."""
 
+from abc import abstractmethod
+
+from kg_action.java.resolve.inference import Functional
 from kg_action.java.resolve.members import find_abstract_methods
-from kg_action.java.resolve.scope import Resolution
+from kg_action.java.resolve.scope import Resolution, Scope
 from kg_action.java.resolve.signatures import Signature
+from kg_action.java.resolve.subtyping import Subtyping
 from kg_action.java.resolve.types import (
+    UNKNOWN,
     ClassType,
     InferenceVariable,
     Type,
@@ -37,17 +42,30 @@ def function_type(resolution: Resolution, target: Type) -> Signature | None:
     return Signature([substitute(each, bindings) for each in method.parameters], substitute(method.returns, bindings))
 
 
-def may_be_functional(target: Type) -> bool:
-    """For a target with no function type that we can see."""
-    return type(target) is Unknown or (type(target) is ClassType and _may_come_from_library(target))
+class FunctionExpression(Functional):
+    """What lambdas and method references share: both stand for the function type of their target."""
+
+    scope: Scope
+
+    @abstractmethod
+    def fits_function(self, subtyping: Subtyping, function: Signature, target: Type) -> bool: ...
+
+    def fits(self, subtyping: Subtyping, target: Type, *, loose: bool) -> bool:
+        """JLS 15.12.2.1."""
+        if type(target) is InferenceVariable:
+            return True
+        if function := function_type(self.scope.resolution, target):
+            return self.fits_function(subtyping, function, target)
+        return _may_come_from_library(target) and subtyping.is_subtype(UNKNOWN, target)
+
+    def inputs(self, target: Type) -> list[InferenceVariable]:
+        function = function_type(self.scope.resolution, target)
+        return [each for part in (function.parameters if function else [target]) for each in variables_in(part)]
 
 
-def parameter_variables(resolution: Resolution, target: Type) -> list[InferenceVariable]:
-    function = function_type(resolution, target)
-    return [each for part in (function.parameters if function else [target]) for each in variables_in(part)]
-
-
-def _may_come_from_library(target: ClassType) -> bool:
+def _may_come_from_library(target: Type) -> bool:
+    if type(target) is not ClassType:
+        return type(target) is Unknown
     return target.cls.is_library or (target.cls.is_interface and target.cls.has_library_ancestor)
 
 

@@ -1,11 +1,12 @@
 """Lambda expressions (JLS 15.27). A body is walked once: at once if its parameters are typed, else when they are."""
 
 from kg_action.java.resolve import statements
-from kg_action.java.resolve.functions import function_type, may_be_functional, parameter_variables
-from kg_action.java.resolve.inference import Functional, Inference, Value, fits, settle
+from kg_action.java.resolve.functions import FunctionExpression, function_type
+from kg_action.java.resolve.inference import Inference, Value, fits, settle
 from kg_action.java.resolve.joins import type_of_choice
 from kg_action.java.resolve.libraries import clues_in, unknown_parameter
 from kg_action.java.resolve.scope import Scope
+from kg_action.java.resolve.signatures import Signature
 from kg_action.java.resolve.subtyping import Subtyping
 from kg_action.java.resolve.types import (
     UNKNOWN,
@@ -18,7 +19,7 @@ from kg_action.java.resolve.types import (
 from kg_action.java.syntax import model as m
 
 
-class Lambda(Functional):
+class Lambda(FunctionExpression):
     def __init__(self, scope: Scope, expression: m.Expression) -> None:
         _, self.names, written, self.body, self.shape = expression
         self.scope = scope
@@ -26,13 +27,8 @@ class Lambda(Functional):
         if written is not None:
             self.known_results = self._walk(self.declared)
 
-    def fits(self, subtyping: Subtyping, target: Type, *, loose: bool) -> bool:
-        """JLS 15.12.2.1 and 15.27.3. Of an implicitly typed lambda only the arity and shape count."""
-        if type(target) is InferenceVariable:
-            return True
-        function = function_type(self.scope.resolution, target)
-        if function is None:
-            return may_be_functional(target) and subtyping.is_subtype(UNKNOWN, target)
+    def fits_function(self, subtyping: Subtyping, function: Signature, target: Type) -> bool:
+        """JLS 15.27.3. Of an implicitly typed lambda only the arity and shape count."""
         needed = m.VOID_COMPATIBLE if function.returns is VOID else m.VALUE_COMPATIBLE
         if len(function.parameters) != len(self.names) or not self.shape & needed:
             return False
@@ -49,9 +45,6 @@ class Lambda(Functional):
             self.complete(inference, target or UNKNOWN)
         else:
             inference.waiting.append((self, target or UNKNOWN))
-
-    def inputs(self, target: Type) -> list[InferenceVariable]:
-        return parameter_variables(self.scope.resolution, target)
 
     def complete(self, inference: Inference, target: Type) -> None:
         subtyping = inference.subtyping

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from kg_action.graph.model import AMBIGUOUS, EXTRACTED
 from kg_action.java.resolve import calls, creation, libraries
 from kg_action.java.resolve.access import accessible
-from kg_action.java.resolve.functions import function_type, may_be_functional, parameter_variables
-from kg_action.java.resolve.inference import Functional, Inference, Value, settle
+from kg_action.java.resolve.functions import FunctionExpression, function_type
+from kg_action.java.resolve.inference import Inference, Value, settle
 from kg_action.java.resolve.invocation import Binding, bind, commit, record
 from kg_action.java.resolve.members import takes
 from kg_action.java.resolve.overloads import STRICT, Match
@@ -20,7 +20,6 @@ from kg_action.java.resolve.types import (
     VOID,
     ArrayType,
     ClassType,
-    InferenceVariable,
     Type,
     Unknown,
     as_super,
@@ -29,7 +28,7 @@ from kg_action.java.resolve.types import (
 from kg_action.java.syntax import model as m
 
 
-class MethodReference(Functional):
+class MethodReference(FunctionExpression):
     """`qualifier::name`. Where the qualifier names a type, the function's first parameter may be the receiver."""
 
     def __init__(self, scope: Scope, qualifier: Call, names_type: bool, name: str, line: int) -> None:
@@ -74,13 +73,8 @@ class MethodReference(Functional):
     def _takes_receiver(self, method: MethodSymbol) -> bool:
         return self.names_type and not method.flags & m.STATIC and self.name != m.CONSTRUCTOR
 
-    def fits(self, subtyping: Subtyping, target: Type, *, loose: bool) -> bool:
-        """JLS 15.12.2.1 and 15.13.2. Of an inexact reference only the arity counts."""
-        if type(target) is InferenceVariable:
-            return True
-        function = function_type(self.scope.resolution, target)
-        if function is None:
-            return may_be_functional(target) and subtyping.is_subtype(UNKNOWN, target)
+    def fits_function(self, subtyping: Subtyping, function: Signature, target: Type) -> bool:
+        """JLS 15.13.2. Of an inexact reference only the arity counts."""
         count = len(function.parameters)
         if self.exact is None:
             return not self.is_closed or any(takes(each, count - self._takes_receiver(each)) for each in self.methods)
@@ -95,9 +89,6 @@ class MethodReference(Functional):
         if self.exact and target and target.open:
             self.fits(inference.subtyping, target, loose=True)
         inference.waiting.append((self, target or UNKNOWN))
-
-    def inputs(self, target: Type) -> list[InferenceVariable]:
-        return parameter_variables(self.scope.resolution, target)
 
     def complete(self, inference: Inference, target: Type) -> None:
         subtyping = inference.subtyping
