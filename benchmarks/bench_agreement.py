@@ -2,7 +2,8 @@
 
     python benchmarks/bench_agreement.py CHECKOUT TRUTH
 
-TRUTH is what kg_action/verify/CallOracle.java prints for CHECKOUT. As in `verify`, a caller is an outermost member,
+TRUTH comes from `java kg_action/verify/CallOracle.java CHECKOUT TRUTH < classpath.txt`.
+As in `verify`, a caller is an outermost member,
 and one with a call of that name which javac could not bind is left unjudged.
 """
 
