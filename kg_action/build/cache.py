@@ -11,7 +11,8 @@ from typing import Any
 from zlib import crc32
 
 # Each kind of value has a table, so that reading all of one kind touches no pages of another.
-DECLARATIONS, BODIES, SECTIONS, DETAILS, DEPENDENCIES, OFFERS, STATES, NOTES = TABLES = (
+OUTLINES, DECLARATIONS, BODIES, SECTIONS, DETAILS, DEPENDENCIES, OFFERS, STATES, NOTES = TABLES = (
+    "outlines",
     "declarations",
     "bodies",
     "sections",
@@ -21,6 +22,9 @@ DECLARATIONS, BODIES, SECTIONS, DETAILS, DEPENDENCIES, OFFERS, STATES, NOTES = T
     "states",
     "notes",
 )
+BY_CONTENT = (OUTLINES, DECLARATIONS, BODIES)
+BY_RESULT = (SECTIONS, DETAILS, DEPENDENCIES, OFFERS)
+
 _KEYS_PER_QUERY = 900
 _LOCK_WAIT_SECONDS = 10
 _BUSY = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)

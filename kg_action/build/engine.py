@@ -16,7 +16,7 @@ from kg_action.java.syntax.reader import read_source
 # Enough for the deepest nesting that the reader accepts.
 _RECURSION_LIMIT = 10_000
 
-Parsed = tuple[bytes, bytes]  # Declarations, bodies.
+Parsed = tuple[bytes, bytes, bytes]  # Outline (package, top-level names, problems), declarations, bodies.
 Result = tuple[str, bytes, bytes, bytes, bytes]  # Key, section, details, dependencies, offers.
 
 
@@ -28,8 +28,7 @@ class Engine:
 
     def parse(self, contents: Sequence[bytes], encoding: str | None) -> list[Parsed]:
         with without_garbage_collection():
-            files = (read_source(content, encoding) for content in contents)
-            return [(pack(tuple(file.declarations)), pack(file.bodies)) for file in files]
+            return [self._parse(content, encoding) for content in contents]
 
     def prepare(self, locations: Mapping[str, Sequence[str]], declarations: Mapping[str, bytes]) -> None:
         self.prepare_lazily(locations, declarations.__getitem__)
@@ -40,6 +39,11 @@ class Engine:
     def resolve(self, files: Sequence[tuple[str, bytes]]) -> list[Result]:
         with without_garbage_collection():
             return [self._resolve(path, bodies) for path, bodies in files]
+
+    def _parse(self, content: bytes, encoding: str | None) -> Parsed:
+        file, bodies = read_source(content, encoding)
+        outline = file.package, [packed[0] for packed in file.classes], file.problems
+        return pack(outline), pack(tuple(file)), pack(bodies)
 
     def _resolve(self, path: str, bodies: bytes) -> Result:
         try:

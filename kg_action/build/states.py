@@ -67,7 +67,7 @@ def _collect_garbage(cache: Cache, digests: list[str]) -> None:
         results.update(state.results.values())
     cache.keep_only(tables.STATES, set(digests))
     cache.keep_only(tables.NOTES, {_RECENT, *digests})
-    for table in (tables.DECLARATIONS, tables.BODIES):
+    for table in tables.BY_CONTENT:
         cache.keep_only(table, contents)
-    for table in (tables.SECTIONS, tables.DETAILS, tables.DEPENDENCIES, tables.OFFERS):
+    for table in tables.BY_RESULT:
         cache.keep_only(table, results)

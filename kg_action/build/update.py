@@ -17,7 +17,6 @@ from kg_action.build.pool import Batch, Pool, available_cores
 from kg_action.build.states import State, nearest_state
 from kg_action.java.resolve import jdk
 from kg_action.java.resolve.dependencies import changed_keys
-from kg_action.java.syntax.model import FileDecl
 from kg_action.java.syntax.naming import top_level_name
 from kg_action.snapshot.base import Snapshot
 
@@ -68,14 +67,14 @@ class Update:
 
     def _parse(self, changed: list[str]) -> None:
         contents, cache = self._contents, self._cache
-        known = cache.find(tables.DECLARATIONS, [contents[path] for path in changed])
+        known = cache.find(tables.OUTLINES, [contents[path] for path in changed])
         paths = list({contents[path]: path for path in changed if contents[path] not in known}.values())
         self.parsed = len(paths)
         sources, encoding = self._snapshot.read_many(paths), self._snapshot.settings.encoding
 
         def store(path: str, parsed: Parsed) -> None:
-            cache.put(tables.DECLARATIONS, contents[path], parsed[0])
-            cache.put(tables.BODIES, contents[path], parsed[1])
+            for table, value in zip(tables.BY_CONTENT, parsed, strict=True):
+                cache.put(table, contents[path], value)
 
         self._start_pool_for(len(paths))
         batches = ((batch, (list(islice(sources, len(batch))), encoding)) for batch in _batched(paths))
@@ -87,12 +86,12 @@ class Update:
         old, contents = self._old, self._contents
         classes = {path: old.classes.get(path, ()) for path in contents}
         problems = {path: found for path, found in old.problems.items() if contents.get(path) == old.contents[path]}
-        for path, packed in zip(changed, self._load(tables.DECLARATIONS, changed), strict=True):
-            file = FileDecl(*unpack(packed))
-            prefix = f"{file.package}." if file.package else ""
-            classes[path] = tuple([prefix + top_level_name(each[0], path) for each in file.classes])
-            if file.problems:
-                problems[path] = file.problems
+        for path, outline in zip(changed, self._load(tables.OUTLINES, changed), strict=True):
+            package, names, found = unpack(outline)
+            prefix = f"{package}." if package else ""
+            classes[path] = tuple([prefix + top_level_name(name, path) for name in names])
+            if found:
+                problems[path] = found
         return classes, dict(sorted(problems.items()))
 
     def _resolve_all_affected(self, stale: list[str], removed: list[str]) -> None:
@@ -124,7 +123,7 @@ class Update:
 
         def store(path: str, result: Result) -> None:
             key = self._results[path] = result[0]
-            for table, value in zip(_RESULT_TABLES, result[1:], strict=True):
+            for table, value in zip(tables.BY_RESULT, result[1:], strict=True):
                 self._cache.put(table, key, value)
 
         batches = (
@@ -156,9 +155,6 @@ class Update:
         dropped = self._pool.run(method, batches, deliver) if self._pool else []
         for paths, arguments in chain(dropped, batches):
             deliver(paths, getattr(self._engine, method)(*arguments))
-
-
-_RESULT_TABLES = (tables.SECTIONS, tables.DETAILS, tables.DEPENDENCIES, tables.OFFERS)
 
 
 def _batched(paths: list[str]) -> Iterator[list[str]]:

@@ -143,7 +143,9 @@ def fresh_variables(
     subtyping: Subtyping, parameters: Sequence[TypeVariable], known: dict[Type, Type]
 ) -> dict[Type, Type]:
     """`known`, plus an inference variable with the declared bounds for each parameter (JLS 18.1.3)."""
-    bindings = {**known, **{parameter: InferenceVariable() for parameter in parameters}}
+    bindings = known.copy()
+    for parameter in parameters:
+        bindings[parameter] = InferenceVariable()
     for parameter in parameters:
         bound = parameter.bound
         for part in bound.cls.supertypes if type(bound) is ClassType and bound.cls.is_intersection else (bound,):
