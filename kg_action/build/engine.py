@@ -38,7 +38,9 @@ class Engine:
 
     def resolve(self, files: Sequence[tuple[str, bytes]]) -> list[Result]:
         with without_garbage_collection():
-            return [self._resolve(path, bodies) for path, bodies in files]
+            results = [self._resolve(path, bodies) for path, bodies in files]
+            gc.collect(0)  # Inference leaves cycles behind. Only the youngest objects are scanned, each only once.
+        return results
 
     def _parse(self, content: bytes, encoding: str | None) -> Parsed:
         file, bodies = read_source(content, encoding)
@@ -53,7 +55,5 @@ class Engine:
             raise
         section, details = file_section(resolved.graph), pack_file_graph(resolved.graph)
         dependencies, offers = array("I", resolved.dependencies).tobytes(), b"".join(resolved.offers)
-        del resolved
-        gc.collect(0)  # Inference leaves cycles behind. Only the youngest objects are scanned, and each only once.
         key = sha1(b"".join((details, dependencies, offers))).hexdigest()[:24]
         return key, section, details, dependencies, offers

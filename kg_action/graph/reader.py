@@ -43,7 +43,7 @@ class StoredGraph(NamedTuple):
 def is_ours(content: bytes) -> bool:
     """Whether we wrote the file, however damaged it is since. An empty file has nothing to lose."""
     content = normalized(content)
-    return header(0).startswith(content.strip()) or _OUR_MARK.search(content) is not None
+    return _OUR_MARK.search(content) is not None or header(0).startswith(content.strip())
 
 
 def normalized(content: bytes) -> bytes:

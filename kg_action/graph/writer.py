@@ -22,7 +22,10 @@ def header(extractor: int) -> bytes:
 
 def assemble(sections: Iterable[bytes], extractor: int) -> bytes:
     """The whole file, from each source file's section in path order."""
-    return b"".join((header(extractor), SECTION_SEPARATOR.join(sections), FOOTER))
+    parts = list(sections) or [b""]
+    parts[0] = header(extractor) + parts[0]
+    parts[-1] += FOOTER
+    return SECTION_SEPARATOR.join(parts)
 
 
 def file_section(file: FileGraph) -> bytes:

@@ -154,6 +154,7 @@ class FileScope(TypeScope):
         self.names_looked_up: set[str] = set()
         self.classes_found: set[ClassSymbol] = set()
         self._found: dict[tuple[str, int], ClassSymbol | None] = {}
+        self._qualified: dict[tuple[str, int], ClassSymbol] = {}
 
     @lazy
     def classes(self) -> list[ClassSymbol]:
@@ -220,15 +221,16 @@ class FileScope(TypeScope):
         return found
 
     def qualified_class(self, qualified: str, fuel: int = FULL_FUEL) -> ClassSymbol:
+        if (qualified, fuel) not in self._qualified:
+            self._qualified[qualified, fuel] = self._find_qualified(qualified, fuel)
+        return self._qualified[qualified, fuel]
+
+    def _find_qualified(self, qualified: str, fuel: int) -> ClassSymbol:
         """The shortest prefix that names a class ends the package (JLS 6.5.4)."""
-        found = self._found.get((qualified, fuel)) if "." in qualified else None
-        if found:
-            return found
         package, *names = qualified.split(".")
         for position, name in enumerate(names, 1):
             if cls := self.in_package(package, name):
-                found = self._found[qualified, fuel] = self.member_or_library(cls, names[position:], fuel)
-                return found
+                return self.member_or_library(cls, names[position:], fuel)
             package += "." + name
         return self.index.library(qualified)
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from kg_action.java.resolve.lazy import lazy
@@ -150,18 +149,29 @@ class InferenceVariable(Type):
         self.interned: dict[Any, ClassType] = {}
 
 
-@dataclass(eq=False)
 class Unknown(Type):
     """A value whose type a library decides. It can be one of ours only through the library's generics."""
 
-    clues: tuple[ClassType, ...] = ()  # Our types that went into the library on the way here, likeliest first.
-    guess: Type | None = None  # The type, if the call that gave it is of the kind that hands back what it is given.
-    may_be_ours: bool = True
-    is_named: bool = False  # The guess was spelt out, by a class literal or a type argument.
-    maker: ClassSymbol | None = None  # The library class whose static member gave the value.
-    names_class: bool = False  # Then this is no value, but the name of `maker` before a dot.
-    is_imported_call: bool = False
-    is_assertion: bool = False
+    def __init__(
+        self,
+        clues: tuple[ClassType, ...] = (),
+        guess: Type | None = None,
+        *,
+        may_be_ours: bool = True,
+        is_named: bool = False,
+        maker: ClassSymbol | None = None,
+        names_class: bool = False,
+        is_imported_call: bool = False,
+        is_assertion: bool = False,
+    ) -> None:
+        self.clues = clues  # Our types that went into the library on the way here, likeliest first.
+        self.guess = guess  # The type, if the call that gave it is of the kind that hands back what it is given.
+        self.may_be_ours = may_be_ours
+        self.is_named = is_named  # The guess was spelt out, by a class literal or a type argument.
+        self.maker = maker  # The library class whose static member gave the value.
+        self.names_class = names_class  # Then this is no value, but the name of `maker` before a dot.
+        self.is_imported_call = is_imported_call
+        self.is_assertion = is_assertion
 
 
 UNKNOWN = Unknown()

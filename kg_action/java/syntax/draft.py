@@ -1,25 +1,25 @@
 """A class while its members are gathered: first the written ones, then Lombok's, then the compiler's."""
 
-from dataclasses import dataclass, field
-
 from kg_action.java.syntax import model as m
 from kg_action.java.syntax.model import ClassDecl, FieldDecl, MethodDecl, Packed, Span, TypeRef
 
 
-@dataclass
 class ClassDraft:
-    name: str
-    kind: str
-    flags: int
-    span: Span
-    type_parameters: tuple[m.TypeParameter, ...] = ()
-    superclass: TypeRef | None = None
-    interfaces: tuple[TypeRef, ...] = ()
-    annotations: m.Annotations = field(default_factory=dict)
-    fields: list[FieldDecl] = field(default_factory=list)
-    methods: list[MethodDecl] = field(default_factory=list)
-    classes: list["ClassDraft"] = field(default_factory=list)
-    is_variable_arity_record: bool = False
+    def __init__(
+        self, name: str, kind: str, flags: int, span: Span, type_parameters: tuple[m.TypeParameter, ...] = ()
+    ) -> None:
+        self.name = name
+        self.kind = kind
+        self.flags = flags
+        self.span = span
+        self.type_parameters = type_parameters
+        self.superclass: TypeRef | None = None
+        self.interfaces: tuple[TypeRef, ...] = ()
+        self.annotations: m.Annotations = {}
+        self.fields: list[FieldDecl] = []
+        self.methods: list[MethodDecl] = []
+        self.classes: list[ClassDraft] = []
+        self.is_variable_arity_record = False
 
     @property
     def own_type(self) -> TypeRef:
