@@ -1,6 +1,6 @@
 import sys
 
-from kg_action.cli.main import main
+from kg_action.cli.main import start
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(start())

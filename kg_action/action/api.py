@@ -39,6 +39,7 @@ class Api:
             per_page=100,
             lazy=True,
             seconds_between_requests=None,
+            seconds_between_writes=None,  # A run writes once, or a few times; `retrying` obeys any rate limit.
             retry=None,  # PyGithub's own retries repeat a POST blindly, and sleep through a rate limit of any length.
         )
         self.repository = self._github.get_repo(event.repository)

@@ -35,6 +35,15 @@ COMMANDS = {
 }
 
 
+def start() -> int:
+    """As a program. A short run frees everything by exiting, so the garbage collector need never walk the graph."""
+    if sys.argv[1:2] not in (["serve"], ["live"]):
+        gc.disable()
+    code = main()
+    gc.freeze()
+    return code
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -42,7 +51,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         code = _dispatch(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
-        gc.freeze()  # Otherwise Python walks the whole graph once more as it exits.
         return code
     except UserError as error:
         print(f"error: {printable(error.message)}\nhint: {printable(error.hint)}", file=sys.stderr)

@@ -12,7 +12,7 @@ _COMMENT_OR_LITERAL = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
-_TOKEN = re.compile(_COMMENT_OR_LITERAL.pattern + r"| [\w$]+ | \+\+ | -- | \S", re.VERBOSE | re.DOTALL)
+_TOKEN = re.compile(_COMMENT_OR_LITERAL.pattern + r"| [\w$]+ | \+\+ | -- | \S | \n", re.VERBOSE | re.DOTALL)
 
 
 def code_lines(text: str) -> list[str]:
@@ -23,10 +23,12 @@ def code_lines(text: str) -> list[str]:
 def tokens_by_line(text: str) -> list[list[str]]:
     """The tokens that start on each line, literals included and comments not."""
     lines: list[list[str]] = [[] for _ in range(text.count("\n") + 1)]
-    line = position = 0
-    for match in _TOKEN.finditer(text):
-        line += text.count("\n", position, match.start())
-        position = match.start()
-        if not match[0].startswith(("//", "/*")):
-            lines[line].append(match[0])
+    line = 0
+    for token in _TOKEN.findall(text):
+        if token == "\n":
+            line += 1
+        else:
+            if not token.startswith(("//", "/*")):
+                lines[line].append(token)
+            line += token.count("\n")
     return lines
