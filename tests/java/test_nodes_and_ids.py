@@ -111,6 +111,14 @@ def test_implicit_members_are_called():
     }
 
 
+def test_a_project_that_declares_object_has_no_edge_from_every_constructor():
+    files = {
+        "Object.java": "package java.lang; public class Object { public Object() {} }",
+        "A.java": "class A { A() {} }",
+    }
+    assert facts(files) == set()
+
+
 def test_supertypes():
     source = """
         interface Named {} interface Priced extends Named, Comparable<Priced> {}

@@ -52,9 +52,14 @@ def constructor_call(scope: Scope, expression: m.Expression) -> Value:
 
 
 def implicit_super_call(scope: Scope, line: int) -> None:
-    """JLS 8.8.7: a constructor that calls no other starts with super()."""
-    superclass = scope.context.cls.superclass
-    if superclass.cls.is_ours and scope.resolution.methods(superclass.cls, m.CONSTRUCTOR).taking(0):
+    """JLS 8.8.7: a constructor that calls no other starts with super(). Object's does nothing, and gets no edge."""
+    cls = scope.context.cls
+    superclass = cls.superclass
+    if (
+        cls.decl.superclass
+        and superclass.cls.is_ours
+        and scope.resolution.methods(superclass.cls, m.CONSTRUCTOR).taking(0)
+    ):
         scope.settle(construct(scope, Call(superclass, (), is_from_subclass=True), line))
 
 
