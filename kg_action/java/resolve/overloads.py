@@ -22,7 +22,7 @@ class Match(NamedTuple):
 
 
 class Choice(NamedTuple):
-    matches: Sequence[Match]  # None if nothing applies; several if unknown types leave it open.
+    matches: Sequence[Match]  # Empty if nothing applies; several if unknown types leave it open.
     is_guess: bool = False
 
 
