@@ -94,7 +94,7 @@ class Build:
             results = self._current().results
             files = self._load_files(list(results.values()))
             self._builder.loaded = dict(zip(results.values(), files, strict=True))
-            return Graph(dict(zip(results, files, strict=True)), from_sources=True)
+            return Graph(dict(zip(results, files, strict=True)))
 
         return self._recovering(load)
 

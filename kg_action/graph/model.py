@@ -72,7 +72,6 @@ class FileGraph(NamedTuple):
 
 class Graph(NamedTuple):
     files: Mapping[str, FileGraph]  # Sorted by path.
-    from_sources: bool
 
     def nodes(self) -> Iterator[Node]:
         for file in self.files.values():

@@ -69,7 +69,7 @@ def read_graph(content: bytes, name: str) -> StoredGraph:
         raise NewerFormat(name, document["format"])
     try:
         files = {path: read_file_section(path, section) for path, section in sorted(document["files"].items())}
-        return StoredGraph(Graph(files, from_sources=False), int(document["extractor"]))
+        return StoredGraph(Graph(files), int(document["extractor"]))
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise DamagedGraph(name, "does not follow the graph format") from error
 

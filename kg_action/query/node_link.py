@@ -55,7 +55,7 @@ def read_node_link(document: dict[str, Any]) -> Graph:
     for edge in edges:
         edges_in[known[edge.source].file if edge.source in known else ""].append(edge)
     paths = sorted(nodes_in.keys() | edges_in.keys())
-    return Graph({path: FileGraph(path, _with_spans(nodes_in[path]), edges_in[path]) for path in paths}, False)
+    return Graph({path: FileGraph(path, _with_spans(nodes_in[path]), edges_in[path]) for path in paths})
 
 
 def _read_nodes(entries: list[Any]) -> dict[str, Node]:
