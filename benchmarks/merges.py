@@ -20,8 +20,8 @@ from typing import NamedTuple
 
 from history import git_text, java_commits, scratch_clone
 
-from kg_action.build.builder import Builder
 from kg_action.gate.verdict import State, judge_content
+from kg_action.indexer.builder import Builder
 from kg_action.snapshot.git import git
 from kg_action.snapshot.project import find_project
 from kg_action.snapshot.stored import Tree

@@ -7,8 +7,8 @@ from kg_action.action.baseline import choose_baseline
 from kg_action.action.event import Event
 from kg_action.action.history import FetchFailure, History, borrowed_history
 from kg_action.action.inputs import Inputs
-from kg_action.build.builder import Builder
 from kg_action.errors import UserError
+from kg_action.indexer.builder import Builder
 from kg_action.report.compose import compose_report
 from kg_action.report.model import MissingBase, NoBase, Outcome, Report, Status
 from kg_action.report.savings import Selection

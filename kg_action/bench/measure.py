@@ -16,8 +16,8 @@ from kg_action.bench.results import (
     Results,
     tokens,
 )
-from kg_action.build.packing import without_garbage_collection
 from kg_action.graph.model import TYPE_KINDS, Node
+from kg_action.indexer.packing import without_garbage_collection
 from kg_action.query.answer import LISTED, Answer, Section, in_file_order
 from kg_action.query.ask import ask
 from kg_action.query.explore import SLICE_LINES

@@ -4,9 +4,9 @@ import argparse
 import json
 import sys
 
-from kg_action.build.export import node_link, site_rows
 from kg_action.cli.common import add_repo_argument, make_builder, warn_about_sources
 from kg_action.errors import OK
+from kg_action.indexer.export import node_link, site_rows
 from kg_action.snapshot.project import find_project
 from kg_action.snapshot.worktree import WorkTree
 

@@ -9,11 +9,11 @@ from kg_action.adopt import git_hooks
 from kg_action.adopt.plan import Plan
 from kg_action.adopt.release import parse_release
 from kg_action.adopt.setup import FRAMEWORK, NO_HOOK, PLAIN_GIT, Choices, plan_setup
-from kg_action.build.builder import Builder
 from kg_action.cli.common import add_repo_argument, make_builder, warn
 from kg_action.errors import OK, printable
 from kg_action.gate.store import needs_writing, size_warning, write_graph
 from kg_action.hook.shell import installed_script
+from kg_action.indexer.builder import Builder
 from kg_action.settings import checked_graph_path
 from kg_action.snapshot.project import find_project
 from kg_action.snapshot.worktree import WorkTree

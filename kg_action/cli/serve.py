@@ -4,10 +4,10 @@ import argparse
 import asyncio
 from functools import partial
 
-from kg_action.build.packing import without_garbage_collection
 from kg_action.cli.common import make_builder
 from kg_action.cli.query import add_workspace_arguments
 from kg_action.errors import OK
+from kg_action.indexer.packing import without_garbage_collection
 from kg_action.query.workspace import Workspace
 from kg_action.server.session import Session
 

@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from kg_action.build.builder import Build
 from kg_action.graph.diff import FileChange, diff_file, diff_graphs
 from kg_action.graph.model import FileGraph
 from kg_action.graph.reader import normalized, read_file_section, read_graph
 from kg_action.graph.writer import FOOTER, SECTION_SEPARATOR, header
+from kg_action.indexer.builder import Build
 
 _REVISION = re.compile(rb'"extractor": (\d{1,9}),')
 # As we lay the file out, only the key of a source file stands at this indentation.

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from kg_action.build.builder import Build
 from kg_action.errors import UserError
 from kg_action.files import write_atomically
 from kg_action.gate.verdict import judge_content, written_by_newer_tool
 from kg_action.graph.reader import ForeignFile, is_ours
+from kg_action.indexer.builder import Build
 from kg_action.settings import SETTINGS_FILE
 
 _MEGABYTE = 2**20

@@ -10,11 +10,11 @@ from collections.abc import Sequence
 from enum import Enum
 from typing import NamedTuple
 
-from kg_action.build.builder import Build
 from kg_action.gate.compare import compare
 from kg_action.graph.diff import FileChange
 from kg_action.graph.reader import DamagedGraph, NewerFormat, normalized
 from kg_action.graph.writer import FORMAT
+from kg_action.indexer.builder import Build
 from kg_action.java import EXTRACTOR_REVISION
 from kg_action.snapshot.base import Snapshot
 

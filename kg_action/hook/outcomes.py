@@ -2,12 +2,12 @@
 
 import sys
 
-from kg_action.build.builder import Build
 from kg_action.errors import OK, STALE, printable
 from kg_action.gate.explain import count_changes, headline, list_changes
 from kg_action.gate.store import NewerGraph, read_existing, refuse_links, size_warning, write_graph
 from kg_action.gate.verdict import State, Verdict, judge, judge_content
 from kg_action.hook.targets import Target
+from kg_action.indexer.builder import Build
 from kg_action.snapshot.base import Snapshot
 
 _MOST_WARNINGS = 5

@@ -5,8 +5,8 @@ import time
 from collections.abc import Mapping
 from pathlib import Path
 
-from kg_action.build.builder import Builder
 from kg_action.errors import UserError
+from kg_action.indexer.builder import Builder
 from kg_action.live.inputs import Subject
 from kg_action.settings import compile_globs
 from kg_action.snapshot.git import GitError, git, git_records

@@ -1,6 +1,6 @@
 """From a request about a symbol to its answer."""
 
-from kg_action.build.packing import without_garbage_collection
+from kg_action.indexer.packing import without_garbage_collection
 from kg_action.query.answer import Answer
 from kg_action.query.callees import answer_callees
 from kg_action.query.callers import answer_callers

@@ -6,9 +6,9 @@ An index is never changed once made. The order within a look-up is arbitrary: wh
 from collections.abc import Iterable, Sequence
 from typing import Generic, TypeVar
 
-from kg_action.build.packing import without_garbage_collection
 from kg_action.graph import ids
 from kg_action.graph.model import AMBIGUOUS, CALLS, OVERRIDES, TYPE_KINDS, Edge, FileGraph, Graph, Node, UnresolvedCall
+from kg_action.indexer.packing import without_garbage_collection
 
 T = TypeVar("T")
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from kg_action.build.packing import without_garbage_collection
 from kg_action.graph import ids
 from kg_action.graph.model import AMBIGUOUS, CONSTRUCTOR, EXTRACTED, INFERRED, INITIALIZER, Node
 from kg_action.graph.paths import is_test_path
+from kg_action.indexer.packing import without_garbage_collection
 from kg_action.query.index import GraphIndex
 
 _DOUBT = {EXTRACTED: 0, INFERRED: 1, AMBIGUOUS: 2}

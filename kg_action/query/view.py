@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from kg_action.build.builder import Build
-from kg_action.build.packing import without_garbage_collection
+from kg_action.indexer.builder import Build
+from kg_action.indexer.packing import without_garbage_collection
 from kg_action.query.index import GraphIndex
 from kg_action.query.sources import Sources
 from kg_action.snapshot.base import Snapshot

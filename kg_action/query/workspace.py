@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 
-from kg_action.build.builder import Builder
-from kg_action.build.packing import without_garbage_collection
 from kg_action.errors import UserError
+from kg_action.indexer.builder import Builder
+from kg_action.indexer.packing import without_garbage_collection
 from kg_action.query.answer import Answer
 from kg_action.query.ask import ask
 from kg_action.query.graph_file import parse_graph, read_graph_bytes

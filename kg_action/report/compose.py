@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from kg_action.build.packing import without_garbage_collection
 from kg_action.gate.verdict import State
+from kg_action.indexer.packing import without_garbage_collection
 from kg_action.query.changes import changed_members
 from kg_action.query.view import View, view_of
 from kg_action.report import model

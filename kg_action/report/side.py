@@ -2,9 +2,9 @@
 
 from functools import cached_property
 
-from kg_action.build.builder import Builder
 from kg_action.gate.verdict import State, Verdict, judge
 from kg_action.graph.reader import ForeignFile
+from kg_action.indexer.builder import Builder
 from kg_action.snapshot.base import Snapshot
 from kg_action.snapshot.stored import Commit
 

@@ -7,7 +7,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from kg_action.build.builder import Builder
+from kg_action.indexer.builder import Builder
 from kg_action.java import EXTRACTOR_REVISION
 from kg_action.snapshot.project import find_project
 from kg_action.snapshot.stored import Commit

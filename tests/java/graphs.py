@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from kg_action.build.builder import Builder
 from kg_action.graph.model import EXTRACTED
+from kg_action.indexer.builder import Builder
 from kg_action.snapshot.base import Snapshot
 from kg_action.snapshot.project import Project
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from kg_action.build.export import site_rows
+from kg_action.indexer.export import site_rows
 from kg_action.verify.oracle import truth_of_folder
 from kg_action.verify.scoring import score_sites
 from tests.java.graphs import build, sources_in

@@ -2,7 +2,7 @@
 
 import re
 
-from kg_action.build.builder import Builder
+from kg_action.indexer.builder import Builder
 from kg_action.query.ask import ask
 from kg_action.query.pages import render_page
 from kg_action.query.request import Request

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from kg_action.build.builder import Builder
+from kg_action.indexer.builder import Builder
 from kg_action.query.changes import changed_members, find_changes
 from tests.query.shop import CART, FILES, MAIN, view_in
 

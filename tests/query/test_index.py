@@ -1,6 +1,6 @@
 import random
 
-from kg_action.build.builder import Builder
+from kg_action.indexer.builder import Builder
 from kg_action.query.answer import as_json
 from kg_action.query.ask import ask
 from kg_action.query.request import Request

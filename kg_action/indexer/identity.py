@@ -4,11 +4,12 @@ import contextlib
 import hashlib
 import os
 import sys
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parent.parent
-_DECIDING_FOLDERS = ("java", "java/syntax", "java/resolve", "graph", "build")
+_DECIDING_FOLDERS = ("java", "graph", "indexer", "snapshot")
 _FILES_KEPT = 3
 
 
@@ -17,10 +18,9 @@ def extractor_fingerprint() -> str:
     # marshal's format belongs to the Python version.
     digest = hashlib.sha1(f"{sys.implementation.cache_tag}".encode())
     for folder in _DECIDING_FOLDERS:
-        for name in sorted(os.listdir(_PACKAGE / folder)):
-            if name.endswith((".py", ".zip")):
-                with open(os.path.join(_PACKAGE, folder, name), "rb") as file:
-                    digest.update(file.read())
+        for file in _code_files(os.path.join(_PACKAGE, folder)):
+            with open(file, "rb", buffering=0) as stream:
+                digest.update(stream.read())
     return digest.hexdigest()[:16]
 
 
@@ -32,3 +32,12 @@ def cache_file_in(folder: Path) -> Path:
             for old in others[_FILES_KEPT - 1 :]:
                 old.unlink()
     return file
+
+
+def _code_files(folder: str) -> Iterator[str]:
+    for name in sorted(os.listdir(folder)):
+        path = os.path.join(folder, name)
+        if name.endswith((".py", ".zip")):
+            yield path
+        elif name != "__pycache__" and os.path.isdir(path):
+            yield from _code_files(path)

@@ -7,13 +7,13 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
-from kg_action.build import cache as tables
-from kg_action.build.cache import Cache, CacheFailure
-from kg_action.build.identity import cache_file_in, extractor_fingerprint
-from kg_action.build.packing import unpack_file_graph, without_garbage_collection
-from kg_action.build.states import State, is_saved, load_state, save_state
 from kg_action.graph.model import FileGraph, Graph, Problem
 from kg_action.graph.writer import assemble
+from kg_action.indexer import cache as tables
+from kg_action.indexer.cache import Cache, CacheFailure
+from kg_action.indexer.identity import cache_file_in, extractor_fingerprint
+from kg_action.indexer.packing import unpack_file_graph, without_garbage_collection
+from kg_action.indexer.states import State, is_saved, load_state, save_state
 from kg_action.java import EXTRACTOR_REVISION
 from kg_action.snapshot.base import Snapshot
 
@@ -131,7 +131,7 @@ class Build:
             self._update()
 
     def _update(self) -> None:
-        from kg_action.build.update import Update
+        from kg_action.indexer.update import Update
 
         update = Update(self._cache, self._snapshot, self._builder.workers, self._builder.progress)
         with without_garbage_collection():

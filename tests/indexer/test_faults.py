@@ -11,8 +11,8 @@ import time
 import psutil
 import pytest
 
-from kg_action.build import cache
-from kg_action.build.builder import Builder
+from kg_action.indexer import cache
+from kg_action.indexer.builder import Builder
 from kg_action.snapshot.project import find_project
 from kg_action.snapshot.worktree import WorkTree
 from kg_action.synth.repository import write_repository

@@ -4,8 +4,8 @@ import marshal
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from kg_action.build import cache as tables
-from kg_action.build.cache import Cache
+from kg_action.indexer import cache as tables
+from kg_action.indexer.cache import Cache
 
 _RECENT = "recent"
 _MOST_STATES = 16

@@ -9,13 +9,13 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from kg_action.build.worker import receive, send
+from kg_action.indexer.worker import receive, send
 
 # What a batch is about, and the arguments of the Engine method that does it.
 Batch = tuple[list[str], tuple[Any, ...]]
 
 # -P keeps the current folder off the path. The parent's copy of the package is used even if it is not installed.
-_BOOTSTRAP = "import sys; sys.path.append(sys.argv[1]); from kg_action.build.worker import serve; serve()"
+_BOOTSTRAP = "import sys; sys.path.append(sys.argv[1]); from kg_action.indexer.worker import serve; serve()"
 
 
 def available_cores() -> int:

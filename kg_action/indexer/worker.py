@@ -31,7 +31,7 @@ def receive(stream: IO[bytes]) -> Any:
 def serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.disable()
-    from kg_action.build.engine import Engine
+    from kg_action.indexer.engine import Engine
 
     engine = Engine()
     # Under PYTHONUNBUFFERED the standard stream is a raw one, whose writes may be partial.

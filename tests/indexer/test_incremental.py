@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from kg_action.build.builder import Builder
-from tests.build import programs
+from kg_action.indexer.builder import Builder
+from tests.indexer import programs
 from tests.java.graphs import Files, build
 
 SETTINGS = ("", 'exclude = ["web/src/test/**"]', 'include = ["core/**"]', 'encoding = "gbk"')

@@ -9,12 +9,12 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
-from kg_action.build import cache as tables
-from kg_action.build.cache import Cache
-from kg_action.build.engine import Engine, Parsed, Result
-from kg_action.build.packing import unpack
-from kg_action.build.pool import Batch, Pool, available_cores
-from kg_action.build.states import State, nearest_state
+from kg_action.indexer import cache as tables
+from kg_action.indexer.cache import Cache
+from kg_action.indexer.engine import Engine, Parsed, Result
+from kg_action.indexer.packing import unpack
+from kg_action.indexer.pool import Batch, Pool, available_cores
+from kg_action.indexer.states import State, nearest_state
 from kg_action.java.resolve import jdk
 from kg_action.java.resolve.dependencies import changed_keys
 from kg_action.java.syntax.naming import top_level_name

@@ -6,8 +6,8 @@ from array import array
 from collections.abc import Callable, Mapping, Sequence
 from hashlib import sha1
 
-from kg_action.build.packing import pack, pack_file_graph, unpack, without_garbage_collection
 from kg_action.graph.writer import file_section
+from kg_action.indexer.packing import pack, pack_file_graph, unpack, without_garbage_collection
 from kg_action.java.resolve.index import Index
 from kg_action.java.resolve.resolver import resolve_file
 from kg_action.java.syntax.model import FileDecl
