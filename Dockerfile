@@ -1,5 +1,6 @@
-# Any Debian with Python 3.11 and its venv module can stand in for the base.
-ARG BASE_IMAGE=python:3.11-slim-bookworm
+# Debian 13 has git 2.47. Git before 2.45 cannot open a repository that keeps its refs in a reftable.
+# Any Debian 13 with Python and its venv module can stand in for the base.
+ARG BASE_IMAGE=python:3.13-slim-trixie
 
 FROM ${BASE_IMAGE} AS build
 COPY requirements/runtime.lock /tmp/runtime.lock

@@ -15,6 +15,20 @@ class UserError(Exception):
         self.hint = hint
 
 
+def as_user_error(error: BaseException) -> UserError | None:
+    """The error as the user should hear of it, or None if it can only be a fault of ours."""
+    if isinstance(error, UserError):
+        return error
+    if isinstance(error, BaseExceptionGroup):
+        return as_user_error(error.exceptions[0])
+    if isinstance(error, MemoryError):
+        return UserError("out of memory", "free some, set KG_ACTION_WORKERS=1, or exclude generated sources")
+    if isinstance(error, OSError):
+        place = f"{error.filename}: " if error.filename else ""
+        return UserError(f"{place}{error.strerror or error}", "check paths, permissions and free space, then run again")
+    return None
+
+
 def printable(text: str) -> str:
     """Repository text as one harmless line, for a terminal or a CI log."""
     if not text.isprintable():

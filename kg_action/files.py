@@ -1,4 +1,4 @@
-"""Write files so that a crash or a full disk leaves the old content whole."""
+"""Spell paths from a project's root, and write files so that a crash or a full disk leaves the old content whole."""
 
 import contextlib
 import glob
@@ -12,8 +12,19 @@ from kg_action.errors import UserError
 _ABANDONED_AFTER_SECONDS = 60
 
 
+def from_root(path: str, root: Path) -> str:
+    """An absolute path inside `root`, made relative to it. Any other is returned as it is."""
+    if os.path.isabs(path) and "\0" not in path:
+        given = Path(path)
+        # Links above the root, such as /tmp on macOS, are followed. Those below it are left for the caller to judge.
+        for folder in (*reversed(given.parents), given):
+            if Path(os.path.realpath(folder)) == root:
+                return given.relative_to(folder).as_posix()
+    return path
+
+
 def write_atomically(path: Path, content: bytes) -> None:
-    scratch = path.with_name(f".{path.name}.{os.urandom(4).hex()}.tmp")
+    scratch = path.parent / f".{path.name}.{os.urandom(4).hex()}.tmp"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         _remove_abandoned_scratch(path)

@@ -3,9 +3,11 @@
 import codecs
 import re
 from collections.abc import Iterable
+from pathlib import Path
 from typing import NamedTuple
 
 from kg_action.errors import UserError
+from kg_action.files import from_root
 
 SETTINGS_FILE = ".kg-action.toml"
 
@@ -25,8 +27,14 @@ class Settings(NamedTuple):
             chosen = [path for path in chosen if not excluded(path)]
         return chosen
 
+    def idle_globs(self, paths: Iterable[str]) -> list[tuple[str, str]]:
+        """The key and glob of each `include` or `exclude` that matches none of these Java files."""
+        sources = [path for path in paths if path.endswith(".java")]
+        globs = [(key, glob) for key in ("include", "exclude") for glob in getattr(self, key)]
+        return [(key, glob) for key, glob in globs if not any(map(compile_globs([glob]).match, sources))]
 
-def parse_settings(content: bytes | None) -> Settings:
+
+def parse_settings(content: bytes | None, root: Path) -> Settings:
     if content is None:
         return Settings()
     values = _read_toml(content)
@@ -34,7 +42,7 @@ def parse_settings(content: bytes | None) -> Settings:
         if key not in Settings._fields:
             raise _unknown_setting(key)
     return Settings(
-        graph=checked_graph_path(values.get("graph", Settings().graph), f"`graph` in {SETTINGS_FILE}"),
+        graph=checked_graph_path(values.get("graph", Settings().graph), f"`graph` in {SETTINGS_FILE}", root),
         include=_globs(values.get("include", []), "include"),
         exclude=_globs(values.get("exclude", []), "exclude"),
         encoding=_encoding(values.get("encoding")),
@@ -58,9 +66,9 @@ def _read_toml(content: bytes) -> dict[str, object]:
     return values
 
 
-def checked_graph_path(value: object, origin: str) -> str:
-    """The path with `/` separators, once it is known to stay inside the project."""
-    text = value.replace("\\", "/") if isinstance(value, str) else ""
+def checked_graph_path(value: object, origin: str, root: Path) -> str:
+    """The path from `root` with `/` separators, once it is known to stay inside the project."""
+    text = from_root(value, root).replace("\\", "/") if isinstance(value, str) else ""
     parts = [part for part in text.split("/") if part not in ("", ".")]
     escapes = re.match(r"/|[A-Za-z]:", text) or any(part.lower() in ("..", ".git") for part in parts)
     if not parts or escapes or text.endswith("/") or not text.isprintable():
@@ -120,7 +128,8 @@ def _encoding(value: object) -> str | None:
     if value is None:
         return None
     try:
-        "class".encode(str(value))
+        # Some codecs, such as idna, are not for files and fail on bytes that a source may hold.
+        b"class \xe9".decode(str(value), "replace")
         return codecs.lookup(str(value)).name
     except (LookupError, ValueError) as error:
         raise UserError(

@@ -4,12 +4,14 @@ import pytest
 
 from tests.support import Repo
 
+NO_NETWORK = '[protocol "https"]\nallow = never\n[protocol "ssh"]\nallow = never\n'
+
 
 @pytest.fixture(autouse=True, scope="session")
 def isolated_environment(tmp_path_factory):
     """Keep the developer's git settings, and a surrounding hook or workflow, out of the tests."""
     config = tmp_path_factory.mktemp("git") / "config"
-    config.write_text("[user]\nname = Test\nemail = test@example.invalid\n[gc]\nauto = 0\n")
+    config.write_text("[user]\nname = Test\nemail = test@example.invalid\n[gc]\nauto = 0\n" + NO_NETWORK)
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
             if name.startswith(("GIT_", "GITHUB_", "INPUT_", "PRE_COMMIT", "KG_ACTION_")):

@@ -1,12 +1,18 @@
 """Real git repositories and the real command, for every test."""
 
 import os
+import shutil
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 from typing import NamedTuple
 
+import pytest
+
 PROJECT = Path(__file__).parent.parent
+KG = [sys.executable, "-P", "-m", "kg_action"]
+posix_only = pytest.mark.skipif(os.name == "nt", reason="needs links, shell scripts or POSIX limits")
 
 
 class Result(NamedTuple):
@@ -23,7 +29,12 @@ def run(command, cwd=None, env=None, stdin=b""):
 
 
 def kg(*arguments, cwd=None, env=None):
-    return run([sys.executable, "-P", "-m", "kg_action", *arguments], cwd, env)
+    return run([*KG, *arguments], cwd, env)
+
+
+def tool(name):
+    found = shutil.which(name, path=os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]]))
+    return found or pytest.skip(f"needs {name}")
 
 
 def write_files(root, files):

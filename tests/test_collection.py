@@ -8,7 +8,7 @@ from tests.support import PROJECT, run, write_files
 
 def uncollected(project):
     listed = run([sys.executable, "-m", "pytest", "--collect-only", "--quiet", "-p", "no:cacheprovider"], project)
-    assert listed.code == 0, listed.stdout
+    assert listed.code == 0, listed.stdout[-2000:]
     collected = {line.partition("::")[0] for line in listed.stdout.splitlines()}
     files = (file for file in (project / "tests").rglob("*.py") if re.search(rb"(?m)^ *def test_", file.read_bytes()))
     return {file.relative_to(project).as_posix() for file in files} - collected

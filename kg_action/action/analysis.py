@@ -1,6 +1,5 @@
 """Build the head and its base, judge the graph, and compose the report."""
 
-import contextlib
 from typing import NamedTuple
 
 from kg_action.action.baseline import choose_baseline
@@ -24,15 +23,14 @@ class Analysis(NamedTuple):
     head: Side
 
 
-def analyse(project: Project, event: Event, inputs: Inputs) -> Analysis:
+def analyse(project: Project, event: Event, inputs: Inputs, builder: Builder) -> Analysis:
     """The commit is judged, not the work tree, so what earlier steps generated plays no part."""
-    with contextlib.closing(Builder(inputs.cache)) as builder:
-        if project.repository is None:
-            head = Side(WorkTree(project), builder, inputs.graph)
-            return _conclude(head, MissingBase(NoBase.NO_HISTORY), None, event, inputs)
-        with borrowed_history(project, event, inputs.token) as history:
-            head = Side(history.snapshot(history.head, inputs.graph), builder, inputs.graph)
-            return _conclude(head, *_load_baseline(head, history, event, inputs.graph), event, inputs)
+    if project.repository is None:
+        head = Side(WorkTree(project), builder, inputs.graph)
+        return _conclude(head, MissingBase(NoBase.NO_HISTORY), None, event, inputs)
+    with borrowed_history(project, event, inputs.token) as history:
+        head = Side(history.snapshot(history.head, inputs.graph), builder, inputs.graph)
+        return _conclude(head, *_load_baseline(head, history, event, inputs.graph), event, inputs)
 
 
 def _load_baseline(

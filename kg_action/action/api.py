@@ -1,9 +1,12 @@
-"""Reach GitHub's API through PyGithub, with bounded retries and one kind of failure."""
+"""Reach GitHub's API through PyGithub, with bounded retries, one deadline and one kind of failure."""
 
 from collections.abc import Callable
+from concurrent.futures import Future, wait
 from http import HTTPStatus
-from time import sleep, time
+from threading import Thread
+from time import monotonic, sleep, time
 from typing import TypeVar
+from urllib.parse import urlsplit
 
 from github import Auth, Github, GithubException, RateLimitExceededException
 
@@ -12,7 +15,7 @@ from kg_action.action.event import Event
 
 TIMEOUT_SECONDS = 15
 ATTEMPTS = 4
-MOST_SECONDS_WAITED = 130  # Two of the minutes that GitHub asks for after a secondary rate limit.
+DEADLINE_SECONDS = 80  # For all requests together. It has room for the minute that follows a secondary rate limit.
 _WORKFLOW_LOGIN = "github-actions[bot]"
 _REFUSALS = (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND)
 
@@ -30,7 +33,10 @@ class Api:
         if not token:
             raise ApiFailure("input `token` is empty", refused=True)
         self._token = token
-        self._waited = 0.0
+        self._deadline = monotonic() + DEADLINE_SECONDS
+        self._repository_name = event.repository
+        if urlsplit(event.api_url).scheme not in ("http", "https"):
+            raise ApiFailure(f"GITHUB_API_URL is not a web address: {event.api_url}")
         self._github = Github(
             auth=Auth.Token(token),
             base_url=event.api_url,
@@ -48,16 +54,16 @@ class Api:
         """The operation is repeated whole, so it must look before it writes."""
         attempt = 1
         while True:
+            outcome = self._before_deadline(operation)
             try:
-                return operation()
+                return outcome.result()
             # PyGithub lets through the errors of requests and json, and asserts on an answer that surprises it.
             except Exception as error:
                 delay = _delay(error, attempt)
-                if delay is None or attempt == ATTEMPTS or self._waited + delay > MOST_SECONDS_WAITED:
+                if delay is None or attempt == ATTEMPTS or monotonic() + delay >= self._deadline:
                     refused = delay is None and isinstance(error, GithubException) and error.status in _REFUSALS
                     raise ApiFailure(_describe(error).replace(self._token, "***"), refused=refused) from None
             sleep(delay)
-            self._waited += delay
             attempt += 1
 
     def login(self) -> str:
@@ -69,6 +75,29 @@ class Api:
                 if _delay(error, 1) is not None:
                     raise
         return _WORKFLOW_LOGIN
+
+    def change_comment(self, method: str, comment_id: int, fields: dict[str, str] | None = None) -> None:
+        """PyGithub would go to the comment's `url` field, which Gitea does not send."""
+        path = f"/repos/{self._repository_name}/issues/comments/{comment_id:d}"
+        self._github.requester.requestJsonAndCheck(method, path, input=fields)
+
+    def _before_deadline(self, operation: Callable[[], _Result]) -> Future[_Result]:
+        """A request's own time-out starts afresh with each byte, and PyGithub repeats a request for ever on a 202.
+
+        Neither can be interrupted, so the operation runs on a thread that can be left behind.
+        """
+        outcome: Future[_Result] = Future()
+
+        def run() -> None:
+            try:
+                outcome.set_result(operation())
+            except Exception as error:
+                outcome.set_exception(error)
+
+        Thread(target=run, daemon=True).start()
+        if not wait([outcome], timeout=self._deadline - monotonic()).done:
+            raise ApiFailure(f"no complete answer from GitHub in {DEADLINE_SECONDS} seconds")
+        return outcome
 
     def _user_login(self) -> str:
         return self._github.get_user().login

@@ -37,9 +37,9 @@ class StickyComment:
         kept, *duplicates = ours
         outdated = kept.body != body
         if outdated:
-            kept.edit(body)
+            self._api.change_comment("PATCH", kept.id, {"body": body})
         for duplicate in duplicates:
-            duplicate.delete()
+            self._api.change_comment("DELETE", duplicate.id)
         return "created" if self._posts_sent else "updated" if outdated else "already up to date"
 
     def _find(self, author: str) -> list[IssueComment]:

@@ -31,13 +31,16 @@ class Event(NamedTuple):
     @property
     def pull_request_number(self) -> int | None:
         number = self.get("pull_request.number") or (self.is_pull_request and self.get("number"))
-        return int(number) if number else None
+        return int(number) if re.fullmatch(r"[1-9][0-9]{0,15}", str(number)) else None
+
+    @property
+    def is_from_fork(self) -> bool:
+        return bool(self.get("pull_request.head.repo.full_name") != self.repository)
 
     @property
     def has_read_only_token(self) -> bool:
         """Whether GitHub, unless told otherwise, withholds write permission: it does from forks and Dependabot."""
-        from_fork = self.get("pull_request.head.repo.full_name") != self.repository
-        return self.name == "pull_request" and (from_fork or self.get("sender.login") == "dependabot[bot]")
+        return self.name == "pull_request" and (self.is_from_fork or self.get("sender.login") == "dependabot[bot]")
 
     def get(self, dotted_key: str) -> Any:
         """Any part of a payload may be null, such as the repository of a deleted fork."""
@@ -60,7 +63,7 @@ def read_event(environ: Mapping[str, str]) -> Event:
     path = required_variable(environ, "GITHUB_EVENT_PATH")
     try:
         payload = json.loads(Path(path).read_bytes())
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, RecursionError) as error:
         raise UserError(f"cannot read the event in {path}: {error}", _HINT) from error
     return Event(
         name=required_variable(environ, "GITHUB_EVENT_NAME"),

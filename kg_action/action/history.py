@@ -13,17 +13,17 @@ import subprocess
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from time import sleep
+from time import monotonic, sleep
 
 from kg_action.action.event import Event
 from kg_action.errors import UserError
 from kg_action.settings import SETTINGS_FILE
-from kg_action.snapshot.git import GitError, git
+from kg_action.snapshot.git import GitError, git, git_environment
 from kg_action.snapshot.project import Project, Repository
 from kg_action.snapshot.stored import Commit
 
 _ALTERNATES = "GIT_ALTERNATE_OBJECT_DIRECTORIES"
-_FETCH_SECONDS = 300
+_FETCH_SECONDS = 300  # For all of a run's fetches together.
 _DEPTHS = (32, 1024)
 _RETRY_PAUSES = (1, 4)
 _PASSING_FAULT = re.compile(r"returned error: (?:429|5\d\d)|Failed to connect|Connection reset|Empty reply|early EOF")
@@ -43,12 +43,11 @@ def borrowed_history(project: Project, event: Event, token: str) -> Iterator["Hi
         (scratch / "objects/info/alternates").write_bytes(os.fsencode((repository.git_dir / "objects").as_posix()))
         if (repository.git_dir / "shallow").exists():
             shutil.copyfile(repository.git_dir / "shallow", scratch / "shallow")
-        earlier = os.environ.get(_ALTERNATES, "")
-        os.environ[_ALTERNATES] = os.pathsep.join(filter(None, [str(scratch / "objects"), earlier]))
-        try:
-            yield History(project, repository, scratch, _remote_settings(repository, event, token))
-        finally:
-            os.environ[_ALTERNATES] = earlier
+        alternates = os.pathsep.join(filter(None, [str(scratch / "objects"), repository.variables.get(_ALTERNATES)]))
+        # Git must neither fetch into the checkout, nor run a filter whose script the commit could have changed.
+        reading = repository.with_variables(**{_ALTERNATES: alternates}, GIT_NO_LAZY_FETCH="1")
+        project = project._replace(repository=reading._replace(runs_filters=False))
+        yield History(project, repository, scratch, _remote_settings(repository, event, token))
 
 
 class History:
@@ -58,9 +57,10 @@ class History:
         self._project = project
         self._scratch = scratch
         self._remote = remote
-        # A sparse checkout is a partial clone: it has the trees, but only some of the files.
+        self._seconds_left = float(_FETCH_SECONDS)
+        # A sparse checkout is a partial clone, with only some of the files. With `filter: tree:0` it lacks trees too.
         self._partial = any((repository.git_dir / "objects/pack").glob("*.promisor"))
-        self.head = git(repository.top, "rev-parse", "HEAD").decode().strip()
+        self.head = repository.git("rev-parse", "HEAD").decode().strip()
         # This tells the server what we have, so that it sends only what differs.
         self._git("update-ref", "refs/heads/checked-out", self.head)
 
@@ -72,9 +72,11 @@ class History:
     def snapshot(self, sha: str, graph_path: str | None) -> Commit:
         if not self._has(sha):
             self._fetch([sha], "--depth=1")
+        self._fetch_trees(sha)
         commit = Commit(self._project, sha)
         self._fetch_files(commit, [SETTINGS_FILE])
-        self._fetch_files(commit, [*commit.sources, graph_path or commit.settings.graph])
+        attributes = [path for path in commit.paths if path.endswith(".gitattributes")]
+        self._fetch_files(commit, [*commit.sources, *attributes, graph_path or commit.settings.graph])
         return commit
 
     def fork_point(self, other: str) -> str | None:
@@ -99,6 +101,15 @@ class History:
         except GitError:
             return False
         return True
+
+    def _fetch_trees(self, sha: str) -> None:
+        if not self._partial:
+            return
+        tree = self._git("cat-file", "commit", sha).partition("\n")[0].removeprefix("tree ")
+        try:
+            self._git("ls-tree", "-r", "-d", tree)
+        except GitError:
+            self._fetch([tree], negotiate=False)
 
     def _fetch_files(self, commit: Commit, paths: Iterable[str]) -> None:
         """In one request. Left alone, git would fetch them one by one, into the checkout."""
@@ -126,19 +137,21 @@ class History:
             command.append("--filter=blob:none")
         config = self._scratch / "config"
         plain_config = config.read_bytes()
+        started = monotonic()
         try:
             done = subprocess.run(
                 [*command, "origin"],
                 cwd=self._scratch,
-                env={**os.environ, "GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C", **_as_variables(settings)},
+                env={**git_environment(), "GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C", **_as_variables(settings)},
                 input="\n".join([*wanted, ""]).encode(),
                 capture_output=True,
-                timeout=_FETCH_SECONDS,
+                timeout=max(self._seconds_left, 0),
                 check=False,
             )
         except subprocess.TimeoutExpired:
             raise FetchFailure(f"no answer in {_FETCH_SECONDS} seconds") from None
         finally:
+            self._seconds_left -= monotonic() - started
             # A filtered fetch marks the repository as partial, and git would then fetch whatever we merely ask about.
             config.write_bytes(plain_config)
         return done.stderr.decode(errors="replace").strip() if done.returncode else None
@@ -149,7 +162,7 @@ class History:
 
 def _remote_settings(repository: Repository, event: Event, token: str) -> dict[str, str]:
     try:
-        url = git(repository.top, "config", "remote.origin.url").decode().strip()
+        url = repository.git("config", "remote.origin.url").decode(errors="replace").strip()
     except GitError:
         url = ""
     if not (url.startswith(("https://", "http://", "file://")) or os.path.isabs(url)):

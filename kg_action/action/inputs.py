@@ -59,7 +59,7 @@ def read_inputs(environ: Mapping[str, str], workspace: Workspace) -> Inputs:
         )
     return Inputs(
         path=path,
-        graph=checked_graph_path(values["graph"], "input `graph`") if values["graph"] else None,
+        graph=checked_graph_path(values["graph"], "input `graph`", path) if values["graph"] else None,
         token=_token(values["token"]),
         mode=_choice("mode", values["mode"], MODES),
         questions=_questions(values["questions"]),
@@ -68,7 +68,7 @@ def read_inputs(environ: Mapping[str, str], workspace: Workspace) -> Inputs:
         comment_key=_key(values["comment-key"]) or workspace.relative(path),
         template=location("template"),
         cache=_cache(location("cache"), workspace),
-        artifact=location("artifact"),
+        artifact=_artifact(location("artifact"), workspace),
     )
 
 
@@ -112,3 +112,7 @@ def _cache(folder: Path | None, workspace: Workspace) -> Path | None:
             f"input `cache` is not a folder of its own: {workspace.relative(folder)!r}", "use .git/kg-action"
         )
     return folder
+
+
+def _artifact(path: Path | None, workspace: Workspace) -> Path | None:
+    return workspace.locate(str(path / "report.json"), "input `artifact`") if path and path.is_dir() else path

@@ -1,26 +1,31 @@
 """The step from start to finish. Everything is written and posted before the exit code fails the job."""
 
+import contextlib
 import hashlib
+import os
 from collections.abc import MutableMapping
 from pathlib import Path
 
 from kg_action.action.analysis import Analysis, analyse
+from kg_action.action.cache_folder import trusted_cache
 from kg_action.action.event import Event, read_event, required_variable
 from kg_action.action.inputs import Inputs, read_inputs
 from kg_action.action.posting import post_comment, relay_artifact
 from kg_action.action.runner import SUMMARY_LIMIT, Runner
 from kg_action.action.verdict_log import log_verdict
 from kg_action.action.workspace import Workspace
-from kg_action.errors import OK, STALE, UserError
+from kg_action.errors import BAD_INPUT, OK, STALE, UserError, as_user_error
 from kg_action.files import write_atomically
-from kg_action.gate.store import size_warning, write_graph
+from kg_action.gate.cautions import cautions
+from kg_action.gate.store import write_graph
+from kg_action.indexer.builder import Builder
 from kg_action.report.model import NoBase, Outcome, Report, Status
 from kg_action.report.render import Renderer
 from kg_action.report.stored import report_to_json
 from kg_action.snapshot.project import Project, find_project
 
 
-def run_job(environ: MutableMapping[str, str]) -> int:
+def run_job(environ: MutableMapping[str, str], workers: int | None) -> int:
     workspace = Workspace(Path(required_variable(environ, "GITHUB_WORKSPACE")))
     runner = Runner(environ)
     try:
@@ -33,39 +38,55 @@ def run_job(environ: MutableMapping[str, str]) -> int:
         if event.name == "push" and event.get("deleted"):
             runner.log("The push deleted its branch or tag, so there is nothing to check.")
             return OK
-        return _check(workspace, event, inputs, renderer, runner)
-    except UserError as error:
-        runner.annotate("error", error.message, error.hint)
+        return _check(workspace, event, inputs, renderer, runner, workers)
+    except Exception as error:
+        if known := as_user_error(error):
+            runner.annotate("error", known.message, known.hint)
         raise
     finally:
         workspace.hand_back()
 
 
-def _check(workspace: Workspace, event: Event, inputs: Inputs, renderer: Renderer, runner: Runner) -> int:
+def _check(
+    workspace: Workspace, event: Event, inputs: Inputs, renderer: Renderer, runner: Runner, workers: int | None
+) -> int:
     project = find_project(inputs.path)
-    if inputs.cache:
-        workspace.will_write(inputs.cache)
-    report, head = analysis = analyse(project, event, inputs)
-    graph = project.root / head.graph_path
-    if report.freshness.outcome is Outcome.UPDATED:
-        workspace.will_write(graph)
-        write_graph(graph, head.build)
-    log_verdict(report, runner)
-    _warn_of_size(analysis, runner)
+    cache = trusted_cache(inputs.cache, project, workspace, runner)
+    with contextlib.closing(Builder(cache, workers=workers)) as builder:
+        report, head = analysis = analyse(project, event, inputs, builder)
+        graph = project.root / head.graph_path
+        if report.freshness.outcome is Outcome.UPDATED:
+            workspace.will_write(workspace.locate(str(graph), "the graph"))
+            write_graph(graph, head.build)
+        log_verdict(report, runner)
+        _warn(analysis, runner)
 
     summary = renderer.render(report, event.repository_url, SUMMARY_LIMIT)
     runner.add_summary(summary)
-    folder = _report_folder(workspace, project, inputs.comment_key)
-    workspace.will_write(folder)
-    write_atomically(folder / "report.md", summary.encode())
-    write_atomically(folder / "report.json", report_to_json(report))
-    paths = {"graph": graph, "report": folder / "report.md", "report-json": folder / "report.json"}
-    runner.set_outputs(_figures(report) | {name: workspace.relative(path) for name, path in paths.items()})
+    paths = {"graph": graph} | _save_reports(report, summary, workspace, project, inputs.comment_key, runner)
+    delivered = runner.set_outputs(_figures(report) | {name: workspace.relative(path) for name, path in paths.items()})
 
     is_other_code = report.missing_base and report.missing_base.reason is NoBase.NOT_CHECKED_OUT
     if report.pull_request and not is_other_code:
         post_comment(report, report.pull_request, event, inputs, renderer, runner)
-    return STALE if report.freshness.outcome is Outcome.FAIL else OK
+    if report.freshness.outcome is Outcome.FAIL:
+        return STALE
+    return OK if delivered else BAD_INPUT  # A later step would take a missing `fresh` for an answer.
+
+
+def _save_reports(
+    report: Report, markdown: str, workspace: Workspace, project: Project, key: str, runner: Runner
+) -> dict[str, Path]:
+    """The outputs that name the files, or none after a warning."""
+    try:
+        folder = _report_folder(workspace, project, key)
+        workspace.will_write(folder)
+        write_atomically(folder / "report.md", markdown.encode())
+        write_atomically(folder / "report.json", report_to_json(report))
+    except UserError as error:
+        runner.annotate("warning", f"The report was not saved: {error.message}.", error.hint)
+        return {}
+    return {"report": folder / "report.md", "report-json": folder / "report.json"}
 
 
 def _report_folder(workspace: Workspace, project: Project, key: str) -> Path:
@@ -87,10 +108,11 @@ def _figures(report: Report) -> dict[str, str]:
     return figures
 
 
-def _warn_of_size(analysis: Analysis, runner: Runner) -> None:
+def _warn(analysis: Analysis, runner: Runner) -> None:
     report, head = analysis
     if not report.coverage.java_files:
         runner.annotate("warning", f"no Java files in {report.project}", "check the input `path`")
     graph = head.snapshot.project.root / head.graph_path
-    if graph.is_file() and (warning := size_warning(report.freshness.graph, graph.stat().st_size)):
-        runner.annotate("warning", warning)
+    size = graph.lstat().st_size if os.path.lexists(graph) else 0
+    if warnings := list(cautions(head.snapshot, report.freshness.graph, size)):
+        runner.annotate("warning", *warnings)

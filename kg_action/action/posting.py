@@ -18,8 +18,7 @@ def post_comment(report: Report, number: int, event: Event, inputs: Inputs, rend
         return
     markdown = renderer.render(report, event.repository_url)
     try:
-        comment = StickyComment(Api(event, inputs.token), number, inputs.comment_key)
-        runner.log(f"Comment: {comment.publish(markdown, create=report.changed or inputs.comment == 'always')}.")
+        _publish(Api(event, inputs.token), number, markdown, report, inputs, runner)
     except ApiFailure as failure:
         _explain(failure, event, runner)
 
@@ -28,20 +27,25 @@ def relay_artifact(artifact: Path, event: Event, inputs: Inputs, renderer: Rende
     """The fork controls the artifact. It is only data for our template: the API says where the comment goes."""
     if event.name != "workflow_run":
         raise UserError(f"input `artifact` is set on a `{event.name}` event", "use it only in a `workflow_run` job")
-    report = read_report(artifact / "report.json" if artifact.is_dir() else artifact, "input `artifact`")
+    report = read_report(artifact, "input `artifact`")
+    markdown = renderer.render(report, event.repository_url)
     try:
         api = Api(event, inputs.token)
         numbers = api.retrying(lambda: _pull_requests_of_run(api, event))
+        # One branch can be proposed to several bases. The report may choose among those, and nothing else.
+        if len(numbers) > 1:
+            numbers = [number for number in numbers if number == report.pull_request]
+        if not numbers:
+            runner.log("No open pull request is at that run's commit, so there is nothing to comment on.")
+        elif inputs.comment != "never":
+            _publish(api, numbers[0], markdown, report, inputs, runner)
     except ApiFailure as failure:
         _explain(failure, event, runner)
-        return
-    # One branch can be proposed to several bases. The report may choose among those, and nothing else.
-    if len(numbers) > 1:
-        numbers = [number for number in numbers if number == report.pull_request]
-    if not numbers:
-        runner.log("No open pull request is at that run's commit, so there is nothing to comment on.")
-        return
-    post_comment(report, numbers[0], event, inputs, renderer, runner)
+
+
+def _publish(api: Api, number: int, markdown: str, report: Report, inputs: Inputs, runner: Runner) -> None:
+    comment = StickyComment(api, number, inputs.comment_key)
+    runner.log(f"Comment: {comment.publish(markdown, create=report.changed or inputs.comment == 'always')}.")
 
 
 def _pull_requests_of_run(api: Api, event: Event) -> list[int]:
@@ -62,7 +66,9 @@ def _pull_requests_of_run(api: Api, event: Event) -> list[int]:
 def _explain(failure: ApiFailure, event: Event, runner: Runner) -> None:
     summary = "The job summary of the pull request's run has the report."
     if failure.refused and event.has_read_only_token:
-        runner.annotate("notice", "No comment: runs for forks and Dependabot get a read-only token.", summary)
+        # `permissions:` can raise Dependabot's token, but never a fork's.
+        advice = [] if event.is_from_fork else ["Give the job the permission `pull-requests: write`."]
+        runner.annotate("notice", "No comment: runs for forks and Dependabot get a read-only token.", *advice, summary)
     elif failure.refused:
         runner.annotate(
             "warning", f"No comment: {failure}.", "Give the job the permission `pull-requests: write`.", summary

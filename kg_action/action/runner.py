@@ -25,13 +25,24 @@ class Runner:
         message = "\n".join(map(printable, lines))[:_LONGEST_ANNOTATION]
         print(f"::{level} {listed}::{_data(message)}", flush=True)
 
-    def set_outputs(self, outputs: Mapping[str, str]) -> None:
+    def set_outputs(self, outputs: Mapping[str, str]) -> bool:
+        """Says whether later steps will see them."""
         delimiter = secrets.token_hex(16)
         blocks = (f"{name}<<{delimiter}\n{value}\n{delimiter}\n" for name, value in outputs.items())
-        _append(self._output_file, "".join(blocks))
+        return self._append(self._output_file, "".join(blocks), "error", "the step's outputs")
 
     def add_summary(self, markdown: str) -> None:
-        _append(self._summary_file, markdown)
+        self._append(self._summary_file, markdown, "warning", "the job summary")
+
+    def _append(self, path: str | None, text: str, level: str, what: str) -> bool:
+        try:
+            if path:
+                with open(path, "a", encoding="utf-8", errors="backslashreplace", newline="\n") as stream:
+                    stream.write(text)
+        except OSError as error:
+            self.annotate(level, f"Cannot write {what} to {path}: {error.strerror}.", "Check the runner's free space.")
+            return False
+        return True
 
 
 def _data(text: str) -> str:
@@ -40,9 +51,3 @@ def _data(text: str) -> str:
 
 def _property(text: str) -> str:
     return _data(printable(text)).replace(":", "%3A").replace(",", "%2C")
-
-
-def _append(path: str | None, text: str) -> None:
-    if path:
-        with open(path, "a", encoding="utf-8", errors="backslashreplace", newline="\n") as stream:
-            stream.write(text)

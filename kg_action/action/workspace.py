@@ -6,23 +6,33 @@ import sys
 from pathlib import Path
 
 from kg_action.errors import UserError
+from kg_action.files import from_root
 
 
 class Workspace:
     def __init__(self, root: Path) -> None:
-        self.root = root.resolve()
+        self.root = Path(os.path.realpath(root))
         self._written: list[Path] = []
 
     def locate(self, value: str, origin: str) -> Path:
-        """A pull request can commit a link that leads anywhere, so the place is judged after following links."""
+        """A pull request can commit a link that leads anywhere, `.git/config` included, so none is followed."""
         hint = "give a path relative to the workspace"
-        try:
-            path = (self.root / value).resolve()
-            path.exists()
-        except (OSError, RuntimeError, ValueError) as error:
-            raise UserError(f"{origin} is not a usable path: {value!r}", hint) from error
-        if not path.is_relative_to(self.root):
+        if "\0" in value:
+            raise UserError(f"{origin} is not a usable path: {value!r}", hint)
+        written = self.root / from_root(value, self.root)
+        path = Path(os.path.normpath(written))
+        if not path.is_relative_to(self.root) or not Path(os.path.realpath(written)).is_relative_to(self.root):
             raise UserError(f"{origin} leads outside the workspace: {value!r}", hint)
+        inside = (each for each in (path, *path.parents) if each.is_relative_to(self.root))
+        try:
+            link = next(filter(Path.is_symlink, inside), None)
+        except OSError as error:
+            raise UserError(f"{origin} is not a usable path: {value!r}", hint) from error
+        if link:
+            raise UserError(
+                f"{origin} goes through the symbolic link {self.relative(link)}",
+                "give the real path, or remove the link",
+            )
         return path
 
     def relative(self, path: Path) -> str:
@@ -39,8 +49,8 @@ class Workspace:
         """The container runs as root, and what root leaves behind breaks a self-hosted runner's next checkout."""
         if sys.platform == "win32" or os.geteuid() != 0:
             return
-        owner = self.root.stat()
         for top in self._written:
             for path in (top, *(() if top.is_symlink() else top.rglob("*"))):
                 with contextlib.suppress(OSError):  # Never written, or on a file system without owners.
+                    owner = self.root.stat()
                     os.lchown(path, owner.st_uid, owner.st_gid)

@@ -4,6 +4,7 @@ import argparse
 import os
 
 from kg_action.action.job import run_job
+from kg_action.cli.common import chosen_workers
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -11,4 +12,4 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    return run_job(os.environ)
+    return run_job(os.environ, chosen_workers())

@@ -2,12 +2,11 @@
 
 import argparse
 import os
-from pathlib import Path
 
 from kg_action.cli.common import add_repo_argument, make_builder
 from kg_action.hook import outcomes, targets
 from kg_action.hook.shell import Shell
-from kg_action.snapshot.project import find_project
+from kg_action.snapshot.project import current_folder, find_project
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -20,7 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     project = find_project(arguments.repo)
-    shell = Shell(Path.cwd().resolve(), os.environ)
+    shell = Shell(current_folder(), os.environ)
     if arguments.staged:
         target = targets.staged(project, shell)
     elif arguments.rev is not None:

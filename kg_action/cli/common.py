@@ -35,14 +35,21 @@ def warn_about_sources(snapshot: Snapshot, build: Build) -> None:
 
 def make_builder(project: Project, *, quiet: bool = False) -> Builder:
     cache = os.environ.get("KG_ACTION_CACHE")
-    workers = os.environ.get("KG_ACTION_WORKERS")
-    if workers and not (workers.isdecimal() and int(workers) > 0):
-        raise UserError(f"KG_ACTION_WORKERS is {workers!r}", "set it to a whole number of 1 or more, or unset it")
-    return Builder(
-        Path(cache) if cache else project.cache_folder,
-        workers=int(workers) if workers else None,
+    builder = Builder(
+        Path(os.path.expanduser(cache)) if cache else project.cache_folder,
+        workers=chosen_workers(),
         progress=_TerminalProgress() if sys.stderr.isatty() and not quiet else None,
     )
+    if cache and not builder.cache.is_on_disk:
+        warn(f"KG_ACTION_CACHE is {cache}, which cannot be written or is locked, so this run keeps no cache")
+    return builder
+
+
+def chosen_workers() -> int | None:
+    workers = os.environ.get("KG_ACTION_WORKERS")
+    if workers and not (workers.isdecimal() and len(workers) < 10 and int(workers) > 0):
+        raise UserError(f"KG_ACTION_WORKERS is {workers!r}", "set it to a whole number of 1 or more, or unset it")
+    return int(workers) if workers else None
 
 
 class _TerminalProgress:

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from kg_action.cli.common import add_repo_argument, make_builder, warn, warn_about_sources
 from kg_action.errors import OK, printable
-from kg_action.gate.store import size_warning, write_graph
+from kg_action.gate.cautions import cautions
+from kg_action.gate.store import write_graph
 from kg_action.graph.model import MEMBER_KINDS, PROVENANCES, TYPE_KINDS
 from kg_action.graph.summary import Summary, summarize
 from kg_action.snapshot.project import find_project
@@ -32,7 +33,7 @@ def run(arguments: argparse.Namespace) -> int:
     build.accept(build.text_id)  # Spares the next check from assembling the file.
     warn_about_sources(snapshot, build)
     name = str(arguments.out or snapshot.settings.graph)
-    if warning := size_warning(name, len(build.text())):
+    for warning in cautions(snapshot, name, len(build.text())):
         warn(warning)
     if not arguments.quiet:
         print(f"{printable(name)}: {'written' if changed else 'unchanged'}, {len(build.text()):,} bytes")

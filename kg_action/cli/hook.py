@@ -40,7 +40,7 @@ def run(arguments: argparse.Namespace) -> int:
 def _pre_push(project: Project, shell: Shell) -> int:
     builder = make_builder(project)
     code = OK
-    for tip in pushed_tips(os.environ, map(os.fsdecode, sys.stdin.buffer)):
+    for tip in pushed_tips(os.environ, () if sys.stdin.isatty() else map(os.fsdecode, sys.stdin.buffer)):
         target = targets.pushed(project, shell, tip)
         snapshot = target.snapshot
         if snapshot.content_id(snapshot.settings.graph):

@@ -11,9 +11,10 @@ from kg_action.adopt.release import parse_release
 from kg_action.adopt.setup import FRAMEWORK, NO_HOOK, PLAIN_GIT, Choices, plan_setup
 from kg_action.cli.common import add_repo_argument, make_builder, warn
 from kg_action.errors import OK, printable
-from kg_action.gate.store import needs_writing, size_warning, write_graph
-from kg_action.hook.shell import installed_script
+from kg_action.gate.cautions import cautions
+from kg_action.gate.store import needs_writing, write_graph
 from kg_action.indexer.builder import Builder
+from kg_action.program import installed_script
 from kg_action.settings import checked_graph_path
 from kg_action.snapshot.project import find_project
 from kg_action.snapshot.worktree import WorkTree
@@ -39,7 +40,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     release = None if arguments.action is None else parse_release(arguments.action)
-    guidance = None if arguments.guidance is None else checked_graph_path(arguments.guidance, "--guidance")
+    guidance = None if arguments.guidance is None else checked_graph_path(arguments.guidance, "--guidance", Path())
     project = find_project(arguments.repo)
     snapshot = WorkTree(project)
     plan, hook = plan_setup(project, snapshot.settings.graph, Choices(release, arguments.hook, guidance))
@@ -65,7 +66,7 @@ def run(arguments: argparse.Namespace) -> int:
     elif not arguments.dry_run:
         plan.notes.append("review the changes, then `git add` and commit them")
     _print(*(f"next: {note}" for note in plan.notes))
-    if warning := size_warning(plan.name(graph), len(build.text())):
+    for warning in cautions(snapshot, plan.name(graph), len(build.text())):
         warn(warning)
     return OK
 

@@ -3,15 +3,17 @@
 import argparse
 import gc
 import importlib
-import io
 import os
 import sys
 from collections.abc import Sequence
 
 from kg_action import __version__
-from kg_action.errors import BAD_INPUT, INTERNAL_ERROR, OK, UserError, printable
+from kg_action.cli.streams import take_over_streams
+from kg_action.errors import BAD_INPUT, INTERNAL_ERROR, OK, UserError, as_user_error, printable
+from kg_action.program import error_text
 
 _INTERRUPTED = 130
+_VERDICT_COMMANDS = ("check", "hook", "action")  # Their result is the exit code, whatever becomes of their words.
 
 # Command -> (module, summary). A module that serves several commands finds the name in `arguments.command`.
 COMMANDS = {
@@ -39,33 +41,32 @@ def start() -> int:
     """As a program. A short run frees everything by exiting, so the garbage collector need never walk the graph."""
     if sys.argv[1:2] not in (["serve"], ["live"]):
         gc.disable()
+    output = take_over_streams()
     code = main()
+    sys.stdout.flush()
     gc.freeze()
+    # A reader that leaves, as `| head` does, has had all that it wants.
+    if output.failure and not isinstance(output.failure, BrokenPipeError):
+        lost = UserError(
+            f"cannot write the output: {output.failure.strerror}", "check where it goes, and the free space"
+        )
+        print(error_text(lost, os.environ), file=sys.stderr)
+        return code if code != OK or sys.argv[1] in _VERDICT_COMMANDS else BAD_INPUT
     return code
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     try:
-        code = _dispatch(list(sys.argv[1:] if argv is None else argv))
-        sys.stdout.flush()
-        return code
-    except UserError as error:
-        print(f"error: {printable(error.message)}\nhint: {printable(error.hint)}", file=sys.stderr)
-        return BAD_INPUT
+        return _dispatch(list(sys.argv[1:] if argv is None else argv))
     except KeyboardInterrupt:
         return _INTERRUPTED
-    except BrokenPipeError:
-        # The reader left, as `| head` does. Without this, Python complains as it flushes on exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return OK
     except Exception as error:
+        if known := as_user_error(error):
+            print(error_text(known, os.environ), file=sys.stderr)
+            return BAD_INPUT
         if os.environ.get("KG_ACTION_DEBUG"):
             raise
-        cause = " ".join([repr(error), *getattr(error, "__notes__", ())])
-        print(f"internal error: {printable(cause)}", file=sys.stderr)
+        print(f"internal error: {printable(repr(error))}", file=sys.stderr)
         print("hint: run again with KG_ACTION_DEBUG=1, and report the traceback", file=sys.stderr)
         return INTERNAL_ERROR
 
@@ -74,9 +75,12 @@ def _dispatch(argv: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="kg-action", description="A Java call graph with no build.")
     parser.add_argument("--version", action="version", version=f"kg-action {__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
-    for name, (module_name, summary) in COMMANDS.items():
+    chosen = argv[0] if argv and argv[0] in COMMANDS else None
+    # The other commands matter only to the help and to errors, and the hook counts milliseconds.
+    for name in [chosen] if chosen else COMMANDS:
+        module_name, summary = COMMANDS[name]
         command = commands.add_parser(name, help=summary, description=summary)
-        if argv[:1] == [name]:
+        if chosen:
             module = importlib.import_module(f"kg_action.cli.{module_name}")
             command.set_defaults(command=name, run=module.run)
             module.configure(command)

@@ -4,7 +4,7 @@ import argparse
 import gc
 import json
 
-from kg_action.cli.common import make_builder, warn
+from kg_action.cli.common import make_builder
 from kg_action.errors import OK
 from kg_action.query.answer import as_json
 from kg_action.query.pages import render_page
@@ -43,10 +43,8 @@ def run(arguments: argparse.Namespace) -> int:
     options = {name: value for name, value in vars(arguments).items() if name in Request._fields}
     request = Request(arguments.command, **options).checked()
     workspace = Workspace(arguments.repo, arguments.graph, make_builder)
-    view = workspace.load()
+    view = workspace.load(workspace.find_project())
     gc.freeze()
-    if arguments.graph and view.sources:
-        warn(f"{arguments.graph} is not used, because --repo has Java sources")
     answer = workspace.answer(view, request)
     if arguments.json:
         print(json.dumps(as_json(request.query, answer), indent=1))

@@ -15,7 +15,7 @@ from kg_action.report.savings import Selection
 from kg_action.report.side import Side
 from kg_action.report.staleness import diagnose, outcome_on_pull_request
 from kg_action.report.stored import report_to_json
-from kg_action.snapshot.git import GitError, git
+from kg_action.snapshot.git import GitError
 from kg_action.snapshot.project import Repository, find_project
 from kg_action.snapshot.stored import Commit, resolve_commit
 from kg_action.snapshot.worktree import WorkTree
@@ -61,14 +61,14 @@ def run(arguments: argparse.Namespace) -> int:
 def _fork_point(repository: Repository, revision: str) -> str:
     sha = resolve_commit(repository, revision)
     try:
-        return git(repository.top, "merge-base", "HEAD", sha).decode().strip()
+        return repository.git("merge-base", "HEAD", sha).decode().strip()
     except GitError:
         return sha  # A shallow clone may not show where the two meet.
 
 
 def _repository_url(repository: Repository) -> str | None:
     try:
-        remote = git(repository.top, "config", "remote.origin.url").decode(errors="replace").strip()
+        remote = repository.git("config", "remote.origin.url").decode(errors="replace").strip()
     except GitError:
         return None
     if web := _WEB_REMOTE.fullmatch(remote):

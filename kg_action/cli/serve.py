@@ -20,7 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     workspace = Workspace(arguments.repo, arguments.graph, partial(make_builder, quiet=not arguments.selftest))
     if arguments.selftest:
-        view = workspace.load()
+        view = workspace.load(workspace.find_project())
         from kg_action.server.selftest import selftest
 
         options = [f"--{name}={value}" for name in ("repo", "graph") if (value := getattr(arguments, name))]
@@ -30,5 +30,8 @@ def run(arguments: argparse.Namespace) -> int:
     # The SDK takes a second or more to import, which `--help` and bad usage should not wait for.
     with without_garbage_collection():
         from kg_action.server.stdio import serve
-    asyncio.run(serve(Session(workspace)))
+    try:
+        asyncio.run(serve(Session(workspace)))
+    except* BrokenPipeError:
+        pass  # The client has left.
     return OK

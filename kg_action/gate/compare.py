@@ -1,13 +1,12 @@
 """Compare stored bytes with a build, parsing as little as the bytes allow."""
 
-import json
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from kg_action.graph.diff import FileChange, diff_file, diff_graphs
 from kg_action.graph.model import FileGraph
-from kg_action.graph.reader import normalized, read_file_section, read_graph
+from kg_action.graph.reader import normalized, parse_strictly, read_file_section, read_graph
 from kg_action.graph.writer import FOOTER, SECTION_SEPARATOR, header
 from kg_action.indexer.builder import Build
 
@@ -68,7 +67,7 @@ def _walk_sections(
         else:
             found = content.find(_NEXT_SECTION, start, stop)
             end = stop if found < 0 else found
-            [(key, types)] = json.loads(b"{" + content[start:end] + b"}").items()
+            [(key, types)] = parse_strictly(b"{" + content[start:end] + b"}").items()
             yield key, read_file_section(key, types)
         if end < stop and not content.startswith(_NEXT_SECTION, end, stop):
             raise ValueError("not our layout")

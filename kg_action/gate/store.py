@@ -1,5 +1,6 @@
 """The one way in which the graph reaches the disk."""
 
+import shlex
 from pathlib import Path
 
 from kg_action.errors import UserError
@@ -8,16 +9,15 @@ from kg_action.gate.verdict import judge_content, written_by_newer_tool
 from kg_action.graph.reader import ForeignFile, is_ours
 from kg_action.indexer.builder import Build
 from kg_action.settings import SETTINGS_FILE
-
-_MEGABYTE = 2**20
-_WARN_FROM_BYTES = 45 * _MEGABYTE
+from kg_action.snapshot.limits import refusal_by_size
 
 
 class NewerGraph(UserError):
-    def __init__(self, name: str, cause: str) -> None:
+    def __init__(self, name: str, cause: str, target: Path, build: Build) -> None:
+        overwrite = shlex.join(["kg-action", "extract", str(build.project.root), f"--out={target}", "--force"])
         super().__init__(
             f"version skew: {name} {cause}, so it was left as it is",
-            "upgrade kg-action; to go back to this release on purpose, run `kg-action extract --force`",
+            f"upgrade kg-action; to go back to this release on purpose, run `{overwrite}`",
         )
 
 
@@ -44,19 +44,8 @@ def needs_writing(target: Path, build: Build, *, force: bool = False) -> bool:
     if cause := written_by_newer_tool(existing):
         if judge_content(existing, build, str(target)).fresh:
             return False
-        raise NewerGraph(str(target), cause)
+        raise NewerGraph(str(target), cause, target, build)
     return True
-
-
-def size_warning(graph_path: str, size: int) -> str | None:
-    """What to tell the user about a graph of `size` bytes, if anything."""
-    if size < _WARN_FROM_BYTES:
-        return None
-    return (
-        f"{graph_path} is {size / _MEGABYTE:.0f} MB; GitHub warns at 50 MB and refuses files over 100 MB. "
-        f'Leave tests out with exclude = ["**/src/test/**"] in {SETTINGS_FILE}, '
-        "or keep one graph per module with `kg-action init MODULE`"
-    )
 
 
 def refuse_links(target: Path) -> None:
@@ -77,6 +66,8 @@ def read_existing(target: Path) -> bytes | None:
     try:
         if target.exists() and not target.is_file():
             raise UserError(f"will not write {target}: it is not a regular file", "give the graph a file's path")
+        if refusal := refusal_by_size("", target.stat().st_size):
+            raise UserError(f"{target} is {refusal.cause}", refusal.hint)
         return target.read_bytes()
     except FileNotFoundError:
         return None

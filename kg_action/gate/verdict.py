@@ -3,16 +3,15 @@
 Fresh means the same nodes and edges as extracting again. Order, layout and the header play no part.
 """
 
-import contextlib
-import json
 import re
 from collections.abc import Sequence
 from enum import Enum
 from typing import NamedTuple
 
+from kg_action.gate.attributes import refuse_hidden_graph
 from kg_action.gate.compare import compare
 from kg_action.graph.diff import FileChange
-from kg_action.graph.reader import DamagedGraph, NewerFormat, normalized
+from kg_action.graph.reader import DamagedGraph, ForeignFile, NewerFormat, NotJson, normalized
 from kg_action.graph.writer import FORMAT
 from kg_action.indexer.builder import Build
 from kg_action.java import EXTRACTOR_REVISION
@@ -51,7 +50,12 @@ def judge(snapshot: Snapshot, build: Build, graph_path: str) -> Verdict:
         return Verdict(State.MISSING, graph_path)
     if build.accepts(content_id):
         return Verdict(State.FRESH, graph_path)
-    verdict = judge_content(_stored_bytes(snapshot, graph_path, content_id), build, graph_path)
+    content = snapshot.copy_on_disk(graph_path) or snapshot.read(graph_path) or b""
+    try:
+        verdict = judge_content(content, build, graph_path)
+    except ForeignFile:
+        refuse_hidden_graph(snapshot, graph_path, content)
+        raise
     if verdict.fresh:
         build.accept(content_id)
     return verdict
@@ -66,7 +70,7 @@ def judge_content(content: bytes, build: Build, graph_path: str) -> Verdict:
     except DamagedGraph as error:
         skew = written_by_newer_tool(content)
         # Valid JSON that looks out of shape to this release may be sound to a later one.
-        if skew and not isinstance(error.__cause__, json.JSONDecodeError):
+        if skew and not isinstance(error, NotJson):
             return Verdict(State.SKEW, graph_path, cause=skew, newer=True)
         return Verdict(State.DAMAGED, graph_path, cause=error.cause, newer=skew is not None)
     if not changes:
@@ -88,15 +92,6 @@ def written_by_newer_tool(content: bytes) -> str | None:
             f"and this kg-action has format {FORMAT} and revision {EXTRACTOR_REVISION}"
         )
     return _skew(extractor) if extractor > EXTRACTOR_REVISION else None
-
-
-def _stored_bytes(snapshot: Snapshot, graph_path: str, content_id: str) -> bytes:
-    """The file on disk is usually the same one, and hashing it to be sure is quicker than having git unpack it."""
-    file = snapshot.project.root / graph_path
-    with contextlib.suppress(OSError):
-        if file.is_file() and file.resolve() == file and snapshot.blob_id(content := file.read_bytes()) == content_id:
-            return content
-    return next(snapshot.read_many([graph_path]))
 
 
 def _skew(extractor: int) -> str:

@@ -3,6 +3,8 @@
 import codecs
 import json
 import re
+import shlex
+from collections import Counter
 from typing import Any, NamedTuple
 
 from kg_action.errors import UserError
@@ -11,6 +13,7 @@ from kg_action.graph.model import EXTRACTED, PROVENANCES, RELATIONS, TYPE_KINDS,
 from kg_action.graph.writer import FORMAT, GENERATOR, INHERITED_KEY, SUPERTYPES_KEY, header
 
 _OUR_MARK = re.compile(rb'"generator"\s*:\s*"%s"' % GENERATOR.encode())
+_HEADER_KEYS = {"generator", "format", "extractor", "files"}
 _CONFLICT = re.compile(rb"^(?:<{7}|>{7})", re.MULTILINE)
 
 
@@ -18,8 +21,16 @@ class DamagedGraph(UserError):
     """Ours, but truncated, conflicted or edited out of shape. Safe to regenerate."""
 
     def __init__(self, name: str, cause: str) -> None:
-        super().__init__(f"{name} {cause}", "run `kg-action extract` to regenerate it")
+        super().__init__(f"{name} {cause}", f"in its project, run `kg-action extract {shlex.quote(f'--out={name}')}`")
         self.cause = cause
+
+
+class NotJson(DamagedGraph):
+    """Damage that no later format could account for."""
+
+
+class RepeatedKey(ValueError):
+    pass
 
 
 class ForeignFile(UserError):
@@ -59,26 +70,36 @@ def read_graph(content: bytes, name: str) -> StoredGraph:
     if not is_ours(content):
         raise ForeignFile(name)
     try:
-        document = json.loads(content)
+        document = parse_strictly(content)
+    except RepeatedKey as error:
+        raise NotJson(name, f"lists {error} twice, as a conflict resolved by hand can leave it") from error
     except (ValueError, RecursionError) as error:
         cause = "has merge conflict markers" if _CONFLICT.search(content) else "is truncated or not valid JSON"
-        raise DamagedGraph(name, cause) from error
+        raise NotJson(name, cause) from error
     if not isinstance(document, dict) or document.get("generator") != GENERATOR:
         raise ForeignFile(name)
     if isinstance(document.get("format"), int) and document["format"] > FORMAT:
         raise NewerFormat(name, document["format"])
     try:
+        numbers = document["format"], document["extractor"]
+        if document.keys() != _HEADER_KEYS or set(map(type, numbers)) != {int} or numbers[0] != FORMAT:
+            raise ValueError(numbers)
         files = {path: read_file_section(path, section) for path, section in sorted(document["files"].items())}
-        return StoredGraph(Graph(files), int(document["extractor"]))
+        return StoredGraph(Graph(files), document["extractor"])
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise DamagedGraph(name, "does not follow the graph format") from error
+
+
+def parse_strictly(content: bytes) -> Any:
+    """Raises RepeatedKey where JSON parsers keep only the last value, and so would hide the others."""
+    return json.loads(content, object_pairs_hook=_without_repeats)
 
 
 def read_file_section(path: str, section: dict[str, Any]) -> FileGraph:
     nodes, edges = [], []
     for type_key, members in section.items():
         if type_key == INHERITED_KEY:
-            edges += [_edge(*fact.split(" ", 1)) for fact in members]
+            edges += [_edge(*fact.split(" ", 1)) for fact in _facts(members)]
             continue
         kind, type_id = type_key.split(" ")
         if kind not in TYPE_KINDS:
@@ -89,8 +110,23 @@ def read_file_section(path: str, section: dict[str, Any]) -> FileGraph:
             if key != SUPERTYPES_KEY:
                 source = f"{type_id}#{key}"
                 nodes.append(Node(source, ids.member_kind(key), ids.member_name(source), path))
-            edges += [_edge(source, fact) for fact in facts]
+            edges += [_edge(source, fact) for fact in _facts(facts)]
     return FileGraph(path, nodes, edges)
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    members = dict(pairs)
+    if len(members) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise RepeatedKey(json.dumps(key, ensure_ascii=False))
+    return members
+
+
+def _facts(value: Any) -> list[str]:
+    """A string or an object could be iterated too, and whatever else it held would go unseen."""
+    if not isinstance(value, list):
+        raise TypeError(value)
+    return value
 
 
 def _edge(source: str, fact: str) -> Edge:

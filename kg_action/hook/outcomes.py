@@ -1,14 +1,19 @@
 """The three things to do with a verdict: block, fix, or fix and block as formatters do."""
 
+import os
 import sys
 
-from kg_action.errors import OK, STALE, printable
+from kg_action.errors import OK, STALE, UserError, printable
+from kg_action.gate.attributes import refuse_garbling
+from kg_action.gate.cautions import cautions
 from kg_action.gate.explain import count_changes, headline, list_changes
-from kg_action.gate.store import NewerGraph, read_existing, refuse_links, size_warning, write_graph
+from kg_action.gate.store import NewerGraph, read_existing, refuse_links, write_graph
 from kg_action.gate.verdict import State, Verdict, judge, judge_content
 from kg_action.hook.targets import Target
 from kg_action.indexer.builder import Build
+from kg_action.settings import SETTINGS_FILE
 from kg_action.snapshot.base import Snapshot
+from kg_action.snapshot.worktree import WorkTree
 
 _MOST_WARNINGS = 5
 
@@ -41,7 +46,7 @@ def fix(target: Target, build: Build) -> int:
     verdict = _judge(target, build)
     if verdict.newer:
         damage = " and comes from a later release" if verdict.state is State.DAMAGED else ""
-        raise NewerGraph(target.subject, verdict.cause + damage)
+        raise NewerGraph(target.subject, verdict.cause + damage, snapshot.project.root / verdict.graph_path, build)
     name = snapshot.project.prefix + verdict.graph_path
     if verdict.fresh and _is_fresh_on_disk(snapshot, build):
         print(printable(headline(verdict, target.subject)))
@@ -60,12 +65,26 @@ def _judge(target: Target, build: Build) -> Verdict:
     if verdict.state is State.MISSING:
         # No snapshot looks through a link, so regenerating would never help.
         refuse_links(snapshot.project.root / verdict.graph_path)
-    # A syntax error explains edges that vanish. Files that the commit leaves alone are not worth a warning each time.
+    if not verdict.fresh:
+        refuse_garbling(snapshot, build)
+        if _settings_differ_on_disk(snapshot):
+            _say(f"warning: the {SETTINGS_FILE} on disk does not count: {target.subject} has its own settings, or none")
+    # A syntax error explains edges that vanish. Files that the commit leaves alone are not worth a warning each time,
+    # unless they were not read at all: "fresh" says nothing about those.
     problems = build.problems if verdict.changes else {}
-    for path in [change.path for change in verdict.changes if problems.get(change.path)][:_MOST_WARNINGS]:
-        line, message = problems[path][0]
+    troubled = {change.path: problems[change.path][0] for change in verdict.changes if problems.get(change.path)}
+    for path, (line, message) in list((build.unread | troubled).items())[:_MOST_WARNINGS]:
         _say(f"warning: {path}:{line}: {message}")
     return verdict
+
+
+def _settings_differ_on_disk(snapshot: Snapshot) -> bool:
+    if isinstance(snapshot, WorkTree) or not os.path.lexists(snapshot.project.root / SETTINGS_FILE):
+        return False
+    try:
+        return WorkTree(snapshot.project).settings != snapshot.settings
+    except UserError:
+        return True
 
 
 def _report(target: Target, verdict: Verdict) -> int:
@@ -91,7 +110,7 @@ def _is_fresh_on_disk(snapshot: Snapshot, build: Build) -> bool:
 def _write(snapshot: Snapshot, build: Build) -> bool:
     file = snapshot.project.root / snapshot.settings.graph
     written = write_graph(file, build)
-    if warning := size_warning(snapshot.settings.graph, file.stat().st_size):
+    for warning in cautions(snapshot, snapshot.settings.graph, file.stat().st_size):
         _say(f"warning: {warning}")
     return written
 

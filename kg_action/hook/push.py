@@ -9,13 +9,14 @@ _NOT_BRANCHES = ("refs/tags/", "refs/notes/")
 
 
 def pushed_tips(environment: Mapping[str, str], stdin: Iterable[str]) -> list[str]:
-    if "PRE_COMMIT" in environment:
+    lines = list(filter(str.strip, stdin))
+    if not lines and "PRE_COMMIT" in environment:
         # The framework has consumed git's input. It leaves TO_REF out when the whole history is new.
         if environment.get("PRE_COMMIT_REMOTE_BRANCH", "").startswith(_NOT_BRANCHES):
             return []
         return [environment.get("PRE_COMMIT_TO_REF") or environment.get("PRE_COMMIT_LOCAL_BRANCH") or "HEAD"]
     tips = []
-    for line in filter(str.strip, stdin):
+    for line in lines:
         fields = line.rsplit(maxsplit=3)
         if len(fields) != 4:
             raise UserError(

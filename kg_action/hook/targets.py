@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kg_action.hook.shell import Shell
 from kg_action.snapshot.base import Snapshot
-from kg_action.snapshot.git import as_operand, git
+from kg_action.snapshot.git import as_operand
 from kg_action.snapshot.project import Project
 from kg_action.snapshot.stored import Commit, Index, Tree
 from kg_action.snapshot.worktree import WorkTree
@@ -37,13 +37,13 @@ def staged(project: Project, shell: Shell) -> Target:
     snapshot = Index(project)
 
     def remedy() -> Remedy:
-        record = shell.git(project, "add", as_operand(snapshot.settings.graph))
+        record = _staging(project, shell, snapshot.settings.graph)
         index_name = Path(shell.environment.get("GIT_INDEX_FILE", "")).name
         if not index_name.endswith(".lock"):
             return Remedy(shell.check(project, "--staged", "--fix"), record)
         # `commit -a`, `-p` and `commit PATH` use an index that is gone once the hook fails, and `--staged` would
         # then see other sources. A tree keeps this snapshot within reach.
-        tree = git(project.require_repository("--staged").top, "write-tree").decode()[:12]
+        tree = project.require_repository("--staged").git("write-tree").decode()[:12]
         names_paths = index_name.startswith("next-index")
         afterwards = f", then commit again with {_graph_name(snapshot)} among the paths" if names_paths else ""
         return Remedy(shell.check(project, "--rev", tree, "--fix"), record, afterwards)
@@ -66,13 +66,29 @@ def pushed(project: Project, shell: Shell, sha: str) -> Target:
 
     def remedy() -> Remedy:
         regenerate = shell.check(project, "--rev", short, "--fix")
-        record = shell.git(project, "commit", "-m", "Update the call graph", as_operand(snapshot.settings.graph))
-        top = project.require_repository("the pre-push hook").top
-        if git(top, "rev-parse", "--revs-only", "HEAD").decode().strip() == snapshot.sha:
+        graph = snapshot.settings.graph
+        commit = shell.git(project, "commit", "-m", "Update the call graph", as_operand(graph))
+        record = f"{_staging(project, shell, graph)} && {commit}"
+        head = project.require_repository("the pre-push hook").git("rev-parse", "--revs-only", "HEAD")
+        if head.decode().strip() == snapshot.sha:
             return Remedy(regenerate, record, ", then push again")
         return Remedy(regenerate, record, f" on the branch that ends at {short}, then push again")
 
     return Target(snapshot, f"{_graph_name(snapshot)} at {short}", remedy)
+
+
+def _staging(project: Project, shell: Shell, graph: str) -> str:
+    """A plain `git add` refuses a file that is ignored or outside a sparse checkout, and passes over a flagged one."""
+    repository, operand = project.require_repository("staging"), as_operand(graph)
+    pathspec = f":(literal){project.prefix}{graph}"
+    tags = {record[0] for record in repository.records("ls-files", "-v", "-z", "--", pathspec)}
+    is_sparse = repository.configuration().get("core.sparsecheckout", "false") != "false"
+    flags = ["--no-assume-unchanged"] * bool(tags & {"h", "s"}) + ["--no-skip-worktree"] * bool(tags & {"S", "s"})
+    commands = [
+        shell.git(project, "update-index", flag, operand) for flag in flags if not is_sparse or "assume" in flag
+    ]
+    options = ["--sparse"] * is_sparse + ["--force"] * repository.ignores(project.prefix + graph)
+    return " && ".join([*commands, shell.git(project, "add", *options, operand)])
 
 
 def _graph_name(snapshot: Snapshot) -> str:

@@ -5,20 +5,27 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from kg_action.graph.model import FileGraph, Graph, Problem
 from kg_action.graph.writer import assemble
 from kg_action.indexer import cache as tables
 from kg_action.indexer.cache import Cache, CacheFailure
 from kg_action.indexer.identity import cache_file_in, extractor_fingerprint
-from kg_action.indexer.packing import unpack_file_graph, without_garbage_collection
+from kg_action.indexer.packing import pack, unpack, unpack_file_graph, without_garbage_collection
 from kg_action.indexer.states import State, is_saved, load_state, save_state
-from kg_action.java import EXTRACTOR_REVISION
+from kg_action.java import EXTRACTOR_REVISION, NOT_READ
 from kg_action.snapshot.base import Snapshot
 
 _T = TypeVar("_T")
 _MOST_EQUIVALENTS = 8
+
+
+class _Note(NamedTuple):
+    """All that a check needs to know of a build whose stored graph has not changed."""
+
+    accepted: list[str]  # The content ids of graph files that are known to be right, that of our own bytes first.
+    unread: dict[str, tuple[int, str]]
 
 
 class Builder:
@@ -50,6 +57,7 @@ class Build:
         self._builder = builder
         self._cache = builder.cache
         self._snapshot = snapshot
+        self.project = snapshot.project
         self._state: State | None = None
         self._sections: dict[str, bytes] | None = None
         self._text: bytes | None = None
@@ -66,16 +74,17 @@ class Build:
     @property
     def text_id(self) -> str:
         """The git blob id of `text`."""
-        return self._accepted()[0]
+        return self._note().accepted[0]
 
     def accepts(self, content_id: str | None) -> bool:
         """Whether a stored graph is known to be this one, in these bytes or in others that `accept` was told of."""
-        return content_id in self._accepted()
+        return content_id in self._note().accepted
 
     def accept(self, content_id: str) -> None:
-        own, *others = self._accepted()
+        note = self._note()
+        own, *others = note.accepted
         if content_id != own:
-            self._note([own, content_id, *others[:_MOST_EQUIVALENTS]])
+            self._save_note(note._replace(accepted=[own, content_id, *others[:_MOST_EQUIVALENTS]]))
 
     def sections(self) -> dict[str, bytes]:
         def load() -> dict[str, bytes]:
@@ -103,6 +112,11 @@ class Build:
         problems = self._recovering(self._current).problems
         return {path: [Problem(*each) for each in found] for path, found in problems.items()}
 
+    @property
+    def unread(self) -> dict[str, Problem]:
+        """The sources of which the graph holds nothing. Unlike `problems`, this costs a check no time."""
+        return {path: Problem(*problem) for path, problem in self._note().unread.items()}
+
     def _load_files(self, keys: list[str]) -> list[FileGraph]:
         loaded = self._builder.loaded
         missing = [key for key in keys if key not in loaded]
@@ -112,14 +126,17 @@ class Build:
             )
         return [loaded[key] for key in keys]
 
-    def _accepted(self) -> list[str]:
-        noted = self._recovering(lambda: self._cache.get(tables.NOTES, self.digest))
-        return noted.decode().split() if noted else self._note([self._snapshot.blob_id(self.text())])
+    def _note(self) -> _Note:
+        if noted := self._recovering(lambda: self._cache.get(tables.NOTES, self.digest)):
+            return _Note(*unpack(noted))
+        first_problems = ((path, found[0]) for path, found in self.problems.items())
+        unread = {path: (line, message) for path, (line, message) in first_problems if message.startswith(NOT_READ)}
+        return self._save_note(_Note([self._snapshot.blob_id(self.text())], unread))
 
-    def _note(self, content_ids: list[str]) -> list[str]:
-        self._cache.put(tables.NOTES, self.digest, " ".join(content_ids).encode())
+    def _save_note(self, note: _Note) -> _Note:
+        self._cache.put(tables.NOTES, self.digest, pack(tuple(note)))
         self._cache.flush()
-        return content_ids
+        return note
 
     def _current(self) -> State:
         if self._state is None:

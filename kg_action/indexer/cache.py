@@ -5,7 +5,7 @@ Every value carries a checksum. New values wait in memory until `flush`, and sta
 
 import contextlib
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 from zlib import crc32
@@ -26,7 +26,7 @@ BY_CONTENT = (OUTLINES, DECLARATIONS, BODIES)
 BY_RESULT = (SECTIONS, DETAILS, DEPENDENCIES, OFFERS)
 
 _KEYS_PER_QUERY = 900
-_LOCK_WAIT_SECONDS = 10
+_LOCK_WAIT_SECONDS = 1.0  # Long enough for another run to save a large build. It is waited for only once.
 _BUSY = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
 
 
@@ -39,6 +39,10 @@ class Cache:
         self._file = file
         self._unsaved: dict[str, dict[str, bytes]] = {table: {} for table in TABLES}
         self._database = self._open()
+
+    @property
+    def is_on_disk(self) -> bool:
+        return self._database is not None
 
     def get(self, table: str, key: str) -> bytes | None:
         return self.find(table, [key]).get(key)
@@ -74,7 +78,7 @@ class Cache:
         """One transaction, so that a kill leaves all of a build or none of it."""
         if self._database is None:
             return
-        with contextlib.suppress(sqlite3.Error):
+        with self._writing(self._database):
             with self._database:
                 for table, values in self._unsaved.items():
                     rows = ((key, _checksum(key, value), value) for key, value in values.items())
@@ -86,7 +90,7 @@ class Cache:
         self._unsaved[table] = {key: value for key, value in self._unsaved[table].items() if key in keys}
         unwanted = [row for row in self._select(f"SELECT key FROM {table}", ()) if row[0] not in keys]
         if self._database:
-            with contextlib.suppress(sqlite3.Error), self._database:
+            with self._writing(self._database), self._database:
                 self._database.executemany(f"DELETE FROM {table} WHERE key = ?", unwanted)
 
     def start_over(self) -> None:
@@ -105,6 +109,14 @@ class Cache:
         if self._database:
             self._database.close()
             self._database = None
+
+    @contextlib.contextmanager
+    def _writing(self, database: sqlite3.Connection) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            if getattr(error, "sqlite_errorcode", None) in _BUSY:
+                database.execute("PRAGMA busy_timeout = 0")
 
     def _select(self, query: str, parameters: Sequence[str]) -> list[tuple[Any, ...]]:
         try:

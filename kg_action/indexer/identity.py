@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parent.parent
-_DECIDING_FOLDERS = ("java", "graph", "indexer", "snapshot")
+_DECIDING_FOLDERS = ("java", "graph", "indexer", "snapshot", "gate")
 _FILES_KEPT = 3
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from kg_action.indexer import cache as tables
 from kg_action.indexer.cache import Cache
-from kg_action.indexer.engine import Engine, Parsed, Result
+from kg_action.indexer.engine import Engine, Parsed, Reason, Result
 from kg_action.indexer.packing import unpack
 from kg_action.indexer.pool import Batch, Pool, available_cores
 from kg_action.indexer.states import State, nearest_state
@@ -40,6 +40,7 @@ class Update:
         self._old = nearest_state(cache, self._contents)
         self._results: dict[str, str] = {}
         self._locations: dict[str, list[str]] = {}
+        self._failed: dict[str, Reason] = {}  # The files on which the resolver raised an error.
         self.parsed = 0
 
     @property
@@ -47,7 +48,18 @@ class Update:
         return len(self._results)
 
     def run(self) -> State:
+        state = self._attempt()
+        while self._failed:
+            # Which files fail must not depend on the cache, so they are taken from an attempt that starts cold.
+            if not self._old.contents:
+                self._leave_out(self._failed)
+            self._old = State({}, {}, {}, {})
+            state = self._attempt()
+        return state
+
+    def _attempt(self) -> State:
         old, contents = self._old, self._contents
+        self._results, self._locations, self._failed = {}, {}, {}
         changed = [path for path, key in contents.items() if old.contents.get(path) != key]
         try:
             self._parse(changed)
@@ -62,23 +74,31 @@ class Update:
         finally:
             if self._pool:
                 self._pool.close()
-        results = {path: self._results.get(path) or old.results[path] for path in contents}
+            self._pool, self._pool_is_prepared = None, False
+        results = {} if self._failed else {path: self._results.get(path) or old.results[path] for path in contents}
         return State(contents, results, classes, problems)
+
+    def _leave_out(self, reasons: dict[str, Reason]) -> None:
+        """Treat these files as unread, so that no edge leads into them. The next build tries them again."""
+        for path, parsed in zip(reasons, self._engine.parse(list(reasons.values()), None), strict=True):
+            self._contents[path] = " ".join(reasons[path])
+            self._store_parsed(path, parsed)
+
+    def _store_parsed(self, path: str, parsed: Parsed) -> None:
+        for table, value in zip(tables.BY_CONTENT, parsed, strict=True):
+            self._cache.put(table, self._contents[path], value)
 
     def _parse(self, changed: list[str]) -> None:
         contents, cache = self._contents, self._cache
         known = cache.find(tables.OUTLINES, [contents[path] for path in changed])
         paths = list({contents[path]: path for path in changed if contents[path] not in known}.values())
-        self.parsed = len(paths)
-        sources, encoding = self._snapshot.read_many(paths), self._snapshot.settings.encoding
-
-        def store(path: str, parsed: Parsed) -> None:
-            for table, value in zip(tables.BY_CONTENT, parsed, strict=True):
-                cache.put(table, contents[path], value)
-
+        self.parsed += len(paths)
+        # Workers take plain tuples only.
+        sources = (each if isinstance(each, bytes) else tuple(each) for each in self._snapshot.read_many(paths))
+        encoding = self._snapshot.settings.encoding
         self._start_pool_for(len(paths))
         batches = ((batch, (list(islice(sources, len(batch))), encoding)) for batch in _batched(paths))
-        self._do("parse", "reading", batches, len(paths), store)
+        self._do("parse", "reading", batches, len(paths), self._store_parsed)
 
     def _summarize(
         self, changed: list[str]
@@ -101,7 +121,7 @@ class Update:
         while stale or removed:
             self._resolve(stale)
             waiting = [path for path in self._contents if path not in self._results]
-            if not waiting:
+            if not waiting or self._failed:
                 return
             before = cache.require(
                 tables.OFFERS, [old.results[path] for path in stale + removed if path in old.results]
@@ -121,7 +141,10 @@ class Update:
             self._pool.broadcast("prepare", self._locations, declarations)
             self._pool_is_prepared = True
 
-        def store(path: str, result: Result) -> None:
+        def store(path: str, result: Result | Reason) -> None:
+            if len(result) == 2:
+                self._failed[path] = result
+                return
             key = self._results[path] = result[0]
             for table, value in zip(tables.BY_RESULT, result[1:], strict=True):
                 self._cache.put(table, key, value)

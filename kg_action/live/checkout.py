@@ -16,6 +16,7 @@ from kg_action.snapshot.worktree import WorkTree
 from kg_action.synth.known_truth import KNOWN_TRUTH_FILE
 
 CONTEXT_FILE = "CLAUDE.md"
+_CLONE_SECONDS = 3600
 _CONTEXT_FILES = compile_globs(
     [CONTEXT_FILE, "CLAUDE.local.md", "**/.claude/rules", "AGENTS.md", "GEMINI.md", ".cursorrules"]
 )
@@ -90,7 +91,7 @@ class Checkout:
         """Returns the folder of the user's that `top` mirrors."""
         location = self.subject.location
         if isinstance(location, str):
-            git(self.scratch, "clone", "--quiet", "--bare", "--", location, "remote.git")
+            git(self.scratch, "clone", "--quiet", "--bare", "--", location, "remote.git", seconds=_CLONE_SECONDS)
             self._clone(self.scratch / "remote.git", _remote_commit(self.scratch / "remote.git", ref or "HEAD"))
             return self.top
         project = find_project(location)

@@ -29,8 +29,8 @@ def callee_sections(view: View, subject: Node, rows: RowFilter) -> list[Section]
     unresolved = unresolved_rows(view.index, (call for call in file.unresolved if call.caller in members))
     return [
         Section("callees", "Callees, each at its declaration", rows.apply(_callee_rows(view, edges)), LISTED),
-        Section("external", "Calls into the JDK or libraries", _external_rows(file, subject), PACKED),
-        Section("unresolved_callees", "Calls it makes that are unresolved", unresolved, LISTED),
+        Section("external", "Calls into the JDK or libraries", rows.apply(_external_rows(file, subject)), PACKED),
+        Section("unresolved_callees", "Calls it makes that are unresolved", rows.apply(unresolved), LISTED),
     ]
 
 

@@ -38,13 +38,14 @@ def answer_miss(view: View, request: Request) -> Answer:
         notes.append(
             f"JDK and library methods are not in the graph; {count(external, 'call')} of that name go to them."
         )
-    near = _ranked(view.index, near_misses(view, symbol))
+    rows = RowFilter(request)
+    near = rows.apply(_ranked(view.index, near_misses(view, symbol)))
     word = name if name.replace("$", "_").isidentifier() else "NAME"
     notes.append(f"{'If none of the near names below is meant' if near else 'To be sure'}: grep -rnwF '{word}' .")
     suggestions = Section("suggestions", "Near names", near[:_SUGGESTIONS], FLAT, omitted=len(near[_SUGGESTIONS:]))
     suggestions = suggestions._replace(rest="ask for one of these names without its type")
-    sections = [suggestions, unresolved_section(view, [name], RowFilter(request))]
-    return Answer(NOT_FOUND, None, headline, notes + caveats, {}, sections)
+    sections = [suggestions, unresolved_section(view, [name], rows)]
+    return Answer(NOT_FOUND, None, headline, [*notes, *rows.notes(), *caveats], {}, sections)
 
 
 def _ranked(index: GraphIndex, nodes: list[Node]) -> list[Row]:

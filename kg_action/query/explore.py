@@ -28,7 +28,8 @@ def answer_explore(view: View, subject: Node, request: Request) -> Answer:
     callers, callees = caller_sections(view, subject, rows), callee_sections(view, subject, rows)
     reach = find_reach(view.index, members_meant(view.index, subject), _RADIUS_DEPTH)
     totals = caller_totals(callers) | {section.kind: len(section.rows) for section in callees}
-    totals |= {"radius_members": len(reach.steps) - len(reach.tests), "radius_tests": len(reach.tests)}
+    reached, tests = (sum(rows.shows(step.node.file) for step in steps) for steps in (reach.steps, reach.tests))
+    totals |= {"radius_members": reached - tests, "radius_tests": tests}
     radius = f"{count(totals['radius_members'], 'member')} and {count(totals['radius_tests'], 'test')}"
     extent = "in all" if reach.exhausted else f"within {_RADIUS_DEPTH} calls; impact lists these and those beyond"
 

@@ -1,22 +1,24 @@
 """Read a graph file in either form: `graph.json`, or node-link."""
 
 import json
+import shlex
 from pathlib import Path
 
 from kg_action.errors import UserError
 from kg_action.graph.model import Graph
 from kg_action.graph.reader import is_ours, normalized, read_graph
 from kg_action.query.node_link import is_node_link, read_node_link
+from kg_action.snapshot.limits import MOST_GRAPH_BYTES
 
-_LARGEST_BYTES = 1 << 30
 _HINT = "give a file written by `kg-action extract`, or one in the form of `kg-action export --format node-link`"
 
 
 def read_graph_bytes(path: Path) -> bytes:
     try:
         if not path.is_file():
-            raise UserError(f"no graph at {path}", "run `kg-action extract`, or give --repo to answer from the sources")
-        if path.stat().st_size > _LARGEST_BYTES:
+            extract = f"kg-action extract {shlex.quote(f'--out={path}')}"
+            raise UserError(f"no graph at {path}", f"run `{extract}`, or give --repo to answer from the sources")
+        if path.stat().st_size > MOST_GRAPH_BYTES:
             raise UserError(f"{path} is larger than 1 GiB", _HINT)
         return path.read_bytes()
     except OSError as error:

@@ -40,12 +40,16 @@ def answer_branch_impact(*, base: View, head: View, request: Request) -> Answer:
         declaration_row(node, _CHANGE_NOTES.get(status, status) + (" test" if node.id in tests else ""))
         for node, status in changes
     ]
+    row_filter = RowFilter(request)
+    shown = row_filter.apply(rows)
+    hidden = [f"The filter hides {row_filter.hidden:,} of the changed declarations."] if row_filter.hidden else []
     statuses = Counter(change.status for change in changes)
     summary = ", ".join(f"{number:,} {status}" for status, number in sorted(statuses.items()))
     return answer._replace(
         headline=f"{count(len(changes), 'declaration')} changed since {request.base} ({summary}): {answer.headline}",
+        notes=[*hidden, *answer.notes],
         totals={"changed": len(changes), **answer.totals},
-        sections=[Section("changed", "Changed", in_file_order(rows), LISTED), *answer.sections],
+        sections=[Section("changed", "Changed", in_file_order(shown), LISTED), *answer.sections],
     )
 
 

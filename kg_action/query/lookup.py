@@ -2,8 +2,8 @@
 
 import difflib
 import re
-from pathlib import Path
 
+from kg_action.files import from_root
 from kg_action.graph import ids
 from kg_action.graph.model import CONSTRUCTOR, MEMBER_KINDS, TYPE_KINDS, Node
 from kg_action.query.index import GraphIndex
@@ -73,9 +73,12 @@ def _by_short_id(index: GraphIndex, symbol: str) -> list[Node]:
 def _at_place(view: View, place: Place) -> list[Node]:
     files = view.index.graph.files
     path = place.path
-    if view.sources and Path(path).is_relative_to(view.sources.snapshot.project.root):
-        path = Path(path).relative_to(view.sources.snapshot.project.root).as_posix()
+    if view.sources:
+        path = from_root(path, view.sources.snapshot.project.root)
     paths = [path] if path in files else [known for known in files if known.endswith("/" + path)]
+    if not paths and not view.sources:
+        # A graph file does not say where its project is, so an absolute path can only be matched by its end.
+        paths = sorted((known for known in files if path.endswith("/" + known)), key=len)[-1:]
     found = []
     for file in map(files.__getitem__, paths):
         if place.line is None:

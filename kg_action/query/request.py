@@ -1,5 +1,6 @@
 """A question's options, the same from the command line and from MCP."""
 
+import re
 from collections.abc import Callable, Iterable
 from functools import cache
 from typing import NamedTuple
@@ -28,6 +29,8 @@ class Request(NamedTuple):
         for name in ("symbol", "path", "base", "cursor"):
             if len(getattr(self, name) or "") > _LONGEST_TEXT:
                 raise UserError(f"{name} is longer than {_LONGEST_TEXT:,} characters", "give a single one")
+            if re.search("[\0\ud800-\udc7f\udd00-\udfff]", getattr(self, name) or ""):
+                raise UserError(f"{name} holds a NUL or half of a surrogate pair", "give plain text")
         if self.base and self.symbol:
             raise UserError("both a symbol and a base were given", "give one of them")
         if not self.base and not (self.symbol or "").strip():
@@ -48,14 +51,14 @@ class RowFilter:
     def __init__(self, request: Request) -> None:
         self._request = request
         self._pattern = compile_globs([request.path, f"**/{request.path}"]) if request.path else None
-        self._shows: Callable[[str], bool] = cache(self._decide)
+        self.shows: Callable[[str], bool] = cache(self._decide)
         self.hidden = 0
 
     def apply(self, rows: Iterable[Row]) -> list[Row]:
         rows = list(rows)
         if self._pattern is None and self._request.tests == "include":
             return rows
-        shown = [row for row in rows if self._shows(row.node.file)]
+        shown = [row for row in rows if self.shows(row.node.file)]
         self.hidden += len(rows) - len(shown)
         return shown
 

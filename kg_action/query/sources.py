@@ -1,7 +1,5 @@
 """The text of the files that a graph was built from. Nothing but a snapshot's own sources can be read through it."""
 
-import os
-import stat
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -18,7 +16,6 @@ class Sources:
         self.snapshot = snapshot
         known = previous._contents if previous else {}
         self._contents: dict[str, bytes] = {blob: known[blob] for blob in snapshot.sources.values() if blob in known}
-        self._real_folders: dict[str, bool] = {}
 
     def content(self, path: str) -> bytes:
         blob = self.snapshot.sources[path]
@@ -45,13 +42,12 @@ class Sources:
         for path in paths:
             if blobs[path] in self._contents:
                 continue
-            content = self._read_from_disk(path)
-            if content is not None and self.snapshot.blob_id(content) == blobs[path]:
+            if (content := self.snapshot.copy_on_disk(path)) is not None:
                 self._contents[blobs[path]] = content
             else:
                 differing.append(path)
-        for path, content in zip(differing, self.snapshot.read_many(differing), strict=True):
-            self._contents[blobs[path]] = content
+        for path, stored in zip(differing, self.snapshot.read_many(differing), strict=True):
+            self._contents[blobs[path]] = stored if isinstance(stored, bytes) else b""
 
     @cached_property
     def unseen(self) -> Counter[str]:
@@ -62,17 +58,3 @@ class Sources:
             self.snapshot.settings.select_sources(self.snapshot.paths)
         )
         return +unseen
-
-    def _read_from_disk(self, path: str) -> bytes | None:
-        file = os.path.join(self.snapshot.project.root, *path.split("/"))
-        folder = os.path.dirname(file)
-        # A link anywhere along the path could lead out of the repository.
-        if folder not in self._real_folders:
-            self._real_folders[folder] = os.path.realpath(folder) == folder
-        try:
-            if self._real_folders[folder] and stat.S_ISREG(os.lstat(file).st_mode):
-                with open(file, "rb", buffering=0) as stream:
-                    return stream.read()
-        except OSError:
-            pass  # The snapshot has the file.
-        return None

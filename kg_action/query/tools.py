@@ -24,6 +24,7 @@ _PARAMETERS: dict[str, dict[str, Any]] = {
     "cursor": {"type": "string"},
 }
 _PYTHON_TYPES = {"string": str, "boolean": bool, "integer": int}
+_ADDED_BY_CLIENTS = ("wait_for_previous",)  # Gemini CLI puts it in every tool's schema, and then forwards it.
 _LIST_OPTIONS = ("symbol", "tests", "path", "cursor")
 
 
@@ -78,7 +79,12 @@ def request_for(name: str, arguments: Mapping[str, object]) -> Request:
     if name not in TOOLS:
         raise UserError(f"there is no tool {name!r}", f"the tools are {', '.join(TOOLS)}")
     tool = TOOLS[name]
-    given: dict[str, Any] = {key: value for key, value in arguments.items() if value is not None and value != ""}
+    # JSON Schema counts 2.0 as an integer.
+    given: dict[str, Any] = {
+        key: int(value) if isinstance(value, float) and value.is_integer() else value
+        for key, value in arguments.items()
+        if value is not None and value != "" and key not in _ADDED_BY_CLIENTS
+    }
     for key, value in given.items():
         if key not in tool.parameters:
             raise UserError(f"{name} has no argument {key[:80]!r}", f"it takes {', '.join(tool.parameters)}")

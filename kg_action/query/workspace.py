@@ -1,11 +1,12 @@
 """Decide what to answer from: the work tree where it has Java sources, or else a graph file."""
 
+import os
 from collections.abc import Callable
-from functools import cached_property
 from pathlib import Path
 
 from kg_action.errors import UserError
-from kg_action.indexer.builder import Builder
+from kg_action.files import from_root
+from kg_action.indexer.builder import Build, Builder
 from kg_action.indexer.packing import without_garbage_collection
 from kg_action.query.answer import Answer
 from kg_action.query.ask import ask
@@ -14,7 +15,8 @@ from kg_action.query.impact import answer_branch_impact
 from kg_action.query.index import GraphIndex
 from kg_action.query.request import Request
 from kg_action.query.view import View, view_of
-from kg_action.snapshot.git import GitError, git
+from kg_action.snapshot.base import Snapshot
+from kg_action.snapshot.git import GitError
 from kg_action.snapshot.project import Project, find_project
 from kg_action.snapshot.stored import Commit, resolve_commit
 from kg_action.snapshot.worktree import WorkTree
@@ -27,30 +29,27 @@ class Workspace:
         self._repo = repo
         self._graph = Path(graph) if graph else None
         self._make_builder = make_builder
+        self._builders: dict[Path | None, Builder] = {}  # By cache folder.
         self._view: View | None = None
         self._graph_content = b""
         self.graph_in_use: Path | None = None
 
-    @cached_property
-    def project(self) -> Project | None:
+    def find_project(self) -> Project | None:
+        """Asked anew each time, since a folder can become a repository, or gain settings, while a server runs."""
         if self._graph and not self._repo:
             return None
         project = find_project(self._repo)
         # Some MCP clients start servers in such a folder, and walking it would take minutes.
-        if not self._repo and not project.repository and project.root in (Path(project.root.anchor), Path.home()):
+        too_wide = (Path(project.root.anchor), Path(os.path.expanduser("~")))
+        if not self._repo and not project.repository and project.root in too_wide:
             raise UserError(f"{project.root} is not a project", "give --repo with the folder of the Java sources")
         return project
 
-    @cached_property
-    def _builder(self) -> Builder:
-        assert self.project is not None
-        return self._make_builder(self.project)
-
-    def load(self) -> View:
+    def load(self, project: Project | None) -> View:
         """The graph as of now. Only what changed since the last call is worked out again."""
-        tree = WorkTree(self.project) if self.project else None
+        tree = WorkTree(project, tolerant=True) if project else None
         if tree and tree.sources:
-            self._view = view_of(tree, self._builder.build(tree), self._view)
+            self._view = view_of(tree, self._build(tree), self._view)
             self.graph_in_use = None
             return self._view
 
@@ -62,13 +61,25 @@ class Workspace:
         return self._view
 
     def answer(self, view: View, request: Request) -> Answer:
-        if not request.base:
-            return ask(view, request)
+        if request.path and view.sources:
+            request = request._replace(path=from_root(request.path, view.sources.snapshot.project.root))
+        answer = self._branch_impact(view, request, request.base) if request.base else ask(view, request)
+        if self._graph and view.sources:
+            return answer._replace(notes=[*answer.notes, f"{self._graph} is not used, because there are Java sources."])
+        return answer
+
+    def _build(self, snapshot: Snapshot) -> Build:
+        project = snapshot.project
+        if project.cache_folder not in self._builders:
+            self._builders[project.cache_folder] = self._make_builder(project)
+        return self._builders[project.cache_folder].build(snapshot)
+
+    def _branch_impact(self, view: View, request: Request, revision: str) -> Answer:
         if view.sources is None:
             raise UserError("comparing with a base needs the sources", "give --repo with the folder that holds them")
         project = view.sources.snapshot.project
-        commit = Commit(project, _fork_point(project, request.base))
-        base = view_of(commit, self._builder.build(commit), view)
+        commit = Commit(project, _fork_point(project, revision))
+        base = view_of(commit, self._build(commit), view)
         with without_garbage_collection():
             return answer_branch_impact(base=base, head=view, request=request)
 
@@ -90,7 +101,7 @@ def _fork_point(project: Project, revision: str) -> str:
     repository = project.require_repository("comparing with a base")
     commit = resolve_commit(repository, revision)
     try:
-        return git(repository.top, "merge-base", commit, "HEAD").decode().strip()
+        return repository.git("merge-base", commit, "HEAD").decode().strip()
     except GitError as error:
         raise UserError(
             f"{revision} and HEAD have no common ancestor here", "in a shallow clone, run `git fetch --unshallow`"

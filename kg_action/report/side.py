@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from kg_action.gate.attributes import HiddenGraph
 from kg_action.gate.verdict import State, Verdict, judge
 from kg_action.graph.reader import ForeignFile
 from kg_action.indexer.builder import Builder
@@ -39,5 +40,5 @@ class Side:
         """For a commit that nobody can change any more, someone else's file is just the absence of ours."""
         try:
             return self.verdict
-        except ForeignFile:
+        except (ForeignFile, HiddenGraph):
             return Verdict(State.MISSING, self.graph_path)

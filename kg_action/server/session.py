@@ -9,7 +9,8 @@ from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from typing import NamedTuple
 
-from kg_action.errors import UserError, printable
+from kg_action.errors import as_user_error, printable
+from kg_action.program import error_text
 from kg_action.query.answer import Answer
 from kg_action.query.pages import render_page
 from kg_action.query.request import Request
@@ -71,9 +72,9 @@ class Session:
         # If loading fails, the next question tries again rather than answering from the old graph.
         self._loaded = self._paged = None
         watch = Watch()
-        if project := self._workspace.project:
+        if project := self._workspace.find_project():
             watch.add_project(project)
-        view = self._workspace.load()
+        view = self._workspace.load(project)
         if graph := self._workspace.graph_in_use:
             watch.add([graph.absolute(), os.path.realpath(graph)])
         if project and view.sources:
@@ -87,10 +88,11 @@ class Session:
 
 def _reply(job: Callable[[], str]) -> Reply:
     try:
-        return Reply(job())
-    except UserError as error:
-        text = f"error: {printable(error.message)}\nhint: {printable(error.hint)}"
+        # A file's name need not be UTF-8, and the protocol's text must be.
+        return Reply(job().encode(errors="backslashreplace").decode())
     except Exception as error:
-        text = f"internal error: {printable(repr(error))}\nhint: use grep for this question, and report the error"
+        known = as_user_error(error)
+        ours = f"internal error: {printable(repr(error))}\nhint: use grep for this question, and report the error"
+        text = error_text(known, os.environ) if known else ours
     print(text, file=sys.stderr)
     return Reply(text, is_error=True)

@@ -3,7 +3,6 @@
 A watch may report a change where there was none.
 """
 
-import contextlib
 import os
 import stat
 import time
@@ -11,9 +10,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
+from kg_action.server.git_set_up import set_up_files
 from kg_action.server.notifier import Notifier, open_notifier
 from kg_action.settings import SETTINGS_FILE
-from kg_action.snapshot.git import GitError, git, git_records
 from kg_action.snapshot.project import Project, Repository
 
 Signature = tuple[int, int, int, int, int] | None  # Two times, the size, the inode and a file's links.
@@ -60,8 +59,8 @@ class Watch:
         """The Java files, the folders in which one could appear, and all that decides which of them count."""
         ignored: set[str] = set()
         paths = [str(project.root / SETTINGS_FILE)]
+        self.add(set_up_files(project))
         if project.repository:
-            self.add(_git_files(project, project.repository))
             ignored = _ignored_folders(project.repository)
         if any(str(folder) in ignored for folder in (project.root, *project.root.parents)):
             ignored = set()  # The project itself is ignored, and then all its files count.
@@ -74,7 +73,9 @@ class Watch:
             subfolders[:] = [
                 name for name in subfolders if name != ".git" and os.path.join(folder, name) not in ignored
             ]
-            paths += [os.path.join(folder, name) for name in names if name.endswith((".java", ".gitignore"))]
+            paths += [
+                os.path.join(folder, name) for name in names if name.endswith((".java", ".gitignore", ".gitattributes"))
+            ]
         notifier = open_notifier(project.root)
         if notifier and all(map(notifier.watch, folders)):
             self._notifier, self._notified = notifier, set(folders)
@@ -119,18 +120,5 @@ def _signatures(folder: str, names: Iterable[str]) -> list[Signature]:
 def _ignored_folders(repository: Repository) -> set[str]:
     """Only those that a pattern matches. A folder that merely holds nothing but ignored files may gain a source."""
     options = ("--porcelain", "-z", "--ignored=matching", "--untracked-files=all", "--ignore-submodules")
-    records = git_records(repository.top, "--no-optional-locks", "status", *options)
+    records = repository.records("--no-optional-locks", "status", *options)
     return {str(repository.top / record[3:]) for record in records if record.startswith("!! ") and record.endswith("/")}
-
-
-def _git_files(project: Project, repository: Repository) -> list[Path]:
-    top = repository.top
-    own = git(top, "rev-parse", "--git-path", "index", "--git-path", "info/exclude", "--git-path", "config")
-    files = [top / line for line in os.fsdecode(own).splitlines()]
-    files += [folder / ".gitignore" for folder in project.root.parents if folder.is_relative_to(top)]
-    user_folder = Path(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "git")
-    user_config = os.environ.get("GIT_CONFIG_GLOBAL") or os.path.expanduser("~/.gitconfig")
-    files += [user_folder / "ignore", user_folder / "config", Path(user_config)]
-    with contextlib.suppress(GitError):  # It may not be set.
-        files.append(top / os.fsdecode(git(top, "config", "--path", "--get", "core.excludesFile")).strip())
-    return [Path(os.path.realpath(file)) for file in files]

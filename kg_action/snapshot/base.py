@@ -2,14 +2,18 @@
 
 import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from kg_action.errors import UserError
 from kg_action.settings import SETTINGS_FILE, Settings, parse_settings
+from kg_action.snapshot.conversions import Conversion, find_conversions
+from kg_action.snapshot.disk import Disk
+from kg_action.snapshot.limits import Unread
 from kg_action.snapshot.project import Project
 
 REGULAR_FILE_MODE = "100"
+LINK_MODE = "120"
 
 
 class Snapshot(ABC):
@@ -19,32 +23,67 @@ class Snapshot(ABC):
 
     @abstractmethod
     def content_id(self, path: str) -> str | None:
-        """The git blob id of what `read` returns, or None where there is no such file."""
+        """A name for what `read_many` gives, or None where there is no such file. Usually it is the git blob id."""
 
     @abstractmethod
-    def read_many(self, paths: Sequence[str]) -> Iterator[bytes]:
-        """The bytes of files that have a content id, in order."""
+    def read_many(self, paths: Sequence[str]) -> Iterator[bytes | Unread]:
+        """The real content of files that have a content id, in order."""
+
+    @abstractmethod
+    def is_link(self, path: str) -> bool: ...
+
+    def conversions(self, paths: Sequence[str]) -> dict[str, Conversion]:
+        return find_conversions(self.project, paths)
 
     def read(self, path: str) -> bytes | None:
-        return next(self.read_many([path])) if self.content_id(path) else None
+        content = next(self.read_many([path])) if self.content_id(path) else None
+        if isinstance(content, Unread):
+            raise self.refusal(path, content)
+        return content
+
+    def copy_on_disk(self, path: str) -> bytes | None:
+        """The file on disk if it holds this snapshot's content. Hashing it to be sure is quicker than asking git."""
+        try:
+            content = self._disk.read(path)
+        except OSError:
+            return None
+        return content if isinstance(content, bytes) and self.blob_id(content) == self.content_id(path) else None
+
+    def refusal(self, path: str, unread: Unread) -> UserError:
+        return UserError(f"{self.project.prefix}{path} is {unread.cause}", unread.hint)
 
     @cached_property
     def settings(self) -> Settings:
         self._require_merged([SETTINGS_FILE] if SETTINGS_FILE in self.unmerged else [])
-        return parse_settings(self.read(SETTINGS_FILE))
+        if self.is_link(SETTINGS_FILE):
+            raise self.refusal(SETTINGS_FILE, Unread("a symbolic link", "put a copy of the settings in its place"))
+        return parse_settings(self.read(SETTINGS_FILE), self.project.root)
 
     @cached_property
     def sources(self) -> dict[str, str]:
         """The content id of each Java file that the settings select, sorted by path."""
         self._require_merged(self.settings.select_sources(self.unmerged))
         paths = sorted(self.settings.select_sources(self.paths))
-        return {path: content_id for path in paths if (content_id := self.content_id(path))}
+        return {
+            path: content_id for path, content_id in zip(paths, self._content_ids(paths), strict=True) if content_id
+        }
 
     def blob_id(self, content: bytes) -> str:
         repository = self.project.repository
         digest = hashlib.new(repository.object_format if repository else "sha1", b"blob %d\0" % len(content))
         digest.update(content)
         return digest.hexdigest()
+
+    def _content_ids(self, paths: Sequence[str]) -> Iterable[str | None]:
+        return map(self.content_id, paths)
+
+    def _made_up_id(self, *parts: str) -> str:
+        """A content id that is no file's blob id, for content that depends on more than one blob's bytes."""
+        return "x" + self.blob_id("\0".join(parts).encode("utf-8", "surrogateescape"))
+
+    @cached_property
+    def _disk(self) -> Disk:
+        return Disk(self.project.root)
 
     def _require_merged(self, conflicted: list[str]) -> None:
         if conflicted:

@@ -1,52 +1,111 @@
-"""Run git. Children inherit the environment, so a hook's GIT_INDEX_FILE is honoured."""
+"""Run git so that neither the user's variables nor their configuration change what it reports."""
 
+import os
+import shlex
 import subprocess
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 
 from kg_action.errors import UserError
 
-_OBJECTS_PER_BATCH = 1000
+LOCAL_SECONDS = 120.0
+NETWORK_SECONDS = 600.0
+
+# These say where one repository keeps its parts. `Repository.git` passes them on to that repository alone.
+LOCATION_VARIABLES = (
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_COMMON_DIR",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+)
+_DROPPED_VARIABLES = {
+    *LOCATION_VARIABLES,
+    *(f"GIT_{style}_PATHSPECS" for style in ("LITERAL", "GLOB", "NOGLOB", "ICASE")),
+    "GIT_CONFIG",  # Only `git config` obeys it, and would then describe settings that no other command uses.
+    "GIT_REDIRECT_STDOUT",
+}
+_OVERRIDDEN_SETTINGS = (
+    "core.useReplaceRefs=false",  # An id must always mean the same bytes, since the cache is keyed by it.
+    # Each of these three can make git vouch for a file that has changed.
+    "core.fsmonitor=",
+    "core.trustctime=true",
+    "core.checkStat=default",
+    "core.safecrlf=false",
+    "core.longpaths=true",
+)
 
 
 class GitError(UserError):
-    pass
+    """Git ran and said no. Some callers take that for an answer, which they must not do with a time-out."""
 
 
-def git(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes:
+def git(
+    folder: Path,
+    *arguments: str,
+    stdin: bytes = b"",
+    variables: Mapping[str, str] | None = None,
+    seconds: float = LOCAL_SECONDS,
+) -> bytes:
+    overrides = [word for setting in _OVERRIDDEN_SETTINGS for word in ("-c", setting)]
     try:
-        done = subprocess.run(["git", *arguments], cwd=folder, input=stdin, capture_output=True, check=False)
+        done = subprocess.run(
+            ["git", *overrides, *arguments],
+            cwd=folder,
+            env={**git_environment(), **(variables or {})},
+            input=stdin,
+            capture_output=True,
+            timeout=seconds,
+            check=False,
+        )
     except FileNotFoundError as error:
+        if not folder.is_dir():
+            raise UserError(f"no such folder: {folder}", "restore it, or name another") from error
         raise GitError("git is not installed", "install git, and put it on PATH") from error
+    except subprocess.TimeoutExpired:
+        raise UserError(
+            f"git {_subcommand(arguments)} did not finish in {seconds:.0f} seconds",
+            "look for a filter, a remote or a file system that does not answer, then run again",
+        ) from None
     if done.returncode:
-        lines = done.stderr.decode(errors="replace").strip().splitlines() or [f"exit code {done.returncode}"]
-        cause = next((line for line in lines if not line.startswith(("warning:", "hint:"))), lines[0])
-        # Git spells out the cure for a repository that another user owns.
-        cures = [f"if you trust it, run `{line.strip()}`" for line in lines if "--add safe.directory" in line]
-        hint = cures[0] if cures else f"see what `git status` says in {folder}"
-        raise GitError(f"git {arguments[0]} failed: {cause}", hint)
+        raise _failure(folder, _subcommand(arguments), done)
     return done.stdout
 
 
 def git_records(folder: Path, *arguments: str) -> list[str]:
-    """The records of a command that was given `-z`."""
-    return git(folder, *arguments).decode("utf-8", "surrogateescape").split("\0")[:-1]
+    return records_of(git(folder, *arguments))
 
 
-def read_objects(folder: Path, object_ids: Sequence[str]) -> Iterator[bytes]:
-    for start in range(0, len(object_ids), _OBJECTS_PER_BATCH):
-        batch = object_ids[start : start + _OBJECTS_PER_BATCH]
-        output = git(folder, "cat-file", "--batch", "--buffer", stdin="\n".join([*batch, ""]).encode())
-        position = 0
-        for object_id in batch:
-            end = output.index(b"\n", position)
-            size = output[position:end].rpartition(b" ")[2]
-            if not size.isdigit():
-                raise GitError(f"git has no object {object_id}", "run `git fetch`, or `git fsck` to see the damage")
-            position = end + int(size) + 2
-            yield output[end + 1 : position - 1]
+def records_of(output: bytes) -> list[str]:
+    """Split the output of a command that was given `-z`."""
+    return output.decode("utf-8", "surrogateescape").split("\0")[:-1]
+
+
+def git_environment() -> dict[str, str]:
+    return {
+        name: value
+        for name, value in os.environ.items()
+        if name not in _DROPPED_VARIABLES
+        # A trace that is sent to standard output would be read as part of the answer.
+        and not (name.startswith("GIT_TRACE") and value.startswith(("/dev/", "/proc/")))
+    }
 
 
 def as_operand(path: str) -> str:
     """A relative path that no program takes for an option, nor git for pathspec magic."""
     return f"./{path}" if path.startswith(("-", ":")) else path
+
+
+def _subcommand(arguments: tuple[str, ...]) -> str:
+    return next(word for word in arguments if not word.startswith("-") and "=" not in word)
+
+
+def _failure(folder: Path, subcommand: str, done: subprocess.CompletedProcess[bytes]) -> GitError:
+    lines = done.stderr.decode(errors="replace").strip().splitlines() or [f"exit code {done.returncode}"]
+    cause = next((line for line in lines if line.startswith(("fatal:", "error:"))), lines[0])
+    hint = f"see what `{shlex.join(['git', '-C', str(folder), 'status'])}` says"
+    if any("--add safe.directory" in line for line in lines):
+        trust = shlex.join(["git", "config", "--global", "--add", "safe.directory", str(folder)])
+        hint = f"if you trust it, run `{trust}`"
+    return GitError(f"git {subcommand} failed: {cause}", hint)

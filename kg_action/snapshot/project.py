@@ -1,18 +1,43 @@
 """Find the folder whose sources make one graph, and the git repository around it."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from kg_action.errors import UserError
 from kg_action.settings import SETTINGS_FILE
-from kg_action.snapshot.git import GitError, git
+from kg_action.snapshot.checkouts import checkout_around, variables_for
+from kg_action.snapshot.git import LOCAL_SECONDS, GitError, git, records_of
 
 
 class Repository(NamedTuple):
     top: Path
     git_dir: Path  # Shared by linked worktrees.
     object_format: str
+    variables: Mapping[str, str]  # For every git command, such as the GIT_INDEX_FILE that a hook was given.
+    runs_filters: bool = True  # A filter's command may be a script that the commit supplies.
+
+    def git(self, *arguments: str, stdin: bytes = b"", seconds: float = LOCAL_SECONDS) -> bytes:
+        return git(self.top, *arguments, stdin=stdin, variables=self.variables, seconds=seconds)
+
+    def records(self, *arguments: str, stdin: bytes = b"") -> list[str]:
+        return records_of(self.git(*arguments, stdin=stdin))
+
+    def configuration(self) -> dict[str, str]:
+        """The last value of each key. Git spells section and variable names in lower case."""
+        entries = (record.partition("\n") for record in self.records("config", "--list", "-z"))
+        return {key: value if has_value else "true" for key, has_value, value in entries}
+
+    def ignores(self, path: str) -> bool:
+        """Whether a pattern matches the path or a folder above it, even if the file is tracked."""
+        try:
+            return bool(self.git("check-ignore", "--no-index", "--", f"./{path}"))
+        except GitError:  # Exit code 1 means that none does.
+            return False
+
+    def with_variables(self, **variables: str) -> "Repository":
+        return self._replace(variables={**self.variables, **variables})
 
 
 class Project(NamedTuple):
@@ -43,33 +68,33 @@ def find_project(folder: str | Path | None, *, may_be_absent: bool = False) -> P
 
     A module may be absent from the disk and still be in every commit, as in a sparse checkout.
     """
-    start = Path(folder or ".").resolve()
-    if not start.is_dir() and (start.exists() or not may_be_absent):
-        problem = "not a folder" if start.exists() else "no such folder"
+    start = Path(os.path.realpath(folder if folder and os.path.isabs(folder) else current_folder() / (folder or "")))
+    if not os.path.isdir(start) and (os.path.lexists(start) or not may_be_absent):
+        problem = "not a folder" if os.path.lexists(start) else "no such folder"
         raise UserError(f"{problem}: {folder}", "give the folder that holds the Java sources")
     repository = _find_repository(start)
-    if repository is None or folder:
+    if folder:
         return Project(start, repository)
-    while start != repository.top and not (start / SETTINGS_FILE).is_file():
-        start = start.parent
-    return Project(start, repository)
+    around = (each for each in (start, *start.parents) if not repository or each.is_relative_to(repository.top))
+    with_settings = next((each for each in around if os.path.lexists(each / SETTINGS_FILE)), None)
+    return Project(with_settings or (repository.top if repository else start), repository)
+
+
+def current_folder() -> Path:
+    try:
+        return Path.cwd().resolve()
+    except FileNotFoundError as error:
+        raise UserError("the current folder has been deleted", "change to the project's folder") from error
 
 
 def _find_repository(folder: Path) -> Repository | None:
-    # In a linked worktree a hook inherits GIT_DIR, and git then takes whichever folder it starts in for the top.
-    checkout = next(filter(_is_checkout, (folder, *folder.parents)), None)
-    start = checkout or next(filter(os.path.isdir, (folder, *folder.parents)))
-    try:
-        output = git(start, "rev-parse", "--show-object-format", "--git-common-dir", "--show-toplevel")
-    except GitError:
-        # Reading a repository that git refuses as a plain folder would take in its ignored files.
-        if checkout:
-            raise
+    checkout = checkout_around(folder)
+    variables = variables_for(checkout)
+    if checkout is None and "GIT_DIR" not in variables:
         return None
+    # Given only GIT_DIR, as a hook in a linked worktree is, git takes whichever folder it starts in for the top.
+    start = checkout or next(filter(os.path.isdir, (folder, *folder.parents)))
+    output = git(start, "rev-parse", "--show-object-format", "--git-common-dir", "--show-toplevel", variables=variables)
     object_format, git_dir, top = os.fsdecode(output).rstrip("\n").split("\n", 2)
-    repository = Repository(Path(top).resolve(), (start / git_dir).resolve(), object_format)
+    repository = Repository(Path(top).resolve(), (start / git_dir).resolve(), object_format, variables)
     return repository if folder.is_relative_to(repository.top) else None
-
-
-def _is_checkout(folder: Path) -> bool:
-    return os.path.isfile(folder / ".git") or os.path.exists(folder / ".git" / "HEAD")

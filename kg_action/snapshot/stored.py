@@ -1,74 +1,153 @@
 """Snapshots that live in git's object store: the index, a tree and a commit."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
 from kg_action.errors import UserError
-from kg_action.snapshot.base import REGULAR_FILE_MODE, Snapshot
-from kg_action.snapshot.git import GitError, git, git_records, read_objects
+from kg_action.snapshot.base import LINK_MODE, REGULAR_FILE_MODE, Snapshot
+from kg_action.snapshot.conversions import (
+    Conversion,
+    find_conversions,
+    find_conversions_in_tree,
+    hidden_by,
+    in_utf8,
+    is_scrambled,
+    restoring_commands,
+)
+from kg_action.snapshot.git import GitError
+from kg_action.snapshot.limits import Unread, refusal_by_size
+from kg_action.snapshot.objects import blob_sizes, fetch_absent, read_blobs
 from kg_action.snapshot.project import Project, Repository
 
 
-class _Stored(Snapshot):
-    def __init__(self, project: Project, repository: Repository, blobs: dict[str, str]) -> None:
+class Stored(Snapshot):
+    """Blobs, each read as a checkout would have it. `blobs` and `links` hold paths from the repository's top."""
+
+    def __init__(
+        self, project: Project, repository: Repository, blobs: dict[str, str], links: Collection[str] = ()
+    ) -> None:
         prefix = project.prefix
         if prefix:
             blobs = {path[len(prefix) :]: blob for path, blob in blobs.items() if path.startswith(prefix)}
         self.project = project
         self.paths = list(blobs)
-        self._top = repository.top
+        self._repository = repository
         self._blobs = blobs
+        self._links = links
 
     def content_id(self, path: str) -> str | None:
-        return self._blobs.get(path)
+        return self._filtered_ids.get(path) or self._blobs.get(path)
 
-    def read_many(self, paths: Sequence[str]) -> Iterator[bytes]:
-        return read_objects(self._top, [self._blobs[path] for path in paths])
+    def is_link(self, path: str) -> bool:
+        return self.project.prefix + path in self._links
+
+    def read_many(self, paths: Sequence[str]) -> Iterator[bytes | Unread]:
+        if not paths:
+            return
+        blobs = [self._blobs[path] for path in paths]
+        fetch_absent(self._repository, self._configuration, blobs)
+        sizes = blob_sizes(self._repository, blobs)
+        refusals = list(map(refusal_by_size, paths, sizes))
+        wanted = [number for number, refusal in enumerate(refusals) if refusal is None]
+        contents = read_blobs(self._repository, [blobs[n] for n in wanted], [sizes[n] for n in wanted])
+        for path, refusal in zip(paths, refusals, strict=True):
+            yield refusal or self._real_content(path, next(contents))
+
+    def _real_content(self, path: str, content: bytes) -> bytes | Unread:
+        restored = self._restored(path) if path in self._filtered_ids else content
+        # This is an error and no result, so that nothing is cached that unlocking the filter would have to undo.
+        if isinstance(restored, bytes) and is_scrambled(path, restored) and path in self._filters:
+            raise self.refusal(path, hidden_by(self._filters[path]))
+        return restored
+
+    def _restored(self, path: str) -> bytes | Unread:
+        try:
+            content = self._repository.git(
+                "cat-file", "--filters", f"--path={self.project.prefix}{path}", self._blobs[path]
+            )
+        except GitError as error:
+            raise self.refusal(path, hidden_by(self._filters[path])) from error
+        encoding = self._own_conversions[path].encoding
+        return refusal_by_size(path, len(content)) or (in_utf8(encoding, [content])[0] if encoding else content)
+
+    @cached_property
+    def _configuration(self) -> dict[str, str]:
+        return self._repository.configuration()
+
+    @cached_property
+    def _filtered_ids(self) -> dict[str, str]:
+        """For the files that a filter restores here. The id names the command, so that it runs only on new blobs."""
+        commands = restoring_commands(self._configuration) if self._repository.runs_filters else {}
+        return {
+            path: self._made_up_id(self._blobs[path], path, commands[name], encoding or "")
+            for path, (name, encoding) in (self._own_conversions if commands else {}).items()
+            if name is not None and name in commands
+        }
+
+    @cached_property
+    def _own_conversions(self) -> dict[str, Conversion]:
+        return self.conversions(self.paths)
+
+    @cached_property
+    def _filters(self) -> dict[str, str]:
+        """`git add` obeys the attributes on disk, so those may have filtered a blob too."""
+        conversions = [*find_conversions(self.project, self.paths).items(), *self._own_conversions.items()]
+        return {path: conversion.filter for path, conversion in conversions if conversion.filter}
 
 
-class Index(_Stored):
+class Index(Stored):
     """What `git commit` would record."""
 
     def __init__(self, project: Project) -> None:
         repository = project.require_repository("--staged")
         prefix = project.prefix
-        blobs, unmerged = {}, set()
-        for record in git_records(repository.top, "ls-files", "--stage", "-z"):
+        blobs, links, unmerged = {}, set(), set()
+        for record in repository.records("ls-files", "--stage", "-z"):
             details, _, path = record.partition("\t")
             if details[-1] != "0":
                 unmerged.add(path)
             elif details.startswith(REGULAR_FILE_MODE):
                 blobs[path] = details[7:-2]
-        super().__init__(project, repository, blobs)
+            elif details.startswith(LINK_MODE):
+                links.add(path)
+        super().__init__(project, repository, blobs, links)
         self.unmerged = frozenset(path.removeprefix(prefix) for path in unmerged if path.startswith(prefix))
-        self._empty_blob = self.blob_id(b"")
+        # After `git add --intent-to-add` a file is listed as empty, yet no commit includes it.
+        empty_blob = self.blob_id(b"")
+        self._empty = {path for path, blob in self._blobs.items() if blob == empty_blob}
 
     def content_id(self, path: str) -> str | None:
-        blob = self._blobs.get(path)
-        # After `git add --intent-to-add` a file is listed as empty, yet no commit includes it.
-        if blob == self._empty_blob and self.project.prefix + path not in self._to_be_committed:
+        if path in self._empty and self.project.prefix + path not in self._to_be_committed:
             return None
-        return blob
+        return self._filtered_ids.get(path) or self._blobs.get(path)
+
+    def conversions(self, paths: Sequence[str]) -> dict[str, Conversion]:
+        return find_conversions(self.project, paths, staged=True)
 
     @cached_property
     def _to_be_committed(self) -> set[str]:
-        empty_tree = git(self._top, "hash-object", "-t", "tree", "--stdin").decode().strip()
+        empty_tree = self._repository.git("hash-object", "-t", "tree", "--stdin").decode().strip()
         options = ("--cached", "--ita-invisible-in-index", "--name-only", "-z")
-        return set(git_records(self._top, "diff-index", *options, empty_tree))
+        return set(self._repository.records("diff-index", *options, empty_tree))
 
 
-class Tree(_Stored):
+class Tree(Stored):
     """The files of a commit, or of a tree that never became one, such as a blocked `git commit -a`."""
 
     def __init__(self, project: Project, revision: str) -> None:
         repository = project.require_repository(f"revision {revision!r}")
-        blobs = {}
-        tree = _resolve(repository, revision, "tree")
-        for record in git_records(repository.top, "ls-tree", "-r", "-z", "--full-tree", tree):
-            if record.startswith(REGULAR_FILE_MODE):
-                details, _, path = record.partition("\t")
+        blobs, links = {}, set()
+        self._tree = _resolve(repository, revision, "tree")
+        for record in repository.records("ls-tree", "-r", "-z", "--full-tree", self._tree):
+            details, _, path = record.partition("\t")
+            if details.startswith(REGULAR_FILE_MODE):
                 blobs[path] = details[12:]
-        super().__init__(project, repository, blobs)
+            elif details.startswith(LINK_MODE):
+                links.add(path)
+        super().__init__(project, repository, blobs, links)
+
+    def conversions(self, paths: Sequence[str]) -> dict[str, Conversion]:
+        return find_conversions_in_tree(self.project, self._tree, paths)
 
 
 class Commit(Tree):
@@ -83,7 +162,7 @@ def resolve_commit(repository: Repository, revision: str) -> str:
 
 def _resolve(repository: Repository, revision: str, kind: str) -> str:
     try:
-        output = git(repository.top, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{{kind}}}")
+        output = repository.git("rev-parse", "--verify", "--end-of-options", f"{revision}^{{{kind}}}")
     except GitError as error:
         raise UserError(f"no such commit: {revision}", "check the name, or fetch it with `git fetch`") from error
     object_id = output.decode().strip()

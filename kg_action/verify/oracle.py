@@ -48,7 +48,7 @@ def run_oracle(snapshot: Snapshot, jdk: Jdk, classpath: Sequence[Path] = ()) -> 
 def decoded_sources(snapshot: Snapshot) -> Iterator[tuple[str, str]]:
     paths = list(snapshot.sources)
     for path, content in zip(paths, snapshot.read_many(paths), strict=True):
-        yield path, decode_source(content, snapshot.settings.encoding)
+        yield path, decode_source(content, snapshot.settings.encoding) if isinstance(content, bytes) else ""
 
 
 def _copy_sources(snapshot: Snapshot, folder: Path) -> dict[str, str]:

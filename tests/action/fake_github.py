@@ -29,6 +29,7 @@ class Fault:
     stored: bool = False  # The request takes effect, and only its answer is lost.
     stored_late: bool = False  # It takes effect just before the next request of its kind.
     hangs: bool = False
+    drips: bool = False  # The answer comes a byte at a time, for ever.
 
 
 class FakeGitHub:
@@ -89,7 +90,13 @@ class FakeGitHub:
             self._late.append(carry_out)
         if fault.hangs:
             self._closing.wait()
+        if fault.drips:
+            return fault.status, {"Content-Length": 10**6}, self._drip()
         return fault.status, fault.headers, {"message": fault.message}
+
+    def _drip(self):
+        while not self._closing.wait(0.05):
+            yield b" "
 
     def _rest(self, method, path, query, data):
         if path == "/user":
@@ -147,13 +154,14 @@ class _Handler(BaseHTTPRequestHandler):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         query = dict(parse_qsl(url.query))
         status, headers, content = self.server.github.answer(self.command, url.path, query, self.headers, body)
-        content = content if isinstance(content, bytes) else json.dumps(content).encode()
+        content = json.dumps(content).encode() if isinstance(content, dict | list) else content
+        pieces, length = ([content], {"Content-Length": len(content)}) if isinstance(content, bytes) else (content, {})
         try:
             self.send_response(status)
-            for name, value in {"Content-Type": "application/json", "Content-Length": len(content), **headers}.items():
+            for name, value in {"Content-Type": "application/json", **length, **headers}.items():
                 self.send_header(name, str(value))
             self.end_headers()
-            self.wfile.write(content)
+            self.wfile.writelines(pieces)
         except ConnectionError:
             pass  # The client timed out.
 

@@ -110,7 +110,7 @@ class Hub:
         }
         return self.run("push", payload, self.sha("main" if payload.get("deleted") else ref), inputs)
 
-    def run(self, event, payload, sha, inputs=None, workspace=None):
+    def run(self, event, payload, sha, inputs=None, workspace=None, variables=None):
         folders = {
             name: self._folder / f"{name}-{next(self._serial)}" for name in ("home", "workflow", "file_commands")
         }
@@ -123,7 +123,7 @@ class Hub:
             file.touch()
 
         seen = {name: f"/github/{name}" if self._image else str(folder) for name, folder in folders.items()}
-        env = runner_variables(self.github, event, sha, inputs or {}, seen)
+        env = runner_variables(self.github, event, sha, inputs or {}, seen) | (variables or {})
         if self._image:
             mounts = {folder: seen[name] for name, folder in folders.items()}
             result = run(self._image.command([], mounts, env, seen["workspace"]))

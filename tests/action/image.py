@@ -17,7 +17,7 @@ from tests.support import PROJECT, run
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "kg-action-tests"
 CONTEXT = ("Dockerfile", ".dockerignore", "requirements/runtime.lock", "kg_action", "templates", "hooks")
 NAME = "localhost/kg-action-test"
-STAND_IN = "localhost/kg-action-stand-in:bookworm"
+STAND_IN = "localhost/kg-action-stand-in:trixie"
 
 
 @contextlib.contextmanager
@@ -41,8 +41,8 @@ class Docker:
         self._tag = tag
         _checked("docker", "build", "--tag", tag, PROJECT)
 
-    def command(self, arguments, mounts, env, workdir):
-        options = _run_options(mounts, env)
+    def command(self, arguments, mounts, env, workdir, program=None):
+        options = _run_options(mounts, env) + ([f"--entrypoint={program}"] if program else [])
         return [
             "docker",
             "run",
@@ -74,11 +74,11 @@ class Buildah:
         self._config = json.loads(self._call("inspect", "--type=image", tag))["OCIv1"]["config"]
         self._container = self._call("from", "--pull-never", f"--name=kg-action-{os.urandom(4).hex()}", tag)
 
-    def command(self, arguments, mounts, env, workdir):
+    def command(self, arguments, mounts, env, workdir, program=None):
         options = ["--isolation=chroot", f"--workingdir={workdir}", *_run_options(mounts, env)]
         # Unlike Docker, `buildah run` leaves the image's entry point and default command to its caller.
-        program = [*self._config["Entrypoint"], *(arguments or self._config["Cmd"])]
-        return [*self._buildah, "run", *options, self._container, "--", *program]
+        words = [*([program] if program else self._config["Entrypoint"]), *(arguments or self._config["Cmd"])]
+        return [*self._buildah, "run", *options, self._container, "--", *words]
 
     def close(self):
         self._call("rm", self._container)
@@ -87,7 +87,7 @@ class Buildah:
         with tempfile.TemporaryDirectory(dir=CACHE) as folder:
             root = Path(folder, "root")
             packages = "--include=python3,python3-venv,ca-certificates"
-            _checked("debootstrap", "--variant=minbase", packages, "bookworm", root)
+            _checked("debootstrap", "--variant=minbase", packages, "trixie", root)
             for leftover in [*root.glob("var/cache/apt/archives/*.deb"), *root.glob("var/lib/apt/lists/*_*")]:
                 leftover.unlink()
             container = self._call("from", "scratch")

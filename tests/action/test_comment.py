@@ -123,7 +123,9 @@ def test_read_only_token_is_no_failure(hub, sender):
     hub.github.can_comment = False
     step = hub.pull_request(**sender)
     assert (step.code, step.annotations("warning"), step.annotations("error")) == (0, [], [])
-    assert "read-only token" in step.annotations("notice")[0]
+    [notice] = step.annotations("notice")
+    assert "read-only token" in notice
+    assert ("`pull-requests: write`" in notice) == ("sender" in sender)  # It helps Dependabot, but no fork.
     assert "Asking the graph" in step.summary
 
 
@@ -183,6 +185,21 @@ def test_rate_limits_are_obeyed(github, status, message, headers, seconds):
 
 def test_waiting_is_bounded(github):
     github.faults = [Fault("POST", 429, times=100)]
-    with mock.patch.object(api, "sleep") as sleep, pytest.raises(api.ApiFailure):
+    waits = []
+    with (
+        mock.patch.object(api, "sleep", waits.append),
+        mock.patch.object(api, "monotonic", lambda: sum(waits)),
+        pytest.raises(api.ApiFailure),
+    ):
         publish(github, "New")
-    assert [call.args for call in sleep.call_args_list] == [(60,), (60,)]
+    assert waits == [60]
+
+
+@pytest.mark.parametrize("fault", [Fault("GET", 200, drips=True), Fault("GET", 202, times=100)], ids=["drip", "202"])
+def test_an_answer_that_never_ends_meets_the_deadline_and_leaves_the_verdict(local_hub, fault, monkeypatch):
+    monkeypatch.setattr(api, "DEADLINE_SECONDS", 0.5)
+    local_hub.commit("topic", LOG_SUM, extract=False)
+    local_hub.github.faults = [Fault(**vars(fault))]
+    step = local_hub.pull_request()
+    assert (step.code, local_hub.github.comments) == (1, [])
+    assert "in 0.5 seconds" in step.annotations("warning")[0]

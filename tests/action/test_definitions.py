@@ -1,10 +1,7 @@
 """action.yml, the code, the manual and the workflows agree, and pass their linters."""
 
-import os
 import re
-import shutil
 import sys
-import sysconfig
 
 import pytest
 import yaml
@@ -15,15 +12,10 @@ from kg_action.bench.questions import DEFAULT_QUESTIONS
 from tests.action.hub import ACTION
 from tests.action.recipes import MANUAL, RECIPES, is_ours, recipe_with, steps_of
 from tests.report.shop import ROUND_TOTAL
-from tests.support import PROJECT, run, write_files
+from tests.support import PROJECT, run, tool, write_files
 
 WORKFLOWS = sorted((PROJECT / ".github/workflows").glob("*.yml"))
 needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="the script is written for a Linux runner")
-
-
-def tool(name):
-    found = shutil.which(name, path=os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]]))
-    return found or pytest.skip(f"needs {name}")
 
 
 def documented(heading):

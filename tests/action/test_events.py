@@ -174,6 +174,18 @@ def test_sparse_checkout_of_a_module(hub):
     assert run(["git", "count-objects", "-v"], workspace).stdout == objects
 
 
+@pytest.mark.parametrize("depth", [1, 2])
+def test_a_checkout_without_trees_still_has_its_base(hub, depth):
+    hub.origin.git("config", "uploadpack.allowFilter", "true")
+    hub.commit("main", ROUND_TOTAL, extract=False)
+    hub.commit("topic", files={"README.md": "Shop\n"}, extract=False)
+    merged = hub.merge("topic")
+    workspace = hub.checkout(merged, f"--depth={depth}", "--filter=tree:0")
+    assert list((workspace / ".git/objects/pack").glob("*.promisor"))
+    step = hub.run("pull_request", hub.pull_request_payload(), merged, workspace=workspace)
+    assert (step.code, step.status, step.report["base"]) == (0, "inherited", {"sha": hub.sha("main")})
+
+
 def test_checkout_without_git(local_hub):
     workspace = local_hub.checkout(local_hub.first)
     (workspace / ".git").rename(workspace.parent / "elsewhere")

@@ -3,6 +3,7 @@
 import asyncio
 import base64
 import os
+import shutil
 
 import mcp
 
@@ -64,3 +65,16 @@ def test_nothing_in_the_workspace_is_imported_or_run(image_hub):
     step = image_hub.run("pull_request", image_hub.pull_request_payload(), merged, workspace=workspace)
     assert (step.code, step.report["base"]) == (0, {"sha": image_hub.first})
     assert not (workspace / "ran").exists()
+
+
+def test_a_checkout_that_keeps_its_refs_in_a_reftable(image, image_hub):
+    image_hub.commit("topic", ROUND_TOTAL, extract=False)
+    merged = image_hub.merge("topic")
+    workspace = image_hub.checkout(merged)
+    # This machine's git may be too old to make one. Version 2.47 cannot migrate reflogs.
+    shutil.rmtree(workspace / ".git/logs")
+    migrate = ["refs", "migrate", "--ref-format=reftable"]
+    assert run(image.command(migrate, {workspace: "/repo"}, {}, "/repo", program="git")) == (0, "", "")
+    assert (workspace / ".git/reftable").is_dir()
+    step = image_hub.run("pull_request", image_hub.pull_request_payload(), merged, workspace=workspace)
+    assert (step.code, step.status, step.report["base"]) == (1, "forgotten", {"sha": image_hub.first})

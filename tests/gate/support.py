@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -69,3 +70,21 @@ def follow_hint(result, folder):
 def path_without_the_tool():
     folders = os.environ["PATH"].split(os.pathsep)
     return os.pathsep.join(folder for folder in folders if not shutil.which("kg-action", path=folder))
+
+
+STREAM_FAULTS = {
+    "reader left": "",
+    "closed": "<&- >&- 2>&-",
+    "read-only": "1</dev/null 2</dev/null",
+    **({"disk full": ">/dev/full 2>&1"} if sys.platform == "linux" else {}),
+}
+
+
+def run_with_streams(command, folder, fault, env=None, stdin=b""):
+    """The exit code of a command whose output goes to a pipe with no reader, unless the fault sends it elsewhere."""
+    reader, writer = os.pipe()
+    os.close(reader)
+    shell = ["sh", "-c", f'exec "$@" {STREAM_FAULTS[fault]}', "sh", *command]
+    with open(writer, "wb") as pipe:
+        env = {**os.environ, **(env or {})}
+        return subprocess.run(shell, cwd=folder, env=env, input=stdin, stdout=pipe, stderr=pipe).returncode

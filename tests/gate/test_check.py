@@ -155,7 +155,7 @@ def test_a_syntax_error_is_named_when_it_changes_the_graph(shop):
 
 
 def test_fix_warns_about_a_graph_near_githubs_limit(shop, monkeypatch, capsys):
-    monkeypatch.setattr("kg_action.gate.store._WARN_FROM_BYTES", 100)
+    monkeypatch.setattr("kg_action.gate.cautions._WARN_FROM_BYTES", 100)
     shop.write(NEW_CALL)
     assert main(["check", str(shop.root), "--fix"]) == 0
     assert "GitHub warns at 50 MB" in capsys.readouterr().err

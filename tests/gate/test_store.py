@@ -3,8 +3,11 @@ import os
 import pytest
 
 from kg_action.errors import UserError
-from kg_action.gate.store import NewerGraph, size_warning, write_graph
+from kg_action.gate.cautions import cautions
+from kg_action.gate.store import NewerGraph, write_graph
 from kg_action.graph.reader import ForeignFile
+from kg_action.snapshot.project import find_project
+from kg_action.snapshot.worktree import WorkTree
 from tests.gate.support import NEW_CALL, STAMP, build_of, restamp
 
 needs_links = pytest.mark.skipif(os.name == "nt", reason="symbolic links need privileges on Windows")
@@ -66,7 +69,8 @@ def test_a_folder_is_not_replaced(shop):
         write_graph(shop.root / "src", build_of(shop.root), force=True)
 
 
-def test_the_size_warning_comes_before_githubs_and_names_the_remedies():
-    assert size_warning("graph.json", 40 * 2**20) is None
-    warning = size_warning("graph.json", 47 * 2**20)
+def test_the_size_warning_comes_before_githubs_and_names_the_remedies(shop):
+    snapshot = WorkTree(find_project(shop.root))
+    assert list(cautions(snapshot, "graph.json", 40 * 2**20)) == []
+    [warning] = cautions(snapshot, "graph.json", 47 * 2**20)
     assert all(part in warning for part in ("graph.json is 47 MB", "50 MB", "exclude", "one graph per module"))

@@ -131,3 +131,34 @@ def test_equivalent_bytes_are_remembered_for_those_sources_alone(shop, tmp_path)
     assert judged() == (True, State.FRESH)
     shop.write(NEW_CALL)
     assert judged() == (False, State.STALE)
+
+
+def before(line, addition):
+    return lambda text: text.replace(line, addition + line, 1)
+
+
+STALE_MEMBER = b'    "total()": [\n     "calls shop.Tax#refund()"\n    ],\n'
+
+
+@pytest.mark.parametrize(
+    "mangle",
+    [
+        before(b'    "total()": [', STALE_MEMBER),
+        before(b'   "class shop.Cart": {', b'   "class shop.Cart": {\n' + STALE_MEMBER[:-2] + b"\n   },\n"),
+        before(b'  "src/shop/Cart.java": {', b'  "src/shop/Cart.java": {\n   "class shop.Gone": {\n   }\n  },\n'),
+        before(b' "files": {', b' "files": {"Gone.java": {}},\n'),
+        before(b' "files": {', b' "Gone.java": {"class Gone": {}},\n'),
+        before(b' "files": {', b' "extractor": 999,\n'),
+        lambda text: text.replace(
+            b'[\n     "calls shop.Tax#rate()"\n    ]', b'{"calls shop.Tax#rate()": "calls X#y()"}'
+        ),
+        lambda text: text.replace(b'"clear()": [\n    ]', b'"clear()": ""'),
+        *(lambda text, n=n: text.replace(STAMP, b'"extractor": %s,' % n) for n in (b"1e999", b"true", b'"1"', b"NaN")),
+        lambda text: text.replace(b'"format": 1', b'"format": null'),
+    ],
+)
+def test_nothing_hides_from_the_comparison_behind_a_repeated_or_misshapen_entry(build, mangle):
+    content = mangle(build.text())
+    assert content != build.text()
+    for layout in (content, content.replace(b"\n ", b"\n")):
+        assert verdict_on(layout, build).state is State.DAMAGED

@@ -1,5 +1,6 @@
 """Whatever happens to a run, its workers or its cache, the graph on disk is whole and the next run is right."""
 
+import contextlib
 import os
 import random
 import shutil
@@ -16,11 +17,10 @@ from kg_action.indexer.builder import Builder
 from kg_action.snapshot.project import find_project
 from kg_action.snapshot.worktree import WorkTree
 from kg_action.synth.repository import write_repository
-from tests.support import Repo, run
+from tests.support import Repo, posix_only, run
 
 EXTRACT = [sys.executable, "-P", "-m", "kg_action", "extract", "--quiet"]
 OLD_GRAPH = b'{\n "generator": "kg-action",\n "format": 1,\n "extractor": 1,\n "files": {\n\n }\n}\n'
-posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX resource limits")
 
 
 @pytest.fixture(scope="module")
@@ -95,7 +95,21 @@ def test_damage_to_any_table_is_noticed(tmp_path, damage):
 
 
 def test_a_cache_folder_that_cannot_be_made_is_done_without(root, expected):
-    assert extracted(root, KG_ACTION_CACHE=str(root / "graph.json" / "cache")) == expected
+    result = run(EXTRACT, root, {"KG_ACTION_CACHE": str(root / "graph.json" / "cache")})
+    assert (result.code, (root / "graph.json").read_bytes()) == (0, expected)
+    assert result.stderr.startswith("warning: KG_ACTION_CACHE")
+
+
+@pytest.mark.parametrize("lock", ["IMMEDIATE", "EXCLUSIVE"])
+def test_a_locked_cache_is_waited_for_only_once(root, expected, lock, monkeypatch):
+    monkeypatch.setattr(cache, "_LOCK_WAIT_SECONDS", 0.05)
+    source = next(root.rglob("*.java"))
+    source.write_bytes(source.read_bytes() + b"// Note\n")
+    with contextlib.closing(sqlite3.connect(cache_file(root))) as holder:
+        holder.execute(f"BEGIN {lock}")
+        builder = Builder(cache_file(root).parent, workers=1)
+        assert builder.build(WorkTree(find_project(root))).text() == expected
+        assert not builder.cache.is_on_disk or builder.cache._database.execute("PRAGMA busy_timeout").fetchone() == (0,)
 
 
 def test_a_read_only_cache_is_still_read(root, expected):

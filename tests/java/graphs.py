@@ -1,10 +1,13 @@
 """Build a graph in this process, from files held in memory."""
 
+import os
 from pathlib import Path
+from unittest import mock
 
 from kg_action.graph.model import EXTRACTED
 from kg_action.indexer.builder import Builder
 from kg_action.snapshot.base import Snapshot
+from kg_action.snapshot.limits import refusal_by_size
 from kg_action.snapshot.project import Project
 
 CASES = Path(__file__).with_name("cases")
@@ -20,7 +23,10 @@ class Files(Snapshot):
         return self.blob_id(self.files[path]) if path in self.files else None
 
     def read_many(self, paths):
-        return (self.files[path] for path in paths)
+        return (refusal_by_size(path, len(self.files[path])) or self.files[path] for path in paths)
+
+    def is_link(self, path):
+        return False
 
 
 def sources_in(folder):
@@ -28,7 +34,9 @@ def sources_in(folder):
 
 
 def build(files):
-    return Builder(None).build(Files(files))
+    """A crash on one file would otherwise be only a warning, and no test would see it."""
+    with mock.patch.dict(os.environ, KG_ACTION_DEBUG="1"):
+        return Builder(None).build(Files(files))
 
 
 def facts(files, relation="calls"):

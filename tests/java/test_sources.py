@@ -4,7 +4,7 @@ import codecs
 
 import pytest
 
-from kg_action.java.syntax.reader import MAX_FILE_BYTES
+from kg_action.snapshot.limits import MOST_SOURCE_BYTES
 from tests.java.graphs import build, facts
 
 WESTERN = "class Café {\n  // Größe\n  void größe() {}\n  void go() {\n    größe();\n  }\n}\n"
@@ -125,7 +125,7 @@ def test_long_and_deep_code_is_read(statement):
         ("class A { void f() " + "{" * 50_000 + "}" * 50_000 + " }", "nested more than 200 levels deep"),
         ("class A {" * 5000 + "}" * 5000, "nested more than 200 levels deep"),
         ("class A { " + "List<" * 5000 + "A" + ">" * 5000 + " a; }", "nested more than 200 levels deep"),
-        ("class A {}" + " " * MAX_FILE_BYTES, "larger than 8 MiB"),
+        ("class A {}" + " " * MOST_SOURCE_BYTES, "larger than 8 MiB"),
     ],
     ids=["parentheses", "blocks", "classes", "types", "size"],
 )

@@ -12,7 +12,7 @@ from kg_action.query.workspace import Workspace
 from kg_action.server import watch
 from kg_action.server.notifier import is_local
 from kg_action.server.session import Session
-from tests.support import write_files
+from tests.support import Repo, write_files
 
 TARGET = {"src/Bell.java": "class Bell { static void ring() {} }"}
 
@@ -136,3 +136,33 @@ def test_only_local_file_systems_are_trusted_to_notify():
     assert is_local(Path("/srv/code"), table)
     assert not is_local(Path("/my share/code"), table)
     assert not is_local(Path("/home/me/code"), table)
+
+
+def test_a_folder_that_becomes_a_repository_and_stops_being_one(tmp_path, ask):
+    project = tmp_path / "top/module"
+    write_files(project, TARGET | {".gitignore": "gen/\n", "gen/Made.java": caller("Made")})
+    assert "Made.java" in ask(project, settled=True)
+    Repo(tmp_path / "top")
+    assert "Made.java" not in ask(project)
+    ask(project, settled=True)
+    (tmp_path / "top/.git").rename(tmp_path / "gone")
+    assert "Made.java" in ask(project)
+
+
+def test_configuration_that_is_included_and_attributes_outside_the_sources(repo, tmp_path, ask):
+    repo.write(TARGET | {"One.java": caller("One"), "Two.java": caller("Two")})
+    included = tmp_path / "included"
+    repo.git("config", "include.path", included)
+    ignoring = f"[core]\nexcludesFile = {(tmp_path / 'ignore').as_posix()}\n"
+    steps = [
+        (lambda: write_files(tmp_path, {"included": ignoring, "ignore": "One.java\n"}), "One.java go"),
+        (lambda: write_files(tmp_path, {"ignore": "Two.java\n"}), "Two.java go"),
+    ]
+    for change, sign in steps:
+        assert sign in ask(repo.root, settled=True)
+        change()
+        assert sign not in ask(repo.root)
+    repo.write({"Three.java": caller("Three").encode("cp037")})
+    assert "Three.java go" not in ask(repo.root, settled=True)
+    repo.write({".git/info/attributes": "Three.java working-tree-encoding=IBM037\n"})
+    assert "Three.java go" in ask(repo.root)

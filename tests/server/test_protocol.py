@@ -35,6 +35,10 @@ def test_a_client_gets_the_tools_that_the_benchmark_counts_and_the_text_that_the
             assert "depth has the wrong type" in await call(client, "graph_impact", symbol="Cart", depth=True)
             assert "choose from include, exclude, only" in await call(client, "explore", symbol="Cart", tests="no")
             assert "longer than 2,000" in await call(client, "explore", symbol="<" * 100_000)
+            assert "holds a NUL" in await call(client, "graph_impact", base="a\0b")
+            as_gemini_sends_it = await call(client, "graph_impact", symbol="Cart", depth=2.0, wait_for_previous=True)
+            assert as_gemini_sends_it == await call(client, "graph_impact", symbol="Cart", depth=2)
+            assert "depth has the wrong type" in await call(client, "graph_impact", symbol="Cart", depth=2.5)
             assert "there is no tool" in await call(client, "graph_magic", symbol="Cart")
 
     asyncio.run(talk())
@@ -113,3 +117,16 @@ def test_queries_and_the_benchmark_do_not_load_the_sdk():
     modules = run([sys.executable, "-c", script]).stdout
     assert "'kg_action.query.tools'" in modules
     assert "'mcp" not in modules
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_odd_names_and_a_vanished_folder_do_not_end_the_server(repo):
+    repo.write({"A.java": "class A { static void a() {} }", "caf\udce9/B.java": "class B { void b() { A.a(); } }"})
+
+    async def talk():
+        async with connect(cwd=repo.root) as client:
+            assert "B.java b:1" in await call(client, "graph_callers", symbol="A.a")
+            shutil.rmtree(repo.root)
+            assert (await call(client, "graph_callers", symbol="A.a")).startswith("error: the current folder")
+
+    asyncio.run(talk())

@@ -1,10 +1,12 @@
 import codecs
+from pathlib import Path
 
 import pytest
 
 from kg_action.errors import UserError
 from kg_action.settings import Settings, parse_settings
 
+ROOT = Path("/project").absolute()
 TEXT = '# Café\ngraph = "docs/calls.json"\nexclude = ["**/test/**"]\nencoding = "Latin-1"\n'
 
 
@@ -20,7 +22,7 @@ TEXT = '# Café\ngraph = "docs/calls.json"\nexclude = ["**/test/**"]\nencoding =
     ids=["plain", "bom-crlf", "cr", "utf-16", "cp1252-comment"],
 )
 def test_files_as_editors_save_them(content):
-    assert parse_settings(content) == Settings("docs/calls.json", (), ("**/test/**",), "iso8859-1")
+    assert parse_settings(content, ROOT) == Settings("docs/calls.json", (), ("**/test/**",), "iso8859-1")
 
 
 @pytest.mark.parametrize(
@@ -37,6 +39,7 @@ def test_files_as_editors_save_them(content):
         (b'exclude = ["../a"]', "not supported", "relative to"),
         (b'exclude = ["caf\xe9"]', "not UTF-8", "save it as UTF-8"),
         (b'encoding = "klingon"', "unknown `encoding`", "utf-8"),
+        (b'encoding = "idna"', "unknown `encoding`", "utf-8"),
         (b'encoding = "base64"', "unknown `encoding`", "utf-8"),
         (b'graph = "../g.json"', "not a file inside the project", "docs/graph.json"),
         (b'graph = "/g.json"', "not a file inside the project", "docs/graph.json"),
@@ -49,7 +52,7 @@ def test_files_as_editors_save_them(content):
 )
 def test_a_bad_setting_names_the_cause_and_the_fix(content, message, hint):
     with pytest.raises(UserError) as caught:
-        parse_settings(content)
+        parse_settings(content, ROOT)
     assert message in caught.value.message
     assert hint in caught.value.hint
 

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from kg_action.errors import UserError
+from kg_action.snapshot.disk import extended_form
 from kg_action.snapshot.project import find_project
 from kg_action.snapshot.stored import Commit, Index, Tree
 from kg_action.snapshot.worktree import WorkTree
@@ -205,3 +206,15 @@ def test_a_bad_revision_is_named(repo, revision):
     for kind in (Commit, Tree):
         with pytest.raises(UserError, match=" commit: "):
             kind(find_project(repo.root), revision)
+
+
+@pytest.mark.parametrize(
+    ("path", "expected"),
+    [
+        (r"C:\shop\src/a/A.java", r"\\?\C:\shop\src\a\A.java"),
+        (r"\\server\share\src/A.java", r"\\?\UNC\server\share\src\A.java"),
+        (r"\\?\C:\shop\A.java", r"\\?\C:\shop\A.java"),
+    ],
+)
+def test_the_form_in_which_windows_opens_a_long_path(path, expected):
+    assert extended_form(path) == expected

@@ -51,7 +51,8 @@ def _add_super_builder(draft: ClassDraft, options: dict[str, str], properties: l
     variables = tuple(variable for variable, _ in draft.type_parameters)
     own = (("C", (draft.own_type,)), ("B", ((m.GENERIC, name, (*variables, "C", "B"), None),)))
     builder = _builder_class(draft, name, draft.type_parameters + own)
-    if draft.superclass and builder.superclass is None:
+    # The grammar also lets a class extend an array.
+    if draft.superclass and draft.superclass[0] != m.ARRAY and builder.superclass is None:
         parent = _name_of(draft.superclass)
         arguments = () if isinstance(draft.superclass, str) else draft.superclass[2]
         builder.superclass = (m.GENERIC, f"{parent}.{parent.rpartition('.')[2]}Builder", (*arguments, "C", "B"), None)

@@ -5,14 +5,13 @@ from typing import NamedTuple
 import tree_sitter_java
 from tree_sitter import Language, Node, Parser
 
+from kg_action.java import NOT_READ
 from kg_action.java.syntax import cleaning, declarations
 from kg_action.java.syntax.decoding import decode_source
 from kg_action.java.syntax.draft import ClassDraft
 from kg_action.java.syntax.header import split_header
 from kg_action.java.syntax.model import FINAL, FileDecl, Packed, Statement
 from kg_action.java.syntax.reading import MAX_NESTING, Reading, TooDeep, line_of
-
-MAX_FILE_BYTES = 8 * 1024 * 1024
 
 _PARSER = Parser(Language(tree_sitter_java.language()))
 
@@ -23,8 +22,6 @@ class SourceFile(NamedTuple):
 
 
 def read_source(content: bytes, encoding: str | None) -> SourceFile:
-    if len(content) > MAX_FILE_BYTES:
-        return _refused(1, f"larger than {MAX_FILE_BYTES >> 20} MiB")
     text, conflict = cleaning.our_side_of_conflicts(decode_source(content, encoding))
     problems = [(conflict, "merge conflict markers; only the first side was read")] if conflict else []
     header, text = split_header(cleaning.without_comments(text, keep_words="lombok" in text))
@@ -42,11 +39,11 @@ def read_source(content: bytes, encoding: str | None) -> SourceFile:
     try:
         return SourceFile(FileDecl(*header, _read_classes(reading, root), tuple(problems)), reading.bodies)
     except TooDeep as error:
-        return _refused(error.line, f"nested more than {MAX_NESTING} levels deep")
+        return unread_source(f"nested more than {MAX_NESTING} levels deep", "split the file, or exclude it", error.line)
 
 
-def _refused(line: int, cause: str) -> SourceFile:
-    return SourceFile(FileDecl(problems=((line, f"not read: {cause}; split the file, or exclude it"),)), [])
+def unread_source(cause: str, hint: str, line: int = 1) -> SourceFile:
+    return SourceFile(FileDecl(problems=((line, f"{NOT_READ}{cause}; {hint}"),)), [])
 
 
 def _parse(text: str) -> tuple[bytes, Node]:

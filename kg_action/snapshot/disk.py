@@ -1,0 +1,53 @@
+"""Read a project's files from the disk, never through a link and never past a limit."""
+
+import ntpath
+import os
+import stat
+from pathlib import Path
+
+from kg_action.snapshot.limits import Unread, refusal_by_size
+
+
+class Disk:
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._folder_is_real: dict[str, bool] = {"": True}
+
+    def read(self, path: str) -> bytes | Unread | None:
+        """None where there is no regular file. Raises OSError."""
+        if not is_inside(path) or not self._is_real_folder(path.rpartition("/")[0]):
+            return None
+        file = openable(os.path.join(self._root, path))
+        try:
+            found = os.lstat(file)
+            if not stat.S_ISREG(found.st_mode):
+                return None
+            if refusal := refusal_by_size(path, found.st_size):
+                return refusal
+            with open(file, "rb", buffering=0) as stream:
+                return stream.read()
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+
+    def _is_real_folder(self, folder: str) -> bool:
+        """A link anywhere along a path could lead out of the project."""
+        if folder not in self._folder_is_real:
+            location = self._root / folder
+            self._folder_is_real[folder] = Path(os.path.realpath(location)) == location
+        return self._folder_is_real[folder]
+
+
+def is_inside(path: str) -> bool:
+    return not os.path.isabs(path) and "/../" not in f"/{path}/"
+
+
+def openable(path: str) -> str:
+    """Windows reports a path of over 260 characters as missing, unless it is written in the extended form."""
+    return extended_form(path) if os.name == "nt" else path
+
+
+def extended_form(path: str) -> str:
+    path = ntpath.normpath(path)
+    if path.startswith("\\\\?\\"):
+        return path
+    return "\\\\?\\UNC" + path[1:] if path.startswith("\\\\") else "\\\\?\\" + path
