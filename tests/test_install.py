@@ -1,6 +1,7 @@
 """The package as users get it, run away from this checkout."""
 
 import os
+import re
 import shutil
 import sys
 import sysconfig
@@ -8,9 +9,9 @@ import venv
 
 import pytest
 
+from kg_action import __version__
+from tests.distribution import source_repository
 from tests.support import PROJECT, Repo, run
-
-PACKAGED = ("kg_action", "templates", "hooks", "pyproject.toml", "README.md", "LICENSE", ".gitignore")
 
 
 def install(source, folder):
@@ -27,17 +28,21 @@ def install(source, folder):
     return shutil.which("kg-action", path=paths["scripts"])
 
 
+def pin_of(program, repo):
+    result = run([program, "init", "--action", "OWNER/kg-action", "--dry-run"], repo.root)
+    return re.findall(r"(?:rev: |kg-action@)(\S+)", result.stdout) or result.stderr
+
+
 @pytest.mark.parametrize("form", ["wheel", "git"])
-def test_an_installed_copy_extracts_checks_reports_and_serves(form, tmp_path):
-    release = Repo(tmp_path / "release")
-    for name in PACKAGED:
-        (shutil.copytree if (PROJECT / name).is_dir() else shutil.copy)(PROJECT / name, release.root / name)
-    release.commit()
+def test_an_installed_copy_pins_its_commit_extracts_checks_reports_and_serves(form, tmp_path):
+    release = source_repository(tmp_path / "release")
+    commit = release.git("rev-parse", "HEAD")
     source = f"git+{release.root.as_uri()}"
-    if form == "wheel":
+    if form == "wheel":  # By way of the source package, which has no git.
         assert run([sys.executable, "-m", "build", "--no-isolation"], release.root).code == 0
         (source,) = (release.root / "dist").glob("*.whl")
     program = install(source, tmp_path.resolve() / "environment")
+    shutil.move(release.root, tmp_path / "gone")
 
     shop = Repo(shutil.copytree(PROJECT / "examples" / "shop", tmp_path / "shop"))
     shop.commit()
@@ -48,5 +53,18 @@ def test_an_installed_copy_extracts_checks_reports_and_serves(form, tmp_path):
     shop.commit()
     assert "Extra#go()" in run([program, "report", "--base", "HEAD~1"], shop.root).stdout
     assert run([program, "serve", "--selftest"], shop.root).code == 0
+    assert pin_of(program, shop) == [commit, commit]
     assert run([program, "init", "--hook", "git"], shop.root).code == 0
     assert (shop.root / ".git" / "hooks" / "pre-commit").exists()
+
+
+def test_a_copy_of_a_release_pins_its_tag(repo, tmp_path):
+    release = source_repository(tmp_path / "release")
+    release.git("tag", f"v{__version__}")
+    assert pin_of(install(release.root, tmp_path.resolve() / "environment"), repo) == [f"v{__version__}"] * 2
+
+
+def test_a_copy_inside_someone_elses_repository_asks_for_the_pin(repo, tmp_path):
+    shutil.rmtree(source_repository(repo.root / "vendored").root / ".git")
+    repo.commit()
+    assert "OWNER/kg-action@REF" in pin_of(install(repo.root / "vendored", tmp_path.resolve() / "environment"), repo)

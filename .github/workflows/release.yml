@@ -1,5 +1,6 @@
 # Publishes the image, then tags a commit whose action.yml pulls that image by its digest.
-# The commit is on no branch, so main goes on building the Dockerfile, and no tag ever has to move.
+# The next commit goes back to building the Dockerfile. Both go on the default branch, since
+# `pre-commit autoupdate` sees only the tags in that branch's history.
 name: Release
 
 on:
@@ -17,10 +18,11 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 45
     permissions:
-      contents: write # For the tag and the release.
+      contents: write # For the two commits, the tag and the release.
       packages: write # For the image.
     env:
       REGISTRY: ghcr.io
+      PLATFORMS: linux/amd64,linux/arm64
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
@@ -35,28 +37,39 @@ jobs:
           fi
           echo "TAG=v$version" >> "$GITHUB_ENV"
           echo "IMAGE=$REGISTRY/${GITHUB_REPOSITORY,,}" >> "$GITHUB_ENV"
+      - name: Set up a builder for both architectures
+        run: |
+          sudo apt-get update -qq
+          sudo apt-get install -qq qemu-user-static
+          docker buildx create --use
       - name: Build the image and try it
         run: |
-          docker build --label "org.opencontainers.image.source=$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" --tag "$IMAGE:$TAG" .
-          docker run --rm --volume "$PWD:/repo:ro" "$IMAGE:$TAG" check /repo/examples/shop
+          for platform in ${PLATFORMS/,/ }; do
+            docker buildx build --platform "$platform" --load --tag trial .
+            docker run --rm --platform "$platform" --volume "$PWD:/repo:ro" trial check /repo/examples/shop
+          done
       - name: Publish the image
         env:
           GH_TOKEN: ${{ github.token }}
         run: |
           docker login "$REGISTRY" --username "$GITHUB_ACTOR" --password-stdin <<< "$GH_TOKEN"
-          docker push "$IMAGE:$TAG"
-          echo "PINNED=$(docker inspect --format '{{index .RepoDigests 0}}' "$IMAGE:$TAG")" >> "$GITHUB_ENV"
+          docker buildx build --platform "$PLATFORMS" --push --tag "$IMAGE:$TAG" --metadata-file "$RUNNER_TEMP/image.json" \
+            --label "org.opencontainers.image.source=$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" .
+          digest=$(jq --exit-status --raw-output '."containerimage.digest"' "$RUNNER_TEMP/image.json")
+          echo "PINNED=$IMAGE@$digest" >> "$GITHUB_ENV"
       - name: Tag an action.yml that pulls it
         run: |
-          git switch --quiet --detach
+          git config user.name 'github-actions[bot]'
+          git config user.email 'github-actions[bot]@users.noreply.github.com'
           sed -i "s|^  image: Dockerfile$|  image: docker://$PINNED|" action.yml
-          git -c user.name='github-actions[bot]' -c user.email='github-actions[bot]@users.noreply.github.com' \
-            commit --quiet --message "Release $TAG" action.yml
+          git commit --quiet --message "Release $TAG" action.yml
           git tag "$TAG"
+          git restore --source HEAD~1 action.yml
+          git commit --quiet --message "Build the image from the Dockerfile again" action.yml
       - name: Publish the release
         env:
           GH_TOKEN: ${{ github.token }}
         run: |
           gh auth setup-git
-          git push origin "refs/tags/$TAG"
+          git push --atomic origin "HEAD:$GITHUB_REF" "refs/tags/$TAG"
           gh release create "$TAG" --verify-tag --generate-notes

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from kg_action.errors import UserError
 from kg_action.files import write_atomically
+from kg_action.snapshot.project import Repository
 
 
 class Edit(NamedTuple):
@@ -17,17 +18,19 @@ class Edit(NamedTuple):
 
 
 class Plan:
-    def __init__(self, top: Path, *, also_within: Path | None = None) -> None:
-        self.top = top
+    def __init__(self, repository: Repository) -> None:
+        self.repository = repository
+        self.top = repository.top
         self.edits: dict[Path, Edit] = {}
         self.notes: list[str] = []  # What is left for the user to do.
-        self._allowed = [top, also_within or top]
+        self.gaps: list[str] = []  # Why a stale commit may not be blocked, each with its cure.
+        self.framework_hook_types: list[str] = []  # For `pre-commit install`.
 
     def name(self, file: Path) -> str:
         return (file.relative_to(self.top) if file.is_relative_to(self.top) else file).as_posix()
 
     def owns(self, file: Path) -> bool:
-        return any(_real(file).is_relative_to(folder) for folder in self._allowed)
+        return any(_real(file).is_relative_to(folder) for folder in (self.top, self.repository.git_dir))
 
     def read(self, file: Path) -> str | None:
         """The text as planned so far, with LF line ends unless the file mixes them."""
@@ -45,7 +48,9 @@ class Plan:
         current = self.read(file)
         if text != current:
             earlier = self.edits.get(_real(file))
-            self.edits[_real(file)] = Edit(earlier.before if earlier else current, text, executable)
+            self.edits[_real(file)] = Edit(
+                earlier.before if earlier else current, text, executable or bool(earlier and earlier.executable)
+            )
 
     def append(self, file: Path, addition: str, *, gap: bool = False) -> None:
         text = self.read(file) or ""

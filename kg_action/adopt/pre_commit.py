@@ -3,6 +3,7 @@
 from yaml import MappingNode, Node, SequenceNode
 
 from kg_action.adopt import yaml_text
+from kg_action.adopt.git_hooks import COMMIT, HOOK_TYPES, PUSH
 from kg_action.adopt.plan import Plan
 from kg_action.adopt.release import Release
 from kg_action.adopt.yaml_text import child, items, quoted, scalar
@@ -11,7 +12,8 @@ from kg_action.snapshot.git import as_operand
 
 CONFIG_FILE = ".pre-commit-config.yaml"
 # The first of each is what we add; a team that chose the other keeps its choice.
-_HOOKS = (("kg-check", "kg-update"), ("kg-pre-push",))
+_HOOKS = {COMMIT: ("kg-check", "kg-update"), PUSH: ("kg-pre-push",)}
+_DEFAULT_TYPES = "default_install_hook_types"
 
 
 def plan_pre_commit(plan: Plan, release: Release, module: str) -> None:
@@ -21,9 +23,33 @@ def plan_pre_commit(plan: Plan, release: Release, module: str) -> None:
         text += "\n" if text and not text.endswith("\n") else ""
         text += "repos:\n"
     text = _with_repository(text, release, module)
-    for hook_ids in _HOOKS:
+    for hook_ids in _HOOKS.values():
         text = _with_hook(text, release, hook_ids, module)
-    plan.write(file, _with_push_stage(text))
+    plan.write(file, text)
+    _plan_default_types(plan)
+
+
+def runs_us(plan: Plan, hook_type: str, module: str) -> bool:
+    """Whether the framework, once installed for this type of hook, runs the gate."""
+    hooks = (hook for _, hook in _all_hooks(plan) if _is_ours(hook, _HOOKS[hook_type], module))
+    return any(_includes(child(hook, "stages"), hook_type) for hook in hooks)
+
+
+def may_run_others(plan: Plan, hook_type: str) -> bool:
+    """A remote hook that names no stages here takes them from its own manifest, which we cannot see."""
+    defaults = child(_planned(plan), "default_stages")
+    ours = {hook_id for hook_ids in _HOOKS.values() for hook_id in hook_ids}
+    return any(
+        _includes(child(hook, "stages") or (defaults if location in ("local", "meta") else None), hook_type)
+        for location, hook in _all_hooks(plan)
+        if scalar(child(hook, "id")) not in ours
+    )
+
+
+def default_hook_types(plan: Plan) -> list[str]:
+    """What a plain `pre-commit install` installs."""
+    listed = child(_planned(plan), _DEFAULT_TYPES)
+    return list(map(scalar, items(listed))) if listed else [COMMIT]
 
 
 def _with_repository(text: str, release: Release, module: str) -> str:
@@ -33,7 +59,7 @@ def _with_repository(text: str, release: Release, module: str) -> str:
             return yaml_text.add_key(text, ours, "rev", quoted(release.ref))
         return text if scalar(rev) == release.ref else yaml_text.replace(text, rev, quoted(release.ref))
     entry = f"repo: {quoted(release.url)}\nrev: {quoted(release.ref)}\nhooks:\n"
-    entry += "".join(_as_item(_hook_entry(hook_ids[0], module)) for hook_ids in _HOOKS)
+    entry += "".join(_as_item(_hook_entry(hook_ids[0], module)) for hook_ids in _HOOKS.values())
     repositories = child(_parse(text), "repos")
     if isinstance(repositories, SequenceNode):
         return yaml_text.append_item(text, repositories, entry)
@@ -46,22 +72,49 @@ def _with_hook(text: str, release: Release, hook_ids: tuple[str, ...], module: s
     hooks = child(_our_repository(text, release), "hooks")
     if not isinstance(hooks, SequenceNode):
         raise _misshapen(f"`hooks` of {release.name}")
-    for hook in items(hooks):
-        folders = [scalar(argument).removeprefix("./").rstrip("/") for argument in items(child(hook, "args"))]
-        if scalar(child(hook, "id")) in hook_ids and (folders or [""]) == [module]:
-            return text
+    if any(_is_ours(hook, hook_ids, module) for hook in items(hooks)):
+        return text
     return yaml_text.append_item(text, hooks, _hook_entry(hook_ids[0], module))
 
 
-def _with_push_stage(text: str) -> str:
-    """Have a plain `pre-commit install` cover pushes, without making every other hook run on them too."""
-    root = _parse(text)
-    if not isinstance(root, MappingNode) or child(root, "default_install_hook_types"):
-        return text
-    if not child(root, "default_stages"):
-        text = yaml_text.add_key(text, root, "default_stages", "[pre-commit, manual]")
-        return _with_push_stage(text)
-    return yaml_text.add_key(text, root, "default_install_hook_types", "[pre-commit, pre-push]")
+def _plan_default_types(plan: Plan) -> None:
+    """Have a plain `pre-commit install` cover the gate in other clones, unless the team's hooks would then run too."""
+    file = plan.top / CONFIG_FILE
+    for hook_type in (each for each in HOOK_TYPES if each not in default_hook_types(plan)):
+        text, root = plan.read(file) or "", _planned(plan)
+        listed = child(root, _DEFAULT_TYPES)
+        if may_run_others(plan, hook_type) or not isinstance(root, MappingNode):
+            plan.notes.append(
+                f"other clones get the {hook_type} hook from `kg-action init`. `pre-commit install` leaves it out, "
+                f"since adding it to {_DEFAULT_TYPES} could change when your other hooks run"
+            )
+        elif isinstance(listed, SequenceNode):
+            plan.write(file, yaml_text.append_item(text, listed, hook_type))
+        elif listed is None:
+            plan.write(file, yaml_text.add_key(text, root, _DEFAULT_TYPES, f"[{', '.join(HOOK_TYPES)}]"))
+        else:
+            raise _misshapen(f"`{_DEFAULT_TYPES}`")
+
+
+def _is_ours(hook: Node, hook_ids: tuple[str, ...], module: str) -> bool:
+    folders = [scalar(argument).removeprefix("./").rstrip("/") for argument in items(child(hook, "args"))]
+    return scalar(child(hook, "id")) in hook_ids and (folders or [""]) == [module]
+
+
+def _includes(stages: Node | None, hook_type: str) -> bool:
+    """No stages means all of them. Before version 3.2 they were spelt without "pre-"."""
+    return not items(stages) or any(
+        scalar(stage) in (hook_type, hook_type.removeprefix("pre-")) for stage in items(stages)
+    )
+
+
+def _all_hooks(plan: Plan) -> list[tuple[str, Node]]:
+    repositories = items(child(_planned(plan), "repos"))
+    return [(scalar(child(each, "repo")), hook) for each in repositories for hook in items(child(each, "hooks"))]
+
+
+def _planned(plan: Plan) -> Node | None:
+    return _parse(plan.read(plan.top / CONFIG_FILE) or "")
 
 
 def _our_repository(text: str, release: Release) -> MappingNode | None:

@@ -9,6 +9,7 @@ from kg_action.adopt.plan import Plan
 from kg_action.adopt.pre_commit import CONFIG_FILE
 from kg_action.adopt.yaml_text import child, items, quoted, scalar
 from kg_action.errors import UserError
+from kg_action.gate.attributes import literal_pattern
 
 _RIVAL_IDS = re.compile(r"large-files|prettier|biome|dprint|json.*(?:format|fmt|sort)|(?:format|fmt|sort).*json")
 
@@ -25,11 +26,6 @@ def plan_rivals(plan: Plan, graph: str) -> None:
         pattern = literal_pattern(graph)
         if not {pattern, graph} & set((plan.read(ignore_file) or "").splitlines()):
             plan.append(ignore_file, pattern + "\n")
-
-
-def literal_pattern(path: str) -> str:
-    """A pattern in the style of .gitignore that matches this path alone."""
-    return "/" + re.sub(r"[*?\[\\]", r"\\\g<0>", path)
 
 
 def _rival_hooks(text: str) -> list[MappingNode]:

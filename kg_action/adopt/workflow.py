@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterator
-from pathlib import Path
 
 from yaml import MappingNode, Node
 
@@ -11,7 +10,7 @@ from kg_action.adopt import yaml_text
 from kg_action.adopt.plan import Plan
 from kg_action.adopt.release import Release
 from kg_action.adopt.yaml_text import child, items, quoted, scalar
-from kg_action.snapshot.git import git
+from kg_action.snapshot.project import Repository
 
 _WORKFLOW = """\
 name: {name}
@@ -32,7 +31,7 @@ concurrency:
 
 jobs:
   graph:
-    runs-on: ubuntu-latest
+    runs-on: {runner}
     steps:
       - uses: actions/checkout@v7
         with:
@@ -63,29 +62,33 @@ def plan_workflow(plan: Plan, release: Release, module: str) -> None:
         plan.write(file, text)
     if covered:
         return
-    key = module_key(module)
-    file = folder / (f"kg-action-{key}.yml" if module else "kg-action.yml")
+    file = folder / f"{tool_name(module)}.yml"
     if plan.read(file) is not None:
         plan.notes.append(f"{plan.name(file)} exists and does not use {release.name}: add the step `uses: {action}`")
         return
-    name = f"Call graph ({key})" if module else "Call graph"
+    name = f"Call graph ({_module_key(module)})" if module else "Call graph"
     # Other branches have their pull request's run, which does not blame them for staleness that they inherit.
-    text = _WORKFLOW.format(name=name, branch=quoted(_default_branch(plan.top)), action=action)
+    runner = "[self-hosted, linux]" if release.is_on_enterprise_server else "ubuntu-latest"
+    text = _WORKFLOW.format(name=name, branch=quoted(_default_branch(plan.repository)), action=action, runner=runner)
     plan.write(file, text + (_MODULE_INPUTS.format(module=quoted(module)) if module else ""))
 
 
-def module_key(module: str) -> str:
-    """The module's path as a plain name, for files and MCP servers."""
+def tool_name(module: str) -> str:
+    """A plain name for the module's workflow file, MCP server and lefthook command."""
+    return f"kg-action-{_module_key(module)}" if module else "kg-action"
+
+
+def _module_key(module: str) -> str:
     return re.sub(r"[^A-Za-z0-9_-]", lambda char: "-" if char[0] in "/. " else f"{ord(char[0]):x}", module)
 
 
-def _default_branch(top: Path) -> str:
+def _default_branch(repository: Repository) -> str:
     """What the remote says; failing that a customary name that exists, or else the current branch."""
     refs = ("refs/remotes/origin/HEAD", "refs/heads/main", "refs/heads/master")
     for ref in refs:
-        if found := git(top, "for-each-ref", "--format=%(symref:lstrip=3)%0a%(refname:lstrip=2)", ref).split():
+        if found := repository.git("for-each-ref", "--format=%(symref:lstrip=3)%0a%(refname:lstrip=2)", ref).split():
             return os.fsdecode(found[0])
-    return os.fsdecode(git(top, "branch", "--show-current")).strip() or "main"
+    return os.fsdecode(repository.git("branch", "--show-current")).strip() or "main"
 
 
 def _our_steps(workflow: Node | None, release: Release) -> Iterator[tuple[Node, Node]]:

@@ -60,8 +60,25 @@ def add_key(text: str, mapping: MappingNode, key: str, value: str) -> str:
     return _splice(text, start, start, f"{key}: {value}\n{indent}")
 
 
+def add_nested(text: str, keys: list[str], value: object) -> str:
+    """Set a new value below these keys, adding those that are missing."""
+    node = parse(text, "the file")
+    while isinstance(inner := child(node, keys[0]), MappingNode) and inner.value:
+        node, keys = inner, keys[1:]
+    for key in reversed(keys):
+        value = {key: value}
+    block = yaml.safe_dump(value, sort_keys=False, allow_unicode=True, width=1000).rstrip("\n")
+    if not isinstance(node, MappingNode):
+        return f"{text.rstrip()}\n{block}\n".lstrip("\n")
+    if node.flow_style:
+        end = node.value[-1][1].end_mark.index if node.value else node.end_mark.index - 1
+        return _splice(text, end, end, (", " if node.value else "") + json.dumps(value)[1:-1])
+    end, indent = _end_of_content(text, node), "\n" + " " * node.value[0][0].start_mark.column
+    return _splice(text, end, end, indent + block.replace("\n", indent))
+
+
 def append_item(text: str, sequence: SequenceNode, block: str) -> str:
-    """Add the item written as `block`, a YAML mapping with no indentation."""
+    """Add the item written as `block`, a YAML mapping or scalar with no indentation."""
     if sequence.flow_style:
         end = sequence.value[-1].end_mark.index if sequence.value else sequence.end_mark.index - 1
         return _splice(text, end, end, (", " if sequence.value else "") + json.dumps(yaml.safe_load(block)))
@@ -73,10 +90,10 @@ def append_item(text: str, sequence: SequenceNode, block: str) -> str:
     return _splice(text, end, end, "\n" + lead + block.rstrip("\n").replace("\n", "\n" + " " * len(lead)))
 
 
-def _end_of_content(text: str, sequence: Node) -> int:
+def _end_of_content(text: str, block: Node) -> int:
     """The end of the last line that holds data. A block's own end mark lies beyond any comments that follow."""
     tokens = (token for token in yaml.scan(text, yaml.SafeLoader) if not isinstance(token, yaml.BlockEndToken))
-    end = max(token.end_mark.index for token in tokens if token.start_mark.index < sequence.end_mark.index)
+    end = max(token.end_mark.index for token in tokens if token.start_mark.index < block.end_mark.index)
     return _end_of_line(text, len(text[:end].rstrip()))
 
 

@@ -1,15 +1,21 @@
 """`kg-action init`: set a repository up in one go."""
 
 import argparse
+import shlex
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
-from kg_action.adopt import git_hooks
+from kg_action.adopt.git_hooks import COMMIT, PROGRAM_SETTING
+from kg_action.adopt.guidance import DEFAULT_FILE
+from kg_action.adopt.hooks import FRAMEWORK, NO_HOOK, PLAIN_GIT
+from kg_action.adopt.mcp_clients import CLIENT_FILES
+from kg_action.adopt.origin import running_origin
 from kg_action.adopt.plan import Plan
-from kg_action.adopt.release import parse_release
-from kg_action.adopt.setup import FRAMEWORK, NO_HOOK, PLAIN_GIT, Choices, plan_setup
-from kg_action.cli.common import add_repo_argument, make_builder, warn
+from kg_action.adopt.release import confirm_pin, parse_release
+from kg_action.adopt.setup import Choices, plan_setup
+from kg_action.cli.common import add_repo_argument, make_builder, warn, warn_about_sources
 from kg_action.errors import OK, printable
 from kg_action.gate.cautions import cautions
 from kg_action.gate.store import needs_writing, write_graph
@@ -19,7 +25,7 @@ from kg_action.settings import checked_graph_path
 from kg_action.snapshot.project import find_project
 from kg_action.snapshot.worktree import WorkTree
 
-_INSTALL = ("pre-commit", "install", "-t", "pre-commit", "-t", "pre-push")
+_INSTALL_SECONDS = 60
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -27,25 +33,35 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--action",
         metavar="OWNER/NAME[@REF]",
-        help="where kg-action lives, and the release for both hook and workflow (default REF: this version)",
+        help="where kg-action lives, and the pin for both hook and workflow (default REF: what is running)",
     )
     parser.add_argument(
         "--hook", choices=(FRAMEWORK, PLAIN_GIT, NO_HOOK), help="the kind of hook (default: what suits the repository)"
     )
     parser.add_argument(
-        "--guidance", nargs="?", const="AGENTS.md", metavar="FILE", help="add advice for agents (default: AGENTS.md)"
+        "--mcp",
+        action="append",
+        default=[],
+        choices=CLIENT_FILES,
+        help="an MCP client to set up; repeat it for more (default: claude, and those with a folder here)",
+    )
+    parser.add_argument(
+        "--guidance", nargs="?", const=DEFAULT_FILE, metavar="FILE", help="add advice for agents (default: AGENTS.md)"
     )
     parser.add_argument("--dry-run", action="store_true", help="show the changes and make none")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    release = None if arguments.action is None else parse_release(arguments.action)
-    guidance = None if arguments.guidance is None else checked_graph_path(arguments.guidance, "--guidance", Path())
+    origin = None if arguments.action is None else running_origin()
+    release = None if arguments.action is None else parse_release(arguments.action, origin)
     project = find_project(arguments.repo)
+    repository = project.require_repository("init")
+    guidance = (
+        None if arguments.guidance is None else checked_graph_path(arguments.guidance, "--guidance", repository.top)
+    )
+    pin_notes = confirm_pin(release, origin, repository) if release else []
     snapshot = WorkTree(project)
-    plan, hook = plan_setup(project, snapshot.settings.graph, Choices(release, arguments.hook, guidance))
-    if not snapshot.sources:
-        warn("found no Java files, so the graph is empty")
+    plan = plan_setup(project, snapshot.settings.graph, Choices(release, arguments.hook, guidance, arguments.mcp))
     # A dry run leaves even the cache alone.
     build = (Builder(None) if arguments.dry_run else make_builder(project)).build(snapshot)
     graph = project.root / snapshot.settings.graph
@@ -60,14 +76,19 @@ def run(arguments: argparse.Namespace) -> int:
             _print(*(f"    {line}" for line in plan.diff(file)))
         else:
             plan.apply(file)
-    hook_changes = _activate_hook(plan, hook, arguments.dry_run)
-    if not (graph_changes or plan.edits or hook_changes):
+    clone_changes = [_remember_program(plan, arguments.dry_run), _install_framework(plan, arguments.dry_run)]
+    if graph_changes or plan.edits:
+        plan.notes += (
+            pin_notes if arguments.dry_run else [*pin_notes, "review the changes, then `git add` and commit them"]
+        )
+    elif not any(clone_changes):
         _print("nothing to change")
-    elif not arguments.dry_run:
-        plan.notes.append("review the changes, then `git add` and commit them")
     _print(*(f"next: {note}" for note in plan.notes))
+    warn_about_sources(snapshot, build)
     for warning in cautions(snapshot, plan.name(graph), len(build.text())):
         warn(warning)
+    if plan.gaps:
+        _sound_alarm(plan.gaps)
     return OK
 
 
@@ -76,29 +97,46 @@ def _announce(plan: Plan, file: Path, dry_run: bool) -> None:
     _print(f"{'would ' if dry_run else ''}{verb} {plan.name(file)}")
 
 
-def _activate_hook(plan: Plan, hook: str, dry_run: bool) -> bool:
-    """The part of a hook that belongs to this clone alone. Says whether there was anything to do."""
-    would = "would " if dry_run else ""
+def _remember_program(plan: Plan, dry_run: bool) -> bool:
+    """Git clients and MCP clients often lack the shell's PATH. The path stays out of files that may be shared."""
     script = installed_script()
-    if hook == PLAIN_GIT and script and git_hooks.setting(plan.top, git_hooks.PROGRAM_SETTING) != script.as_posix():
-        _print(f"{would}set {git_hooks.PROGRAM_SETTING} in git's configuration to {script.as_posix()}")
-        if not dry_run:
-            git_hooks.remember_program(plan.top, script.as_posix())
-        return True
-    if hook != FRAMEWORK or git_hooks.framework_is_installed(plan.top):
+    if script is None and not shutil.which("kg-action"):
+        plan.notes.append(
+            f"the hooks and the MCP entry need a `kg-action` program: install it, or set {PROGRAM_SETTING}"
+        )
+    if script is None or plan.repository.configuration().get(PROGRAM_SETTING) == script.as_posix():
         return False
-    command = " ".join(_INSTALL)
-    program = shutil.which(_INSTALL[0])
-    if program is None:
-        plan.notes.append(f"install pre-commit, then run `{command}`")
-        return False
-    _print(f"{would}run `{command}`")
+    _print(f"{'would ' if dry_run else ''}set {PROGRAM_SETTING} in git's configuration to {script.as_posix()}")
     if not dry_run:
-        done = subprocess.run([program, *_INSTALL[1:]], cwd=plan.top, capture_output=True, check=False)
-        if done.returncode:
-            reason = (done.stdout + done.stderr).decode(errors="replace").strip().partition("\n")[0]
-            plan.notes.append(f"run `{command}` again, since it failed: {reason}")
+        plan.repository.git("config", "--local", "--replace-all", PROGRAM_SETTING, script.as_posix())
     return True
+
+
+def _install_framework(plan: Plan, dry_run: bool) -> bool:
+    if not plan.framework_hook_types:
+        return False
+    command = [FRAMEWORK, "install", *(word for hook_type in plan.framework_hook_types for word in ("-t", hook_type))]
+    _print(f"{'would ' if dry_run else ''}run `{shlex.join(command)}`")
+    if not dry_run and (failure := _failure_of(command, plan.top)):
+        cure = f"`{shlex.join(command)}` failed ({failure}): mend that, or run init again with --hook git"
+        (plan.gaps if COMMIT in plan.framework_hook_types else plan.notes).append(cure)
+    return True
+
+
+def _failure_of(command: list[str], folder: Path) -> str | None:
+    try:
+        program = shutil.which(command[0]) or command[0]
+        done = subprocess.run([program, *command[1:]], cwd=folder, capture_output=True, timeout=_INSTALL_SECONDS)
+    except (OSError, subprocess.TimeoutExpired) as error:
+        return str(error)
+    said = (done.stdout + done.stderr).decode(errors="replace").strip().partition("\n")[0]
+    return (said or f"exit code {done.returncode}") if done.returncode else None
+
+
+def _sound_alarm(gaps: list[str]) -> None:
+    rule = "!" * 72
+    lines = ["", rule, "WARNING: A COMMIT WITH A STALE GRAPH IS NOT SURE TO BE BLOCKED.", *gaps, rule]
+    print("\n".join(map(printable, lines)), file=sys.stderr)
 
 
 def _print(*lines: str) -> None:

@@ -19,6 +19,8 @@ from kg_action.live.transcript import Transcript, read_transcript
 
 # Tool definitions load up front on every provider, and no run remembers another.
 _PINNED_ENVIRONMENT = {"ENABLE_TOOL_SEARCH": "false", "CLAUDE_CODE_DISABLE_AUTO_MEMORY": "1"}
+# Before this, MCP servers could miss the first turn, and some builds ignored Grep and Glob in --tools.
+_OLDEST_CLAUDE_CODE = (2, 1, 221)
 _LIMITS = {"error_max_turns": records.MAX_TURNS, "error_max_budget_usd": records.BUDGET}
 
 
@@ -53,6 +55,7 @@ class Agent(NamedTuple):
         seconds = time.monotonic() - started
         with log.open("rb") as lines:
             transcript = read_transcript(lines)
+        _refuse_old_agent(transcript.agent_version)
         reason = records.INTERRUPTED if interrupted else _exit_reason(code, transcript, arm)
         if reason == records.BUDGET and allowance is None:
             reason = records.AGENT_ERROR  # A limit of the agent's own, which resuming would only meet again.
@@ -82,6 +85,15 @@ def find_agent(text: str, environment: Mapping[str, str]) -> list[str]:
     if program is None:
         raise UserError(f"agent command not found: {words[0] if words else repr(text)}", hint)
     return [os.path.abspath(program), *(os.path.abspath(word) if os.path.isfile(word) else word for word in words[1:])]
+
+
+def _refuse_old_agent(version: tuple[int, ...]) -> None:
+    if version and version < _OLDEST_CLAUDE_CODE:
+        found, needed = (".".join(map(str, numbers)) for numbers in (version, _OLDEST_CLAUDE_CODE))
+        raise UserError(
+            f"Claude Code {found} may withhold tools from an arm, so nothing that it measures would be fair",
+            f"upgrade it to {needed} or later, and resume",
+        )
 
 
 def _write_mcp_config(arm: Arm, checkout: Checkout) -> Path:

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -16,6 +17,7 @@ _MODEL_USAGE_FIELDS = ("inputTokens", "outputTokens", "cacheCreationInputTokens"
 @dataclass
 class Transcript:
     model: str | None = None
+    agent_version: tuple[int, ...] = ()  # Claude Code's. Other agents give none.
     server_status: str = "absent"
     result: dict[str, Any] = field(default_factory=dict)
     malformed_lines: int = 0
@@ -62,6 +64,7 @@ class Transcript:
         kind, message = event.get("type"), _object(event.get("message"))
         if kind == "system" and event.get("subtype") == "init":
             self.model = event["model"] if isinstance(event.get("model"), str) else None
+            self.agent_version = tuple(map(int, re.findall(r"\d{1,9}", str(event.get("claude_code_version")))[:3]))
             for server in _objects(event.get("mcp_servers")):
                 if server.get("name") == SERVER:
                     self.server_status = str(server.get("status"))

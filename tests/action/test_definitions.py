@@ -11,6 +11,7 @@ from kg_action.action.inputs import DEFAULTS
 from kg_action.bench.questions import DEFAULT_QUESTIONS
 from tests.action.hub import ACTION
 from tests.action.recipes import MANUAL, RECIPES, is_ours, recipe_with, steps_of
+from tests.distribution import source_repository
 from tests.report.shop import ROUND_TOTAL
 from tests.support import PROJECT, run, tool, write_files
 
@@ -42,10 +43,10 @@ def test_outputs_are_in_step(local_hub):
     assert set(outputs) == set(ACTION["outputs"]) == set(documented("Outputs"))
 
 
-def test_recipes_use_this_release_and_its_names():
+def test_recipes_name_no_release_and_only_real_inputs_and_outputs():
     for recipe in RECIPES:
         [step] = filter(is_ours, steps_of(recipe))
-        assert step["uses"] == f"OWNER/kg-action@v{__version__}"
+        assert step["uses"] == "OWNER/kg-action@REF"
         assert set(step.get("with", {})) <= set(ACTION["inputs"])
         assert set(re.findall(r"steps\.graph\.outputs\.([\w-]+)", recipe)) <= set(ACTION["outputs"])
 
@@ -75,24 +76,35 @@ def test_recipes_pass_zizmor(recipe_files, tmp_path):
 
 
 @needs_linux
-def test_release_tags_an_action_that_pulls_and_leaves_main_alone(repo, tmp_path):
+def test_a_release_pulls_its_image_and_is_found_by_autoupdate_while_main_goes_on_building(repo, tmp_path):
     scripts = {
         step.get("name"): step.get("run") for step in steps_of((WORKFLOWS[0].parent / "release.yml").read_text())
     }
-    repo.write({name: (PROJECT / name).read_bytes() for name in ("action.yml", "kg_action/__init__.py")})
-    main = repo.commit()
-    env = {"GITHUB_ENV": str(tmp_path / "env"), "GITHUB_REPOSITORY": "Acme/kg-action", "REGISTRY": "registry.invalid"}
-
-    def step(name, **variables):
-        return run(["bash", "-e", "-c", scripts[name]], repo.root, env | variables).code
-
+    source, remote = source_repository(tmp_path / "source"), tmp_path / "remote"
+    first = source.git("rev-parse", "HEAD")
+    source.git("clone", "-q", "--bare", ".", remote)
+    source.git("remote", "add", "origin", remote)
     tag, image = f"v{__version__}", "registry.invalid/acme/kg-action"
+    env = {"GITHUB_ENV": str(tmp_path / "env"), "GITHUB_REPOSITORY": "Acme/kg-action", "REGISTRY": "registry.invalid"}
+    env |= {"GITHUB_REF": "refs/heads/main", "TAG": tag, "PINNED": f"{image}@sha256:00"}
+
+    def step(name):
+        return run(["bash", "-e", "-c", "gh() { :; }\n" + scripts[name]], source.root, env).code
+
+    def image_at(revision):
+        return yaml.safe_load(source.git("--git-dir", remote, "show", f"{revision}:action.yml"))["runs"]["image"]
+
     assert step("Name the release") == 0
     assert (tmp_path / "env").read_text() == f"TAG={tag}\nIMAGE={image}\n"
-    assert step("Tag an action.yml that pulls it", TAG=tag, PINNED=f"{image}@sha256:00") == 0
-    assert yaml.safe_load(repo.git("show", f"{tag}:action.yml"))["runs"]["image"] == f"docker://{image}@sha256:00"
-    assert repo.git("rev-parse", "main") == main
+    assert (step("Tag an action.yml that pulls it"), step("Publish the release")) == (0, 0)
+    assert (image_at(tag), image_at("main")) == (f"docker://{image}@sha256:00", "Dockerfile")
     assert step("Name the release") == 1
+
+    config = repo.root / ".pre-commit-config.yaml"
+    config.write_text(f"repos:\n- repo: {remote}\n  rev: '{first}'\n  hooks: [{{id: kg-check}}]\n")
+    home = {"PRE_COMMIT_HOME": str(tmp_path / "pre-commit")}
+    assert run(["timeout", "60", sys.executable, "-m", "pre_commit", "autoupdate"], repo.root, home).code == 0
+    assert yaml.safe_load(config.read_text())["repos"][0]["rev"] == tag
 
 
 @needs_linux

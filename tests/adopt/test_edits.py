@@ -9,7 +9,6 @@ import pytest
 import yaml
 from pre_commit.clientlib import load_config, load_manifest
 
-from kg_action import __version__
 from kg_action.adopt.release import parse_release
 from kg_action.adopt.setup import Choices, plan_setup
 from kg_action.errors import UserError
@@ -21,11 +20,11 @@ WORKFLOW = ".github/workflows/kg-action.yml"
 
 
 def set_up(repo, location="OWNER/kg-action@v1", module="", hook=None, guidance=None):
-    arguments = find_project(repo.root / module), "graph.json", Choices(parse_release(location), hook, guidance)
-    plan, _ = plan_setup(*arguments)
+    arguments = find_project(repo.root / module), "graph.json", Choices(parse_release(location, None), hook, guidance)
+    plan = plan_setup(*arguments)
     for file in plan.edits:
         plan.apply(file)
-    assert plan_setup(*arguments)[0].edits == {}
+    assert plan_setup(*arguments).edits == {}
     return plan
 
 
@@ -113,7 +112,7 @@ def test_each_module_gets_its_own_hooks_job_and_server(repo):
 def test_a_rival_hook_skips_the_graph_as_well_as_what_it_skipped(repo, hook):
     hooks = f"  - {hook}\n  - id: pretty-format-json\n  - id: check-json\n"
     repo.write({CONFIG: f"repos:\n- repo: https://example.invalid/lint\n  rev: v9\n  hooks:\n{hooks}"})
-    assert set_up(repo).notes == []
+    assert not [note for note in set_up(repo).notes if "exclude" in note]
     paths = ["graph.json", "big/a.bin", "other/graph.json"]
     skipped = [[path for path in paths if re.search(hook.get("exclude", "^$"), path)] for _, hook in hooks_of(repo)]
     assert skipped[:3] == [["graph.json", "big/a.bin"], ["graph.json"], []]
@@ -122,7 +121,7 @@ def test_a_rival_hook_skips_the_graph_as_well_as_what_it_skipped(repo, hook):
 def test_a_shared_exclusion_is_left_to_the_user(repo):
     hooks = "[{id: lint, exclude: &big ^big/}, {id: prettier, exclude: *big}]"
     repo.write({CONFIG: f"repos:\n- repo: https://example.invalid/lint\n  rev: v9\n  hooks: {hooks}\n"})
-    assert set_up(repo).notes == [rf"add ^graph\.json$ to the `exclude` of prettier in {CONFIG}"]
+    assert rf"add ^graph\.json$ to the `exclude` of prettier in {CONFIG}" in set_up(repo).notes
     assert hooks in text_of(repo, CONFIG)
 
 
@@ -140,15 +139,13 @@ def test_existing_files_keep_their_content_marks_and_line_ends(repo):
         content = (repo.root / name).read_bytes()
         assert content.startswith(codecs.BOM_UTF8)
         assert content.count(b"\n") == content.count(b"\r\n")
-    assert json.loads((repo.root / ".mcp.json").read_bytes())["mcpServers"] == {
-        "mine": {"command": "é"},
-        "kg-action": {"command": "kg-action", "args": ["serve"]},
-    }
+    servers = json.loads((repo.root / ".mcp.json").read_bytes())["mcpServers"]
+    assert (list(servers), servers["mine"]) == (["mine", "kg-action"], {"command": "é"})
     assert "*.jar binary\n/graph.json linguist-generated" in text_of(repo, ".gitattributes")
     assert text_of(repo, ".prettierignore").endswith("dist\n/graph.json\n")
     assert (repo.root / "AGENTS.md").read_bytes().startswith(b"# Caf\xe9\n\n<!-- kg-action -->")
     assert text_of(repo, WORKFLOW) == "name: Mine\n"
-    assert "add the step `uses: OWNER/kg-action@v1`" in notes[0]
+    assert "add the step `uses: OWNER/kg-action@v1`" in notes[-1]
 
 
 @pytest.mark.skipif(os.name == "nt", reason="symbolic links need privileges on Windows")
@@ -163,24 +160,54 @@ def test_a_link_is_kept_inside_the_repository_and_refused_out_of_it(repo, tmp_pa
         set_up(repo, guidance="OUT.md")
 
 
-def test_hooks_that_other_repositories_share_are_left_alone(repo, tmp_path):
-    repo.git("config", "core.hooksPath", tmp_path / "everyone")
-    assert "other repositories may share" in set_up(repo).notes[0]
-    assert not (tmp_path / "everyone").exists()
+@pytest.mark.parametrize(
+    ("defaults", "other", "expected"),
+    [
+        ("", None, ["pre-commit", "pre-push"]),
+        ("default_install_hook_types: [commit-msg]", None, ["commit-msg", "pre-commit", "pre-push"]),
+        ("default_install_hook_types:\n- pre-commit", "{id: lint, stages: [commit]}", ["pre-commit", "pre-push"]),
+        ("default_install_hook_types: [pre-commit]", "{id: lint, stages: [push]}", ["pre-commit"]),
+        ("default_stages: [pre-commit]", "{id: lint}", ["pre-commit"]),  # Its manifest may name pre-push.
+    ],
+)
+def test_other_clones_get_the_push_hook_unless_it_would_run_the_teams_hooks(repo, defaults, other, expected):
+    repositories = f"{{repo: 'https://example.invalid/lint', rev: v9, hooks: [{other}]}}" if other else ""
+    repo.write({CONFIG: f"{defaults}\nrepos: [{repositories}]\n"})
+    notes = set_up(repo).notes
+    assert load_config(str(repo.root / CONFIG))["default_install_hook_types"] == expected
+    assert text_of(repo, CONFIG).count("default_stages") == defaults.count("default_stages")
+    assert any("other clones" in note for note in notes) == ("pre-push" not in expected)
 
 
-def test_a_hook_in_another_language_is_left_alone(repo):
-    script = "#!/usr/bin/env python3\nprint()\n"
-    repo.write({".git/hooks/pre-commit": script})
-    assert "make it run `kg-action hook check`" in set_up(repo, hook="git").notes[0]
-    assert text_of(repo, ".git/hooks/pre-commit") == script
+@pytest.mark.parametrize(
+    ("own", "content", "gets_it"),
+    [("CLAUDE.md", "Mine\n", True), ("GEMINI.md", "Mine\n", True), (".claude/CLAUDE.md", "@../AGENTS.md\n", False)],
+)
+def test_guidance_also_reaches_an_agent_that_would_not_read_agents_md(repo, own, content, gets_it):
+    repo.write({own: content})
+    set_up(repo, guidance="AGENTS.md")
+    assert ["graph_callers" in text_of(repo, name) for name in ("AGENTS.md", own)] == [True, gets_it]
 
 
-def test_husky_gets_the_hook_where_it_will_not_regenerate_it(repo):
-    repo.write({".husky/pre-commit": "npm test\n"})
-    repo.git("config", "core.hooksPath", ".husky/_")
+@pytest.mark.parametrize("attribute", ["filter=lfs diff=lfs merge=lfs -text", "working-tree-encoding=UTF-16"])
+def test_the_graph_is_kept_out_of_lfs_and_other_encodings(repo, attribute):
+    repo.write({".gitattributes": f"*.json {attribute}\n"})
     set_up(repo)
-    assert text_of(repo, ".husky/pre-commit").endswith("hook check || exit\n# <<< kg-action <<<\nnpm test\n")
+    values = repo.git("check-attr", "filter", "merge", "working-tree-encoding", "--", "graph.json").splitlines()
+    assert [value.rpartition(" ")[2] for value in values] == ["unspecified"] * 3
+
+
+@pytest.mark.parametrize(
+    ("server", "runner"),
+    [
+        ("", "ubuntu-latest"),
+        ("https://acme.ghe.com/", "ubuntu-latest"),
+        ("https://git.example/", ["self-hosted", "linux"]),
+    ],
+)
+def test_enterprise_server_has_no_hosted_runners(repo, server, runner):
+    set_up(repo, f"{server}OWNER/kg-action@v1")
+    assert yaml.safe_load(text_of(repo, WORKFLOW))["jobs"]["graph"]["runs-on"] == runner
 
 
 def test_an_ignored_graph_is_pointed_out(repo):
@@ -197,11 +224,3 @@ def test_the_workflow_runs_on_pushes_to_the_default_branch(repo, remote_default,
         repo.git("symbolic-ref", "refs/remotes/origin/HEAD", f"refs/remotes/origin/{remote_default}")
     set_up(repo)
     assert f"  push:\n    branches: [{expected}]\n" in text_of(repo, WORKFLOW)
-
-
-def test_locations():
-    assert parse_release("a/kg.x") == ("a/kg.x", "https://github.com/a/kg.x", f"v{__version__}")
-    assert parse_release("https://git.example/a/b.git@v2") == ("a/b", "https://git.example/a/b", "v2")
-    for location in ("kg-action", "a/b/c", "a/b@", "a/b@v1\nrun: x", ""):
-        with pytest.raises(UserError, match="--action"):
-            parse_release(location)

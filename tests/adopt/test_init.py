@@ -6,12 +6,12 @@ import sys
 import pytest
 import yaml
 
-from kg_action import __version__
 from tests.gate.support import NEW_CALL, SCRIPT, SHOP, follow_hint, head_is_fresh, path_without_the_tool, try_commit
 from tests.support import kg, run, write_files
 
 WITH_PRE_COMMIT = {"PATH": f"{SCRIPT.parent}{os.pathsep}{os.environ['PATH']}"}
-EVERYTHING = ("init", "--action", "OWNER/kg-action", "--guidance")
+COMMIT = "0123456789abcdef" * 2 + "01234567"
+EVERYTHING = ("init", "--action", f"OWNER/kg-action@{COMMIT}", "--guidance")
 
 
 def files_of(repo):
@@ -33,16 +33,17 @@ def test_one_go_after_a_dry_run_that_tells_the_truth(repo):
         "create .github/workflows/kg-action.yml",
         "create .mcp.json",
         "create AGENTS.md",
+        f"set kg-action.path in git's configuration to {SCRIPT.as_posix()}",
         "run `pre-commit install -t pre-commit -t pre-push`",
     ]
-    assert done.stdout.splitlines()[:-1] == steps
-    assert [line.removeprefix("would ") for line in dry.stdout.splitlines() if line[0] != " "] == steps
+    assert [line for line in done.stdout.splitlines() if not line.startswith("next: ")] == steps
+    assert [line.removeprefix("would ") for line in dry.stdout.splitlines() if line.startswith("would ")] == steps
     assert repo.kg("check").code == 0
     assert (repo.root / ".git/hooks/pre-push").is_file()
 
     workflow = repo.root / ".github/workflows/kg-action.yml"
     [pinned] = yaml.safe_load((repo.root / ".pre-commit-config.yaml").read_bytes())["repos"]
-    assert pinned["rev"] == f"v{__version__}"
+    assert pinned["rev"] == COMMIT
     assert f"uses: OWNER/kg-action@{pinned['rev']}\n" in workflow.read_text()
     schema = run([sys.executable, "-m", "check_jsonschema", "--builtin-schema", "github-workflows", workflow])
     assert schema.code == 0, schema
@@ -97,3 +98,8 @@ def test_a_file_that_cannot_be_kept_stops_init_before_it_writes(repo, name, cont
 def test_a_plain_folder_is_told_to_become_a_repository(tmp_path):
     result = kg("init", tmp_path)
     assert (result.code, result.stderr.splitlines()[1]) == (2, "hint: run `git init` there")
+
+
+def test_guidance_takes_an_absolute_path(repo):
+    assert repo.kg("init", "--guidance", repo.root / "docs/AGENTS.md").code == 0
+    assert "graph_callers" in (repo.root / "docs/AGENTS.md").read_text()

@@ -3,8 +3,8 @@
 import os
 import shutil
 import sys
-import sysconfig
 
+from tests.distribution import OFFLINE_PIP, source_repository
 from tests.gate.support import (
     CART,
     NEW_CALL,
@@ -16,19 +16,7 @@ from tests.gate.support import (
     path_without_the_tool,
     try_commit,
 )
-from tests.support import PROJECT, Repo, run
-
-RELEASED = ["pyproject.toml", "README.md", "LICENSE", ".pre-commit-hooks.yaml", "kg_action", "hooks", "templates"]
-
-
-def release(folder):
-    repository = Repo(folder)
-    for name in RELEASED:
-        if (PROJECT / name).is_dir():
-            shutil.copytree(PROJECT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
-        else:
-            shutil.copy(PROJECT / name, folder / name)
-    return repository.commit()
+from tests.support import run
 
 
 def configure(repo, source, revision, hook):
@@ -40,14 +28,11 @@ def configure(repo, source, revision, hook):
 def test_blocked_fixed_accepted_when_only_pre_commit_has_the_tool(repo, tmp_path, monkeypatch):
     """One story, since installing the hook's environment is most of its cost."""
     source = tmp_path / "kg-action"
-    revision = release(source)
+    revision = source_repository(source).git("rev-parse", "HEAD")
     monkeypatch.setenv("PATH", path_without_the_tool())
     monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "pre-commit home"))
-    # Stay offline: pip builds and installs the project, and borrows the dependencies from this environment.
-    monkeypatch.setenv("PYTHONPATH", sysconfig.get_path("purelib"))
-    for option, value in {"NO_INDEX": "1", "NO_DEPS": "1", "IGNORE_INSTALLED": "1", "NO_BUILD_ISOLATION": "0"}.items():
-        monkeypatch.setenv(f"PIP_{option}", value)
-    monkeypatch.setenv("VIRTUALENV_NO_PERIODIC_UPDATE", "1")
+    for name, value in OFFLINE_PIP.items():
+        monkeypatch.setenv(name, value)
     configure(repo, source, revision, "kg-check")
     assert (
         run([sys.executable, "-m", "pre_commit", "install", "-t", "pre-commit", "-t", "pre-push"], repo.root).code == 0

@@ -74,7 +74,8 @@ class Run:
         self.model = flags.model or "stand-in-1"
         self.calls = 0
         statuses = [{"name": one.name, "status": "connected" if one.connected else "failed"} for one in self.servers]
-        emit("system", subtype="init", model=self.model, tools=flags.tools.split(","), mcp_servers=statuses)
+        version = {"claude_code_version": "2.1.161" if fault == "old" else "2.1.221"}
+        emit("system", subtype="init", model=self.model, tools=flags.tools.split(","), mcp_servers=statuses, **version)
 
     def use(self, tool, text, is_error=False):
         self.calls += 1

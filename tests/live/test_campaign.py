@@ -96,6 +96,13 @@ def test_a_failed_canary_stops_everything_and_can_be_cured(lab, fault, message):
     assert lab.run().code == 0
 
 
+def test_an_agent_that_would_withhold_tools_is_not_measured(lab):
+    result = lab.run(fault="old")
+    assert (result.code, lab.rows(), len(lab.starts())) == (2, [], 1)
+    assert "2.1.161" in result.stderr
+    assert lab.run().code == 0
+
+
 def test_the_init_arm_is_not_measured_without_its_notes(lab):
     result = lab.run("--arms", "init", fault="crash")
     assert (result.code, [row["kind"] for row in lab.rows()]) == (2, ["setup", "setup"])

@@ -1,0 +1,32 @@
+"""A few lines that tell coding agents when to ask the graph."""
+
+import re
+from pathlib import Path
+
+from kg_action.adopt.plan import Plan
+
+DEFAULT_FILE = "AGENTS.md"
+# Where one of these exists, its agent reads it in place of AGENTS.md.
+_OWN_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "GEMINI.md")
+_MARK = "<!-- kg-action -->"
+_GUIDANCE = f"""\
+{_MARK}
+## Java call graph
+
+Put structural questions to the `kg-action` MCP server before searching: who calls this (`graph_callers`), what it
+calls (`graph_callees`), what implements or overrides it (`graph_hierarchy`), what a change reaches and which tests
+cover it (`graph_impact`), or all of these at once (`explore`). For "why" questions, and for reflection, configuration
+and comments, read the files. Never read or edit the graph's JSON file: `kg-action check --fix` regenerates it.
+"""
+
+
+def plan_guidance(plan: Plan, name: str) -> None:
+    _add_to(plan, plan.top / name)
+    for file in (plan.top / own for own in _OWN_FILES if name == DEFAULT_FILE):
+        if plan.owns(file) and file.is_file() and not re.search(r"(?<!\S)@[./]*AGENTS\.md", plan.read(file) or ""):
+            _add_to(plan, file)
+
+
+def _add_to(plan: Plan, file: Path) -> None:
+    if _MARK not in (plan.read(file) or ""):
+        plan.append(file, _GUIDANCE, gap=True)

@@ -1,0 +1,41 @@
+"""Hook managers that may take this clone's hooks over later, as `npm install` does for husky."""
+
+import json
+from pathlib import Path
+
+from kg_action.adopt.plan import Plan
+
+HUSKY_FOLDER = ".husky"
+_SHARED_FOLDERS = (HUSKY_FOLDER, ".githooks")
+# These rewrite .git/hooks from settings that `init` does not edit.
+_REWRITERS = {
+    "husky 4": (".huskyrc*", "husky.config.*"),
+    "simple-git-hooks": (".simple-git-hooks.*", "simple-git-hooks.*"),
+    "overcommit": (".overcommit.yml",),
+}
+
+
+def shared_hook_folders(plan: Plan) -> list[Path]:
+    """The committed folders that a set-up step points `core.hooksPath` at. A web module often holds one."""
+    tracked = plan.repository.records("ls-files", "-z", "--", *(f":(glob)**/{name}/*" for name in _SHARED_FOLDERS))
+    folders = {(plan.top / path).parent for path in tracked} | {plan.top / name for name in _SHARED_FOLDERS}
+    existing = sorted(folder for folder in folders if folder.is_dir())
+    scripts = _package(plan).get("scripts")
+    installs_husky = isinstance(scripts, dict) and {"husky", "husky install"} & set(map(str, scripts.values()))
+    return existing or ([plan.top / HUSKY_FOLDER] if installs_husky else [])
+
+
+def unsupported_manager(plan: Plan) -> str | None:
+    package = _package(plan)
+    for name, patterns in _REWRITERS.items():
+        if name.split()[0] in package or any(any(plan.top.glob(pattern)) for pattern in patterns):
+            return name
+    return None
+
+
+def _package(plan: Plan) -> dict[str, object]:
+    try:
+        package = json.loads((plan.top / "package.json").read_bytes())
+    except (OSError, ValueError, RecursionError):
+        return {}
+    return package if isinstance(package, dict) else {}
