@@ -23,13 +23,13 @@ def from_root(path: str, root: Path) -> str:
     return path
 
 
-def write_atomically(path: Path, content: bytes) -> None:
+def write_atomically(path: Path, *pieces: bytes) -> None:
     scratch = path.parent / f".{path.name}.{os.urandom(4).hex()}.tmp"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         _remove_abandoned_scratch(path)
-        with scratch.open("xb") as stream:
-            stream.write(content)
+        with scratch.open("xb", buffering=2**20) as stream:
+            stream.writelines(pieces)
             stream.flush()
             os.fsync(stream.fileno())
         with contextlib.suppress(FileNotFoundError):

@@ -2,7 +2,6 @@
 
 import os
 import shlex
-import shutil
 import sys
 from collections.abc import Mapping
 from pathlib import Path
@@ -15,6 +14,8 @@ _LENDERS = ("PRE_COMMIT", "UV")
 
 
 def launcher(environment: Mapping[str, str]) -> list[str]:
+    import shutil  # Only a failure needs it, and the hook counts milliseconds.
+
     script = installed_script()
     if script is None:
         return [Path(sys.executable).as_posix(), "-P", "-m", "kg_action"]

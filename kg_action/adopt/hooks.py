@@ -58,7 +58,7 @@ def plan_hooks(plan: Plan, kind: str | None, release: Release | None, module: st
             obstacles.append(
                 f"{rewriter} rewrites the hook scripts: make it run `kg-action {hook_call(hook_type, module)}`"
             )
-        may_install = uses_framework and is_unmanaged and _may_install(plan, hook_type, is_required=kind == FRAMEWORK)
+        may_install = uses_framework and is_unmanaged and _may_install(plan, is_required=kind == FRAMEWORK)
         obstacles.append(_plan_for_this_clone(plan, script, module, may_install=may_install))
         for obstacle in dict.fromkeys(filter(None, obstacles)):
             if hook_type == COMMIT:
@@ -76,10 +76,9 @@ def _plan_framework(plan: Plan, release: Release | None, module: str, *, is_requ
         plan.notes.append(f"to add or pin the hooks in {pre_commit.CONFIG_FILE}, {NEEDS_LOCATION}")
 
 
-def _may_install(plan: Plan, hook_type: str, *, is_required: bool) -> bool:
-    """Whoever asks for the framework by name gets what a plain `pre-commit install` would give."""
-    is_asked_for = is_required and hook_type in pre_commit.default_hook_types(plan)
-    return shutil.which(FRAMEWORK) is not None and (is_asked_for or not pre_commit.may_run_others(plan, hook_type))
+def _may_install(plan: Plan, *, is_required: bool) -> bool:
+    """Whoever asks for the framework by name expects it to run their other hooks too."""
+    return shutil.which(FRAMEWORK) is not None and (is_required or not pre_commit.may_run_others(plan, COMMIT))
 
 
 def _plan_for_this_clone(plan: Plan, script: Path, module: str, *, may_install: bool) -> str | None:
@@ -90,14 +89,15 @@ def _plan_for_this_clone(plan: Plan, script: Path, module: str, *, may_install: 
         # Husky generates this folder, and runs the scripts one level up.
         obstacle = plan_script(plan, script.parent.with_name(hook_type), hook_type, module, must_be_executable=False)
         return obstacle if is_switched_on else f"husky has not made {plan.name(script)}: run `npx husky`"
-    is_in_config = pre_commit.runs_us(plan, hook_type, module)
+    # The framework shows its hooks only the first branch of a push, so pushes always get the plain lines.
+    is_in_config = hook_type == COMMIT and pre_commit.checks_commits(plan, module)
     if _FRAMEWORK_SCRIPT.search(text) and is_switched_on:
         if is_in_config and pre_commit.CONFIG_FILE in text:
             return None
         # The framework rewrites its own script, but keeps this one and runs it first.
         script = script.with_name(f"{hook_type}.legacy")
     elif may_install and is_in_config and not runs_us(plan, script, hook_call(hook_type, module)):
-        plan.framework_hook_types.append(hook_type)
+        plan.installs_framework = True
         return None
     elif _LEFTHOOK_SCRIPT in text and is_switched_on and lefthook.runs_us(plan, hook_type, module):
         return None

@@ -24,7 +24,7 @@ class Plan:
         self.edits: dict[Path, Edit] = {}
         self.notes: list[str] = []  # What is left for the user to do.
         self.gaps: list[str] = []  # Why a stale commit may not be blocked, each with its cure.
-        self.framework_hook_types: list[str] = []  # For `pre-commit install`.
+        self.installs_framework = False  # Whether `pre-commit install` is to be run.
 
     def name(self, file: Path) -> str:
         return (file.relative_to(self.top) if file.is_relative_to(self.top) else file).as_posix()

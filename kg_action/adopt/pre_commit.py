@@ -29,10 +29,10 @@ def plan_pre_commit(plan: Plan, release: Release, module: str) -> None:
     _plan_default_types(plan)
 
 
-def runs_us(plan: Plan, hook_type: str, module: str) -> bool:
-    """Whether the framework, once installed for this type of hook, runs the gate."""
-    hooks = (hook for _, hook in _all_hooks(plan) if _is_ours(hook, _HOOKS[hook_type], module))
-    return any(_includes(child(hook, "stages"), hook_type) for hook in hooks)
+def checks_commits(plan: Plan, module: str) -> bool:
+    """Whether the framework, once installed, runs the gate on each commit."""
+    hooks = (hook for _, hook in _all_hooks(plan) if _is_ours(hook, _HOOKS[COMMIT], module))
+    return any(_includes(child(hook, "stages"), COMMIT) for hook in hooks)
 
 
 def may_run_others(plan: Plan, hook_type: str) -> bool:
@@ -44,12 +44,6 @@ def may_run_others(plan: Plan, hook_type: str) -> bool:
         for location, hook in _all_hooks(plan)
         if scalar(child(hook, "id")) not in ours
     )
-
-
-def default_hook_types(plan: Plan) -> list[str]:
-    """What a plain `pre-commit install` installs."""
-    listed = child(_planned(plan), _DEFAULT_TYPES)
-    return list(map(scalar, items(listed))) if listed else [COMMIT]
 
 
 def _with_repository(text: str, release: Release, module: str) -> str:
@@ -80,9 +74,11 @@ def _with_hook(text: str, release: Release, hook_ids: tuple[str, ...], module: s
 def _plan_default_types(plan: Plan) -> None:
     """Have a plain `pre-commit install` cover the gate in other clones, unless the team's hooks would then run too."""
     file = plan.top / CONFIG_FILE
-    for hook_type in (each for each in HOOK_TYPES if each not in default_hook_types(plan)):
+    for hook_type in HOOK_TYPES:
         text, root = plan.read(file) or "", _planned(plan)
         listed = child(root, _DEFAULT_TYPES)
+        if hook_type in (list(map(scalar, items(listed))) if listed else [COMMIT]):
+            continue
         if may_run_others(plan, hook_type) or not isinstance(root, MappingNode):
             plan.notes.append(
                 f"other clones get the {hook_type} hook from `kg-action init`. `pre-commit install` leaves it out, "

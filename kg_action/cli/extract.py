@@ -33,10 +33,10 @@ def run(arguments: argparse.Namespace) -> int:
     build.accept(build.text_id)  # Spares the next check from assembling the file.
     warn_about_sources(snapshot, build)
     name = str(arguments.out or snapshot.settings.graph)
-    for warning in cautions(snapshot, name, len(build.text())):
+    for warning in cautions(snapshot, name, build.size):
         warn(warning)
     if not arguments.quiet:
-        print(f"{printable(name)}: {'written' if changed else 'unchanged'}, {len(build.text()):,} bytes")
+        print(f"{printable(name)}: {'written' if changed else 'unchanged'}, {build.size:,} bytes")
         print(_provenance_report(summarize(build.graph()), list(build.problems)))
     return OK
 

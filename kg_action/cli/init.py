@@ -85,7 +85,7 @@ def run(arguments: argparse.Namespace) -> int:
         _print("nothing to change")
     _print(*(f"next: {note}" for note in plan.notes))
     warn_about_sources(snapshot, build)
-    for warning in cautions(snapshot, plan.name(graph), len(build.text())):
+    for warning in cautions(snapshot, plan.name(graph), build.size):
         warn(warning)
     if plan.gaps:
         _sound_alarm(plan.gaps)
@@ -113,13 +113,12 @@ def _remember_program(plan: Plan, dry_run: bool) -> bool:
 
 
 def _install_framework(plan: Plan, dry_run: bool) -> bool:
-    if not plan.framework_hook_types:
+    if not plan.installs_framework:
         return False
-    command = [FRAMEWORK, "install", *(word for hook_type in plan.framework_hook_types for word in ("-t", hook_type))]
+    command = [FRAMEWORK, "install", "-t", COMMIT]
     _print(f"{'would ' if dry_run else ''}run `{shlex.join(command)}`")
     if not dry_run and (failure := _failure_of(command, plan.top)):
-        cure = f"`{shlex.join(command)}` failed ({failure}): mend that, or run init again with --hook git"
-        (plan.gaps if COMMIT in plan.framework_hook_types else plan.notes).append(cure)
+        plan.gaps.append(f"`{shlex.join(command)}` failed ({failure}): mend that, or run init again with --hook git")
     return True
 
 

@@ -6,6 +6,7 @@ import importlib
 import os
 import sys
 from collections.abc import Sequence
+from functools import partial
 
 from kg_action import __version__
 from kg_action.cli.streams import take_over_streams
@@ -39,19 +40,24 @@ COMMANDS = {
 
 def start() -> int:
     """As a program. A short run frees everything by exiting, so the garbage collector need never walk the graph."""
-    if sys.argv[1:2] not in (["serve"], ["live"]):
+    command = sys.argv[1] if sys.argv[1:] else None
+    if command not in ("serve", "live"):
         gc.disable()
     output = take_over_streams()
     code = main()
     sys.stdout.flush()
-    gc.freeze()
     # A reader that leaves, as `| head` does, has had all that it wants.
     if output.failure and not isinstance(output.failure, BrokenPipeError):
         lost = UserError(
             f"cannot write the output: {output.failure.strerror}", "check where it goes, and the free space"
         )
         print(error_text(lost, os.environ), file=sys.stderr)
-        return code if code != OK or sys.argv[1] in _VERDICT_COMMANDS else BAD_INPUT
+        if code == OK and command not in _VERDICT_COMMANDS:
+            code = BAD_INPUT
+    if command in ("check", "hook"):
+        sys.stderr.flush()
+        os._exit(code)  # All is saved by now, and Python's own tidying up takes several milliseconds.
+    gc.freeze()
     return code
 
 
@@ -72,14 +78,17 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _dispatch(argv: list[str]) -> int:
-    parser = argparse.ArgumentParser(prog="kg-action", description="A Java call graph with no build.")
+    # Left to find the width itself, argparse imports shutil and three compression libraries on every run.
+    layout = partial(argparse.HelpFormatter, width=(os.get_terminal_size(1).columns if os.isatty(1) else 0) or 80)
+    description = "A Java call graph with no build."
+    parser = argparse.ArgumentParser(prog="kg-action", description=description, formatter_class=layout)
     parser.add_argument("--version", action="version", version=f"kg-action {__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
     chosen = argv[0] if argv and argv[0] in COMMANDS else None
     # The other commands matter only to the help and to errors, and the hook counts milliseconds.
     for name in [chosen] if chosen else COMMANDS:
         module_name, summary = COMMANDS[name]
-        command = commands.add_parser(name, help=summary, description=summary)
+        command = commands.add_parser(name, help=summary, description=summary, formatter_class=layout)
         if chosen:
             module = importlib.import_module(f"kg_action.cli.{module_name}")
             command.set_defaults(command=name, run=module.run)

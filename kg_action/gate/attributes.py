@@ -9,7 +9,7 @@ from kg_action.indexer.builder import Build
 from kg_action.snapshot.base import Snapshot
 from kg_action.snapshot.conversions import LFS, Conversion, find_conversions, in_utf8
 
-_LFS_POINTER = b"version https://git-lfs.github.com/spec/"
+LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 
 
 class HiddenGraph(UserError):
@@ -20,7 +20,7 @@ def refuse_hidden_graph(snapshot: Snapshot, graph_path: str, content: bytes) -> 
     """Name the cause, if a conversion is why `content` does not look like a graph of ours."""
     name = snapshot.project.prefix + graph_path
     conversion = snapshot.conversions([graph_path]).get(graph_path, Conversion())
-    if content.startswith(_LFS_POINTER):
+    if content.startswith(LFS_POINTER):
         raise HiddenGraph(
             f"{name} is stored in Git LFS, where the gate sees only a pointer and git cannot merge it",
             _cure(name, conversion._replace(filter=LFS)),
@@ -36,7 +36,7 @@ def refuse_garbling(snapshot: Snapshot, build: Build) -> None:
     """We write UTF-8. If `git add` would read that in another encoding, no regenerated graph could ever be fresh."""
     graph_path = snapshot.settings.graph
     encoding = find_conversions(snapshot.project, [graph_path]).get(graph_path, Conversion()).encoding
-    if encoding and in_utf8(encoding, [build.text()]) != [build.text()]:
+    if encoding and in_utf8(encoding, [text := build.text()]) != [text]:
         name = snapshot.project.prefix + graph_path
         raise UserError(
             f"{name} is UTF-8, but its working-tree-encoding is {encoding}, so git would garble it",

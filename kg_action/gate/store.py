@@ -5,6 +5,7 @@ from pathlib import Path
 
 from kg_action.errors import UserError
 from kg_action.files import write_atomically
+from kg_action.gate.attributes import LFS_POINTER
 from kg_action.gate.verdict import judge_content, written_by_newer_tool
 from kg_action.graph.reader import ForeignFile, is_ours
 from kg_action.indexer.builder import Build
@@ -25,7 +26,7 @@ def write_graph(target: Path, build: Build, *, force: bool = False) -> bool:
     """Write atomically, and say whether the file changed. Only `force` replaces a foreign file or a newer graph."""
     if not needs_writing(target, build, force=force):
         return False
-    write_atomically(target, build.text())
+    write_atomically(target, *build.pieces())
     return True
 
 
@@ -35,10 +36,12 @@ def needs_writing(target: Path, build: Build, *, force: bool = False) -> bool:
     existing = read_existing(target)
     if existing is None:
         return True
-    if existing == build.text():
+    if len(existing) == build.size and existing == build.text():
         return False
     if force:
         return True
+    if existing.startswith(LFS_POINTER):
+        raise UserError(f"{target} is a pointer to a file in Git LFS", "run `git lfs pull`, then run again")
     if not is_ours(existing):
         raise ForeignFile(str(target))
     if cause := written_by_newer_tool(existing):

@@ -50,7 +50,7 @@ def judge(snapshot: Snapshot, build: Build, graph_path: str) -> Verdict:
         return Verdict(State.MISSING, graph_path)
     if build.accepts(content_id):
         return Verdict(State.FRESH, graph_path)
-    content = snapshot.copy_on_disk(graph_path) or snapshot.read(graph_path) or b""
+    content = snapshot.copy_on_disk(graph_path, content_id) or snapshot.read(graph_path) or b""
     try:
         verdict = judge_content(content, build, graph_path)
     except ForeignFile:

@@ -20,12 +20,10 @@ def header(extractor: int) -> bytes:
     )
 
 
-def assemble(sections: Iterable[bytes], extractor: int) -> bytes:
-    """The whole file, from each source file's section in path order."""
-    parts = list(sections) or [b""]
-    parts[0] = header(extractor) + parts[0]
-    parts[-1] += FOOTER
-    return SECTION_SEPARATOR.join(parts)
+def file_pieces(sections: Iterable[bytes], extractor: int) -> list[bytes]:
+    """The whole file once joined, from each source file's section in path order."""
+    separated = [piece for section in sections for piece in (SECTION_SEPARATOR, section)]
+    return [header(extractor), *separated[1:], FOOTER]
 
 
 def file_section(file: FileGraph) -> bytes:

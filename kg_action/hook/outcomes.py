@@ -81,6 +81,8 @@ def _judge(target: Target, build: Build) -> Verdict:
 def _settings_differ_on_disk(snapshot: Snapshot) -> bool:
     if isinstance(snapshot, WorkTree) or not os.path.lexists(snapshot.project.root / SETTINGS_FILE):
         return False
+    if (content_id := snapshot.content_id(SETTINGS_FILE)) and snapshot.copy_on_disk(SETTINGS_FILE, content_id):
+        return False
     try:
         return WorkTree(snapshot.project).settings != snapshot.settings
     except UserError:

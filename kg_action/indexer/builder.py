@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from kg_action.graph.model import FileGraph, Graph, Problem
-from kg_action.graph.writer import assemble
+from kg_action.graph.writer import file_pieces
 from kg_action.indexer import cache as tables
 from kg_action.indexer.cache import Cache, CacheFailure
 from kg_action.indexer.identity import cache_file_in, extractor_fingerprint
@@ -60,16 +60,21 @@ class Build:
         self.project = snapshot.project
         self._state: State | None = None
         self._sections: dict[str, bytes] | None = None
-        self._text: bytes | None = None
         self.parsed = self.resolved = 0  # The files that this build worked on.
         self.digest = _digest(snapshot)
         self._recovering(self._update_unless_saved)
 
     def text(self) -> bytes:
         """The bytes of graph.json."""
-        if self._text is None:
-            self._text = assemble(self.sections().values(), EXTRACTOR_REVISION)
-        return self._text
+        return b"".join(self.pieces())
+
+    def pieces(self) -> list[bytes]:
+        """The same, unjoined. Joining tens of megabytes takes as long as hashing or writing them."""
+        return file_pieces(self.sections().values(), EXTRACTOR_REVISION)
+
+    @property
+    def size(self) -> int:
+        return sum(map(len, self.pieces()))
 
     @property
     def text_id(self) -> str:
@@ -131,7 +136,7 @@ class Build:
             return _Note(*unpack(noted))
         first_problems = ((path, found[0]) for path, found in self.problems.items())
         unread = {path: (line, message) for path, (line, message) in first_problems if message.startswith(NOT_READ)}
-        return self._save_note(_Note([self._snapshot.blob_id(self.text())], unread))
+        return self._save_note(_Note([self._snapshot.blob_id(*self.pieces())], unread))
 
     def _save_note(self, note: _Note) -> _Note:
         self._cache.put(tables.NOTES, self.digest, pack(tuple(note)))

@@ -42,7 +42,7 @@ class Sources:
         for path in paths:
             if blobs[path] in self._contents:
                 continue
-            if (content := self.snapshot.copy_on_disk(path)) is not None:
+            if (content := self.snapshot.copy_on_disk(path, blobs[path])) is not None:
                 self._contents[blobs[path]] = content
             else:
                 differing.append(path)

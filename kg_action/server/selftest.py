@@ -1,5 +1,6 @@
 """Start the server as a client would, and ask it a question over MCP."""
 
+import asyncio
 import os
 import sys
 from collections.abc import Sequence
@@ -10,6 +11,8 @@ from kg_action.errors import UserError
 from kg_action.query.names import unique_name
 from kg_action.query.tools import TOOLS
 from kg_action.query.view import View
+
+_MINUTES = 10
 
 
 async def selftest(options: Sequence[str], view: View) -> list[str]:
@@ -22,9 +25,15 @@ async def selftest(options: Sequence[str], view: View) -> list[str]:
     symbol = unique_name(index, chosen)
 
     arguments = ["-P", "-m", "kg_action", "serve", *options]
-    async with Client(StdioServerParameters(command=sys.executable, args=arguments, env=dict(os.environ))) as client:
-        offered = [tool.name for tool in (await client.list_tools()).tools]
-        results = {tool: await client.call_tool(tool, {"symbol": symbol}) for tool in offered}
+    server = StdioServerParameters(command=sys.executable, args=arguments, env=dict(os.environ))
+    try:
+        async with asyncio.timeout(_MINUTES * 60), Client(server) as client:
+            offered = [tool.name for tool in (await client.list_tools()).tools]
+            results = {tool: await client.call_tool(tool, {"symbol": symbol}) for tool in offered}
+    except TimeoutError:
+        raise UserError(
+            f"the server did not answer in {_MINUTES} minutes", "see what `kg-action extract` says"
+        ) from None
     if offered != list(TOOLS):
         raise RuntimeError(f"the server offers the tools {offered}")
 

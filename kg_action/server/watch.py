@@ -13,6 +13,7 @@ from pathlib import Path
 from kg_action.server.git_set_up import set_up_files
 from kg_action.server.notifier import Notifier, open_notifier
 from kg_action.settings import SETTINGS_FILE
+from kg_action.snapshot.disk import openable
 from kg_action.snapshot.project import Project, Repository
 
 Signature = tuple[int, int, int, int, int] | None  # Two times, the size, the inode and a file's links.
@@ -106,7 +107,7 @@ def _signatures(folder: str, names: Iterable[str]) -> list[Signature]:
     for name in names:
         try:
             found = os.stat(
-                os.path.join(folder, name) if handle is None else name, dir_fd=handle, follow_symlinks=False
+                openable(os.path.join(folder, name)) if handle is None else name, dir_fd=handle, follow_symlinks=False
             )
             links = found.st_nlink if stat.S_ISREG(found.st_mode) else 0
             signatures.append((found.st_mtime_ns, found.st_ctime_ns, found.st_size, found.st_ino, links))

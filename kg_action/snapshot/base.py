@@ -2,7 +2,7 @@
 
 import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from kg_action.errors import UserError
@@ -22,8 +22,8 @@ class Snapshot(ABC):
     unmerged: frozenset[str] = frozenset()  # In conflict, and so without content. Only the index has any.
 
     @abstractmethod
-    def content_id(self, path: str) -> str | None:
-        """A name for what `read_many` gives, or None where there is no such file. Usually it is the git blob id."""
+    def content_ids(self, paths: Sequence[str]) -> list[str | None]:
+        """For each path, a name for what `read_many` gives, usually the git blob id, or None if there is no file."""
 
     @abstractmethod
     def read_many(self, paths: Sequence[str]) -> Iterator[bytes | Unread]:
@@ -31,6 +31,9 @@ class Snapshot(ABC):
 
     @abstractmethod
     def is_link(self, path: str) -> bool: ...
+
+    def content_id(self, path: str) -> str | None:
+        return self.content_ids([path])[0]
 
     def conversions(self, paths: Sequence[str]) -> dict[str, Conversion]:
         return find_conversions(self.project, paths)
@@ -41,13 +44,13 @@ class Snapshot(ABC):
             raise self.refusal(path, content)
         return content
 
-    def copy_on_disk(self, path: str) -> bytes | None:
-        """The file on disk if it holds this snapshot's content. Hashing it to be sure is quicker than asking git."""
+    def copy_on_disk(self, path: str, content_id: str) -> bytes | None:
+        """The file on disk if it holds that very content. Hashing it to be sure is quicker than asking git."""
         try:
             content = self._disk.read(path)
         except OSError:
             return None
-        return content if isinstance(content, bytes) and self.blob_id(content) == self.content_id(path) else None
+        return content if isinstance(content, bytes) and self.blob_id(content) == content_id else None
 
     def refusal(self, path: str, unread: Unread) -> UserError:
         return UserError(f"{self.project.prefix}{path} is {unread.cause}", unread.hint)
@@ -64,18 +67,14 @@ class Snapshot(ABC):
         """The content id of each Java file that the settings select, sorted by path."""
         self._require_merged(self.settings.select_sources(self.unmerged))
         paths = sorted(self.settings.select_sources(self.paths))
-        return {
-            path: content_id for path, content_id in zip(paths, self._content_ids(paths), strict=True) if content_id
-        }
+        return {path: content_id for path, content_id in zip(paths, self.content_ids(paths), strict=True) if content_id}
 
-    def blob_id(self, content: bytes) -> str:
+    def blob_id(self, *pieces: bytes) -> str:
         repository = self.project.repository
-        digest = hashlib.new(repository.object_format if repository else "sha1", b"blob %d\0" % len(content))
-        digest.update(content)
+        digest = hashlib.new(repository.object_format if repository else "sha1", b"blob %d\0" % sum(map(len, pieces)))
+        for piece in pieces:
+            digest.update(piece)
         return digest.hexdigest()
-
-    def _content_ids(self, paths: Sequence[str]) -> Iterable[str | None]:
-        return map(self.content_id, paths)
 
     def _made_up_id(self, *parts: str) -> str:
         """A content id that is no file's blob id, for content that depends on more than one blob's bytes."""

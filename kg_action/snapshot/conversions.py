@@ -35,11 +35,12 @@ def find_conversions(project: Project, paths: Sequence[str], *, staged: bool = F
     prefix = project.prefix
     listed = "".join(f"{prefix}{path}\0" for path in paths).encode("utf-8", "surrogateescape")
     command = ("check-attr", *(["--cached"] if staged else []), "--stdin", "-z", "filter", "working-tree-encoding")
-    values = [
-        None if value in _NO_VALUE else value for value in project.repository.records(*command, stdin=listed)[2::3]
-    ]
-    found = zip(paths, values[::2], values[1::2], strict=True)
-    return {path: Conversion(name, encoding) for path, name, encoding in found if name or encoding}
+    values = project.repository.records(*command, stdin=listed)[2::3]
+    return {
+        path: Conversion(*(None if value in _NO_VALUE else value for value in (name, encoding)))
+        for path, name, encoding in zip(paths, values[::2], values[1::2], strict=True)
+        if name not in _NO_VALUE or encoding not in _NO_VALUE
+    }
 
 
 def find_conversions_in_tree(project: Project, tree: str, paths: Sequence[str]) -> dict[str, Conversion]:

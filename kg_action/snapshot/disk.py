@@ -15,7 +15,7 @@ class Disk:
 
     def read(self, path: str) -> bytes | Unread | None:
         """None where there is no regular file. Raises OSError."""
-        if not is_inside(path) or not self._is_real_folder(path.rpartition("/")[0]):
+        if os.path.isabs(path) or not self._is_real_folder(path.rpartition("/")[0]):
             return None
         file = openable(os.path.join(self._root, path))
         try:
@@ -35,10 +35,6 @@ class Disk:
             location = self._root / folder
             self._folder_is_real[folder] = Path(os.path.realpath(location)) == location
         return self._folder_is_real[folder]
-
-
-def is_inside(path: str) -> bool:
-    return not os.path.isabs(path) and "/../" not in f"/{path}/"
 
 
 def openable(path: str) -> str:

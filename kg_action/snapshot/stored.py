@@ -35,8 +35,10 @@ class Stored(Snapshot):
         self._blobs = blobs
         self._links = links
 
-    def content_id(self, path: str) -> str | None:
-        return self._filtered_ids.get(path) or self._blobs.get(path)
+    def content_ids(self, paths: Sequence[str]) -> list[str | None]:
+        if filtered := self._filtered_ids:
+            return [filtered.get(path) or self._blobs.get(path) for path in paths]
+        return list(map(self._blobs.get, paths))
 
     def is_link(self, path: str) -> bool:
         return self.project.prefix + path in self._links
@@ -101,25 +103,26 @@ class Index(Stored):
     def __init__(self, project: Project) -> None:
         repository = project.require_repository("--staged")
         prefix = project.prefix
-        blobs, links, unmerged = {}, set(), set()
-        for record in repository.records("ls-files", "--stage", "-z"):
-            details, _, path = record.partition("\t")
-            if details[-1] != "0":
-                unmerged.add(path)
-            elif details.startswith(REGULAR_FILE_MODE):
-                blobs[path] = details[7:-2]
-            elif details.startswith(LINK_MODE):
-                links.add(path)
-        super().__init__(project, repository, blobs, links)
-        self.unmerged = frozenset(path.removeprefix(prefix) for path in unmerged if path.startswith(prefix))
-        # After `git add --intent-to-add` a file is listed as empty, yet no commit includes it.
-        empty_blob = self.blob_id(b"")
-        self._empty = {path for path, blob in self._blobs.items() if blob == empty_blob}
+        # Each record is "MODE ID STAGE<tab>PATH". Cutting at fixed places is twice as quick as splitting.
+        records = repository.records("ls-files", "--stage", "-z")
+        tab = records[0].index("\t") if records else 0
+        stage, path = tab - 1, tab + 1
+        blobs = {
+            each[path:]: each[7 : stage - 1] for each in records if each[:3] == REGULAR_FILE_MODE and each[stage] == "0"
+        }
+        others = records if len(blobs) < len(records) else ()
+        super().__init__(project, repository, blobs, {each[path:] for each in others if each[:3] == LINK_MODE})
+        unmerged = (each[path:] for each in others if each[stage] != "0")
+        self.unmerged = frozenset(each.removeprefix(prefix) for each in unmerged if each.startswith(prefix))
 
-    def content_id(self, path: str) -> str | None:
-        if path in self._empty and self.project.prefix + path not in self._to_be_committed:
-            return None
-        return self._filtered_ids.get(path) or self._blobs.get(path)
+    def content_ids(self, paths: Sequence[str]) -> list[str | None]:
+        found, empty_blob = super().content_ids(paths), self.blob_id(b"")
+        if empty_blob not in map(self._blobs.get, paths):
+            return found
+        # After `git add --intent-to-add` a file is listed as empty, yet no commit includes it.
+        empty = (path for path in paths if self._blobs.get(path) == empty_blob)
+        intended = {path for path in empty if self.project.prefix + path not in self._to_be_committed}
+        return [None if path in intended else each for path, each in zip(paths, found, strict=True)]
 
     def conversions(self, paths: Sequence[str]) -> dict[str, Conversion]:
         return find_conversions(self.project, paths, staged=True)

@@ -1,14 +1,14 @@
 """The files on disk. In a repository git chooses them: tracked ones, and untracked ones that are not ignored."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from kg_action.errors import UserError
 from kg_action.settings import SETTINGS_FILE
 from kg_action.snapshot.base import REGULAR_FILE_MODE, Snapshot
-from kg_action.snapshot.conversions import hidden_by, in_utf8, is_scrambled
-from kg_action.snapshot.disk import is_inside, openable
+from kg_action.snapshot.conversions import Conversion, hidden_by, in_utf8, is_scrambled
+from kg_action.snapshot.disk import openable
 from kg_action.snapshot.limits import Unread
 from kg_action.snapshot.project import Project, Repository
 from kg_action.snapshot.stored import Stored
@@ -28,21 +28,22 @@ class WorkTree(Snapshot):
         self._tolerant = tolerant
         self._unchanged: set[str] = set()  # The index's blob stands in for each of these, which spares hashing it.
         self._in_git: Stored | None = None  # Those, and what a sparse checkout leaves out.
-        self._on_disk: dict[str, tuple[str, bytes | Unread] | None] = {}  # Id and content; None defers to git.
+        self._looked_at: set[str] = set()
+        self._on_disk: dict[str, tuple[str, bytes | Unread]] = {}  # The id and content of what git does not supply.
         self.paths = self._list_with_git(project.repository) if project.repository else _walk(project.root)
 
-    def content_id(self, path: str) -> str | None:
-        self._look_at([path])
-        if loaded := self._on_disk[path]:
-            return loaded[0]
-        return self._in_git.content_id(path) if self._in_git else None
+    def content_ids(self, paths: Sequence[str]) -> list[str | None]:
+        self._look_at(paths)
+        in_git = self._in_git.content_ids(paths) if self._in_git else [None] * len(paths)
+        loaded = map(self._on_disk.get, paths)
+        return [on_disk[0] if on_disk else blob for on_disk, blob in zip(loaded, in_git, strict=True)]
 
     def read_many(self, paths: Sequence[str]) -> Iterator[bytes | Unread]:
         self._look_at(paths)
-        in_git = [path for path in paths if not self._on_disk[path]]
+        in_git = [path for path in paths if path not in self._on_disk]
         from_git = self._in_git.read_many(in_git) if self._in_git else iter(())
         for path in paths:
-            loaded = self._on_disk[path]
+            loaded = self._on_disk.get(path)
             yield loaded[1] if loaded else next(from_git)
 
     def is_link(self, path: str) -> bool:
@@ -72,30 +73,32 @@ class WorkTree(Snapshot):
         self._in_git = Stored(self.project, repository, blobs)
         return [path[len(prefix) :] for path in dict.fromkeys(paths)]
 
-    def _content_ids(self, paths: Sequence[str]) -> Iterable[str | None]:
-        self._look_at(paths)
-        return map(self.content_id, paths)
-
     def _look_at(self, paths: Sequence[str]) -> None:
         """Load the files for which git's blob cannot stand in. Asking git about many costs no more than about one."""
-        new = [path for path in paths if path not in self._on_disk]
-        if not new:
-            return
-        conversions = self.conversions([path for path in new if is_inside(path)])
+        new = [path for path in paths if path not in self._looked_at]
+        contents = {path: self._read(path) for path in new if path not in self._unchanged}
+        conversions = self.conversions([path for path in new if contents.get(path, b"") is not None])
         filters = {path: name for path, (name, _) in conversions.items() if name}
-        contents = {path: self._read(path) for path in new if path not in self._unchanged or path in filters}
-        files = {path: content for path, content in contents.items() if isinstance(content, bytes)}
-        for encoding in {conversion.encoding for conversion in conversions.values() if conversion.encoding}:
-            # The graph is left alone, since we always write it as UTF-8.
-            inputs = (path for path in files.keys() & conversions.keys() if path.endswith((".java", SETTINGS_FILE)))
-            if recoded := [path for path in inputs if conversions[path].encoding == encoding]:
-                for path, content in zip(recoded, in_utf8(encoding, [files[path] for path in recoded]), strict=True):
-                    contents[path] = self._unreadable(path, content) if isinstance(content, Unread) else content
-        for path in new:
-            found = contents.get(path)
-            if path in filters and isinstance(found, bytes) and is_scrambled(path, found):
-                found = self._unreadable(path, hidden_by(filters[path]))
-            self._on_disk[path] = None if found is None else (self._id_of(found), found)
+        contents |= {path: self._read(path) for path in filters if path not in contents}
+        contents |= self._recoded(contents, conversions)
+        for path, content in contents.items():
+            if path in filters and isinstance(content, bytes) and is_scrambled(path, content):
+                content = self._unreadable(path, hidden_by(filters[path]))
+            if content is not None:
+                self._on_disk[path] = self._id_of(content), content
+        self._looked_at.update(new)
+
+    def _recoded(
+        self, contents: dict[str, bytes | Unread | None], conversions: dict[str, Conversion]
+    ) -> Iterator[tuple[str, bytes | Unread]]:
+        """The graph is left alone, since we always write it as UTF-8."""
+        by_encoding: dict[str, dict[str, bytes]] = {}
+        for path, (_, encoding) in conversions.items():
+            if encoding and path.endswith((".java", SETTINGS_FILE)) and isinstance(found := contents.get(path), bytes):
+                by_encoding.setdefault(encoding, {})[path] = found
+        for encoding, files in by_encoding.items():
+            for path, content in zip(files, in_utf8(encoding, list(files.values())), strict=True):
+                yield path, self._unreadable(path, content) if isinstance(content, Unread) else content
 
     def _read(self, path: str) -> bytes | Unread | None:
         try:

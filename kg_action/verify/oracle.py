@@ -20,6 +20,7 @@ from kg_action.verify.tables import read_table
 from kg_action.verify.truth import Row, Truth
 
 _ORACLE = Path(__file__).with_name("CallOracle.java")
+_JAVAC_MINUTES = 60
 
 
 def truth_of_folder(folder: Path, jdk: Jdk, classpath: Sequence[Path] = ()) -> Truth:
@@ -33,13 +34,19 @@ def run_oracle(snapshot: Snapshot, jdk: Jdk, classpath: Sequence[Path] = ()) -> 
         sources.mkdir()
         empty.mkdir()
         original_paths = _copy_sources(snapshot, sources)
-        done = subprocess.run(
-            [jdk.java, "-XX:MaxRAMPercentage=60", _ORACLE, sources, output],
-            input=os.fsencode(os.pathsep.join(str(entry.absolute()) for entry in classpath)),
-            cwd=empty,  # An empty classpath means the current folder.
-            capture_output=True,
-            check=False,
-        )
+        try:
+            done = subprocess.run(
+                [jdk.java, "-XX:MaxRAMPercentage=60", _ORACLE, sources, output],
+                input=os.fsencode(os.pathsep.join(str(entry.absolute()) for entry in classpath)),
+                cwd=empty,  # An empty classpath means the current folder.
+                capture_output=True,
+                timeout=_JAVAC_MINUTES * 60,
+                check=False,
+            )
+        except subprocess.TimeoutExpired:
+            raise UserError(
+                f"javac did not finish in {_JAVAC_MINUTES} minutes", "verify one module at a time"
+            ) from None
         if done.returncode:
             raise _failure(jdk, done)
         return Truth(_with_original_paths(output, original_paths))

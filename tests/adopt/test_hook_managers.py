@@ -56,6 +56,8 @@ def assert_the_gate_is_shut(repo):
     repo.git("branch", "-f", "stale")
     repo.git("reset", "-q", "--hard", start)
     assert run(["git", "push", "-q", "origin", "stale"], repo.root).code == 1
+    fresh = repo.git("commit-tree", "-p", "HEAD", "-m", "Fresh", "HEAD^{tree}")
+    assert run(["git", "push", "-q", "origin", f"{fresh}:refs/heads/fresh", "stale"], repo.root).code == 1
     repo.write(NEW_CALL)
     follow_hint(try_commit(repo.root, "-a"), repo.root)
     assert try_commit(repo.root, "-a").code == 0

@@ -30,11 +30,12 @@ def test_one_go_after_a_dry_run_that_tells_the_truth(repo):
         "create graph.json",
         "create .gitattributes",
         "create .pre-commit-config.yaml",
+        "create .git/hooks/pre-push",
         "create .github/workflows/kg-action.yml",
         "create .mcp.json",
         "create AGENTS.md",
         f"set kg-action.path in git's configuration to {SCRIPT.as_posix()}",
-        "run `pre-commit install -t pre-commit -t pre-push`",
+        "run `pre-commit install -t pre-commit`",
     ]
     assert [line for line in done.stdout.splitlines() if not line.startswith("next: ")] == steps
     assert [line.removeprefix("would ") for line in dry.stdout.splitlines() if line.startswith("would ")] == steps

@@ -216,4 +216,11 @@ def test_the_hook_imports_nothing_heavy(shop):
     cold, warm = imported(), imported()
     assert "tree_sitter" in cold
     assert not cold & {"mcp", "github", "jinja2", "rich", "yaml", "pydantic", "requests", "asyncio"}
-    assert not warm & {"tree_sitter", "kg_action.java.resolve", "multiprocessing", "concurrent.futures"}
+    assert not warm & {
+        "tree_sitter",
+        "kg_action.java.resolve",
+        "multiprocessing",
+        "concurrent.futures",
+        "shutil",
+        "tempfile",
+    }

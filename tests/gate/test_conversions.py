@@ -129,6 +129,7 @@ def test_a_graph_in_lfs_is_named_and_the_hint_takes_it_out(lfs):
     refused = lfs.kg("check", "--staged")
     assert refused.code == 2
     assert "Git LFS" in refused.stderr
+    assert "Git LFS" in clone_of(lfs).kg("extract").stderr
     line, _ = re.findall("`(.*?)`", refused.stderr)
     with (lfs.root / ".gitattributes").open("a") as attributes:
         attributes.write(line + "\n")

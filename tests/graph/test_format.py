@@ -7,7 +7,7 @@ import pytest
 
 from kg_action.graph.model import Edge
 from kg_action.graph.reader import DamagedGraph, ForeignFile, NewerFormat, read_graph
-from kg_action.graph.writer import assemble, file_section
+from kg_action.graph.writer import file_pieces, file_section
 from tests.java.graphs import CASES, build, sources_in
 from tests.java.test_libraries import program
 from tests.java.test_nodes_and_ids import EVERY_KIND
@@ -16,6 +16,10 @@ from tests.support import PROJECT
 SCHEMA = json.loads((PROJECT / "docs" / "graph.schema.json").read_text())
 # Written by a release, and never to be regenerated: every later release must read it.
 RELEASED = Path(__file__).with_name("released") / "format-1.json"
+
+
+def rewritten(graph):
+    return b"".join(file_pieces(map(file_section, graph.files.values()), 1))
 
 
 def test_what_we_write_follows_the_schema():
@@ -27,7 +31,7 @@ def test_what_we_write_follows_the_schema():
 def test_the_documented_example_is_laid_out_as_we_write():
     example = re.search(r"```json\n(.*?)```", (PROJECT / "docs" / "graph-format.md").read_text(), re.DOTALL)[1].encode()
     jsonschema.validate(json.loads(example), SCHEMA)
-    assert assemble(map(file_section, read_graph(example, "example").graph.files.values()), 1) == example
+    assert rewritten(read_graph(example, "example").graph) == example
 
 
 def test_a_released_file_opens_whole():
@@ -39,7 +43,7 @@ def test_a_released_file_opens_whole():
         Edge("shop.Cart#save(Carts)", "calls", "shop.Carts#save(?)", "INFERRED"),
         Edge("shop.Cart#save(Carts)/new-Sized", "implements", "shop.Sized"),
     } <= set(stored.graph.edges())
-    assert assemble(map(file_section, stored.graph.files.values()), 1) == RELEASED.read_bytes()
+    assert rewritten(stored.graph) == RELEASED.read_bytes()
 
 
 @pytest.mark.parametrize(

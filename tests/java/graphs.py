@@ -19,8 +19,8 @@ class Files(Snapshot):
         self.files = {path: text if isinstance(text, bytes) else text.encode() for path, text in files.items()}
         self.paths = list(files)
 
-    def content_id(self, path):
-        return self.blob_id(self.files[path]) if path in self.files else None
+    def content_ids(self, paths):
+        return [self.blob_id(self.files[path]) if path in self.files else None for path in paths]
 
     def read_many(self, paths):
         return (refusal_by_size(path, len(self.files[path])) or self.files[path] for path in paths)
