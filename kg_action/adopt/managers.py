@@ -1,6 +1,7 @@
 """Hook managers that may take this clone's hooks over later, as `npm install` does for husky."""
 
 import json
+import re
 from pathlib import Path
 
 from kg_action.adopt.plan import Plan
@@ -20,8 +21,8 @@ def shared_hook_folders(plan: Plan) -> list[Path]:
     tracked = plan.repository.records("ls-files", "-z", "--", *(f":(glob)**/{name}/*" for name in _SHARED_FOLDERS))
     folders = {(plan.top / path).parent for path in tracked} | {plan.top / name for name in _SHARED_FOLDERS}
     existing = sorted(folder for folder in folders if folder.is_dir())
-    scripts = _package(plan).get("scripts")
-    installs_husky = isinstance(scripts, dict) and {"husky", "husky install"} & set(map(str, scripts.values()))
+    # Husky switches .git/hooks off even when it has no hooks of its own.
+    installs_husky = re.search(r"\bhusky\b", str(_package(plan).get("scripts")))
     return existing or ([plan.top / HUSKY_FOLDER] if installs_husky else [])
 
 

@@ -83,6 +83,13 @@ def test_husky(shop, folder, is_installed):
     assert hooks_run_by_a_days_work(shop) == ["mine"]
 
 
+def test_husky_that_has_no_hooks_yet(shop):
+    shop.write({"package.json": '{"scripts": {"prepare": "is-ci || husky"}}'})
+    init(shop)
+    run([tool("husky")], shop.root)
+    assert_the_gate_is_shut(shop)
+
+
 MINE = LOG.format("mine").replace('"', "")
 LEFTHOOK_SETTINGS = {
     "lefthook.yml": f"# Ours.\npre-commit:\n  parallel: true\n  commands:\n    lint:\n      run: {MINE}\n\n# End.\n",
