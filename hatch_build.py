@@ -9,7 +9,7 @@ from typing import Any
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 
-class OriginStamp(BuildHookInterface):  # type: ignore[type-arg]
+class OriginStamp(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         sys.path.insert(0, self.root)
         from kg_action.adopt.origin import STAMP, origin_of_checkout

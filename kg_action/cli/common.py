@@ -41,7 +41,7 @@ def make_builder(project: Project, *, quiet: bool = False) -> Builder:
         progress=_TerminalProgress() if sys.stderr.isatty() and not quiet else None,
     )
     if cache and not builder.cache.is_on_disk:
-        warn(f"KG_ACTION_CACHE is {cache}, which cannot be written or is locked, so this run keeps no cache")
+        warn(f"KG_ACTION_CACHE is {cache}, which cannot be written, so this run keeps no cache")
     return builder
 
 

@@ -27,7 +27,6 @@ BY_RESULT = (SECTIONS, DETAILS, DEPENDENCIES, OFFERS)
 
 _KEYS_PER_QUERY = 900
 _LOCK_WAIT_SECONDS = 1.0  # Long enough for another run to save a large build. It is waited for only once.
-_BUSY = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
 
 
 class CacheFailure(Exception):
@@ -115,16 +114,18 @@ class Cache:
         try:
             yield
         except sqlite3.Error as error:
-            if getattr(error, "sqlite_errorcode", None) in _BUSY:
+            if _is_busy(error):
                 database.execute("PRAGMA busy_timeout = 0")
 
     def _select(self, query: str, parameters: Sequence[str]) -> list[tuple[Any, ...]]:
         try:
             return self._database.execute(query, parameters).fetchall() if self._database else []
         except (sqlite3.Error, UnicodeDecodeError, MemoryError) as error:
-            if getattr(error, "sqlite_errorcode", None) in _BUSY:
-                self.close()  # The file is another run's for now, and not damaged.
-            raise CacheFailure(str(error)) from error
+            if not _is_busy(error):
+                raise CacheFailure(str(error)) from error
+        self.close()
+        self._database = self._open_despite_lock()
+        return self._select(query, parameters)
 
     def _open(self, *, may_replace: bool = True) -> sqlite3.Connection | None:
         if self._file is None:
@@ -137,9 +138,19 @@ class Cache:
         except (OSError, sqlite3.Error, UnicodeDecodeError) as error:
             if database:
                 database.close()
-            damaged = not isinstance(error, OSError) and getattr(error, "sqlite_errorcode", None) not in _BUSY
+            if _is_busy(error):
+                return self._open_despite_lock()
+            damaged = not isinstance(error, OSError)
             return self._open(may_replace=False) if damaged and may_replace and self._remove() else None
         return database
+
+    def _open_despite_lock(self) -> sqlite3.Connection | None:
+        """For reading only. A value that is being written fails its checksum, and the rest spare a cold build."""
+        file, self._file = self._file, None  # The file is another run's, so it must not be replaced.
+        with contextlib.suppress(sqlite3.Error):
+            if file:
+                return sqlite3.connect(f"{file.absolute().as_uri()}?immutable=1", uri=True, check_same_thread=False)
+        return None
 
     def _remove(self) -> bool:
         try:
@@ -154,6 +165,10 @@ class Cache:
 _SCHEMA = "PRAGMA synchronous = OFF; PRAGMA page_size = 16384;" + "".join(
     f"CREATE TABLE IF NOT EXISTS {table} (key TEXT PRIMARY KEY, checksum INTEGER, value BLOB);" for table in TABLES
 )
+
+
+def _is_busy(error: Exception) -> bool:
+    return getattr(error, "sqlite_errorcode", None) in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
 
 
 def _checksum(key: str, value: bytes) -> int:

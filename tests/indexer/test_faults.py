@@ -101,15 +101,21 @@ def test_a_cache_folder_that_cannot_be_made_is_done_without(root, expected):
 
 
 @pytest.mark.parametrize("lock", ["IMMEDIATE", "EXCLUSIVE"])
-def test_a_locked_cache_is_waited_for_only_once(root, expected, lock, monkeypatch):
+@pytest.mark.parametrize("is_open_already", [False, True])
+def test_a_locked_cache_is_waited_for_only_once_and_is_still_read(root, expected, lock, is_open_already, monkeypatch):
     monkeypatch.setattr(cache, "_LOCK_WAIT_SECONDS", 0.05)
     source = next(root.rglob("*.java"))
     source.write_bytes(source.read_bytes() + b"// Note\n")
+    before = cache_file(root).read_bytes()
+    builder = Builder(cache_file(root).parent) if is_open_already else None
     with contextlib.closing(sqlite3.connect(cache_file(root))) as holder:
         holder.execute(f"BEGIN {lock}")
-        builder = Builder(cache_file(root).parent, workers=1)
-        assert builder.build(WorkTree(find_project(root))).text() == expected
-        assert not builder.cache.is_on_disk or builder.cache._database.execute("PRAGMA busy_timeout").fetchone() == (0,)
+        builder = builder or Builder(cache_file(root).parent)
+        build = builder.build(WorkTree(find_project(root)))
+        assert (build.resolved, build.text()) == (1, expected)
+        if lock == "IMMEDIATE":  # Under the other lock, the file is opened anew and no lock is ever asked for.
+            assert builder.cache._database.execute("PRAGMA busy_timeout").fetchone() == (0,)
+    assert cache_file(root).read_bytes() == before
 
 
 def test_a_read_only_cache_is_still_read(root, expected):

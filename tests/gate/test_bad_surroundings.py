@@ -14,14 +14,6 @@ from tests.java.graphs import Files, build
 from tests.support import KG, kg, posix_only, run, write_files
 
 
-@pytest.fixture
-def shop(repo):
-    repo.write(SHOP)
-    regenerate(repo.root)
-    repo.commit()
-    return repo
-
-
 @posix_only
 @pytest.mark.parametrize(
     "script",
