@@ -16,6 +16,8 @@ def isolated_environment(tmp_path_factory):
         for name in list(os.environ):
             if name.startswith(("GIT_", "GITHUB_", "INPUT_", "PRE_COMMIT", "KG_ACTION_")):
                 patch.delenv(name)
+        for name in ("HOME", "USERPROFILE"):  # `init` leaves a bookmark there.
+            patch.setenv(name, str(config.parent))
         patch.setenv("GIT_CONFIG_GLOBAL", str(config))
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
         yield

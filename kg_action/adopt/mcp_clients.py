@@ -1,13 +1,14 @@
 """Tell the project's MCP clients how to start the server."""
 
+import contextlib
 import json
 import tomllib
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any
 
 from kg_action.adopt.formats import json_like, toml_table
-from kg_action.adopt.git_hooks import PROGRAM_SETTING
+from kg_action.adopt.mcp_launch import bookmark_file, bookmark_name, git_arguments
 from kg_action.adopt.plan import Plan
 from kg_action.adopt.workflow import tool_name
 from kg_action.errors import UserError
@@ -19,27 +20,20 @@ CLIENT_FILES = {
     "cursor": ".cursor/mcp.json",
     "gemini": ".gemini/settings.json",
 }
-# The entry is committed, so it can hold no path of this machine. Every user has git, which runs an alias from the
-# repository's top, with a shell even on Windows. The last place to look is for those whom only pre-commit has served.
-_ALIAS = (
-    f'alias.kg-action=!start() {{ for program in "$(git config --path {PROGRAM_SETTING})" "$(command -v kg-action)" '
-    '"$(ls -t "${PRE_COMMIT_HOME:-$HOME/.cache/pre-commit}"/repo*/py_env*/bin/kg-action 2>/dev/null | head -n 1)"; '
-    'do test -x "$program" && exec "$program" "$@"; done; '
-    "echo 'kg-action was not found: install it, then run kg-action init in the repository' >&2; exit 2; }; start"
-)
 
 
 def plan_mcp_entries(plan: Plan, module: str, chosen: Collection[str]) -> None:
     """With none chosen: `.mcp.json`, and each client that already has a folder in the repository."""
     serve = ["serve", "--repo", as_operand(module)] if module else ["serve"]
-    for client, name in CLIENT_FILES.items():
-        file = plan.top / name
+    files = {client: plan.top / name for client, name in CLIENT_FILES.items()}
+    bookmark = bookmark_name(_text_of(plan, files.values()))
+    for client, file in files.items():
         if not (client in chosen if chosen else file.parent.is_dir()):
             continue
-        # Cursor may start a server outside the project, and fills this in.
+        # Cursor may start a server outside the project. It fills this in, so that no bookmark is needed.
         folder = ["-C", "${workspaceFolder}"] if client == "cursor" else []
         # The keys are sorted, as pretty-format-json demands.
-        entry = {"args": [*folder, "-c", _ALIAS, "kg-action", *serve], "command": "git"}
+        entry = {"args": [*folder, *git_arguments(CLIENT_FILES[client], bookmark), *serve], "command": "git"}
         try:
             if file.suffix == ".toml":
                 _plan_toml(plan, file, tool_name(module), entry)
@@ -50,6 +44,16 @@ def plan_mcp_entries(plan: Plan, module: str, chosen: Collection[str]) -> None:
                 raise
             # Nobody asked for this client, and it may accept more than we can edit, such as comments in JSON.
             plan.notes.append(f"{error.message}, so copy the server's entry there from {CLIENT_FILES['claude']}")
+    if bookmark in _text_of(plan, files.values()):
+        plan.bookmark = bookmark_file(bookmark)
+
+
+def _text_of(plan: Plan, files: Iterable[Path]) -> str:
+    texts = []
+    for file in files:
+        with contextlib.suppress(UserError):  # It is reported if that client is set up.
+            texts.append(plan.read(file) or "")
+    return "".join(texts)
 
 
 def _plan_json(plan: Plan, file: Path, name: str, entry: dict[str, Any], *, outdated: dict[str, Any]) -> None:

@@ -24,6 +24,7 @@ class Plan:
         self.edits: dict[Path, Edit] = {}
         self.notes: list[str] = []  # What is left for the user to do.
         self.gaps: list[str] = []  # Why a stale commit may not be blocked, each with its cure.
+        self.bookmark: Path | None = None  # The file that leads the MCP entry to this clone.
         self.installs_framework = False  # Whether `pre-commit install` is to be run.
 
     def name(self, file: Path) -> str:

@@ -1,6 +1,7 @@
 """`kg-action init`: set a repository up in one go."""
 
 import argparse
+import os
 import shlex
 import shutil
 import subprocess
@@ -16,7 +17,8 @@ from kg_action.adopt.plan import Plan
 from kg_action.adopt.release import confirm_pin, parse_release
 from kg_action.adopt.setup import Choices, plan_setup
 from kg_action.cli.common import add_repo_argument, make_builder, warn, warn_about_sources
-from kg_action.errors import OK, printable
+from kg_action.errors import OK, UserError, printable
+from kg_action.files import write_atomically
 from kg_action.gate.cautions import cautions
 from kg_action.gate.store import needs_writing, write_graph
 from kg_action.indexer.builder import Builder
@@ -76,7 +78,7 @@ def run(arguments: argparse.Namespace) -> int:
             _print(*(f"    {line}" for line in plan.diff(file)))
         else:
             plan.apply(file)
-    clone_changes = [_remember_program(plan, arguments.dry_run), _install_framework(plan, arguments.dry_run)]
+    clone_changes = [step(plan, arguments.dry_run) for step in (_remember_program, _bookmark_clone, _install_framework)]
     if graph_changes or plan.edits:
         plan.notes += (
             pin_notes if arguments.dry_run else [*pin_notes, "review the changes, then `git add` and commit them"]
@@ -109,6 +111,20 @@ def _remember_program(plan: Plan, dry_run: bool) -> bool:
     _print(f"{'would ' if dry_run else ''}set {PROGRAM_SETTING} in git's configuration to {script.as_posix()}")
     if not dry_run:
         plan.repository.git("config", "--local", "--replace-all", PROGRAM_SETTING, script.as_posix())
+    return True
+
+
+def _bookmark_clone(plan: Plan, dry_run: bool) -> bool:
+    content = os.fsencode(plan.top.as_posix()) + b"\n"
+    try:
+        if plan.bookmark is None or (plan.bookmark.is_file() and plan.bookmark.read_bytes() == content):
+            return False
+        if not dry_run:
+            write_atomically(plan.bookmark, content)
+    except (OSError, UserError):
+        plan.notes.append(f"start MCP clients inside the repository, since {plan.bookmark} cannot be written")
+        return False
+    _print(f"{'would ' if dry_run else ''}bookmark this clone for the MCP entry, in {plan.bookmark.parent}")
     return True
 
 

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from pathlib import Path
 
 import pytest
 import yaml
@@ -35,6 +36,7 @@ def test_one_go_after_a_dry_run_that_tells_the_truth(repo):
         "create .mcp.json",
         "create AGENTS.md",
         f"set kg-action.path in git's configuration to {SCRIPT.as_posix()}",
+        f"bookmark this clone for the MCP entry, in {Path.home() / '.local/state/kg-action'}",
         "run `pre-commit install -t pre-commit`",
     ]
     assert [line for line in done.stdout.splitlines() if not line.startswith("next: ")] == steps

@@ -3,11 +3,12 @@
 import asyncio
 import json
 import tomllib
+from pathlib import Path
 
 import pytest
 from mcp import Client, StdioServerParameters
 
-from tests.gate.support import SCRIPT, SHOP, path_without_the_tool
+from tests.gate.support import SCRIPT, SHOP, cart, path_without_the_tool
 from tests.server.client import call
 from tests.support import Repo, posix_only, run, write_files
 
@@ -38,16 +39,34 @@ def callers_of_rate(entry, folder, **env):
 
 
 @pytest.mark.parametrize(
-    ("file", "folder"), [(".mcp.json", "."), (".mcp.json", "billing/src"), (".codex/config.toml", "billing")]
+    ("file", "folder"),
+    [(".mcp.json", "."), (".mcp.json", "billing/src"), (".mcp.json", ".."), (".codex/config.toml", "/")],
 )
-def test_it_starts_from_any_folder_of_the_repository(billing, file, folder):
+def test_it_starts_from_any_folder_and_names_no_path_of_this_machine(billing, tmp_path, file, folder):
     assert "Cart.java total:4" in callers_of_rate(entry_in(billing.root / file), billing.root / folder)
+    assert not any(path.as_posix() in (billing.root / file).read_text() for path in (tmp_path, SCRIPT, Path.home()))
 
 
-def test_cursors_starts_from_outside_it(billing, tmp_path):
+def test_it_starts_from_another_repository_and_follows_the_latest_init(billing, tmp_path):
+    billing.commit()
+    other = Repo(tmp_path / "other")
+    other.commit()
+    other.git("worktree", "add", "-q", tmp_path / "linked")
+    clone = Repo(tmp_path / "second clone")
+    clone.git("pull", "-q", billing.root, "main")
+    write_files(clone.root / "billing", cart("Tax.refund();"))
+    entry = entry_in(billing.root / ".mcp.json")
+    assert "1 caller" in callers_of_rate(entry, tmp_path / "linked")
+    assert clone.kg("init", "billing", "--hook", "none").code == 0
+    assert entry_in(clone.root / ".mcp.json") == entry
+    assert "0 callers" in callers_of_rate(entry, tmp_path / "linked")
+    assert "1 caller" in callers_of_rate(entry, billing.root)
+
+
+def test_cursors_needs_no_bookmark(billing, tmp_path):
     entry = entry_in(billing.root / ".cursor/mcp.json")
     entry["args"] = [word.replace("${workspaceFolder}", str(billing.root)) for word in entry["args"]]
-    assert "Cart.java total:4" in callers_of_rate(entry, tmp_path)
+    assert "Cart.java total:4" in callers_of_rate(entry, tmp_path, HOME=str(tmp_path))
 
 
 @posix_only
@@ -56,9 +75,10 @@ def test_a_colleague_whom_only_pre_commit_has_served(billing, tmp_path):
     clone = Repo(tmp_path / "their clone")
     clone.git("pull", "-q", billing.root, "main")
     entry, env = entry_in(clone.root / ".mcp.json"), {"HOME": str(tmp_path), "PATH": path_without_the_tool()}
-    without = run([entry["command"], *entry["args"]], clone.root, env)
-    assert (without.code, without.stdout) == (2, "")
-    assert "kg-action was not found" in without.stderr
+    for folder in (clone.root, tmp_path):
+        without = run([entry["command"], *entry["args"]], folder, env)
+        assert (without.code, without.stdout) == (2, "")
+        assert "kg-action was not found" in without.stderr
     installed = tmp_path / ".cache/pre-commit/repo1a2b/py_env-python3/bin/kg-action"
     installed.parent.mkdir(parents=True)
     installed.symlink_to(SCRIPT)
