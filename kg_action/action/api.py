@@ -1,12 +1,12 @@
 """Reach GitHub's API through PyGithub, with bounded retries, one deadline and one kind of failure."""
 
+import re
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from http import HTTPStatus
 from threading import Thread
 from time import monotonic, sleep, time
 from typing import TypeVar
-from urllib.parse import urlsplit
 
 from github import Auth, Github, GithubException, RateLimitExceededException
 
@@ -35,7 +35,7 @@ class Api:
         self._token = token
         self._deadline = monotonic() + DEADLINE_SECONDS
         self._repository_name = event.repository
-        if urlsplit(event.api_url).scheme not in ("http", "https"):
+        if not re.fullmatch(r"https?://(?:[\w.-]+|\[[0-9a-fA-F:]+\])(?::\d{1,5})?(?:/.*)?", event.api_url):
             raise ApiFailure(f"GITHUB_API_URL is not a web address: {event.api_url}")
         self._github = Github(
             auth=Auth.Token(token),

@@ -47,10 +47,10 @@ class Workspace:
 
     def hand_back(self) -> None:
         """The container runs as root, and what root leaves behind breaks a self-hosted runner's next checkout."""
-        if sys.platform == "win32" or os.geteuid() != 0:
+        if sys.platform == "win32" or os.geteuid() != 0 or not self._written:
             return
+        owner = self.root.stat()
         for top in self._written:
             for path in (top, *(() if top.is_symlink() else top.rglob("*"))):
                 with contextlib.suppress(OSError):  # Never written, or on a file system without owners.
-                    owner = self.root.stat()
                     os.lchown(path, owner.st_uid, owner.st_gid)

@@ -46,9 +46,9 @@ def refuse_garbling(snapshot: Snapshot, build: Build) -> None:
 
 def lifting_line(name: str, conversion: Conversion) -> str:
     """A line for the top `.gitattributes` that exempts this file from the conversion."""
-    lifted = (["filter", "diff", "merge"] if conversion.filter else []) + ["working-tree-encoding"] * bool(
-        conversion.encoding
-    )
+    lifted = ["filter", "diff", "merge"] if conversion.filter else []
+    if conversion.encoding:
+        lifted.append("working-tree-encoding")
     return " ".join([attribute_pattern(name), *(f"!{attribute}" for attribute in lifted)])
 
 

@@ -37,7 +37,7 @@ def staged(project: Project, shell: Shell) -> Target:
     snapshot = Index(project)
 
     def remedy() -> Remedy:
-        record = _staging(project, shell, snapshot.settings.graph)
+        record = _recording(project, shell, snapshot.settings.graph)
         index_name = Path(shell.environment.get("GIT_INDEX_FILE", "")).name
         if not index_name.endswith(".lock"):
             return Remedy(shell.check(project, "--staged", "--fix"), record)
@@ -66,9 +66,7 @@ def pushed(project: Project, shell: Shell, sha: str) -> Target:
 
     def remedy() -> Remedy:
         regenerate = shell.check(project, "--rev", short, "--fix")
-        graph = snapshot.settings.graph
-        commit = shell.git(project, "commit", "-m", "Update the call graph", as_operand(graph))
-        record = f"{_staging(project, shell, graph)} && {commit}"
+        record = _recording(project, shell, snapshot.settings.graph, "commit", "-m", "Update the call graph")
         head = project.require_repository("the pre-push hook").git("rev-parse", "--revs-only", "HEAD")
         if head.decode().strip() == snapshot.sha:
             return Remedy(regenerate, record, ", then push again")
@@ -77,18 +75,26 @@ def pushed(project: Project, shell: Shell, sha: str) -> Target:
     return Target(snapshot, f"{_graph_name(snapshot)} at {short}", remedy)
 
 
-def _staging(project: Project, shell: Shell, graph: str) -> str:
-    """A plain `git add` refuses a file that is ignored or outside a sparse checkout, and passes over a flagged one."""
-    repository, operand = project.require_repository("staging"), as_operand(graph)
-    pathspec = f":(literal){project.prefix}{graph}"
-    tags = {record[0] for record in repository.records("ls-files", "-v", "-z", "--", pathspec)}
-    is_sparse = repository.configuration().get("core.sparsecheckout", "false") != "false"
-    flags = ["--no-assume-unchanged"] * bool(tags & {"h", "s"}) + ["--no-skip-worktree"] * bool(tags & {"S", "s"})
-    commands = [
-        shell.git(project, "update-index", flag, operand) for flag in flags if not is_sparse or "assume" in flag
-    ]
-    options = ["--sparse"] * is_sparse + ["--force"] * repository.ignores(project.prefix + graph)
-    return " && ".join([*commands, shell.git(project, "add", *options, operand)])
+def _recording(project: Project, shell: Shell, graph: str, *then: str) -> str:
+    """The commands that stage the graph, and `then` run one more git command on it.
+
+    A plain `git add` passes over a flagged file. It refuses one that is ignored, outside a sparse checkout, or, under
+    core.safecrlf, has other line ends than a checkout would.
+    """
+    repository = project.require_repository("staging")
+    path, configuration = project.prefix + graph, repository.configuration()
+    is_sparse = configuration.get("core.sparsecheckout", "false") != "false"
+    tags = {record[0] for record in repository.records("ls-files", "-v", "-z", "--", f":(literal){path}")}
+    commands = []
+    if tags & {"h", "s"}:
+        commands.append(["update-index", "--no-assume-unchanged"])
+    if tags & {"S", "s"} and not is_sparse:
+        commands.append(["update-index", "--no-skip-worktree"])
+    lenient = ["-c", "core.safecrlf=false"] * (configuration.get("core.safecrlf", "false") not in ("false", "warn"))
+    commands.append([*lenient, "add", *["--sparse"] * is_sparse, *["--force"] * repository.ignores(path)])
+    if then:
+        commands.append([*lenient, *then])
+    return " && ".join(shell.git(project, *command, as_operand(graph)) for command in commands)
 
 
 def _graph_name(snapshot: Snapshot) -> str:

@@ -32,7 +32,6 @@ _OVERRIDDEN_SETTINGS = (
     "core.fsmonitor=",
     "core.trustctime=true",
     "core.checkStat=default",
-    "core.safecrlf=false",
     "core.longpaths=true",
 )
 

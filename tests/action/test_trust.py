@@ -132,3 +132,12 @@ def test_what_cannot_be_written_costs_neither_the_verdict_nor_the_comment(local_
 @pytest.mark.parametrize("payload", [[], {"pull_request": {"number": "seven"}}, {"pull_request": {"number": [7]}}])
 def test_an_odd_event_still_gets_a_verdict(local_hub, payload):
     assert local_hub.run("pull_request", payload, local_hub.first).outputs["fresh"] == "true"
+
+
+@pytest.mark.parametrize("address", ["ftp://127.0.0.1", "http://[", "http://127.0.0.1:port"])
+def test_an_unusable_api_address_is_only_a_warning(local_hub, address):
+    local_hub.commit("topic", ROUND_TOTAL)
+    payload, variables = local_hub.pull_request_payload(), {"GITHUB_API_URL": address}
+    step = local_hub.run("pull_request", payload, local_hub.merge("topic"), variables=variables)
+    assert step.code == 0
+    assert "GITHUB_API_URL" in step.annotations("warning")[0]

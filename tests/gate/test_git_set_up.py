@@ -84,6 +84,7 @@ def test_a_stray_variable_of_pre_commit_does_not_hide_the_pushed_branch(shop, st
         "update-index --assume-unchanged docs/graph.json",
         "update-index --skip-worktree docs/graph.json",
         "config core.excludesFile .git/ignore",
+        "config core.safecrlf true",
     ],
 )
 @pytest.mark.parametrize("hook", ["pre-commit", "pre-push"])
@@ -91,6 +92,7 @@ def test_the_hint_stages_a_graph_that_a_plain_git_add_would_not(repo, tmp_path, 
     repo.write({**SHOP, ".kg-action.toml": 'graph = "docs/graph.json"', ".git/ignore": "docs\n"})
     repo.kg("extract")
     repo.commit()
+    repo.write({".git/info/attributes": "graph.json text eol=crlf\n"} if "crlf" in set_up else {})
     install_hook(repo, hook, hook)
     repo.git(*set_up.split())
     repo.write(NEW_CALL)

@@ -1,5 +1,6 @@
 import codecs
 import json
+import re
 
 import pytest
 
@@ -123,4 +124,4 @@ def test_a_bad_file_is_refused_with_its_cause(content, cause):
 def test_a_missing_file_is_one_line_and_a_hint(tmp_path):
     result = kg("callers", "pay", "--graph", "none.json", cwd=tmp_path)
     assert (result.code, result.stdout) == (2, "")
-    assert result.stderr.startswith("error: no graph at none.json\nhint: run `kg-action extract`")
+    assert re.fullmatch(r"error: no graph at none.json\nhint: run `.* extract --out=none.json`.*\n", result.stderr)
