@@ -29,7 +29,7 @@ ATTRIBUTES = [
 ATTRIBUTE_FILES = [".gitattributes", ".git/info/attributes", ".git/global-attributes"]
 DRIVERS = {
     "filter.base64.clean": "base64",
-    "filter.base64.smudge": "base64 -d",
+    "filter.base64.smudge": "tr -cd A-Za-z0-9+/= | base64 -d",  # Git may have put in carriage returns.
     "filter.rot13.clean": ROT13,
     "filter.rot13.smudge": ROT13,
     "diff.rot13.textconv": "true",
