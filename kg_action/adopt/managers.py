@@ -23,7 +23,9 @@ def shared_hook_folders(plan: Plan) -> list[Path]:
     existing = sorted(folder for folder in folders if folder.is_dir())
     # Husky switches .git/hooks off even when it has no hooks of its own.
     installs_husky = re.search(r"\bhusky\b", str(_package(plan).get("scripts")))
-    return existing or ([plan.top / HUSKY_FOLDER] if installs_husky else [])
+    if installs_husky and not any(folder.name == HUSKY_FOLDER for folder in existing):
+        existing.append(plan.top / HUSKY_FOLDER)
+    return existing
 
 
 def unsupported_manager(plan: Plan) -> str | None:

@@ -73,4 +73,6 @@ def _our_fault(error: Exception) -> Reason:
     """A file that trips us up is left out and named. Trouble that is not the file's must not become a result."""
     if isinstance(error, MemoryError | OSError | CacheFailure) or os.environ.get("KG_ACTION_DEBUG"):
         raise error
-    return f"kg-action failed on it ({type(error).__name__})", "report the traceback that KG_ACTION_DEBUG=1 shows"
+    # The failure is cached like any result, so only a run without that cache meets it again.
+    hint = "run again with KG_ACTION_DEBUG=1 and a new folder as KG_ACTION_CACHE, and report the traceback"
+    return f"kg-action failed on it ({type(error).__name__})", hint

@@ -79,7 +79,9 @@ class Update:
         return State(contents, results, classes, problems)
 
     def _leave_out(self, reasons: dict[str, Reason]) -> None:
-        """Treat these files as unread, so that no edge leads into them. The next build tries them again."""
+        """Treat these files as unread, so that no edge leads into them. A later edit tries them again."""
+        if again := [path for path, reason in reasons.items() if self._contents[path] == " ".join(reason)]:
+            raise RuntimeError(f"the resolver fails even with {again[0]} left out: {reasons[again[0]][0]}")
         for path, parsed in zip(reasons, self._engine.parse(list(reasons.values()), None), strict=True):
             self._contents[path] = " ".join(reasons[path])
             self._store_parsed(path, parsed)

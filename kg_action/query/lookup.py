@@ -1,6 +1,7 @@
 """Find the declarations that a symbol names. Nothing here touches the disk."""
 
 import difflib
+import os
 import re
 
 from kg_action.files import from_root
@@ -76,7 +77,7 @@ def _at_place(view: View, place: Place) -> list[Node]:
     if view.sources:
         path = from_root(path, view.sources.snapshot.project.root)
     paths = [path] if path in files else [known for known in files if known.endswith("/" + path)]
-    if not paths and not view.sources:
+    if not paths and not view.sources and os.path.isabs(path):
         # A graph file does not say where its project is, so an absolute path can only be matched by its end.
         paths = sorted((known for known in files if path.endswith("/" + known)), key=len)[-1:]
     found = []

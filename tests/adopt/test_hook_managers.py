@@ -83,8 +83,9 @@ def test_husky(shop, folder, is_installed):
     assert hooks_run_by_a_days_work(shop) == ["mine"]
 
 
-def test_husky_that_has_no_hooks_yet(shop):
-    shop.write({"package.json": '{"scripts": {"prepare": "is-ci || husky"}}'})
+@pytest.mark.parametrize("others", [{}, {".githooks/commit-msg": "#!/bin/sh\n"}])
+def test_husky_that_has_no_hooks_yet(shop, others):
+    shop.write({"package.json": '{"scripts": {"prepare": "is-ci || husky"}}', **others})
     init(shop)
     run([tool("husky")], shop.root)
     assert_the_gate_is_shut(shop)

@@ -77,6 +77,12 @@ def test_a_file_that_trips_the_extractor_is_named_and_the_rest_is_spared(monkeyp
         assert {edge.target for edge in incremental.graph().edges()} == ({"C#c()"} if body else {"B#b()", "C#c()"})
 
 
+def test_a_resolver_that_fails_on_everything_is_an_error_and_no_endless_retry(monkeypatch):
+    monkeypatch.setattr(engine, "resolve_file", lambda *_: [][0])
+    with pytest.raises(RuntimeError, match=r"A\.java"):
+        Builder(None).build(Files({"A.java": "class A {}"}))
+
+
 @posix_only
 def test_linked_settings_are_refused_by_name_in_every_snapshot(shop):
     shop.write({"shared.toml": 'exclude = ["Tax.java"]'})
@@ -113,6 +119,11 @@ def test_absolute_paths_work_wherever_relative_ones_do(shop, tmp_path):
         )
         shop.write({".kg-action.toml": f"graph = '{root}/docs/calls.json'"})
         assert shop.kg("extract").stdout.startswith("docs/calls.json: ")
+
+
+def test_a_relative_path_into_another_module_matches_nothing_in_a_graph_file(shop):
+    answer = shop.kg("callees", "--graph", "graph.json", f"other/{CART}", "--json")
+    assert json.loads(answer.stdout)["status"] == "not_found"
 
 
 def test_a_filter_applies_to_every_list_of_an_answer(shop):
