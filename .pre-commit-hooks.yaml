@@ -22,6 +22,17 @@
   stages: [pre-commit, pre-merge-commit, manual]
   minimum_pre_commit_version: "3.2.0"
 
+- id: kg-stage
+  name: update and stage the Java call graph
+  description: Rewrites a stale graph.json, and puts it in the commit.
+  entry: kg-action hook stage
+  language: python
+  always_run: true
+  pass_filenames: false
+  verbose: true
+  stages: [pre-commit, pre-merge-commit, manual]
+  minimum_pre_commit_version: "3.2.0"
+
 - id: kg-pre-push
   name: check the Java call graph being pushed
   description: Blocks a push whose graph.json went stale in a rebase, merge or cherry-pick.

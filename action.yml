@@ -23,6 +23,9 @@ inputs:
   symbols:
     description: Methods to ask about instead, separated by commas or line breaks.
     default: ""
+  budget:
+    description: The percentage by which a change may raise the tokens of the graph's answers. Past it, `check` mode fails.
+    default: ""
   comment:
     description: "`always`, `never`, or `on-change`: when Java sources or the graph changed, or an earlier comment needs correcting."
     default: on-change
@@ -52,8 +55,16 @@ outputs:
     description: "`whole-file-tokens` divided by `graph-tokens`."
   grep-line-multiple:
     description: "`grep-line-tokens` divided by `graph-tokens`."
+  within-budget:
+    description: "`true` or `false`. Empty without a `budget`, or without a base to compare with."
+  maven-tests:
+    description: Arguments with which Maven runs the tests that the change can affect, quoted for `xargs`.
+  gradle-tests:
+    description: The same for Gradle, with the tasks.
   graph:
     description: The path of the graph, relative to the workspace.
+  graph-parts:
+    description: The folder of the graph's parts, relative to the workspace. Empty for a graph in one file.
   report:
     description: The path of the report as Markdown, relative to the workspace.
   report-json:

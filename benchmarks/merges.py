@@ -1,10 +1,11 @@
-"""Replay real pairs of commits as parallel branches, and see whether git's own merge of the graph is fresh.
+"""Replay real pairs of commits as parallel branches, and see whether the merged graph is fresh.
 
     python benchmarks/merges.py CHECKOUT [--pairs 200] [--history 1000] [--window 20] [--seed 0]
 
 A pair is two commits of the main line that change Java sources, at most `window` such commits apart. One branch is the
 earlier commit; the other is the later commit's change, cherry-picked onto the earlier one's parent. Pairs are drawn at
-random until enough of them merge cleanly as sources. Needs git 2.38 or later.
+random until enough of them merge cleanly as sources. Each pair's graphs are merged in three ways: by git as one
+file, by git in parts, and by our merge driver. Needs git 2.38 or later.
 """
 
 import argparse
@@ -21,19 +22,18 @@ from typing import NamedTuple
 from history import git_text, java_commits, scratch_clone
 
 from kg_action.gate.verdict import State, judge_content
-from kg_action.indexer.builder import Builder
+from kg_action.graph.merge import merge_graphs as merge_by_facts
+from kg_action.graph.parts import divided, part_pieces
+from kg_action.graph.sections import cut_into_sections
+from kg_action.graph.writer import file_pieces
+from kg_action.indexer.builder import Build, Builder
+from kg_action.java import EXTRACTOR_REVISION
 from kg_action.snapshot.git import git
 from kg_action.snapshot.project import find_project
 from kg_action.snapshot.stored import Tree
 
-FRESH = "merged cleanly and fresh"
-# The least indented line of a conflict tells what both sides changed.
-CONFLICT_BY_INDENT = {
-    2: "conflict: both changed the list of files at one place",
-    3: "conflict: both changed a file's types at one place",
-    4: "conflict: both changed a type's members at one place",
-    5: "conflict: both changed neighbouring edges of one member",
-}
+FRESH, CONFLICT = "merged cleanly and fresh", "conflict"
+WAYS = ("git, one file", "git, in parts", "the driver")
 
 
 class Pair(NamedTuple):
@@ -68,11 +68,13 @@ def main() -> int:
         )
         outcomes = {}
         for pair in pairs:
-            outcomes[pair] = outcome = merge_graphs(clone, pair)
-            if outcome.result != FRESH:
-                print(f"{pair.first[:8]} {pair.second[:8]} {outcome.result} ({outcome.where})", flush=True)
+            outcomes[pair] = merge_graphs(clone, pair)
+            for way, outcome in zip(WAYS, outcomes[pair], strict=True):
+                if outcome.result != FRESH:
+                    print(f"{pair.first[:8]} {pair.second[:8]} {way}: {outcome.result} {outcome.where}", flush=True)
     for name, sample in samples.items():
-        print_sample(name, [outcomes[pair] for pair in sample])
+        for number, way in enumerate(WAYS):
+            print_sample(f"{name}, {way}", [outcomes[pair][number] for pair in sample])
     return 0
 
 
@@ -116,28 +118,46 @@ def merge(clone: Path, *, base: str, ours: str, theirs: str) -> tuple[str, bool]
     return done.stdout.split()[0].decode(), done.returncode == 0
 
 
-def merge_graphs(clone: Path, pair: Pair) -> Outcome:
+def merge_graphs(clone: Path, pair: Pair) -> list[Outcome]:
     project = find_project(clone)
     builder = Builder(project.cache_folder)
-    base, theirs, ours = (builder.build(Tree(project, side)).text() for side in (pair.base, pair.theirs, pair.first))
-    both_changed = base != ours and base != theirs
-    content, clean = (
-        merge_texts(clone, base, ours, theirs) if both_changed else (theirs if base == ours else ours, True)
-    )
-    if not clean:
-        return classify_conflict(content)
-    verdict = judge_content(content, builder.build(Tree(project, pair.merged)), "graph.json")
+    builds = [builder.build(Tree(project, side)) for side in (pair.base, pair.first, pair.theirs)]
+    base, ours, theirs = texts = [build.text() for build in builds]
+    truth, both_changed = builder.build(Tree(project, pair.merged)), base not in (ours, theirs)
+    if not both_changed:
+        return [judged(theirs if base == ours else ours, truth, both_changed)] * len(WAYS)
+    parts = [[b"".join(part_pieces(part)) for part in divided(build.sections())] for build in builds]
+    merged_parts = [merge_texts(clone, *versions) for versions in zip(*parts, strict=True)]
+    results = merge_texts(clone, *texts), joined(merged_parts), b"".join(merge_by_facts(*texts))
+    return [judged(content, truth, both_changed) for content in results]
+
+
+def joined(parts: list[bytes | None]) -> bytes | None:
+    """Put the merged parts into one file, to be judged as the others are."""
+    if None in parts:
+        return None
+    sections = {path: each for part in parts for path, each in cut_into_sections(part or b"").by_path.items()}
+    return b"".join(file_pieces((sections[path] for path in sorted(sections)), EXTRACTOR_REVISION))
+
+
+def judged(content: bytes | None, truth: Build, both_changed: bool) -> Outcome:
+    if content is None:
+        return Outcome(CONFLICT)
+    verdict = judge_content(content, truth, "graph.json")
     if verdict.fresh:
         return Outcome(FRESH, both_changed)
     if verdict.state is State.DAMAGED:
         return Outcome("merged cleanly into invalid JSON", both_changed, verdict.cause)
     # The graph numbers a second declaration of one signature. Such sources merge cleanly and do not compile.
     twice = any(re.search(r"\)~\d+$", node.id) for change in verdict.changes for node in change.added_nodes)
-    cause = "the merged sources declare a method twice" if twice else "the two changes together bind differently"
+    cause = "the merged sources declare a method twice" if twice else "other"
     return Outcome(f"stale: {cause}", both_changed, Path(verdict.changes[0].path).name)
 
 
-def merge_texts(clone: Path, *versions: bytes) -> tuple[bytes, bool]:
+def merge_texts(clone: Path, *versions: bytes) -> bytes | None:
+    """Merge a base, ours and theirs as git does. None is a conflict."""
+    if versions[0] in versions[1:]:
+        return versions[2] if versions[0] == versions[1] else versions[1]
     blobs = [git_text(clone, "hash-object", "-w", "--stdin", stdin=version) for version in versions]
     base, ours, theirs = (
         git_text(clone, "mktree", stdin=f"100644 blob {blob}\tgraph.json\n".encode()) for blob in blobs
@@ -147,15 +167,7 @@ def merge_texts(clone: Path, *versions: bytes) -> tuple[bytes, bool]:
     content = git(clone, "cat-file", "blob", merged)
     for blob in (*blobs, merged):  # Hundreds of large graphs would fill the disk.
         (clone / ".git/objects" / blob[:2] / blob[2:]).unlink(missing_ok=True)
-    return content, clean
-
-
-def classify_conflict(content: bytes) -> Outcome:
-    start = content.index(b"\n<<<<<<<")
-    hunk = content[start : content.index(b"\n>>>>>>>", start)]
-    indent = min((len(spaces) for spaces in re.findall(rb'\n( +)"', hunk)), default=4)
-    section = content[content.rfind(b'\n  "', 0, start + len(hunk)) :].split(b'"', 2)
-    return Outcome(CONFLICT_BY_INDENT[max(indent, 2)], where=Path(section[1].decode()).name if section[1:] else "")
+    return content if clean else None
 
 
 def print_sample(name: str, outcomes: list[Outcome]) -> None:

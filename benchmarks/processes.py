@@ -7,6 +7,7 @@ import sys
 import tempfile
 import threading
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,24 +25,30 @@ class Run(NamedTuple):
 def measure(command: list[str], folder: Path, *, memory: bool = False, variables: dict[str, str] | None = None) -> Run:
     """Watching memory takes a little of the machine, so the short runs go without."""
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("KG_ACTION_")}
-    totals, finished = [0], threading.Event()
     with tempfile.TemporaryFile() as log:
         started = time.perf_counter()
         process = subprocess.Popen(
             command, cwd=folder, env=inherited | (variables or {}), stdin=subprocess.DEVNULL, stdout=log, stderr=log
         )
-        if memory:
-            threading.Thread(target=_watch, args=(psutil.Process(process.pid), totals, finished)).start()
-        try:
+        with watching(psutil.Process(process.pid)) if memory else contextlib.nullcontext([0]) as totals:
             code = process.wait()
-        finally:
-            finished.set()
         seconds = time.perf_counter() - started
         log.seek(0)
         output = log.read().decode(errors="replace")
     if code:
         sys.exit(f"{' '.join(command)} exited with {code}:\n{output}")
     return Run(seconds, max(totals) / 1e6, output)
+
+
+@contextlib.contextmanager
+def watching(root: psutil.Process) -> Iterator[list[int]]:
+    """Collect samples of the resident bytes of a process and all below it."""
+    totals, finished = [0], threading.Event()
+    threading.Thread(target=_watch, args=(root, totals, finished)).start()
+    try:
+        yield totals
+    finally:
+        finished.set()
 
 
 def _watch(root: psutil.Process, totals: list[int], finished: threading.Event) -> None:

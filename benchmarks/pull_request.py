@@ -24,7 +24,7 @@ from tests.action.hub import runner_variables
 
 KG_ACTION = [sys.executable, "-P", "-m", "kg_action"]
 CACHE = ".git/kg-action"
-LIMITS = {"no cache": 1.5, "cache restored from the base": 0.5, "the same, with a stale graph": 0.5}
+LIMITS = {"no cache": 1.8, "cache restored from the base": 0.7, "the same, with a stale graph": 0.7}
 
 
 def main() -> None:

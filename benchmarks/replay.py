@@ -36,7 +36,7 @@ def main() -> int:
 
 def replay(clone: Path, commits: list[str], cold_every: int) -> int:
     project = find_project(clone)
-    text_id = Builder(project.cache_folder).build(Commit(project, f"{commits[0]}^")).text_id
+    text = Builder(project.cache_folder).build(Commit(project, f"{commits[0]}^")).text()
     resolved, seconds = [], []
     compared = different = changed = 0
     for number, commit in enumerate(commits, 1):
@@ -44,8 +44,8 @@ def replay(clone: Path, commits: list[str], cold_every: int) -> int:
         started = time.perf_counter()
         # A new builder each time, as in a hook: only the cache on disk carries over.
         build = Builder(project.cache_folder).build(snapshot)
-        changed += build.text_id != text_id
-        text_id = build.text_id
+        changed += build.text() != text
+        text = build.text()
         seconds.append(time.perf_counter() - started)
         resolved.append(build.resolved)
         if number % cold_every and number < len(commits):

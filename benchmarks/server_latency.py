@@ -92,9 +92,10 @@ async def time_warm_launch(clone: Path, symbols: list[str], edited: Path, times:
 
 async def time_call(client: Client, tool: str, symbol: str) -> float:
     started = time.perf_counter()
-    result = await client.call_tool(tool, {"symbol": symbol})
+    arguments = {} if tool == "graph_entry_points" else {"symbol": symbol}
+    result = await client.call_tool(tool, arguments)
     seconds = time.perf_counter() - started
-    if result.is_error or "Declared at" not in result.content[0].text:
+    if result.is_error or (arguments and "Declared at" not in result.content[0].text):
         raise RuntimeError(f"{tool} did not answer for {symbol}: {result.content[0].text}")
     return seconds
 

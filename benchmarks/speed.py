@@ -2,8 +2,7 @@
 
     python benchmarks/speed.py [CHECKOUT] [--growth] [--codegraph PROGRAM] [--cores 2] [--repeats 5]
 
-CHECKOUT is cloned and never written to. The limits are those set for Spring Framework: on a small project, starting
-Python is already a large part of a floor.
+CHECKOUT is cloned and never written to. On a small project, starting Python is already a large part of a floor.
 """
 
 import argparse
@@ -71,14 +70,14 @@ def time_project(clone: Path, repeats: int, codegraph: str | None) -> None:
     paths = list(WorkTree(project).sources)
     floor = statistics.median(time_floor(clone, paths) for _ in range(min(repeats, LONG_REPEATS)))
     print(f"{len(paths):,} Java files at {git_text(clone, 'rev-parse', '--short=8', 'HEAD')}\n")
-    print(f"{'':52}{'seconds':>8}{'floors':>8}{'limit':>7}{'goal':>6}{'peak MB':>9}")
+    print(f"{'':52}{'seconds':>8}{'floors':>8}{'peak MB':>9}")
 
-    def show(label: str, run: Run, limit: float | str = "", goal: float | str = "") -> None:
+    def show(label: str, run: Run) -> None:
         memory = f"{run.peak_megabytes:,.0f}" if run.peak_megabytes else ""
-        print(f"{label:52}{run.seconds:8.2f}{run.seconds / floor:8.3f}{limit:>7}{goal:>6}{memory:>9}", flush=True)
+        print(f"{label:52}{run.seconds:8.2f}{run.seconds / floor:8.3f}{memory:>9}", flush=True)
 
     show("floor", Run(floor, 0, ""))
-    show("cold extract", time_cold(clone, repeats), 8, 4)
+    show("cold extract", time_cold(clone, repeats))
     git(clone, "add", "--force", "graph.json")
     graph = Builder(project.cache_folder).build(WorkTree(project)).graph()
     hub = most_widely_used_class(graph)
@@ -88,10 +87,10 @@ def time_project(clone: Path, repeats: int, codegraph: str | None) -> None:
     comments = [edit._replace(text="/* A comment. */ ") for edit in body_edits]
     methods = [added_method(hub, f"addedMethod{number}", number) for number in numbers]
     overloads = [added_method(hub, hub.busiest_method, number) for number in numbers]
-    show("check --staged, nothing relevant changed", time_checks(clone, notes, fix=False), 0.1, 0.04)
+    show("check --staged, nothing relevant changed", time_checks(clone, notes, fix=False))
     show("check --staged, after a comment", time_checks(clone, comments, fix=False))
-    show("check --staged --fix, after a body edit", time_checks(clone, body_edits, fix=True), 0.25, 0.1)
-    show("check --staged --fix, a new method in the hub", time_checks(clone, methods, fix=True), 0.6, 0.3)
+    show("check --staged --fix, after a body edit", time_checks(clone, body_edits, fix=True))
+    show("check --staged --fix, a new method in the hub", time_checks(clone, methods, fix=True))
     show("check --staged --fix, a new overload in the hub", time_checks(clone, overloads, fix=True))
     if codegraph:
         show("CodeGraph, cold", measure([codegraph, "init", "--yes"], clone, memory=True, variables=CODEGRAPH_OFFLINE))

@@ -45,6 +45,9 @@ def main() -> None:
         narrate("\n$ kg-action check --fix")
         kg_action(shop, "check", "--fix")
         commit(shop, "Add coupons")
+        for question in (["entry-points"], ["impact", "Warehouse.take"]):
+            narrate(f"\n$ kg-action {' '.join(question)}")
+            kg_action(shop, *question)
         narrate("\n$ kg-action report --base main\n")
         kg_action(shop, "report", "--base", "main")
 

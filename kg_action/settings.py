@@ -10,6 +10,7 @@ from kg_action.errors import UserError
 from kg_action.files import from_root
 
 SETTINGS_FILE = ".kg-action.toml"
+HTTP, EVENT, MESSAGE, SCHEDULE, LIFECYCLE = ENTRY_KINDS = ("http", "event", "message", "schedule", "lifecycle")
 
 
 class Settings(NamedTuple):
@@ -17,15 +18,20 @@ class Settings(NamedTuple):
     include: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     encoding: str | None = None
+    split: bool = False
+    entry_points: tuple[tuple[str, str], ...] = ()  # Each is the name of an annotation, and its kind.
 
     def select_sources(self, paths: Iterable[str]) -> list[str]:
         chosen = [path for path in paths if path.endswith(".java")]
         if self.include:
             chosen = list(filter(compile_globs(self.include).match, chosen))
-        if self.exclude:
-            excluded = compile_globs(self.exclude).match
-            chosen = [path for path in chosen if not excluded(path)]
-        return chosen
+        return self.not_excluded(chosen)
+
+    def not_excluded(self, paths: list[str]) -> list[str]:
+        if not self.exclude:
+            return paths
+        excluded = compile_globs(self.exclude).match
+        return [path for path in paths if not excluded(path)]
 
     def idle_globs(self, paths: Iterable[str]) -> list[tuple[str, str]]:
         """The key and glob of each `include` or `exclude` that matches none of these Java files."""
@@ -46,6 +52,8 @@ def parse_settings(content: bytes | None, root: Path) -> Settings:
         include=_globs(values.get("include", []), "include"),
         exclude=_globs(values.get("exclude", []), "exclude"),
         encoding=_encoding(values.get("encoding")),
+        split=_split(values.get("split", False)),
+        entry_points=_entry_points(values.get("entry_points", {})),
     )
 
 
@@ -107,7 +115,11 @@ def _unknown_setting(key: str) -> UserError:
     import difflib
 
     near = difflib.get_close_matches(key.lower(), Settings._fields, n=1)
-    hint = f"did you mean `{near[0]}`?" if near else f"the settings are {', '.join(Settings._fields)}, with no [table]"
+    hint = (
+        f"did you mean `{near[0]}`?"
+        if near
+        else f"the settings are {', '.join(Settings._fields)}; only the last is a [table]"
+    )
     return UserError(f"unknown setting `{key}` in {SETTINGS_FILE}", hint)
 
 
@@ -135,3 +147,28 @@ def _encoding(value: object) -> str | None:
         raise UserError(
             f"unknown `encoding` in {SETTINGS_FILE}: {value!r}", 'use a name such as "utf-8", "latin-1" or "gbk"'
         ) from error
+
+
+def _split(value: object) -> bool:
+    if not isinstance(value, bool):
+        raise UserError(
+            f"`split` in {SETTINGS_FILE} is {value!r}", "write split = true or split = false, without quotes"
+        )
+    return value
+
+
+def _entry_points(value: object) -> tuple[tuple[str, str], ...]:
+    hint = f'under [entry_points], write schedule = ["com.example.Nightly"]; the kinds are {", ".join(ENTRY_KINDS)}'
+    if not isinstance(value, dict):
+        raise UserError(f"`entry_points` in {SETTINGS_FILE} is not a table", hint)
+    declared = []
+    for kind, listed in value.items():
+        if kind in Settings._fields:
+            raise UserError(f"`{kind}` in {SETTINGS_FILE} stands under [entry_points]", "move it above that line")
+        if kind not in ENTRY_KINDS:
+            raise UserError(f"unknown kind of entry point `{kind}` in {SETTINGS_FILE}", hint)
+        for name in listed if isinstance(listed, list) else [listed]:
+            if not isinstance(name, str) or not re.fullmatch(r"@?[\w$]+(?:\.[\w$]+)*", name):
+                raise UserError(f"`{kind}` in {SETTINGS_FILE} holds {name!r}, which is no annotation's name", hint)
+            declared.append((name.removeprefix("@"), kind))
+    return tuple(declared)

@@ -12,13 +12,13 @@ import javax.tools.*;
 /**
  * Writes the signatures of the running JDK's exported classes.
  *
- * <pre>java scripts/JdkIndex.java kg_action/java/resolve/jdk.zip</pre>
+ * <pre>java scripts/JdkIndex.java kg_action/java/model/jdk.zip</pre>
  *
- * One entry per package, one line per top-level class: its name, a tab, and a ClassDecl of
- * kg_action/java/syntax/model.py as JSON. The entry "modules" lists what each `import module` brings.
+ * One entry per package, one line per top-level class: its name, a tab, and a ClassDeclaration of
+ * kg_action/java/syntax/tree.py as JSON. The entry "modules" lists what each `import module` brings.
  */
 public class JdkIndex {
-    static final int GENERIC = 0, ARRAY = 1, WILDCARD = 2, VARARGS = 64;
+    static final int NAMED = -1, ARRAY = -2, WILDCARD = -3, VARARGS = 64;
     static final Map<Modifier, Integer> FLAGS = Map.of(Modifier.PUBLIC, 1, Modifier.PROTECTED, 2,
             Modifier.PRIVATE, 4, Modifier.STATIC, 8, Modifier.FINAL, 16, Modifier.ABSTRACT, 32);
     static final Set<TypeElement> wanted = new HashSet<>();
@@ -90,7 +90,7 @@ public class JdkIndex {
                 fields.add(List.of(field.getSimpleName(), flags(field), reference(field.asType())));
             else if (member instanceof ExecutableElement method)
                 methods.add(List.of(method.getSimpleName(), flags(method) + (method.isVarArgs() ? VARARGS : 0),
-                        typeParameters(method), references(method.getParameters().stream().map(Element::asType).toList()),
+                        typeParameters(method), method.getParameters().stream().map(p -> List.of(reference(p.asType()))).toList(),
                         reference(method.getReturnType())));
         }
         String kind = type.getKind().name().toLowerCase(Locale.ROOT).replace("_type", "");
@@ -109,15 +109,16 @@ public class JdkIndex {
     static Object reference(TypeMirror type) {
         if (type == null || type.getKind() == TypeKind.NONE) return null;
         if (type.getKind() == TypeKind.ARRAY) return List.of(ARRAY, reference(((ArrayType) type).getComponentType()));
-        if (type.getKind() == TypeKind.TYPEVAR) return ((TypeVariable) type).asElement().getSimpleName();
+        if (type.getKind() == TypeKind.TYPEVAR) return List.of(NAMED, ((TypeVariable) type).asElement().getSimpleName());
         if (type instanceof WildcardType wildcard)
             return Arrays.asList(WILDCARD, reference(wildcard.getExtendsBound()), reference(wildcard.getSuperBound()));
-        if (!(type instanceof DeclaredType declared)) return type.getKind().name().toLowerCase(Locale.ROOT);
+        if (!(type instanceof DeclaredType declared)) return List.of(NAMED, type.getKind().name().toLowerCase(Locale.ROOT));
         var element = (TypeElement) declared.asElement();
         List<?> arguments = references(declared.getTypeArguments());
-        if (reference(declared.getEnclosingType()) instanceof List<?> outer)
-            return List.of(GENERIC, element.getSimpleName(), arguments, outer);
-        return arguments.isEmpty() ? element.getQualifiedName() : Arrays.asList(GENERIC, element.getQualifiedName(), arguments, null);
+        // Only a qualifier with type arguments is kept apart from the name.
+        if (reference(declared.getEnclosingType()) instanceof List<?> outer && outer.size() > 2)
+            return List.of(NAMED, element.getSimpleName(), arguments, outer);
+        return arguments.isEmpty() ? List.of(NAMED, element.getQualifiedName()) : List.of(NAMED, element.getQualifiedName(), arguments);
     }
 
     static String json(Object value) {

@@ -8,6 +8,7 @@ from kg_action.action.history import FetchFailure, History, borrowed_history
 from kg_action.action.inputs import Inputs
 from kg_action.errors import UserError
 from kg_action.indexer.builder import Builder
+from kg_action.query.view import view_of
 from kg_action.report.compose import compose_report
 from kg_action.report.model import MissingBase, NoBase, Outcome, Report, Status
 from kg_action.report.savings import Selection
@@ -58,10 +59,12 @@ def _conclude(head: Side, base: Side | MissingBase, branch: Commit | None, event
         base,
         diagnosis=diagnosis,
         outcome=_decide(diagnosis.status, event, inputs.mode, can_rewrite=not head.verdict.newer),
-        selection=Selection(inputs.questions, inputs.symbols),
+        selection=Selection(inputs.questions, inputs.symbols, inputs.budget),
         link_to=[branch] if branch and event.is_pull_request else [],
         pull_request=event.pull_request_number,
     )
+    if inputs.cache and not isinstance(base, Side):
+        view_of(head.snapshot, head.build).wiring.fill_cache()  # Pull requests start from what this run saves.
     return Analysis(report, head)
 
 

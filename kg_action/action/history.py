@@ -17,8 +17,10 @@ from time import monotonic, sleep
 
 from kg_action.action.event import Event
 from kg_action.errors import UserError
+from kg_action.graph.parts import possible_parts
 from kg_action.settings import SETTINGS_FILE
 from kg_action.snapshot.git import GitError, git, git_environment
+from kg_action.snapshot.inputs import is_lombok_config, is_wiring
 from kg_action.snapshot.project import Project, Repository
 from kg_action.snapshot.stored import Commit
 
@@ -75,8 +77,13 @@ class History:
         self._fetch_trees(sha)
         commit = Commit(self._project, sha)
         self._fetch_files(commit, [SETTINGS_FILE])
-        attributes = [path for path in commit.paths if path.endswith(".gitattributes")]
-        self._fetch_files(commit, [*commit.sources, *attributes, graph_path or commit.settings.graph])
+        others = [
+            path
+            for path in commit.paths
+            if path.endswith(".gitattributes") or is_lombok_config(path) or is_wiring(path)
+        ]
+        graph = graph_path or commit.settings.graph
+        self._fetch_files(commit, [*commit.sources, *others, graph, *possible_parts(graph, commit.paths)])
         return commit
 
     def fork_point(self, other: str) -> str | None:

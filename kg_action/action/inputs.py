@@ -8,6 +8,7 @@ from pathlib import Path
 from kg_action.action.workspace import Workspace
 from kg_action.bench.questions import split_symbols
 from kg_action.errors import UserError
+from kg_action.report.deltas import read_budget
 from kg_action.settings import checked_graph_path
 
 # A test keeps these in step with action.yml and docs/action.md.
@@ -18,6 +19,7 @@ DEFAULTS = {
     "mode": "check",
     "questions": "8",
     "symbols": "",
+    "budget": "",
     "comment": "on-change",
     "comment-key": "",
     "template": "",
@@ -38,6 +40,7 @@ class Inputs:
     mode: str
     questions: int
     symbols: list[str]
+    budget: float | None
     comment: str
     comment_key: str
     template: Path | None
@@ -64,6 +67,7 @@ def read_inputs(environ: Mapping[str, str], workspace: Workspace) -> Inputs:
         mode=_choice("mode", values["mode"], MODES),
         questions=_questions(values["questions"]),
         symbols=_symbols(values["symbols"]),
+        budget=read_budget(values["budget"], "input `budget`"),
         comment=_choice("comment", values["comment"], COMMENT_POLICIES),
         comment_key=_key(values["comment-key"]) or workspace.relative(path),
         template=location("template"),

@@ -12,12 +12,12 @@ from kg_action.action.event import Event, read_event, required_variable
 from kg_action.action.inputs import Inputs, read_inputs
 from kg_action.action.posting import post_comment, relay_artifact
 from kg_action.action.runner import SUMMARY_LIMIT, Runner
-from kg_action.action.verdict_log import log_verdict
+from kg_action.action.verdict_log import log_budget, log_verdict
 from kg_action.action.workspace import Workspace
 from kg_action.errors import BAD_INPUT, OK, STALE, UserError, as_user_error
 from kg_action.files import write_atomically
 from kg_action.gate.cautions import cautions
-from kg_action.gate.store import write_graph
+from kg_action.gate.store import plan_rewrite
 from kg_action.indexer.builder import Builder
 from kg_action.report.model import NoBase, Outcome, Report, Status
 from kg_action.report.render import Renderer
@@ -56,20 +56,25 @@ def _check(
         report, head = analysis = analyse(project, event, inputs, builder)
         graph = project.root / head.graph_path
         if report.freshness.outcome is Outcome.UPDATED:
-            workspace.will_write(workspace.locate(str(graph), "the graph"))
-            write_graph(graph, head.build)
+            rewrite = plan_rewrite(workspace.locate(str(graph), "the graph"), head.build)
+            for path in rewrite.written:
+                workspace.will_write(workspace.locate(str(path), "the graph"))
+            rewrite.apply()
         log_verdict(report, runner)
+        breaks_budget = log_budget(report, runner, is_enforced=inputs.mode == "check")
         _warn(analysis, runner)
 
     summary = renderer.render(report, event.repository_url, SUMMARY_LIMIT)
     runner.add_summary(summary)
     paths = {"graph": graph} | _save_reports(report, summary, workspace, project, inputs.comment_key, runner)
-    delivered = runner.set_outputs(_figures(report) | {name: workspace.relative(path) for name, path in paths.items()})
+    parts = workspace.relative(project.root / head.stored.folder) if head.stored.folder else ""
+    places = {name: workspace.relative(path) for name, path in paths.items()} | {"graph-parts": parts}
+    delivered = runner.set_outputs(_figures(report) | places)
 
     is_other_code = report.missing_base and report.missing_base.reason is NoBase.NOT_CHECKED_OUT
     if report.pull_request and not is_other_code:
         post_comment(report, report.pull_request, event, inputs, renderer, runner)
-    if report.freshness.outcome is Outcome.FAIL:
+    if report.freshness.outcome is Outcome.FAIL or breaks_budget:
         return STALE
     return OK if delivered else BAD_INPUT  # A later step would take a missing `fresh` for an answer.
 
@@ -99,6 +104,10 @@ def _report_folder(workspace: Workspace, project: Project, key: str) -> Path:
 
 def _figures(report: Report) -> dict[str, str]:
     figures = {"fresh": str(report.freshness.status is Status.FRESH).lower()}
+    budget = report.savings.budget
+    figures["within-budget"] = "" if budget is None or budget.within is None else str(budget.within).lower()
+    if report.tests_to_run:
+        figures |= {"maven-tests": report.tests_to_run.maven, "gradle-tests": report.tests_to_run.gradle}
     if report.savings.aggregate:
         cost = report.savings.aggregate.head
         figures["graph-tokens"] = str(cost.graph_tokens)

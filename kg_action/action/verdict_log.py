@@ -3,10 +3,11 @@
 from kg_action.action.runner import ANNOTATIONS_PER_LEVEL, Runner
 from kg_action.report import wording
 from kg_action.report.model import Difference, Outcome, Report, Status
+from kg_action.wording import listed
 
 _LEVELS = {Outcome.FAIL: "error", Outcome.WARN: "warning"}
 _HEADLINES = {Status.SKEW: "shows version skew", Status.FIRST_RUN: "is missing"}
-_SPARE_ANNOTATIONS = 3  # For the verdict itself, and for warnings about the comment and the graph's size.
+_SPARE_ANNOTATIONS = 4  # For the verdict itself, the budget, and for warnings about the comment and the graph's size.
 _FACTS_PER_LINE = 5
 
 
@@ -25,6 +26,25 @@ def log_verdict(report: Report, runner: Runner) -> None:
         lines = [headline, freshness.problem, wording.remedy(report), wording.fix_command(report)]
         runner.annotate(level, *filter(None, lines))
         _annotate_sources(report, level, runner)
+
+
+def log_budget(report: Report, runner: Runner, *, is_enforced: bool) -> bool:
+    """Return whether the budget fails the job."""
+    budget = report.savings.budget
+    if budget is None:
+        return False
+    if budget.within is False:
+        grown = listed([f"{share.symbol.name} (+{share.tokens:,})" for share in budget.grown.shown])
+        headline = f"The graph's answers cost {budget.growth_percent:.2f}% more, and the budget is {budget.percent:g}%."
+        runner.annotate("error" if is_enforced else "warning", headline, f"These questions grew: {grown}.")
+    elif budget.unmeasured.total:
+        names = listed([symbol.name for symbol in budget.unmeasured.shown])
+        runner.annotate(
+            "warning", f"The budget does not cover {names}.", "In `symbols`, name one overload of a method."
+        )
+    elif budget.within is None:
+        runner.log("The budget was not judged: no question could be put to both a base and the head.")
+    return is_enforced and budget.within is False
 
 
 def _annotate_sources(report: Report, level: str, runner: Runner) -> None:

@@ -31,10 +31,10 @@ def script_text(plan: Plan, file: Path) -> str:
 
 
 def runs_us(plan: Plan, file: Path, call: str) -> bool:
-    """Only a call whose failure fails the script counts. A team that changed `check` to `update` keeps its choice."""
+    """Only a call whose failure fails the script counts. A team that chose `update` or `stage` keeps its choice."""
     pattern = r'^[^#\n]*kg[-_]action"? (hook .*?) *(?:\|\| exit(?! 0)|\s*\Z)'
     calls = re.findall(pattern, script_text(plan, file), re.MULTILINE)
-    return call in [found.replace("hook update", "hook check", 1) for found in calls]
+    return call in [re.sub(r"\Ahook (?:update|stage)", "hook check", found) for found in calls]
 
 
 def plan_script(plan: Plan, file: Path, hook_type: str, module: str, *, must_be_executable: bool) -> str | None:

@@ -14,9 +14,10 @@ _GUIDANCE = f"""\
 ## Java call graph
 
 Put structural questions to the `kg-action` MCP server before searching: who calls this (`graph_callers`), what it
-calls (`graph_callees`), what implements or overrides it (`graph_hierarchy`), what a change reaches and which tests
-cover it (`graph_impact`), or all of these at once (`explore`). For "why" questions, and for reflection, configuration
-and comments, read the files. Never read or edit the graph's JSON file: `kg-action check --fix` regenerates it.
+calls (`graph_callees`), what implements or overrides it (`graph_hierarchy`), what a change reaches (`graph_impact`),
+which tests to run (`graph_tests`), or a summary of a symbol (`explore`). A route such as `POST /orders/7` is a symbol,
+and `graph_entry_points` lists routes, listeners and jobs. For "why" questions, and for reflection, configuration and
+comments, read the files. Never read or edit the graph's JSON file: `kg-action check --fix` regenerates it.
 """
 
 

@@ -1,5 +1,7 @@
 """Add our hooks to `.pre-commit-config.yaml`, pinned to the release."""
 
+import re
+
 from yaml import MappingNode, Node, SequenceNode
 
 from kg_action.adopt import yaml_text
@@ -11,8 +13,8 @@ from kg_action.errors import UserError
 from kg_action.snapshot.git import as_operand
 
 CONFIG_FILE = ".pre-commit-config.yaml"
-# The first of each is what we add; a team that chose the other keeps its choice.
-_HOOKS = {COMMIT: ("kg-check", "kg-update"), PUSH: ("kg-pre-push",)}
+# The first of each is what we add; a team that chose another keeps its choice.
+_HOOKS = {COMMIT: ("kg-check", "kg-update", "kg-stage"), PUSH: ("kg-pre-push",)}
 _DEFAULT_TYPES = "default_install_hook_types"
 
 
@@ -33,6 +35,19 @@ def checks_commits(plan: Plan, module: str) -> bool:
     """Whether the framework, once installed, runs the gate on each commit."""
     hooks = (hook for _, hook in _all_hooks(plan) if _is_ours(hook, _HOOKS[COMMIT], module))
     return any(_includes(child(hook, "stages"), COMMIT) for hook in hooks)
+
+
+def stages_graph(plan: Plan, module: str) -> bool:
+    return any(_is_ours(hook, ("kg-stage",), module) for _, hook in _all_hooks(plan))
+
+
+def switch_hook(plan: Plan, module: str, old_ids: str, new_id: str) -> None:
+    file = plan.top / CONFIG_FILE
+    ours = [child(hook, "id") for _, hook in _all_hooks(plan) if _is_ours(hook, _HOOKS[COMMIT], module)]
+    for node in reversed(ours):
+        if node and re.fullmatch(old_ids, scalar(node)):
+            plan.write(file, yaml_text.replace(plan.read(file) or "", node, new_id))
+            plan.notes.append(f"{CONFIG_FILE} now has {new_id}: its `rev` must be a release that has that hook")
 
 
 def may_run_others(plan: Plan, hook_type: str) -> bool:

@@ -15,7 +15,7 @@ _RIVAL_IDS = re.compile(r"large-files|prettier|biome|dprint|json.*(?:format|fmt|
 
 
 def plan_rivals(plan: Plan, graph: str) -> None:
-    """`graph` is the path from the repository's top."""
+    """`graph` is the path from the repository's top, with a slash at the end for the folder of its parts."""
     file = plan.top / CONFIG_FILE
     if text := plan.read(file):
         for position in range(len(_rival_hooks(text))):
@@ -39,7 +39,7 @@ def _with_exclusion(text: str, position: int, graph: str, plan: Plan) -> str:
     exclude = child(hook, "exclude")
     if _matches(exclude, graph) or _matches(child(yaml_text.parse(text, CONFIG_FILE), "exclude"), graph):
         return text
-    pattern = f"^{re.escape(graph)}$"
+    pattern = f"^{re.escape(graph)}" + ("" if graph.endswith("/") else "$")
     if exclude is None and not child(hook, "<<"):
         return yaml_text.add_key(text, hook, "exclude", quoted(pattern))
     # A pattern shared through an anchor also governs hooks that should go on seeing the graph.

@@ -3,16 +3,18 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
+from kg_action.adopt.attributes import plan_attributes, plan_search_ignore
+from kg_action.adopt.choices import plan_split, plan_staging
 from kg_action.adopt.guidance import plan_guidance
-from kg_action.adopt.hooks import NEEDS_LOCATION, plan_hooks
+from kg_action.adopt.hooks import NEEDS_LOCATION, NO_HOOK, plan_hooks
 from kg_action.adopt.mcp_clients import plan_mcp_entries
 from kg_action.adopt.plan import Plan
 from kg_action.adopt.release import Release
 from kg_action.adopt.rivals import plan_rivals
 from kg_action.adopt.workflow import plan_workflow
-from kg_action.gate.attributes import attribute_pattern, lifting_line
-from kg_action.settings import SETTINGS_FILE
-from kg_action.snapshot.conversions import LFS, Conversion, find_conversions
+from kg_action.graph.parts import folder_of_parts, part_paths
+from kg_action.settings import SETTINGS_FILE, Settings
+from kg_action.snapshot.conversions import Conversion, find_conversions
 from kg_action.snapshot.project import Project
 
 
@@ -21,17 +23,30 @@ class Choices(NamedTuple):
     hook: str | None  # None: whichever suits the repository.
     guidance_file: str | None
     mcp_clients: Collection[str] = ()  # Empty: those that the repository shows signs of.
+    stages: bool | None = None  # None leaves this as it is, and so it does for the next.
+    is_split: bool | None = None
 
 
-def plan_setup(project: Project, graph_path: str, choices: Choices) -> Plan:
+def plan_setup(project: Project, settings: Settings, choices: Choices) -> tuple[Plan, Settings]:
+    """Also return the settings as they will be."""
     plan = Plan(project.require_repository("init"))
     module = project.prefix.removesuffix("/")
-    graph = project.prefix + graph_path
     if module and plan.read(project.root / SETTINGS_FILE) is None:
         plan.write(project.root / SETTINGS_FILE, "# This folder has a call graph of its own.\n")
-    _plan_attributes(plan, graph, find_conversions(project, [graph_path]).get(graph_path, Conversion()))
+    settings = plan_split(plan, project.root, settings, choices.is_split)
+    # Each is a path as patterns name it, with one file that it covers.
+    stored = {settings.graph: settings.graph}
+    if settings.split:
+        stored[f"{folder_of_parts(settings.graph)}/"] = part_paths(settings.graph)[0]
+    conversions = find_conversions(project, list(stored.values()))
+    for path, file in stored.items():
+        plan_attributes(plan, project.prefix + path, conversions.get(file, Conversion()))
+        plan_search_ignore(plan, project.prefix + path)
     plan_hooks(plan, choices.hook, choices.release, module)
-    plan_rivals(plan, graph)
+    if choices.hook != NO_HOOK:
+        plan_staging(plan, module, choices.stages)
+    for path in stored:
+        plan_rivals(plan, project.prefix + path)
     if choices.release:
         plan_workflow(plan, choices.release, module)
     else:
@@ -39,27 +54,8 @@ def plan_setup(project: Project, graph_path: str, choices: Choices) -> Plan:
     plan_mcp_entries(plan, module, choices.mcp_clients)
     if choices.guidance_file:
         plan_guidance(plan, choices.guidance_file)
-    settings = [project.prefix + SETTINGS_FILE] if plan.read(project.root / SETTINGS_FILE) is not None else []
-    for path in filter(plan.repository.ignores, [graph, *settings]):
+    stored |= {SETTINGS_FILE: SETTINGS_FILE} if plan.read(project.root / SETTINGS_FILE) is not None else {}
+    ignored = (path for path, file in stored.items() if plan.repository.ignores(project.prefix + file))
+    for path in (project.prefix + each + "*" * each.endswith("/") for each in ignored):
         plan.notes.append(f"git ignores {path}, and it has to be committed: add `!/{path}` to .gitignore")
-    return plan
-
-
-def _plan_attributes(plan: Plan, graph: str, conversion: Conversion) -> None:
-    """GitHub then folds the graph's diff away, and every checkout has the bytes that we write."""
-    file, pattern = plan.top / ".gitattributes", attribute_pattern(graph)
-    lines = (plan.read(file) or "").splitlines()
-    if not any(line.startswith((f"{pattern} ", f"{graph} ")) and "linguist-generated" in line for line in lines):
-        plan.append(file, f"{pattern} linguist-generated=true text eol=lf\n")
-    # Any other filter stays: it may be what keeps the graph secret.
-    unwanted = conversion._replace(filter=LFS if conversion.filter == LFS else None)
-    if any(unwanted):
-        line = lifting_line(graph, unwanted)
-        cause = "Git LFS" if unwanted.filter else "its working-tree-encoding"
-        if line in lines:
-            plan.notes.append(
-                f"a later attribute overrides `{line}`: take {graph} out of {cause}, or commits will fail"
-            )
-        else:
-            plan.append(file, line + "\n")
-            plan.notes.append(f"{graph} is kept out of {cause}, through which the gate cannot read it")
+    return plan, settings

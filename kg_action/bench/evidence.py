@@ -7,8 +7,8 @@ from typing import NamedTuple
 from kg_action.bench.grep import FileHits, Hit
 from kg_action.graph import ids
 from kg_action.graph.model import CALLS, CONSTRUCTOR, FileGraph, Node
+from kg_action.index.code_text import code_lines
 from kg_action.query.answer import Answer, Row
-from kg_action.query.code_text import code_lines
 from kg_action.query.view import View
 
 HIT_KINDS = ("this_symbol", "another_declaration", "external", "not_a_call", "unresolved")
@@ -60,7 +60,7 @@ class Evidence:
         call = re.compile(rf"(?<![\w$@]){re.escape(name)}\s*\(|::{re.escape(name)}(?![\w$])")
         accounting = Accounting(dict.fromkeys(HIT_KINDS, 0), [], [])
         for path, file_hits in found.items():
-            file = view.index.graph.files.get(path) or FileGraph(path, (), ())
+            file = view.index.files.get(path) or FileGraph(path, (), ())
             listed = {site.line for site in file.unresolved if site.name == name}
             explained: dict[int, list[str]] | None = None
             for place, hit in enumerate(file_hits.hits + file_hits.references):

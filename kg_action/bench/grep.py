@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from kg_action.query.sources import Sources
+from kg_action.index.sources import Sources
 
 _WORD_BYTES = frozenset(b"0123456789_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ" + bytes(range(128, 256)))
 
@@ -57,6 +57,26 @@ class Grep:
                     self._found[words[word]][blobs[path]] = file
         for name in words.values():
             self._searched[name] |= pending
+
+
+class WordHits(NamedTuple):
+    line_bytes: int
+    file_bytes: int
+
+
+def search_words(sources: Sources, names: Iterable[str]) -> dict[str, WordHits]:
+    """Measure what `grep -n -w name` prints, and the files that it names."""
+    paths, found = list(sources.snapshot.sources), {}
+    for name in names:
+        word, line_bytes, file_bytes = name.encode(errors="replace"), 0, 0
+        whole_word = re.compile(rb"(?<![\w\x80-\xff])%s(?![\w\x80-\xff])" % re.escape(word))
+        for path, content in zip(paths, sources.contents(paths), strict=True):
+            lines = enumerate(content.split(b"\n"), 1) if word in content else ()
+            if hits := [Hit(number, line) for number, line in lines if word in line and whole_word.search(line)]:
+                line_bytes += sum(len(hit.printed(path)) for hit in hits)
+                file_bytes += len(content)
+        found[name] = WordHits(line_bytes, file_bytes)
+    return found
 
 
 def _search_file(content: bytes, word: bytes) -> FileHits | None:

@@ -1,5 +1,7 @@
 """Put questions to a graph and to grep. The graph is charged for the very text that the server returns."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence
 
 from kg_action.bench.evidence import Accounting, Evidence
@@ -37,7 +39,7 @@ class Bench:
     def run(
         self, view: View, questions: Sequence[Question], sample: Sequence[Question] = (), selection: str = "callers"
     ) -> Results:
-        self._prepare(view, [*questions, *sample])
+        self.prepare(view, [*questions, *sample])
         return Results(
             files=len(view.require_sources().snapshot.sources),
             selection=selection,
@@ -48,20 +50,30 @@ class Bench:
             sample_definitions=self.definitions(view, sample),
         )
 
-    def callers(self, view: View, questions: Sequence[Question]) -> CallersTable:
-        self._prepare(view, questions)
+    def callers(self, view: View, questions: Sequence[Question], *, namesakes: bool = True) -> CallersTable:
+        """`namesakes` also measures an answer about every declaration of each name, which takes much longer."""
+        self.prepare(view, questions)
         with without_garbage_collection():
-            return CallersTable([self._callers_row(view, question) for question in questions])
+            return CallersTable([self._callers_row(view, question, namesakes) for question in questions])
 
     def definitions(self, view: View, questions: Sequence[Question]) -> DefinitionsTable:
-        self._prepare(view, questions)
+        self.prepare(view, questions)
         with without_garbage_collection():
             return DefinitionsTable([self._definition_row(view, question) for question in questions])
 
-    def _prepare(self, view: View, questions: Sequence[Question]) -> None:
+    def bytes_by_file(self, view: View, questions: Sequence[Question]) -> Counter[str]:
+        """Say what each file adds to the baseline of whole files. It is read once for each question that it matches."""
+        sizes: Counter[str] = Counter()
+        for question in questions:
+            found = self._grep.search(view.require_sources(), question.name)
+            sizes.update({path: file.size for path, file in found.items() if file.hits})
+        return sizes
+
+    def prepare(self, view: View, questions: Sequence[Question]) -> None:
+        view.require_sources().keep_other_files()
         self._grep.prepare(view.require_sources(), [question.name for question in questions])
 
-    def _callers_row(self, view: View, question: Question) -> CallersRow:
+    def _callers_row(self, view: View, question: Question, with_namesakes: bool) -> CallersRow:
         found = self._grep.search(view.require_sources(), question.name)
         matched = [file for file in found.values() if file.hits]
         member = _member(view, question)
@@ -81,7 +93,8 @@ class Bench:
             return row
 
         problem = self._evidence.wrong_citation(view, answer, member)
-        sizes = _page_sizes(answer)
+        pages = list(all_pages(answer))
+        sizes = [len(page.encode()) for page in pages]
         unresolved_tokens = _unresolved_charge(answer, sum(sizes), accounting)
         namesakes = [node for node in view.index.named(member.name) if node.kind not in TYPE_KINDS]
         return row._replace(
@@ -95,7 +108,10 @@ class Bench:
             unresolved_tokens=unresolved_tokens,
             files_opened=len(matched) if problem else len({path for path, _ in accounting.unresolved}),
             declarations=len(namesakes),
-            every_declaration_tokens=_every_declaration(view, namesakes, sum(sizes)) + unresolved_tokens,
+            every_declaration_tokens=_every_declaration(view, namesakes, sum(sizes)) + unresolved_tokens
+            if with_namesakes
+            else 0,
+            gist=hash((re.sub(r"\b\d+\b", "", "".join(pages)), len(accounting.unresolved))),
         )
 
     def _definition_row(self, view: View, question: Question) -> DefinitionRow:

@@ -3,12 +3,12 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from kg_action.graph.model import METHOD, TYPE_KINDS, Node
+from kg_action.graph.model import AMBIGUOUS, CALLS, METHOD, TYPE_KINDS, Node
 from kg_action.graph.paths import is_test_path
-from kg_action.query.index import GraphIndex
+from kg_action.index.graph_index import GraphIndex
 from kg_action.query.lookup import bare, look_up
 from kg_action.query.names import unique_name
 from kg_action.query.spelling import parse_spelling
@@ -33,8 +33,9 @@ def question_about(index: GraphIndex, member: Node) -> Question:
 
 def most_called(view: View, number: int = DEFAULT_QUESTIONS) -> list[Question]:
     index = view.index
-    ranked = sorted(_called_methods(index), key=lambda node: (-index.caller_count(node.id), node.id))
-    return _one_for_each_name(index, ranked, number)
+    edges = index.whole_graph().edges()
+    callers = Counter(edge.target for edge in edges if edge.relation == CALLS and edge.provenance != AMBIGUOUS)
+    return _one_for_each_name(index, _methods(index, sorted(callers, key=lambda each: (-callers[each], each))), number)
 
 
 def ordinary_sample(view: View, leave_out: Iterable[Question] = (), number: int = SAMPLE_SIZE) -> list[Question]:
@@ -82,11 +83,15 @@ def split_symbols(text: str) -> list[str]:
 
 
 def _called_methods(index: GraphIndex) -> list[Node]:
-    nodes = (index.node(member) for member in index.called() if index.declares(member))
-    return [node for node in nodes if node.kind == METHOD and not node.implicit]
+    return list(_methods(index, index.called()))
 
 
-def _one_for_each_name(index: GraphIndex, ranked: list[Node], number: int) -> list[Question]:
+def _methods(index: GraphIndex, members: Iterable[str]) -> Iterator[Node]:
+    nodes = (index.node(member) for member in members if index.declares(member))
+    return (node for node in nodes if node.kind == METHOD and not node.implicit)
+
+
+def _one_for_each_name(index: GraphIndex, ranked: Iterable[Node], number: int) -> list[Question]:
     """Two overloads have one and the same grep, which would count twice against the baseline."""
     chosen: dict[str, Question] = {}
     for node in ranked:

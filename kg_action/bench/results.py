@@ -2,7 +2,7 @@
 
 import math
 import statistics
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from kg_action.bench.questions import Question
@@ -81,14 +81,19 @@ class CallersRow(NamedTuple):
     files_opened: int = 0  # The files that hold those hits.
     declarations: int = 0
     every_declaration_tokens: int = 0
+    gist: int = 0  # This is a hash of the answer without its numbers, which change when lines only move.
+
+    @property
+    def graph_tokens(self) -> int:
+        return self.answer_tokens + self.unresolved_tokens
 
     @property
     def vs_whole_files(self) -> Saving:
-        return gated(self.whole_file_tokens, self.answer_tokens + self.unresolved_tokens, self.status)
+        return gated(self.whole_file_tokens, self.graph_tokens, self.status)
 
     @property
     def vs_grep_lines(self) -> Saving:
-        return gated(self.grep_line_tokens, self.answer_tokens + self.unresolved_tokens, self.status)
+        return gated(self.grep_line_tokens, self.graph_tokens, self.status)
 
 
 class DefinitionRow(NamedTuple):
@@ -118,6 +123,12 @@ class CallersTable(NamedTuple):
     @property
     def vs_grep_lines(self) -> Spread:
         return spread(row.vs_grep_lines for row in self.rows)
+
+    def dominant(self, baseline: Callable[[CallersRow], int]) -> tuple[CallersRow, float] | None:
+        """Return the question that is most of a baseline's sum, with its share. Of two, one always is."""
+        largest = max(self.rows, key=baseline, default=None)
+        share = baseline(largest) / (sum(map(baseline, self.rows)) or 1) if largest else 0
+        return (largest, share) if largest and len(self.rows) > 2 and share > 0.5 else None
 
     @property
     def every_declaration_vs_whole_files(self) -> Saving:

@@ -4,12 +4,13 @@ import math
 import re
 import textwrap
 from collections.abc import Callable, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from kg_action.bench.evidence import HIT_KINDS
 from kg_action.bench.results import CORRECT, CallersRow, DefinitionRow, Results, Saving, Spread
 from kg_action.errors import printable
-from kg_action.query.names import count
+from kg_action.wording import count
 
 SMALL_REPOSITORY_FILES = 500
 SMALL_REPOSITORY = f"Under about {SMALL_REPOSITORY_FILES} files, a graph may not pay for itself."
@@ -27,11 +28,14 @@ class _Table(NamedTuple):
 
 
 def as_text(results: Results) -> str:
-    def label(symbol: str) -> str:
-        symbol = printable(symbol)
+    def shortened(symbol: str) -> str:
         member = symbol.rpartition("#")[2]
         forms = (symbol, symbol.partition("(")[0], member, member.partition("(")[0])
         return next((form for form in forms if len(form) <= _WIDEST_SYMBOL), member[: _WIDEST_SYMBOL - 3] + "...")
+
+    def label(symbol: str) -> str:
+        alike = [row for row in results.callers.rows if shortened(row.question.symbol) == shortened(symbol)]
+        return printable(symbol if len(alike) > 1 else shortened(symbol))
 
     blocks = [_aligned(table) for table in _tables(results, label)]
     notes = [*_problems(results, printable), *caveats(results)]
@@ -45,14 +49,21 @@ def as_markdown(results: Results) -> str:
         rule = ["---", *["---:"] * (len(table.header) - 1)]
         lines = [f"| {' | '.join(cells)} |" for cells in (table.header, rule, *table.rows)]
         blocks += [f"**{table.title}**", "\n".join(lines)]
-    blocks.append("\n".join(f"- {note}" for note in [*_problems(results, _code), *caveats(results)]))
+    blocks.append("\n".join(f"- {note}" for note in [*_problems(results, _code), *caveats(results, _code)]))
     return "\n\n".join([_heading(results), *blocks]) + "\n"
 
 
-def caveats(results: Results) -> list[str]:
+def caveats(results: Results, quote: Callable[[str], str] = printable) -> list[str]:
     notes = [BIASED] if results.selection == "grep-cost" else []
     if not results.callers.rows:
         notes.append("No method is called by another, so there is nothing to ask.")
+    for name, baseline in (
+        ("whole files", attrgetter("whole_file_tokens")),
+        ("grep lines", attrgetter("grep_line_tokens")),
+    ):
+        if dominant := results.callers.dominant(baseline):
+            symbol = quote(dominant[0].question.symbol)
+            notes.append(f"One question, {symbol}, is {dominant[1]:.0%} of the sum for {name}: go by the median.")
     notes.append(
         f"The tool descriptions and instructions cost {results.standing_tokens:,} tokens in every context."
         " Break-even is the number of median questions that repays them."
@@ -95,12 +106,17 @@ def _tables(results: Results, label: Callable[[str], str]) -> list[_Table]:
     callers, definitions = results.callers, results.definitions
     callers_rows = [_callers_cells(question(row), [row], row.vs_whole_files, row.vs_grep_lines) for row in callers.rows]
     total = _callers_cells("Aggregate", callers.rows, callers.vs_whole_files.total, callers.vs_grep_lines.total)
+    median = [
+        "Median",
+        *[""] * 5,
+        *(marked_multiple(each.median) for each in (callers.vs_whole_files, callers.vs_grep_lines)),
+    ]
     header = [selected, "callers", "files", "whole files", "grep lines", "graph", "vs whole files", "vs grep lines"]
     definition_rows = [_definition_cells(question(row), row.saving) for row in definitions.rows]
     definition_rows.append(_definition_cells("Aggregate", definitions.saving.total))
     hit_rows = [[question(row), *(f"{row.hits[kind]:,}" for kind in HIT_KINDS)] for row in callers.rows]
     return [
-        _Table("Who calls X", header, [*callers_rows, total]),
+        _Table("Who calls X", header, [*callers_rows, total, median]),
         _Table("What grep's lines are", [selected, *(kind.replace("_", " ") for kind in HIT_KINDS)], hit_rows),
         _Table("Where is X defined", [selected, "matches + file", "graph + 40 lines", "saving"], definition_rows),
         _summary(results),

@@ -12,7 +12,7 @@ from kg_action.snapshot.base import Snapshot
 from kg_action.snapshot.project import Project
 
 _QUIET_SECONDS = 1.0
-_MOST_WARNINGS = 20
+MOST_WARNINGS = 20
 
 
 def add_repo_argument(parser: argparse.ArgumentParser) -> None:
@@ -27,10 +27,10 @@ def warn_about_sources(snapshot: Snapshot, build: Build) -> None:
     if not snapshot.sources:
         warn(f"no Java files in {snapshot.project.root}, so the graph is empty")
     problems = [(path, problem) for path, found in build.problems.items() for problem in found]
-    for path, (line, message) in problems[:_MOST_WARNINGS]:
+    for path, (line, message) in problems[:MOST_WARNINGS]:
         warn(f"{path}:{line}: {message}")
-    if len(problems) > _MOST_WARNINGS:
-        warn(f"{len(problems) - _MOST_WARNINGS:,} more like these")
+    if len(problems) > MOST_WARNINGS:
+        warn(f"{len(problems) - MOST_WARNINGS:,} more like these")
 
 
 def make_builder(project: Project, *, quiet: bool = False) -> Builder:

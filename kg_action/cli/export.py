@@ -6,7 +6,7 @@ import sys
 
 from kg_action.cli.common import add_repo_argument, make_builder, warn_about_sources
 from kg_action.errors import OK
-from kg_action.indexer.export import node_link, site_rows
+from kg_action.indexer.export import node_link, reference_rows, site_rows
 from kg_action.snapshot.project import find_project
 from kg_action.snapshot.worktree import WorkTree
 
@@ -18,8 +18,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--format",
         required=True,
-        choices=("sites", "node-link"),
-        help="sites: a tab-separated row per call; node-link: JSON lists of nodes and edges",
+        choices=("sites", "references", "node-link"),
+        help="sites: a tab-separated row per call; references: one per name; node-link: JSON lists of nodes and edges",
     )
 
 
@@ -28,6 +28,11 @@ def run(arguments: argparse.Namespace) -> int:
     snapshot = WorkTree(project)
     build = make_builder(project).build(snapshot)
     warn_about_sources(snapshot, build)
+    if arguments.format == "references":
+        for path in build.versions:
+            found = reference_rows(path.translate(_CELL_ESCAPES), build.reference_tables([path])[0].references())
+            sys.stdout.write("".join("\t".join(map(str, row)) + "\n" for row in found))
+        return OK
     graph = build.graph()
     if arguments.format == "node-link":
         print(json.dumps(node_link(graph), ensure_ascii=False))

@@ -8,7 +8,8 @@ from pathlib import Path
 from kg_action.cli.common import add_repo_argument, make_builder, warn, warn_about_sources
 from kg_action.errors import OK, printable
 from kg_action.gate.cautions import cautions
-from kg_action.gate.store import write_graph
+from kg_action.gate.store import largest_file, write_graph
+from kg_action.gate.stored import StoredFiles
 from kg_action.graph.model import MEMBER_KINDS, PROVENANCES, TYPE_KINDS
 from kg_action.graph.summary import Summary, summarize
 from kg_action.snapshot.project import find_project
@@ -30,13 +31,16 @@ def run(arguments: argparse.Namespace) -> int:
     target = arguments.out or project.root / snapshot.settings.graph
     build = make_builder(project, quiet=arguments.quiet).build(snapshot)
     changed = write_graph(target, build, force=arguments.force)
-    build.accept(build.text_id)  # Spares the next check from assembling the file.
+    StoredFiles(snapshot, snapshot.settings.graph).accept_own(build)
     warn_about_sources(snapshot, build)
     name = str(arguments.out or snapshot.settings.graph)
-    for warning in cautions(snapshot, name, build.size):
+    for warning in cautions(snapshot, name, largest_file(build)):
         warn(warning)
     if not arguments.quiet:
-        print(f"{printable(name)}: {'written' if changed else 'unchanged'}, {build.size:,} bytes")
+        files = build.files(name).values()
+        size = f"{sum(len(piece) for pieces in files for piece in pieces):,} bytes"
+        parts = f" in {len(files) - 1} parts" if snapshot.settings.split else ""
+        print(f"{printable(name)}: {'written' if changed else 'unchanged'}, {size}{parts}")
         print(_provenance_report(summarize(build.graph()), list(build.problems)))
     return OK
 

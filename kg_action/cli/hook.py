@@ -15,8 +15,8 @@ from kg_action.snapshot.project import Project, find_project
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "hook",
-        choices=("check", "update", "pre-push"),
-        help="block a stale commit; rewrite the graph, then block; or block a stale push",
+        choices=("check", "update", "stage", "pre-push"),
+        help="block a stale commit; rewrite the graph, then block; rewrite and stage it; or block a stale push",
     )
     add_repo_argument(parser)
 
@@ -34,6 +34,8 @@ def run(arguments: argparse.Namespace) -> int:
             f"no such folder: {arguments.repo}", "correct the folder that the hook names, or remove that hook"
         )
     build = make_builder(project).build(target.snapshot)
+    if arguments.hook == "stage":
+        return outcomes.stage(target, build, os.environ)
     return outcomes.update(target, build) if arguments.hook == "update" else outcomes.check(target, build, quiet=True)
 
 

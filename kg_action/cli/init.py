@@ -8,6 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from kg_action.adopt.attributes import DRIVER_SETTINGS
 from kg_action.adopt.git_hooks import COMMIT, PROGRAM_SETTING
 from kg_action.adopt.guidance import DEFAULT_FILE
 from kg_action.adopt.hooks import FRAMEWORK, NO_HOOK, PLAIN_GIT
@@ -20,7 +21,7 @@ from kg_action.cli.common import add_repo_argument, make_builder, warn, warn_abo
 from kg_action.errors import OK, UserError, printable
 from kg_action.files import write_atomically
 from kg_action.gate.cautions import cautions
-from kg_action.gate.store import needs_writing, write_graph
+from kg_action.gate.store import largest_file, plan_rewrite
 from kg_action.indexer.builder import Builder
 from kg_action.program import installed_script
 from kg_action.settings import checked_graph_path
@@ -50,6 +51,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--guidance", nargs="?", const=DEFAULT_FILE, metavar="FILE", help="add advice for agents (default: AGENTS.md)"
     )
+    either = argparse.BooleanOptionalAction
+    parser.add_argument(
+        "--stage", action=either, help="have the hook put the graph in each commit, instead of blocking"
+    )
+    parser.add_argument("--split", action=either, help="keep the graph in parts, instead of one file")
     parser.add_argument("--dry-run", action="store_true", help="show the changes and make none")
 
 
@@ -63,22 +69,27 @@ def run(arguments: argparse.Namespace) -> int:
     )
     pin_notes = confirm_pin(release, origin, repository) if release else []
     snapshot = WorkTree(project)
-    plan = plan_setup(project, snapshot.settings.graph, Choices(release, arguments.hook, guidance, arguments.mcp))
+    choices = Choices(release, arguments.hook, guidance, arguments.mcp, arguments.stage, arguments.split)
+    plan, snapshot.settings = plan_setup(project, snapshot.settings, choices)
     # A dry run leaves even the cache alone.
     build = (Builder(None) if arguments.dry_run else make_builder(project)).build(snapshot)
     graph = project.root / snapshot.settings.graph
-    graph_changes = needs_writing(graph, build)
-    if graph_changes:
-        _announce(plan, graph, arguments.dry_run)
-        if not arguments.dry_run:
-            write_graph(graph, build)
+    rewrite = plan_rewrite(graph, build)
+    graph_changes = bool(rewrite.paths)
+    for path in dict.fromkeys(path if path == graph else path.parent for path in rewrite.paths):
+        _announce(plan, path, arguments.dry_run)
+    if not arguments.dry_run:
+        rewrite.apply()
     for file in plan.edits:
         _announce(plan, file, arguments.dry_run)
         if arguments.dry_run:
             _print(*(f"    {line}" for line in plan.diff(file)))
         else:
             plan.apply(file)
-    clone_changes = [step(plan, arguments.dry_run) for step in (_remember_program, _bookmark_clone, _install_framework)]
+    clone_changes = [
+        step(plan, arguments.dry_run)
+        for step in (_remember_program, _register_driver, _bookmark_clone, _install_framework)
+    ]
     if graph_changes or plan.edits:
         plan.notes += (
             pin_notes if arguments.dry_run else [*pin_notes, "review the changes, then `git add` and commit them"]
@@ -87,7 +98,7 @@ def run(arguments: argparse.Namespace) -> int:
         _print("nothing to change")
     _print(*(f"next: {note}" for note in plan.notes))
     warn_about_sources(snapshot, build)
-    for warning in cautions(snapshot, plan.name(graph), build.size):
+    for warning in cautions(snapshot, plan.name(graph), largest_file(build)):
         warn(warning)
     if plan.gaps:
         _sound_alarm(plan.gaps)
@@ -111,6 +122,15 @@ def _remember_program(plan: Plan, dry_run: bool) -> bool:
     _print(f"{'would ' if dry_run else ''}set {PROGRAM_SETTING} in git's configuration to {script.as_posix()}")
     if not dry_run:
         plan.repository.git("config", "--local", "--replace-all", PROGRAM_SETTING, script.as_posix())
+    return True
+
+
+def _register_driver(plan: Plan, dry_run: bool) -> bool:
+    if DRIVER_SETTINGS.items() <= plan.repository.configuration().items():
+        return False
+    _print(f"{'would ' if dry_run else ''}register the graph's merge driver in git's configuration")
+    for key, value in () if dry_run else DRIVER_SETTINGS.items():
+        plan.repository.git("config", "--local", "--replace-all", key, value)
     return True
 
 

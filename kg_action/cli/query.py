@@ -1,15 +1,19 @@
-"""`callers`, `callees`, `hierarchy`, `explore` and `impact`: the text that the MCP tools return."""
+"""The commands that ask the graph. They print the text that the MCP tools return."""
 
 import argparse
 import gc
 import json
+from collections.abc import Callable
 
-from kg_action.cli.common import make_builder
-from kg_action.errors import OK
-from kg_action.query.answer import as_json
+from kg_action.cli.common import MOST_WARNINGS, make_builder, warn
+from kg_action.errors import OK, UserError
+from kg_action.graph.paths import is_test_path
+from kg_action.query.answer import Answer, as_json
 from kg_action.query.pages import render_page
 from kg_action.query.request import TEST_CHOICES, Request
 from kg_action.query.workspace import Workspace
+from kg_action.selection.plan import FORMATS, Plan
+from kg_action.settings import ENTRY_KINDS
 
 
 def add_workspace_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,21 +23,28 @@ def add_workspace_arguments(parser: argparse.ArgumentParser) -> None:
 
 def configure(parser: argparse.ArgumentParser) -> None:
     command = parser.get_default("command")
-    parser.add_argument(
-        "symbol",
-        metavar="SYMBOL",
-        nargs="?" if command == "impact" else None,
-        help="such as join, StringUtils.join, 'StringUtils#join(Iterable, String)' or File.java:120",
-    )
+    if command == "entry-points":
+        parser.add_argument("--kind", choices=ENTRY_KINDS, help="list only this kind")
+    else:
+        parser.add_argument(
+            "symbol",
+            metavar="SYMBOL",
+            nargs="?" if command in ("impact", "tests") else None,
+            help="such as Cart.total, 'StringUtils#join(Iterable, String)', File.java:120 or 'GET /orders/7'",
+        )
     add_workspace_arguments(parser)
-    parser.add_argument("--tests", choices=TEST_CHOICES, default="include", help="what to do with test sources")
+    if command != "tests":
+        parser.add_argument("--tests", choices=TEST_CHOICES, default="include", help="what to do with test sources")
     parser.add_argument("--path", metavar="GLOB", help="list only what is in this folder, or matches this glob")
-    if command == "callers":
+    if command in ("callers", "usages"):
         parser.add_argument("--direct", action="store_true", help="leave out calls through supertypes")
     if command == "impact":
         parser.add_argument("--depth", type=int, metavar="N", help="follow at most N calls")
+    if command in ("impact", "tests"):
         parser.add_argument("--base", metavar="REV", help="instead of a symbol: all that changed since REV")
     output = parser.add_mutually_exclusive_group()
+    if command == "tests":
+        output.add_argument("--format", choices=("text", *FORMATS), help="print class names, or a runner's arguments")
     output.add_argument("--cursor", help="continue an answer that was cut")
     output.add_argument("--all", action="store_true", help="print the whole answer, however long")
     output.add_argument("--json", action="store_true", help="print the whole answer as JSON")
@@ -41,13 +52,30 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     options = {name: value for name, value in vars(arguments).items() if name in Request._fields}
-    request = Request(arguments.command, **options).checked()
+    spell = FORMATS.get(getattr(arguments, "format", None) or "text")
+    query = "callers" if arguments.command == "usages" else arguments.command
+    request = Request(query, **options, takes_all=spell is not None).checked()
     workspace = Workspace(arguments.repo, arguments.graph, make_builder)
     view = workspace.load(workspace.find_project())
     gc.freeze()
     answer = workspace.answer(view, request)
-    if arguments.json:
+    # Tests keep broken XML on purpose.
+    for path, cause in [each for each in view.wiring.unreadable() if not is_test_path(each.file)][:MOST_WARNINGS]:
+        warn(f"{path} is {cause}, so its beans and statements are left out; mend it, or exclude it")
+    if spell:
+        _print_plan(answer, spell)
+    elif arguments.json:
         print(json.dumps(as_json(request.query, answer), indent=1))
     else:
         print(render_page(answer, request.cursor, unlimited=arguments.all).text)
     return OK
+
+
+def _print_plan(answer: Answer, spell: Callable[[Plan], str]) -> None:
+    """A script reads the output, so all else goes to the error stream, and a miss must not pass for no tests."""
+    if answer.plan is None:
+        raise UserError(answer.headline.removesuffix("."), "ask without --format for more")
+    if not answer.plan.is_complete:
+        warn(" ".join(answer.notes))
+    if text := spell(answer.plan):
+        print(text)

@@ -9,6 +9,7 @@ from kg_action.cli.common import add_repo_argument, make_builder
 from kg_action.errors import OK, UserError
 from kg_action.files import write_atomically
 from kg_action.report.compose import compose_report
+from kg_action.report.deltas import read_budget
 from kg_action.report.model import LONGEST_LIST
 from kg_action.report.render import Renderer
 from kg_action.report.savings import Selection
@@ -30,6 +31,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--base", metavar="REV", required=True, help="compare with the commit where HEAD left REV")
     parser.add_argument("--questions", type=int, default=DEFAULT_QUESTIONS, metavar="N", help="how many to ask")
     parser.add_argument("--symbols", default="", metavar="A,B", help="ask about these methods instead")
+    parser.add_argument("--budget", default="", metavar="PERCENT", help="how much more the graph's answers may cost")
     parser.add_argument("--template", type=Path, metavar="FILE", help="a Jinja template to use")
     parser.add_argument("--json", type=Path, metavar="FILE", help="also write the report as JSON")
 
@@ -37,6 +39,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if not 1 <= arguments.questions <= LONGEST_LIST:
         raise UserError(f"--questions is {arguments.questions}", f"use a number from 1 to {LONGEST_LIST}")
+    budget = read_budget(arguments.budget, "--budget")
     renderer = Renderer(arguments.template)
     project = find_project(arguments.repo)
     repository = project.require_repository("--base")
@@ -49,7 +52,7 @@ def run(arguments: argparse.Namespace) -> int:
         base,
         diagnosis=diagnosis,
         outcome=outcome_on_pull_request(diagnosis.status),
-        selection=Selection(arguments.questions, split_symbols(arguments.symbols)),
+        selection=Selection(arguments.questions, split_symbols(arguments.symbols), budget),
         link_to=[Commit(project, "HEAD")],
     )
     if arguments.json:

@@ -2,14 +2,15 @@
 
 import argparse
 import asyncio
-from functools import partial
 
 from kg_action.cli.common import make_builder
 from kg_action.cli.query import add_workspace_arguments
 from kg_action.errors import OK
+from kg_action.indexer.builder import Builder
 from kg_action.indexer.packing import without_garbage_collection
 from kg_action.query.workspace import Workspace
-from kg_action.server.session import Session
+from kg_action.server.session import LongBuild, Session
+from kg_action.snapshot.project import Project
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -18,7 +19,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    workspace = Workspace(arguments.repo, arguments.graph, partial(make_builder, quiet=not arguments.selftest))
+    long_build = LongBuild()
+
+    def builder_for(project: Project) -> Builder:
+        builder = make_builder(project)
+        builder.progress = builder.progress if arguments.selftest else long_build
+        return builder
+
+    workspace = Workspace(arguments.repo, arguments.graph, builder_for)
     if arguments.selftest:
         view = workspace.load(workspace.find_project())
         from kg_action.server.selftest import selftest
@@ -31,7 +39,7 @@ def run(arguments: argparse.Namespace) -> int:
     with without_garbage_collection():
         from kg_action.server.stdio import serve
     try:
-        asyncio.run(serve(Session(workspace)))
+        asyncio.run(serve(Session(workspace, long_build)))
     except* BrokenPipeError:
         pass  # The client has left.
     return OK

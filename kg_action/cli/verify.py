@@ -8,18 +8,19 @@ from pathlib import Path
 
 from kg_action.cli.common import add_repo_argument, make_builder, warn
 from kg_action.errors import OK, STALE, UserError
+from kg_action.indexer.builder import Build
 from kg_action.indexer.export import site_rows
 from kg_action.snapshot.base import Snapshot
 from kg_action.snapshot.project import find_project
 from kg_action.snapshot.worktree import WorkTree
 from kg_action.synth.known_truth import KNOWN_TRUTH_FILE
 from kg_action.verify.jdk import find_jdk, parse_classpath
-from kg_action.verify.oracle import run_oracle
+from kg_action.verify.oracle import run_oracle, run_reference_oracle
 from kg_action.verify.outcome import Outcome, as_json, as_text
+from kg_action.verify.references import claimed_uses, score_references
 from kg_action.verify.scoring import SiteRow, score_sites
 from kg_action.verify.seeded import count_hub_callers, find_known_truth, seeded_truth
 from kg_action.verify.tables import read_sites
-from kg_action.verify.truth import Truth
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -41,9 +42,12 @@ def run(arguments: argparse.Namespace) -> int:
     # A bad file should be refused before javac spends minutes.
     given_sites = _given_sites(arguments.sites, snapshot) if arguments.sites else None
     known = find_known_truth(snapshot) if arguments.classpath is None else None
-    reference, truth = (KNOWN_TRUTH_FILE, seeded_truth(known)) if known else _ask_javac(snapshot, arguments.classpath)
-    score = score_sites(truth, _own_sites(snapshot) if given_sites is None else given_sites)
-    outcome = Outcome(reference, truth, score, count_hub_callers(known, truth, score) if known else None)
+    if known:
+        truth = seeded_truth(known)
+        score = score_sites(truth, site_rows(_built(snapshot).graph()) if given_sites is None else given_sites)
+        outcome = Outcome(KNOWN_TRUTH_FILE, truth, score, count_hub_callers(known, truth, score))
+    else:
+        outcome = _against_javac(snapshot, arguments.classpath, given_sites)
     if arguments.json:
         print(json.dumps(as_json(outcome, arguments.misses), indent=1))
     else:
@@ -51,8 +55,8 @@ def run(arguments: argparse.Namespace) -> int:
     return STALE if outcome.contradicts_known_truth else OK
 
 
-def _own_sites(snapshot: Snapshot) -> Iterable[SiteRow]:
-    return site_rows(make_builder(snapshot.project).build(snapshot).graph())
+def _built(snapshot: Snapshot) -> Build:
+    return make_builder(snapshot.project).build(snapshot)
 
 
 def _given_sites(path: Path, snapshot: Snapshot) -> Iterable[SiteRow]:
@@ -67,7 +71,7 @@ def _given_sites(path: Path, snapshot: Snapshot) -> Iterable[SiteRow]:
     return sites
 
 
-def _ask_javac(snapshot: Snapshot, classpath_text: str | None) -> tuple[str, Truth]:
+def _against_javac(snapshot: Snapshot, classpath_text: str | None, given_sites: Iterable[SiteRow] | None) -> Outcome:
     jdk = find_jdk(os.environ)
     classpath = parse_classpath(classpath_text or "")
     for entry in classpath.absent:
@@ -80,4 +84,8 @@ def _ask_javac(snapshot: Snapshot, classpath_text: str | None) -> tuple[str, Tru
             "javac bound no call to a declaration in these sources, so there is nothing to score",
             "verify a folder whose code calls its own methods, with its --classpath and a JDK new enough for it",
         )
-    return f"javac {jdk.version}", truth
+    if given_sites is not None:
+        return Outcome(f"javac {jdk.version}", truth, score_sites(truth, given_sites), None)
+    build = _built(snapshot)
+    references = score_references(run_reference_oracle(snapshot, jdk, classpath.entries), claimed_uses(build))
+    return Outcome(f"javac {jdk.version}", truth, score_sites(truth, site_rows(build.graph())), None, references)

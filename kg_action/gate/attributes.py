@@ -5,6 +5,7 @@ import re
 import shlex
 
 from kg_action.errors import UserError
+from kg_action.graph.parts import folder_of_parts, part_paths
 from kg_action.indexer.builder import Build
 from kg_action.snapshot.base import Snapshot
 from kg_action.snapshot.conversions import LFS, Conversion, find_conversions, in_utf8
@@ -35,9 +36,11 @@ def refuse_hidden_graph(snapshot: Snapshot, graph_path: str, content: bytes) -> 
 def refuse_garbling(snapshot: Snapshot, build: Build) -> None:
     """We write UTF-8. If `git add` would read that in another encoding, no regenerated graph could ever be fresh."""
     graph_path = snapshot.settings.graph
-    encoding = find_conversions(snapshot.project, [graph_path]).get(graph_path, Conversion()).encoding
-    if encoding and in_utf8(encoding, [text := build.text()]) != [text]:
-        name = snapshot.project.prefix + graph_path
+    paths = [graph_path, *part_paths(graph_path)[: snapshot.settings.split]]
+    for path, (_, encoding) in find_conversions(snapshot.project, paths).items():
+        if not encoding or in_utf8(encoding, [text := build.text()]) == [text]:
+            continue
+        name = snapshot.project.prefix + (path if path == graph_path else f"{folder_of_parts(graph_path)}/")
         raise UserError(
             f"{name} is UTF-8, but its working-tree-encoding is {encoding}, so git would garble it",
             f"add the line `{lifting_line(name, Conversion(encoding=encoding))}` to .gitattributes, then run again",
@@ -58,7 +61,8 @@ def literal_pattern(path: str) -> str:
 
 
 def attribute_pattern(path: str) -> str:
-    pattern = literal_pattern(path)
+    """A path that ends with a slash means the files in that folder."""
+    pattern = literal_pattern(path) + "*" * path.endswith("/")
     return json.dumps(pattern, ensure_ascii=False) if " " in pattern or '"' in pattern else pattern
 
 

@@ -14,8 +14,8 @@ def cautions(snapshot: Snapshot, graph_name: str, size: int) -> Iterator[str]:
     if size >= _WARN_FROM_BYTES:
         yield (
             f"{graph_name} is {size / _MEGABYTE:.0f} MB; GitHub warns at 50 MB and refuses files over 100 MB. "
-            f'Leave tests out with exclude = ["**/src/test/**"] in {SETTINGS_FILE}, '
-            "or keep one graph per module with `kg-action init MODULE`"
+            "Run `kg-action init --split` to keep it in parts, "
+            f'or leave tests out with exclude = ["**/src/test/**"] in {SETTINGS_FILE}'
         )
     for key, glob in snapshot.settings.idle_globs(snapshot.paths):
         yield f"`{key}` in {SETTINGS_FILE} has {glob!r}, which matches no Java file; globs start at the project"

@@ -1,13 +1,16 @@
 """The one way in which the graph reaches the disk."""
 
+import contextlib
 import shlex
 from pathlib import Path
+from typing import NamedTuple
 
 from kg_action.errors import UserError
 from kg_action.files import write_atomically
 from kg_action.gate.attributes import LFS_POINTER
 from kg_action.gate.verdict import judge_content, written_by_newer_tool
-from kg_action.graph.reader import ForeignFile, is_ours
+from kg_action.graph.parts import folder_of_parts
+from kg_action.graph.reader import ForeignFile, has_our_mark, is_ours
 from kg_action.indexer.builder import Build
 from kg_action.settings import SETTINGS_FILE
 from kg_action.snapshot.limits import refusal_by_size
@@ -22,32 +25,65 @@ class NewerGraph(UserError):
         )
 
 
+class Rewrite(NamedTuple):
+    written: dict[Path, list[bytes]]
+    removed: list[Path]
+
+    @property
+    def paths(self) -> list[Path]:
+        return [*self.written, *self.removed]
+
+    def apply(self) -> None:
+        """Each file is written atomically. Until all are, the graph is stale, because the gate looks at every one."""
+        for path, pieces in self.written.items():
+            write_atomically(path, *pieces)
+        for path in self.removed:
+            try:
+                path.unlink(missing_ok=True)
+            except OSError as error:
+                raise UserError(f"cannot remove {path}: {error.strerror}", "check the folder's permissions") from error
+        for path in self.removed[:1]:
+            with contextlib.suppress(OSError):  # It may hold other files.
+                path.parent.rmdir()
+
+
 def write_graph(target: Path, build: Build, *, force: bool = False) -> bool:
-    """Write atomically, and say whether the file changed. Only `force` replaces a foreign file or a newer graph."""
-    if not needs_writing(target, build, force=force):
-        return False
-    write_atomically(target, *build.pieces())
-    return True
+    """Say whether any file changed. Only `force` replaces a foreign file or a newer graph."""
+    rewrite = plan_rewrite(target, build, force=force)
+    rewrite.apply()
+    return bool(rewrite.paths)
 
 
-def needs_writing(target: Path, build: Build, *, force: bool = False) -> bool:
-    """What `write_graph` would answer or raise, without the write."""
+def plan_rewrite(target: Path, build: Build, *, force: bool = False) -> Rewrite:
+    """Whatever is refused is refused here, before anything is written."""
+    wanted = {target.parent / name: pieces for name, pieces in build.files(target.name).items()}
+    folder = target.parent / folder_of_parts(target.name)
     refuse_links(target)
-    existing = read_existing(target)
-    if existing is None:
-        return True
-    if len(existing) == build.size and existing == build.text():
-        return False
-    if force:
-        return True
+    if len(wanted) > 1:
+        refuse_links(folder)
+    written = {}
+    for path, pieces in wanted.items():
+        if path.is_symlink():
+            refuse_links(path)
+        existing = read_existing(path)
+        if existing is not None and len(existing) == sum(map(len, pieces)) and existing == b"".join(pieces):
+            continue
+        if existing is None or force or _may_replace(path, existing, build):
+            written[path] = pieces
+    others = [] if folder.is_symlink() else [path for path in sorted(folder.glob("*.json")) if path not in wanted]
+    regular = (path for path in others if path.is_file() and not path.is_symlink())
+    return Rewrite(written, [path for path in regular if has_our_mark(read_existing(path) or b"")])
+
+
+def _may_replace(path: Path, existing: bytes, build: Build) -> bool:
     if existing.startswith(LFS_POINTER):
-        raise UserError(f"{target} is a pointer to a file in Git LFS", "run `git lfs pull`, then run again")
+        raise UserError(f"{path} is a pointer to a file in Git LFS", "run `git lfs pull`, then run again")
     if not is_ours(existing):
-        raise ForeignFile(str(target))
+        raise ForeignFile(str(path))
     if cause := written_by_newer_tool(existing):
-        if judge_content(existing, build, str(target)).fresh:
+        if judge_content(existing, build, str(path)).fresh:
             return False
-        raise NewerGraph(str(target), cause, target, build)
+        raise NewerGraph(str(path), cause, path, build)
     return True
 
 
@@ -76,3 +112,7 @@ def read_existing(target: Path) -> bytes | None:
         return None
     except OSError as error:
         raise UserError(f"cannot read {target}: {error.strerror}", "check the path and its permissions") from error
+
+
+def largest_file(build: Build) -> int:
+    return max(sum(map(len, pieces)) for pieces in build.files("").values())

@@ -4,15 +4,16 @@ Fresh means the same nodes and edges as extracting again. Order, layout and the 
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import Enum
 from typing import NamedTuple
 
 from kg_action.gate.attributes import refuse_hidden_graph
-from kg_action.gate.compare import compare
+from kg_action.gate.compare import Comparison, compare, compare_parts, refuse_extra_parts
+from kg_action.gate.stored import StoredFiles
 from kg_action.graph.diff import FileChange
 from kg_action.graph.reader import DamagedGraph, ForeignFile, NewerFormat, NotJson, normalized
-from kg_action.graph.writer import FORMAT
+from kg_action.graph.writer import SPLIT_FORMAT
 from kg_action.indexer.builder import Build
 from kg_action.java import EXTRACTOR_REVISION
 from kg_action.snapshot.base import Snapshot
@@ -43,27 +44,38 @@ class Verdict(NamedTuple):
 
 def judge(snapshot: Snapshot, build: Build, graph_path: str) -> Verdict:
     """Judge the snapshot's own copy of the graph. Raises ForeignFile if that is someone else's file."""
-    content_id = snapshot.content_id(graph_path)
-    if graph_path in snapshot.unmerged:
+    files = StoredFiles(snapshot, graph_path)
+    if files.is_unmerged:
         return Verdict(State.DAMAGED, graph_path, cause="has a merge conflict")
-    if content_id is None:
+    if files.id is None or graph_path not in files.content_ids:
         return Verdict(State.MISSING, graph_path)
-    if build.accepts(content_id):
+    if build.accepts(files.id) or files.content_ids == (own_ids := files.accept_own(build)):
         return Verdict(State.FRESH, graph_path)
-    content = snapshot.copy_on_disk(graph_path, content_id) or snapshot.read(graph_path) or b""
+    content = files.read(graph_path)
+
+    def compare_files() -> Comparison:
+        comparison = compare_parts(files, own_ids, build) if files.is_split else compare(content, build, graph_path)
+        refuse_extra_parts(files, own_ids)
+        return comparison
+
     try:
-        verdict = judge_content(content, build, graph_path)
+        verdict = _judge(content, compare_files, graph_path)
     except ForeignFile:
         refuse_hidden_graph(snapshot, graph_path, content)
         raise
     if verdict.fresh:
-        build.accept(content_id)
+        build.accept(files.id)
     return verdict
 
 
 def judge_content(content: bytes, build: Build, graph_path: str) -> Verdict:
+    """Judge a graph in one file."""
+    return _judge(content, lambda: compare(content, build, graph_path), graph_path)
+
+
+def _judge(content: bytes, compare_files: Callable[[], Comparison], graph_path: str) -> Verdict:
     try:
-        extractor, changes = compare(content, build, graph_path)
+        extractor, changes = compare_files()
     except NewerFormat as error:
         cause = written_by_newer_tool(content) or error.message.removeprefix(f"{graph_path} ")
         return Verdict(State.SKEW, graph_path, cause=cause, newer=True)
@@ -86,10 +98,10 @@ def written_by_newer_tool(content: bytes) -> str | None:
     stamps = _STAMP.findall(content[:_HEADER_BYTES]) + _STAMP.findall(content[-_HEADER_BYTES:])
     extractor = max((int(number) for key, number in stamps if key == b"extractor"), default=0)
     file_format = max((int(number) for key, number in stamps if key == b"format"), default=0)
-    if file_format > FORMAT:
+    if file_format > SPLIT_FORMAT:
         return (
             f"has format {file_format} and extractor revision {extractor}, "
-            f"and this kg-action has format {FORMAT} and revision {EXTRACTOR_REVISION}"
+            f"and this kg-action has format {SPLIT_FORMAT} and revision {EXTRACTOR_REVISION}"
         )
     return _skew(extractor) if extractor > EXTRACTOR_REVISION else None
 

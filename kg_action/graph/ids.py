@@ -3,6 +3,7 @@
 shop.Cart.Line                            a type
 shop.Cart@web/src/shop/Cart.java          one of two types with that qualified name
 shop.Cart#total(List,int...)              a method
+shop.Cart#total                           a field, which only the index knows
 shop.Cart#<init>(int)                     a constructor
 shop.Cart#TAX=  #static{}  #{}            a field's initializer, the static blocks, the instance blocks
 shop.Cart#total()/Helper                  a local class
@@ -10,7 +11,7 @@ shop.Cart#total()/new-Runnable~2#run()    a method of the second anonymous Runna
 shop.Orders#save(?)                       inherited from a library: a target of calls, but no declared node
 """
 
-from kg_action.graph.model import CONSTRUCTOR, INITIALIZER, METHOD
+from kg_action.graph.model import CONSTRUCTOR, FIELD, INITIALIZER, METHOD
 
 CONSTRUCTOR_NAME = "<init>"
 STATIC_BLOCK = "static{}"
@@ -41,15 +42,35 @@ def enclosing_member(type_id: str) -> str | None:
     return type_id.rpartition("/")[0] if "#" in type_id else None
 
 
+def declaring_type(node_id: str) -> str:
+    """The type of which a member or a member type is a part. For any other type, this is the id of no type."""
+    if is_member(node_id):
+        return owner_of(node_id)
+    name, at, location = node_id.partition("@") if "#" not in node_id else (node_id, "", "")
+    return name.rpartition(".")[0] + at + location
+
+
+def named_type(node_id: str) -> str:
+    """The id of a type or, for anything inside a member, that of the named type around it."""
+    return node_id.partition("#")[0]
+
+
 def qualified_name(node_id: str) -> str:
     """The name of the type, or for anything inside a member, of the named type around it."""
     return node_id.partition("#")[0].partition("@")[0]
 
 
+def package_of(node_id: str) -> str:
+    """An id does not say where its package ends, so this goes by the first name that starts with a capital."""
+    parts = qualified_name(node_id).split(".")
+    first_type = next((place for place, part in enumerate(parts) if part[:1].isupper()), len(parts) - 1)
+    return ".".join(parts[:first_type])
+
+
 def member_kind(key: str) -> str:
     if key.startswith(CONSTRUCTOR_NAME):
         return CONSTRUCTOR
-    return METHOD if "(" in key else INITIALIZER
+    return METHOD if "(" in key else INITIALIZER if key.endswith(("=", "}")) else FIELD
 
 
 def type_name(type_id: str) -> str:

@@ -1,6 +1,7 @@
 """Nodes and edges, grouped by the file that states them.
 
-A graph built from sources carries lines and unlinked calls. One read from a file has neither: its lines are 0.
+A graph built from sources carries lines and unlinked calls, as a view of its references.
+One read from a file has neither: its lines are 0.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -22,6 +23,12 @@ METHOD = "method"
 CONSTRUCTOR = "constructor"
 INITIALIZER = "initializer"
 MEMBER_KINDS = (METHOD, CONSTRUCTOR, INITIALIZER)
+FIELD = "field"  # Only the index holds fields. The graph file has their initializers.
+FILE = "file"
+
+
+def weakest(one: str, other: str) -> str:
+    return one if one == other else max(one, other, key=PROVENANCES.index)
 
 
 class Node(NamedTuple):
@@ -35,6 +42,10 @@ class Node(NamedTuple):
     first_line: int = 0  # The whole declaration, annotations included.
     last_line: int = 0
     implicit: bool = False  # Made by the compiler or Lombok; its lines are those of what gives rise to it.
+    is_static: bool = False
+    is_public: bool = False
+    is_abstract: bool = False
+    is_constant: bool = False  # The compiler copies a constant's value, so reading one initializes no class.
 
 
 class Edge(NamedTuple):
@@ -61,6 +72,16 @@ class Problem(NamedTuple):
     message: str
 
 
+class Function(NamedTuple):
+    """A lambda or a method reference in the member `source`, and what it implements."""
+
+    source: str
+    interface: str
+    method: str  # Empty if the interface is a library's.
+    first_line: int
+    last_line: int
+
+
 class FileGraph(NamedTuple):
     path: str
     nodes: Sequence[Node]  # Each type, then its members in source order.
@@ -68,6 +89,14 @@ class FileGraph(NamedTuple):
     external: Mapping[str, Sequence[int]] = {}  # Name -> the line of each call into the JDK or a library.
     unresolved: Sequence[UnresolvedCall] = ()
     problems: Sequence[Problem] = ()
+    # The rest is for queries alone, and never reaches the graph file.
+    other_nodes: Sequence[Node] = ()  # Fields, initializers with no call into the project, and the file itself.
+    outside: Sequence[Edge] = ()  # What the file's types and methods extend and override in the JDK and libraries.
+    functions: Sequence[Function] = ()
+    annotations: Mapping[str, Sequence[str]] = {}  # Declaration -> the types of its annotations, and its parameters'.
+    views: Mapping[
+        str, Sequence[str]
+    ] = {}  # Type -> its generic ancestors, spelt with the arguments that it gives them.
 
 
 class Graph(NamedTuple):

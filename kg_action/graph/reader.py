@@ -10,10 +10,12 @@ from typing import Any, NamedTuple
 from kg_action.errors import UserError
 from kg_action.graph import ids
 from kg_action.graph.model import EXTRACTED, PROVENANCES, RELATIONS, TYPE_KINDS, Edge, FileGraph, Graph, Node
-from kg_action.graph.writer import FORMAT, GENERATOR, INHERITED_KEY, SUPERTYPES_KEY, header
+from kg_action.graph.parts import DIVIDER_KEY
+from kg_action.graph.writer import FORMAT, GENERATOR, INHERITED_KEY, SPLIT_FORMAT, SUPERTYPES_KEY, header
 
 _OUR_MARK = re.compile(rb'"generator"\s*:\s*"%s"' % GENERATOR.encode())
-_HEADER_KEYS = {"generator", "format", "extractor", "files"}
+_HEADER_KEYS = ("generator", "format")
+_MISSHAPEN = (AttributeError, KeyError, TypeError, ValueError)
 _CONFLICT = re.compile(rb"^(?:<{7}|>{7})", re.MULTILINE)
 
 
@@ -43,18 +45,24 @@ class ForeignFile(UserError):
 
 class NewerFormat(UserError):
     def __init__(self, name: str, found: int) -> None:
-        super().__init__(f"{name} has format {found}, and this kg-action reads up to {FORMAT}", "upgrade kg-action")
+        super().__init__(
+            f"{name} has format {found}, and this kg-action reads up to {SPLIT_FORMAT}", "upgrade kg-action"
+        )
 
 
 class StoredGraph(NamedTuple):
     graph: Graph
     extractor: int
+    parts: list[str] | None = None  # A graph in parts has only their paths here, from its own folder.
 
 
 def is_ours(content: bytes) -> bool:
     """Whether we wrote the file, however damaged it is since. An empty file has nothing to lose."""
-    content = normalized(content)
-    return _OUR_MARK.search(content) is not None or header(0).startswith(content.strip())
+    return has_our_mark(content) or header(0).startswith(normalized(content).strip())
+
+
+def has_our_mark(content: bytes) -> bool:
+    return _OUR_MARK.search(normalized(content)) is not None
 
 
 def normalized(content: bytes) -> bytes:
@@ -66,6 +74,42 @@ def normalized(content: bytes) -> bytes:
 
 
 def read_graph(content: bytes, name: str) -> StoredGraph:
+    document = _read_document(content, name)
+    try:
+        numbers = document["format"], document["extractor"]
+        body = {FORMAT: "files", SPLIT_FORMAT: "parts"}[numbers[0]]
+        if document.keys() != {*_HEADER_KEYS, "extractor", body} or set(map(type, numbers)) != {int}:
+            raise ValueError(numbers)
+        if body == "parts":
+            return StoredGraph(Graph({}), numbers[1], [_checked_part(each) for each in _facts(document[body])])
+        return StoredGraph(Graph(_read_files(document[body])), numbers[1])
+    except _MISSHAPEN as error:
+        raise DamagedGraph(name, "does not follow the graph format") from error
+
+
+def read_part(content: bytes, name: str) -> dict[str, FileGraph]:
+    document = _read_document(content, name)
+    try:
+        if document.keys() != {*_HEADER_KEYS, "files"} or document["format"] != SPLIT_FORMAT:
+            raise ValueError(name)
+        entries = document["files"].items()
+        return _read_files({key: each for key, each in entries if each is not None or not DIVIDER_KEY.fullmatch(key)})
+    except _MISSHAPEN as error:
+        raise DamagedGraph(name, "does not follow the graph format") from error
+
+
+def _read_files(sections: dict[str, Any]) -> dict[str, FileGraph]:
+    return {path: read_file_section(path, section) for path, section in sorted(sections.items())}
+
+
+def _checked_part(path: str) -> str:
+    """A graph may be anyone's, and must not make us read a file elsewhere."""
+    if not re.fullmatch(r"[^/\\:\0]*\.parts/\w+\.json", path):
+        raise ValueError(path)
+    return path
+
+
+def _read_document(content: bytes, name: str) -> dict[str, Any]:
     content = normalized(content)
     if not is_ours(content):
         raise ForeignFile(name)
@@ -78,16 +122,9 @@ def read_graph(content: bytes, name: str) -> StoredGraph:
         raise NotJson(name, cause) from error
     if not isinstance(document, dict) or document.get("generator") != GENERATOR:
         raise ForeignFile(name)
-    if isinstance(document.get("format"), int) and document["format"] > FORMAT:
+    if isinstance(document.get("format"), int) and document["format"] > SPLIT_FORMAT:
         raise NewerFormat(name, document["format"])
-    try:
-        numbers = document["format"], document["extractor"]
-        if document.keys() != _HEADER_KEYS or set(map(type, numbers)) != {int} or numbers[0] != FORMAT:
-            raise ValueError(numbers)
-        files = {path: read_file_section(path, section) for path, section in sorted(document["files"].items())}
-        return StoredGraph(Graph(files), document["extractor"])
-    except (AttributeError, KeyError, TypeError, ValueError) as error:
-        raise DamagedGraph(name, "does not follow the graph format") from error
+    return document
 
 
 def parse_strictly(content: bytes) -> Any:

@@ -7,6 +7,7 @@ from kg_action.graph import ids
 from kg_action.graph.model import EXTRACTED, TYPE_KINDS, FileGraph
 
 FORMAT = 1
+SPLIT_FORMAT = 2
 GENERATOR = "kg-action"
 SUPERTYPES_KEY = "supertypes"
 INHERITED_KEY = "inherited"
@@ -30,8 +31,9 @@ def file_section(file: FileGraph) -> bytes:
     facts: dict[str, list[str]] = {node.id: [] for node in file.nodes}
     inherited = []
     for source, relation, target, provenance, _ in file.edges:
-        if ids.is_member(target) and ids.owner_of(target) == ids.owner_of(source):
-            target = "#" + ids.member_key(target)
+        owner, mark, key = target.rpartition("#")
+        if mark and owner == source.rpartition("#")[0] and "/" not in key:
+            target = mark + key
         fact = f"{relation} {target}" if provenance == EXTRACTED else f"{relation} {target} {provenance}"
         if source in facts:
             facts[source].append(fact)

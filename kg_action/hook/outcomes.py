@@ -1,13 +1,15 @@
-"""The three things to do with a verdict: block, fix, or fix and block as formatters do."""
+"""What to do with a verdict: block, fix, fix and block as formatters do, or fix and stage."""
 
 import os
 import sys
+from collections.abc import Mapping
 
 from kg_action.errors import OK, STALE, UserError, printable
 from kg_action.gate.attributes import refuse_garbling
 from kg_action.gate.cautions import cautions
 from kg_action.gate.explain import count_changes, headline, list_changes
-from kg_action.gate.store import NewerGraph, read_existing, refuse_links, write_graph
+from kg_action.gate.store import NewerGraph, largest_file, read_existing, refuse_links, write_graph
+from kg_action.gate.stored import StoredFiles
 from kg_action.gate.verdict import State, Verdict, judge, judge_content
 from kg_action.hook.targets import Target
 from kg_action.indexer.builder import Build
@@ -38,6 +40,27 @@ def update(target: Target, build: Build) -> int:
     _say(f"error: {headline(verdict, target.subject)}", *list_changes(verdict.changes))
     _say(f"hint: it has been rewritten; run `{remedy.record}`{remedy.afterwards or ', then commit again'}")
     return STALE
+
+
+def stage(target: Target, build: Build, environment: Mapping[str, str]) -> int:
+    """Put the right graph into the commit that is being made, or else block it."""
+    verdict = _judge(target, build)
+    if verdict.fresh:
+        return OK
+    if verdict.newer:
+        return _report(target, verdict)
+    from kg_action.hook import staging  # Most commits leave the graph as it is.
+
+    snapshot = target.snapshot
+    if not (obstacle := staging.find_obstacle(snapshot, environment)):
+        _write(snapshot, build)
+        obstacle = staging.stage_graph(snapshot, build, environment)
+    if obstacle:
+        _say(f"warning: the graph was not staged, because {obstacle}")
+        return _report(target, verdict)
+    name = snapshot.project.prefix + verdict.graph_path
+    _say(f"staged {name}" + (f": {count_changes(verdict.changes)}" if verdict.changes else ""))
+    return OK
 
 
 def fix(target: Target, build: Build) -> int:
@@ -103,6 +126,11 @@ def _report(target: Target, verdict: Verdict) -> int:
 def _is_fresh_on_disk(snapshot: Snapshot, build: Build) -> bool:
     """An equivalent file keeps its bytes: rewriting it would only start a fight with a formatter."""
     graph = snapshot.settings.graph
+    if isinstance(snapshot, WorkTree):
+        return True
+    files = StoredFiles(snapshot, graph)
+    if files.folder:
+        return all(snapshot.copy_on_disk(*each) for each in files.content_ids.items())
     content = read_existing(snapshot.project.root / graph)
     if content is None:
         return False
@@ -112,7 +140,7 @@ def _is_fresh_on_disk(snapshot: Snapshot, build: Build) -> bool:
 def _write(snapshot: Snapshot, build: Build) -> bool:
     file = snapshot.project.root / snapshot.settings.graph
     written = write_graph(file, build)
-    for warning in cautions(snapshot, snapshot.settings.graph, file.stat().st_size):
+    for warning in cautions(snapshot, snapshot.settings.graph, largest_file(build)):
         _say(f"warning: {warning}")
     return written
 

@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from kg_action.graph.model import FileGraph, Graph, Problem
+from kg_action.graph.parts import divided, manifest, part_paths, part_pieces
 from kg_action.graph.writer import file_pieces
 from kg_action.indexer import cache as tables
 from kg_action.indexer.cache import Cache, CacheFailure
 from kg_action.indexer.identity import cache_file_in, extractor_fingerprint
-from kg_action.indexer.packing import pack, unpack, unpack_file_graph, without_garbage_collection
+from kg_action.indexer.packing import ReferenceTable, pack, unpack, unpack_file_graph, without_garbage_collection
 from kg_action.indexer.states import State, is_saved, load_state, save_state
 from kg_action.java import EXTRACTOR_REVISION, NOT_READ
 from kg_action.snapshot.base import Snapshot
+
+if TYPE_CHECKING:
+    from kg_action.indexer.crew import Crew
 
 _T = TypeVar("_T")
 _MOST_EQUIVALENTS = 8
@@ -24,7 +28,7 @@ _MOST_EQUIVALENTS = 8
 class _Note(NamedTuple):
     """All that a check needs to know of a build whose stored graph has not changed."""
 
-    accepted: list[str]  # The content ids of graph files that are known to be right, that of our own bytes first.
+    accepted: list[str]  # The ids of stored graphs that are known to be right, the latest first.
     unread: dict[str, tuple[int, str]]
 
 
@@ -41,7 +45,6 @@ class Builder:
         self.cache = Cache(cache_file_in(cache_folder) if cache_folder else None)
         self.workers = workers
         self.progress = progress
-        self.loaded: dict[str, FileGraph] = {}  # By result, so that builds share what did not change.
 
     def build(self, snapshot: Snapshot) -> Build:
         return Build(self, snapshot)
@@ -59,7 +62,9 @@ class Build:
         self._snapshot = snapshot
         self.project = snapshot.project
         self._state: State | None = None
+        self._crew: Crew | None = None
         self._sections: dict[str, bytes] | None = None
+        self._parts: list[list[bytes]] = []
         self.parsed = self.resolved = 0  # The files that this build worked on.
         self.digest = _digest(snapshot)
         self._recovering(self._update_unless_saved)
@@ -72,45 +77,82 @@ class Build:
         """The same, unjoined. Joining tens of megabytes takes as long as hashing or writing them."""
         return file_pieces(self.sections().values(), EXTRACTOR_REVISION)
 
-    @property
-    def size(self) -> int:
-        return sum(map(len, self.pieces()))
+    def files(self, graph_path: str) -> dict[str, list[bytes]]:
+        """Give the pieces of each file that stores the graph. The one at `graph_path` comes last."""
+        if not self._snapshot.settings.split:
+            return {graph_path: self.pieces()}
+        self._parts = self._parts or [part_pieces(sections) for sections in divided(self.sections())]
+        parts = dict(zip(part_paths(graph_path), self._parts, strict=True))
+        return parts | {graph_path: [manifest(graph_path, EXTRACTOR_REVISION)]}
 
-    @property
-    def text_id(self) -> str:
-        """The git blob id of `text`."""
-        return self._note().accepted[0]
+    def accepts(self, stored_id: str | None) -> bool:
+        """Say whether a stored graph is known to be this one."""
+        return stored_id in self._note().accepted
 
-    def accepts(self, content_id: str | None) -> bool:
-        """Whether a stored graph is known to be this one, in these bytes or in others that `accept` was told of."""
-        return content_id in self._note().accepted
-
-    def accept(self, content_id: str) -> None:
+    def accept(self, stored_id: str) -> None:
         note = self._note()
-        own, *others = note.accepted
-        if content_id != own:
-            self._save_note(note._replace(accepted=[own, content_id, *others[:_MOST_EQUIVALENTS]]))
+        if stored_id not in note.accepted:
+            self._save_note(note._replace(accepted=[stored_id, *note.accepted[:_MOST_EQUIVALENTS]]))
 
     def sections(self) -> dict[str, bytes]:
-        def load() -> dict[str, bytes]:
-            results = self._current().results
-            return dict(zip(results, self._cache.require(tables.SECTIONS, list(results.values())), strict=True))
-
         if self._sections is None:
-            self._sections = self._recovering(load)
+            paths = list(self.versions)
+            self._sections = dict(zip(paths, self._values(tables.SECTIONS, paths), strict=True))
         return self._sections
 
-    def file_graph(self, path: str) -> FileGraph:
-        return self._recovering(lambda: self._load_files([self._current().results[path]])[0])
-
     def graph(self) -> Graph:
-        def load() -> Graph:
-            results = self._current().results
-            files = self._load_files(list(results.values()))
-            self._builder.loaded = dict(zip(results.values(), files, strict=True))
-            return Graph(dict(zip(results, files, strict=True)))
+        paths = list(self.versions)
+        return Graph(dict(zip(paths, self.file_graphs(paths), strict=True)))
 
-        return self._recovering(load)
+    @property
+    def versions(self) -> Mapping[str, str]:
+        """Give each path, in order, a key that changes whenever the file's facts do."""
+        return self._recovering(self._current).results
+
+    def file_graphs(self, paths: Sequence[str]) -> list[FileGraph]:
+        with without_garbage_collection():
+            return list(map(unpack_file_graph, self._values(tables.DETAILS, paths)))
+
+    def reference_tables(self, paths: Sequence[str]) -> list[ReferenceTable]:
+        with without_garbage_collection():
+            return [ReferenceTable(unpack(packed)) for packed in self._values(tables.REFERENCES, paths)]
+
+    def mentions(self, paths: Sequence[str]) -> list[bytes]:
+        if len(paths) < len(self.versions):
+            return self._values(tables.MENTIONS, paths)
+        # The first question keeps them all as one value, which the next loads several times as fast.
+        if joined := self._recovering(lambda: self._cache.get(tables.DIRECTORIES, self.digest)):
+            by_path: dict[str, bytes] = unpack(joined)
+            return [by_path[path] for path in paths]
+        found = self._values(tables.MENTIONS, paths)
+        self._cache.put(tables.DIRECTORIES, self.digest, pack(dict(zip(paths, found, strict=True))))
+        self._cache.flush()
+        return found
+
+    def descriptions(self, paths: Sequence[str]) -> list[Any]:
+        """Give each file's `Description` as plain data. Files that no question has asked for yet are walked again."""
+
+        def load() -> list[bytes]:
+            keys = {path: self._current().description_key(path) for path in paths}
+            found = self._cache.find(tables.DESCRIPTIONS, keys.values())
+            if missing := [path for path, key in keys.items() if key not in found]:
+                self._describe(missing, keys)
+                found |= self._cache.find(tables.DESCRIPTIONS, [keys[path] for path in missing])
+                self._cache.flush()
+            return [found[keys[path]] for path in paths]
+
+        with without_garbage_collection():
+            return list(map(unpack, self._recovering(load)))
+
+    def remembered(self, name: str, derive: Callable[[], Any]) -> Any:
+        """Work out plain data from this build only once. The name must cover whatever else the data depends on."""
+        key = hashlib.sha1(ascii((self.digest, name)).encode()).hexdigest()
+        if packed := self._recovering(lambda: self._cache.get(tables.DERIVED, key)):
+            return unpack(packed)
+        data = derive()
+        self._cache.put(tables.DERIVED, key, pack(data))
+        self._cache.flush()
+        return data
 
     @property
     def problems(self) -> dict[str, Sequence[Problem]]:
@@ -122,21 +164,35 @@ class Build:
         """The sources of which the graph holds nothing. Unlike `problems`, this costs a check no time."""
         return {path: Problem(*problem) for path, problem in self._note().unread.items()}
 
-    def _load_files(self, keys: list[str]) -> list[FileGraph]:
-        loaded = self._builder.loaded
-        missing = [key for key in keys if key not in loaded]
-        with without_garbage_collection():
-            loaded.update(
-                zip(missing, map(unpack_file_graph, self._cache.require(tables.DETAILS, missing)), strict=True)
+    def _describe(self, paths: list[str], keys: dict[str, str]) -> None:
+        from kg_action.indexer.crew import Crew
+
+        if self._crew is None:
+            self._crew = Crew(self._cache, self._current().contents, self._builder.workers)
+            self._crew.prepare(self._current().classes)
+        try:
+            self._crew.walk(
+                "describe",
+                "describing",
+                paths,
+                lambda path, packed: self._cache.put(tables.DESCRIPTIONS, keys[path], packed),
             )
-        return [loaded[key] for key in keys]
+        finally:
+            self._crew.stop_workers()
+
+    def _values(self, table: str, paths: Sequence[str]) -> list[bytes]:
+        def load() -> list[bytes]:
+            results = self._current().results
+            return self._cache.require(table, [results[path] for path in paths])
+
+        return self._recovering(load)
 
     def _note(self) -> _Note:
         if noted := self._recovering(lambda: self._cache.get(tables.NOTES, self.digest)):
             return _Note(*unpack(noted))
         first_problems = ((path, found[0]) for path, found in self.problems.items())
         unread = {path: (line, message) for path, (line, message) in first_problems if message.startswith(NOT_READ)}
-        return self._save_note(_Note([self._snapshot.blob_id(*self.pieces())], unread))
+        return self._save_note(_Note([], unread))
 
     def _save_note(self, note: _Note) -> _Note:
         self._cache.put(tables.NOTES, self.digest, pack(tuple(note)))
@@ -155,19 +211,18 @@ class Build:
     def _update(self) -> None:
         from kg_action.indexer.update import Update
 
-        update = Update(self._cache, self._snapshot, self._builder.workers, self._builder.progress)
+        update = Update(self._cache, self._snapshot, self.digest, self._builder.workers, self._builder.progress)
         with without_garbage_collection():
-            self._state = update.run()
+            self._state, self._crew = update.run(), None
         self.parsed, self.resolved = update.parsed, update.resolved
         save_state(self._cache, self.digest, self._state)
 
     def _recovering(self, action: Callable[[], _T]) -> _T:
-        """After a failure of the cache, build again in a new one; after a second, in memory."""
-        for remedy in (None, self._cache.start_over):
+        """Another run may have dropped this build's values as old, so first update. Then try a new cache, then none."""
+        for remedies in ((), (self._update,), (self._cache.start_over, self._update)):
             try:
-                if remedy:
+                for remedy in remedies:
                     remedy()
-                    self._update()
                 return action()
             except CacheFailure:
                 continue
@@ -177,7 +232,7 @@ class Build:
 
 
 def _digest(snapshot: Snapshot) -> str:
-    sources = snapshot.sources
+    sources = snapshot.sources | snapshot.lombok_configs
     parts = [
         extractor_fingerprint(),
         snapshot.blob_id(b""),

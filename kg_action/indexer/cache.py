@@ -11,19 +11,18 @@ from typing import Any
 from zlib import crc32
 
 # Each kind of value has a table, so that reading all of one kind touches no pages of another.
-OUTLINES, DECLARATIONS, BODIES, SECTIONS, DETAILS, DEPENDENCIES, OFFERS, STATES, NOTES = TABLES = (
-    "outlines",
-    "declarations",
-    "bodies",
+OUTLINES, DECLARATIONS, BODIES = BY_CONTENT = ("outlines", "declarations", "bodies")
+SECTIONS, MENTIONS, DETAILS, REFERENCES, DEPENDENCIES, FINGERPRINTS = BY_RESULT = (
     "sections",
+    "mentions",
     "details",
+    "refs",
     "dependencies",
-    "offers",
-    "states",
-    "notes",
+    "fingerprints",
 )
-BY_CONTENT = (OUTLINES, DECLARATIONS, BODIES)
-BY_RESULT = (SECTIONS, DETAILS, DEPENDENCIES, OFFERS)
+STATES, DIRECTORIES, NOTES = "states", "directories", "notes"
+DESCRIPTIONS, DERIVED = "descriptions", "derived"  # Questions fill these, and the gate never does.
+TABLES = (*BY_CONTENT, *BY_RESULT, STATES, DIRECTORIES, NOTES, DESCRIPTIONS, DERIVED)
 
 _KEYS_PER_QUERY = 900
 _LOCK_WAIT_SECONDS = 1.0  # Long enough for another run to save a large build. It is waited for only once.

@@ -1,72 +1,90 @@
 """The two phases of extraction, on bytes in and bytes out, so that they run the same in a worker and in-process."""
 
-import gc
 import os
 import sys
 from array import array
 from collections.abc import Callable, Mapping, Sequence
 from hashlib import sha1
 
+from msgspec import msgpack
+
+from kg_action.graph.references import JDK, LIBRARY
 from kg_action.graph.writer import file_section
 from kg_action.indexer.cache import CacheFailure
-from kg_action.indexer.packing import pack, pack_file_graph, unpack, without_garbage_collection
-from kg_action.java.resolve.index import Index
-from kg_action.java.resolve.resolver import resolve_file
-from kg_action.java.syntax.model import FileDecl
-from kg_action.java.syntax.reader import SourceFile, read_source, unread_source
+from kg_action.indexer.mentions import mentions_of
+from kg_action.indexer.packing import ReferenceTable, pack, pack_file_graph, without_garbage_collection
+from kg_action.java.resolver import Resolver
+from kg_action.java.syntax import tree
+from kg_action.java.syntax.lombok.config import Config
+from kg_action.java.syntax.reader import read_source, unread_source
 
-# Enough for the deepest nesting that the reader accepts.
+# This is enough for the deepest nesting that the reader accepts.
 _RECURSION_LIMIT = 10_000
 
 Reason = tuple[str, str]  # Why a file is not read, and what to do about it.
 Content = bytes | Reason
-Parsed = tuple[bytes, bytes, bytes]  # Outline (package, top-level names, problems), declarations, bodies.
-Result = tuple[str, bytes, bytes, bytes, bytes]  # Key, section, details, dependencies, offers.
+Problems = tuple[tuple[int, str], ...]
+Parsed = tuple[bytes, ...]  # A value for each table of `cache.BY_CONTENT`.
+Result = tuple[str, Problems, tuple[bytes, ...]]  # The key, the problems, and a value for each of `cache.BY_RESULT`.
 
 
 class Engine:
-    index: Index
+    _resolver: Resolver
 
     def __init__(self) -> None:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
 
-    def parse(self, contents: Sequence[Content], encoding: str | None) -> list[Parsed]:
+    def parse(self, contents: Sequence[Content], encoding: str | None, configs: Sequence[Config]) -> list[Parsed]:
         with without_garbage_collection():
-            return [_packed(self._read(content, encoding)) for content in contents]
+            return [
+                _packed(self._read(content, encoding, config))
+                for content, config in zip(contents, configs, strict=True)
+            ]
 
     def prepare(self, locations: Mapping[str, Sequence[str]], declarations: Mapping[str, bytes]) -> None:
         self.prepare_lazily(locations, declarations.__getitem__)
 
     def prepare_lazily(self, locations: Mapping[str, Sequence[str]], declarations_of: Callable[[str], bytes]) -> None:
-        self.index = Index(locations, lambda path: FileDecl(*unpack(declarations_of(path))))
+        self._resolver = Resolver(locations, lambda path: msgpack.decode(declarations_of(path), type=tree.Declarations))
 
     def resolve(self, files: Sequence[tuple[str, bytes]]) -> list[Result | Reason]:
+        # Inference leaves cycles behind, about 7 kB a file. Collecting them as we go would add a seventh to the time.
         with without_garbage_collection():
-            results = [self._resolve(path, bodies) for path, bodies in files]
-            gc.collect(0)  # Inference leaves cycles behind. Only the youngest objects are scanned, each only once.
-        return results
+            return [self._resolve(path, bodies) for path, bodies in files]
 
-    def _read(self, content: Content, encoding: str | None) -> SourceFile:
+    def describe(self, files: Sequence[tuple[str, bytes]]) -> list[bytes]:
+        with without_garbage_collection():
+            trees = ((path, msgpack.decode(bodies, type=tree.Bodies)) for path, bodies in files)
+            return [pack(tuple(self._resolver.describe(path, bodies))) for path, bodies in trees]
+
+    def _read(self, content: Content, encoding: str | None, config: Config) -> tree.SourceFile:
         try:
-            return read_source(content, encoding) if isinstance(content, bytes) else unread_source(*content)
+            return read_source(content, encoding, config) if isinstance(content, bytes) else unread_source(*content)
         except Exception as error:
             return unread_source(*_our_fault(error))
 
     def _resolve(self, path: str, bodies: bytes) -> Result | Reason:
         try:
-            resolved = resolve_file(self.index, path, unpack(bodies))
+            graph, references, interface = self._resolver.resolve(path, msgpack.decode(bodies, type=tree.Bodies))
         except Exception as error:
             return _our_fault(error)
-        section, details = file_section(resolved.graph), pack_file_graph(resolved.graph)
-        dependencies, offers = array("I", resolved.dependencies).tobytes(), b"".join(resolved.offers)
-        key = sha1(b"".join((details, dependencies, offers))).hexdigest()[:24]
-        return key, section, details, dependencies, offers
+        table = ReferenceTable.of(references).by_target
+        facts = (
+            pack_file_graph(graph),
+            pack(table),
+            array("I", interface.dependencies).tobytes(),
+            interface.fingerprints,
+        )
+        outside = {binding.target for binding in references if binding.origin in (JDK, LIBRARY)}
+        key = sha1(b"".join(facts)).hexdigest()[:24]
+        problems = tuple([(line, message) for line, message in graph.problems])
+        return key, problems, (file_section(graph), mentions_of(graph, table, outside), *facts)
 
 
-def _packed(source: SourceFile) -> Parsed:
-    file, bodies = source
-    outline = file.package, [packed[0] for packed in file.classes], file.problems
-    return pack(outline), pack(tuple(file)), pack(bodies)
+def _packed(source: tree.SourceFile) -> Parsed:
+    file = source.declarations
+    outline = file.package, [cls.name for cls in file.classes], file.module.name if file.module else None
+    return pack(outline), msgpack.encode(file), msgpack.encode(source.bodies)
 
 
 def _our_fault(error: Exception) -> Reason:

@@ -5,8 +5,10 @@ from typing import Any
 
 from kg_action.graph import ids
 from kg_action.graph.model import CALLS, METHOD, Graph
+from kg_action.graph.references import UNKNOWN_CLASS, UNRESOLVED, Binding, References
 
 SiteRow = tuple[str, int, str, int, str, str]
+ReferenceRow = tuple[str, int, str, str, str]
 
 
 def site_rows(graph: Graph) -> Iterator[SiteRow]:
@@ -22,6 +24,32 @@ def site_rows(graph: Graph) -> Iterator[SiteRow]:
             if edge.relation == CALLS and (target := nodes.get(edge.target)) and not nodes[edge.source].implicit
             for line in edge.lines
         )
+
+
+def reference_rows(path: str, references: References) -> list[ReferenceRow]:
+    """File, line, use, target, provenance. A method is spelt without parameters, and a copy without its path."""
+    return sorted(
+        {
+            (path, line, binding.use, _flat_name(declared_target(binding)), binding.provenance)
+            for binding, places in references.items()
+            if binding.origin != UNRESOLVED and not binding.is_implicit and not binding.target.startswith(UNKNOWN_CLASS)
+            for _, line in places
+        }
+    )
+
+
+def declared_target(binding: Binding) -> str:
+    """The compiler gives each record its own `equals`, `hashCode` and `toString` (JLS 8.10.3)."""
+    owner, mark, key = binding.target.partition("#")
+    is_generated = owner == "java.lang.Record" and binding.may_run_an_override
+    return binding.receiver.partition("<")[0] + mark + key if is_generated else binding.target
+
+
+def _flat_name(target: str) -> str:
+    if target.endswith(")"):
+        target = target.rpartition("(")[0]
+    named, mark, rest = target.partition("#")
+    return named.partition("@")[0] + mark + rest.replace("/", ".")
 
 
 def node_link(graph: Graph) -> dict[str, list[dict[str, Any]]]:

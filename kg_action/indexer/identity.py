@@ -13,11 +13,15 @@ _DECIDING_FOLDERS = ("java", "graph", "indexer", "snapshot", "gate")
 _FILES_KEPT = 3
 
 
-@cache
 def extractor_fingerprint() -> str:
+    return code_fingerprint(*_DECIDING_FOLDERS)
+
+
+@cache
+def code_fingerprint(*folders: str) -> str:
     # marshal's format belongs to the Python version.
     digest = hashlib.sha1(f"{sys.implementation.cache_tag}".encode())
-    for folder in _DECIDING_FOLDERS:
+    for folder in folders:
         for file in _code_files(os.path.join(_PACKAGE, folder)):
             with open(file, "rb", buffering=0) as stream:
                 digest.update(stream.read())

@@ -1,16 +1,28 @@
-"""Plain data to bytes and back. Unlike pickle, loading it never runs code."""
+"""Turn plain data into bytes and back. Unlike with pickle, loading it never runs code."""
 
 import contextlib
 import gc
 import marshal
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from kg_action.graph.model import Edge, FileGraph, Node, Problem, UnresolvedCall
+from kg_action.graph.model import Edge, FileGraph, Function, Node, Problem, UnresolvedCall
+from kg_action.graph.references import Binding, Places, References
 
-# What NamedTuple._make does, without a Python call for each of a million tuples.
-_node, _edge, _unresolved = (partial(tuple.__new__, kind) for kind in (Node, Edge, UnresolvedCall))
+# These do what NamedTuple._make does, without a Python call for each of a million tuples.
+_ROW_MAKERS = {
+    name: partial(tuple.__new__, kind)
+    for name, kind in {
+        "nodes": Node,
+        "edges": Edge,
+        "unresolved": UnresolvedCall,
+        "problems": Problem,
+        "other_nodes": Node,
+        "outside": Edge,
+        "functions": Function,
+    }.items()
+}
 
 
 def pack(data: Any) -> bytes:
@@ -22,14 +34,34 @@ def unpack(packed: bytes) -> Any:
 
 
 def pack_file_graph(file: FileGraph) -> bytes:
-    rows = [list(map(tuple, each)) for each in (file.nodes, file.edges, file.unresolved, file.problems)]
-    return pack((file.path, file.external, *rows))
+    return pack(
+        [list(map(tuple, part)) if name in _ROW_MAKERS else part for name, part in zip(file._fields, file, strict=True)]
+    )
 
 
 def unpack_file_graph(packed: bytes) -> FileGraph:
-    path, external, nodes, edges, unresolved, problems = unpack(packed)
-    made: list[Any] = [list(map(_node, nodes)), list(map(_edge, edges)), list(map(_unresolved, unresolved))]
-    return FileGraph(path, made[0], made[1], external, made[2], [Problem(*each) for each in problems])
+    parts = zip(FileGraph._fields, unpack(packed), strict=True)
+    return FileGraph._make(list(map(_ROW_MAKERS[name], part)) if name in _ROW_MAKERS else part for name, part in parts)
+
+
+class ReferenceTable:
+    """This holds one file's references by target. They stay plain tuples until they are asked for."""
+
+    def __init__(self, by_target: dict[str, list[tuple[Sequence[object], Places]]]) -> None:
+        self.by_target = by_target
+
+    @classmethod
+    def of(cls, references: References) -> "ReferenceTable":
+        by_target: dict[str, list[tuple[Sequence[object], Places]]] = {}
+        for binding, places in references.items():
+            by_target.setdefault(binding.target, []).append((tuple(binding), places))
+        return cls(by_target)
+
+    def to(self, target: str) -> list[tuple[Binding, Places]]:
+        return [(Binding._make(binding), places) for binding, places in self.by_target.get(target, ())]
+
+    def references(self) -> References:
+        return {binding: places for target in self.by_target for binding, places in self.to(target)}
 
 
 @contextlib.contextmanager

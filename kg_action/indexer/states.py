@@ -17,9 +17,17 @@ class State(NamedTuple):
     """Mappings by path. Only `results` is in path order."""
 
     contents: dict[str, str]  # The key of the declarations and bodies.
-    results: dict[str, str]  # The key of the section, details, dependencies and offers.
-    classes: dict[str, tuple[str, ...]]  # Qualified names of the top-level classes.
+    results: dict[str, str]  # The key of all that resolving the file gave.
+    classes: dict[str, tuple[str, ...]]  # Qualified names of the top-level classes, or a module's key.
     problems: dict[str, tuple[tuple[int, str], ...]]
+    resolved_in: dict[str, str]  # The digest of the build that last had to resolve the file.
+
+    def description_key(self, path: str) -> str:
+        """A change elsewhere can give an argument another type and leave the file's result as it was."""
+        return self.resolved_in[path] + self.results[path]
+
+
+NO_STATE = State({}, {}, {}, {}, {})
 
 
 def load_state(cache: Cache, digest: str) -> State:
@@ -27,7 +35,7 @@ def load_state(cache: Cache, digest: str) -> State:
 
 
 def nearest_state(cache: Cache, contents: Mapping[str, str]) -> State:
-    best, least = State({}, {}, {}, {}), len(contents)
+    best, least = NO_STATE, len(contents)
     for digest in _recent(cache)[:_STATES_KEPT]:
         if least <= _CLOSE_ENOUGH and best.contents:
             break
@@ -61,11 +69,16 @@ def _recent(cache: Cache) -> list[str]:
 def _collect_garbage(cache: Cache, digests: list[str]) -> None:
     contents: set[str] = set()
     results: set[str] = set()
+    described: set[str] = set()
     for digest in digests:
         state = load_state(cache, digest)
         contents.update(state.contents.values())
         results.update(state.results.values())
+        described.update(map(state.description_key, state.results))
     cache.keep_only(tables.STATES, set(digests))
+    cache.keep_only(tables.DIRECTORIES, set(digests))
+    cache.keep_only(tables.DESCRIPTIONS, described)
+    cache.keep_only(tables.DERIVED, set())
     cache.keep_only(tables.NOTES, {_RECENT, *digests})
     for table in tables.BY_CONTENT:
         cache.keep_only(table, contents)

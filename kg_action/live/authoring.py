@@ -7,8 +7,8 @@ from random import Random
 from kg_action.graph import ids
 from kg_action.graph.model import CALLS, EXTRACTED, METHOD, Edge, Graph, Node
 from kg_action.graph.paths import is_test_path
+from kg_action.index.graph_index import GraphIndex
 from kg_action.live.inputs import Question
-from kg_action.query.index import GraphIndex
 from kg_action.query.names import short_name
 
 NOTHING = "NO_SUCH_THING"
@@ -38,7 +38,7 @@ def write_questions(graph: Graph, *, per_class: int, seed: int) -> list[Question
 
 class _Author:
     def __init__(self, graph: Graph, random: Random) -> None:
-        self._index = GraphIndex(graph)
+        self._index = GraphIndex.of(graph)
         self._random = random
         self._calls_from: dict[str, list[Edge]] = {}
         for edge in graph.edges():

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from kg_action.errors import UserError
+from kg_action.graph.parts import folder_of_parts
 from kg_action.indexer.builder import Builder
 from kg_action.live.inputs import Subject
 from kg_action.settings import compile_globs
@@ -47,7 +48,8 @@ class Checkout:
         self._project = find_project(self.root)
 
         # An arm without graph tools must not find the graph, or the expected answers, with grep.
-        hidden = [self.root / WorkTree(self._project).settings.graph, self.root / KNOWN_TRUTH_FILE]
+        graph = WorkTree(self._project).settings.graph
+        hidden = [self.root / path for path in (graph, folder_of_parts(graph), KNOWN_TRUTH_FILE)]
         hidden += [self.top / path.relative_to(origin) for path in answers if origin in path.parents]
         pathspecs = [f":(literal){path.relative_to(self.top).as_posix()}" for path in hidden]
         git(self.top, "rm", "-r", "--quiet", "--force", "--ignore-unmatch", "--", *pathspecs)

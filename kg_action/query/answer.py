@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from kg_action.graph.model import EXTRACTED, Node
-from kg_action.query.reach import Step
+from kg_action.graph.steps import Step
+from kg_action.selection.plan import Plan, as_classes
 
 JSON_FORMAT = 1
 
@@ -24,6 +25,7 @@ class Row(NamedTuple):
     provenance: str | None = EXTRACTED  # None where no edge lies behind the row.
     note: str = ""
     step: Step | None = None
+    trigger: str = ""  # What makes a framework call an entry point.
 
 
 class Section(NamedTuple):
@@ -51,6 +53,7 @@ class Answer(NamedTuple):
     sections: list[Section]
     source: Slice | None = None
     signature: str | None = None
+    plan: Plan | None = None
 
 
 def declaration_row(node: Node, note: str = "", provenance: str | None = None) -> Row:
@@ -59,7 +62,17 @@ def declaration_row(node: Node, note: str = "", provenance: str | None = None) -
 
 def in_file_order(rows: Iterable[Row]) -> list[Row]:
     """A folder's files together, ahead of its subfolders, so that no folder is named twice."""
-    return sorted(rows, key=lambda row: (row.node.file.rpartition("/")[0], row.node.file, row.lines, row.node.id))
+    return sorted(
+        rows,
+        key=lambda row: (
+            row.node.file.rpartition("/")[0],
+            row.node.file,
+            row.lines,
+            row.node.id,
+            row.trigger,
+            row.note,
+        ),
+    )
 
 
 def as_json(query: str, answer: Answer) -> dict[str, Any]:
@@ -87,6 +100,8 @@ def as_json(query: str, answer: Answer) -> dict[str, Any]:
     if answer.source:
         document["signature"] = answer.signature
         document["source"] = answer.source._asdict()
+    if answer.plan:
+        document |= {"classes": as_classes(answer.plan).split(), "complete": answer.plan.is_complete}
     return document
 
 
@@ -98,6 +113,8 @@ def _row_json(row: Row) -> dict[str, Any]:
     document = {**_node_json(row.node), "lines": list(row.lines), "provenance": row.provenance}
     if row.note:
         document["note"] = row.note
+    if row.trigger:
+        document["trigger"] = row.trigger
     if row.step:
         document |= {"distance": row.step.distance, "path": [node.id for node in row.step.path()]}
     return document

@@ -1,25 +1,26 @@
-"""What an answer cannot vouch for."""
+"""Say what may be missing from an answer. Each remark names something concrete, and most answers need none."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from kg_action.graph import ids
-from kg_action.graph.model import METHOD, TYPE_KINDS, Node, UnresolvedCall
+from kg_action.graph.model import CALLS, FIELD, TYPE_KINDS, Node, UnresolvedCall
+from kg_action.graph.references import READS, USES, WRITES
+from kg_action.index.graph_index import GraphIndex
+from kg_action.java import NOT_READ
 from kg_action.query.answer import LISTED, Row, Section, in_file_order
-from kg_action.query.index import GraphIndex
-from kg_action.query.names import count
 from kg_action.query.request import RowFilter
 from kg_action.query.view import View
+from kg_action.wording import count, listed
 
-NO_SOURCES = "Read from a graph file, without sources: call lines and completeness are unknown."
-_FILES_NAMED = 3
+NO_SOURCES = "Read from a graph file, without sources: lines, fields, uses of types and completeness are unknown."
+# Nearly every unresolved call of one of these is on some other class.
+_OBJECT_METHODS = frozenset(("equals", "hashCode", "toString"))
 
 
-def unresolved_section(view: View, names: Iterable[str], rows: RowFilter) -> Section:
-    calls = [call for name in sorted(set(names)) for call in view.index.unresolved_named(name)]
-    title = "Unresolved calls of that name, which may or may not be this one"
-    return Section("unresolved", title, rows.apply(unresolved_rows(view.index, calls)), LISTED)
+def unresolved_section(view: View, subjects: Sequence[Node], rows: RowFilter) -> Section:
+    title = "Unresolved uses of that name, which may or may not be this one"
+    return Section("unresolved", title, rows.apply(unresolved_rows(view.index, _unresolved(view, subjects))), LISTED)
 
 
 def unresolved_rows(index: GraphIndex, calls: Iterable[UnresolvedCall]) -> list[Row]:
@@ -32,49 +33,60 @@ def unresolved_rows(index: GraphIndex, calls: Iterable[UnresolvedCall]) -> list[
     )
 
 
-def names_of(index: GraphIndex, node: Node) -> set[str]:
-    """The names under which a call to this symbol would be written."""
-    return {node.name, *(member.name for member in index.members(node.id))} if node.kind in TYPE_KINDS else {node.name}
-
-
-def completeness(view: View, names: Iterable[str]) -> list[str]:
+def completeness(view: View, subjects: Sequence[Node]) -> list[str]:
     if view.sources is None:
         return [NO_SOURCES]
-    unresolved = sum(len(view.index.unresolved_named(name)) for name in set(names))
-    verdict = f"{count(unresolved, 'unresolved call')} of that name, listed last." if unresolved else ""
-    return [" ".join([verdict or "No call of that name is unresolved.", *gaps(view)])]
+    unresolved = len(_unresolved(view, subjects))
+    verdict = [f"{count(unresolved, 'unresolved use')} of that name, listed last."] if unresolved else []
+    return verdict + gaps(view, subjects)
 
 
-def gaps(view: View) -> list[str]:
-    """The files whose calls are missing from the graph."""
+def gaps(view: View, subjects: Sequence[Node]) -> list[str]:
+    """Name the code that is missing from the graph, and that holds both the name of a subject and of its class."""
     if view.sources is None:
         return []
+    names = {(subject.name, _class_name(subject)) for subject in subjects}
     sentences = []
-    if unseen := view.sources.unseen:
-        kinds = ", ".join(count(number, f"{kind} file") for kind, number in unseen.items())
-        sentences.append(f"Not read: {kinds}.")
-    if damaged := view.index.files_with_problems:
-        more = len(damaged) - _FILES_NAMED
-        rest = f" and {more:,} more, which `kg-action extract` lists" if more > 0 else ""
-        sentences.append(f"Not fully parsed: {', '.join(damaged[:_FILES_NAMED])}{rest}.")
+    if unread := view.sources.holding(view.sources.other_code, names):
+        sentences.append(f"Code that is not read names it: {listed(unread)}.")
+    problems = view.index.problems
+    not_read = [path for path, found in problems.items() if found[0].message.startswith(NOT_READ)]
+    if damaged := view.sources.holding(sorted(problems.keys() - not_read), {(name, name) for name, _ in names}):
+        sentences.append(f"Files that were not fully parsed name it: {listed(damaged)}.")
+    if not_read:
+        sentences.append(f"Not read at all: {listed(not_read)}.")
     return sentences
 
 
-def library_dispatch(view: View, method: Node) -> list[str]:
-    """Calls on a JDK or library type have no edge, yet run the project's overrides."""
+def unread_xml(view: View, subject: Node | None = None) -> list[str]:
+    """Name the XML files that were left out: all of them, or those that may name the subject's class."""
+    found = view.wiring.unreadable(_class_name(subject) if subject else None)
+    return (
+        [f"XML that was left out may hold more: {listed([f'{path} is {cause}' for path, cause in found])}."]
+        if found
+        else []
+    )
+
+
+def _class_name(node: Node) -> str:
+    return ids.type_name(ids.owner_of(node.id)) if ids.is_member(node.id) else node.name
+
+
+def _unresolved(view: View, subjects: Sequence[Node]) -> list[UnresolvedCall]:
     index = view.index
-    if view.sources is None or method.kind != METHOD:
-        return []
-    if ids.is_library_member(method.id):
-        return ["It is inherited from a library: overloads are merged, and calls on the library's own type not seen."]
-    lineage = [method.id, *index.overridden(method.id)]
-    for root in (index.node(member) for member in lineage if not index.above(member)):
-        if root.file and not root.implicit:
-            head = view.sources.lines(root.file)[root.first_line - 1 : root.line]
-            if any(re.search(r"@Override\b", line) for line in head):
-                calls = index.external_calls_named(method.name)
-                return [
-                    f"It overrides a JDK or library method, so library code may run it, as may {count(calls, 'call')}"
-                    " of that name on such types. Those are not listed: grep for them."
-                ]
-    return []
+    found: dict[UnresolvedCall, None] = {}
+    for subject in subjects:
+        if subject.kind not in TYPE_KINDS:
+            uses = (READS, WRITES) if subject.kind == FIELD else (CALLS,)
+            found |= dict.fromkeys(index.unresolved_named(subject.name, uses))
+            if not subject.file:  # A call on an unknown class of some library may be on this one.
+                found |= dict.fromkeys(index.calls_on_unknown_classes(subject.name))
+            continue
+        found |= dict.fromkeys(index.unresolved_named(subject.name, (CALLS, USES)))
+        # A type has many members with common names, so only the files that name the type are searched for those.
+        users = {subject.file, *index.files_referring_to(subject.id)}
+        for name in {member.name for member in index.members(subject.id)} - _OBJECT_METHODS:
+            found |= dict.fromkeys(
+                call for call in index.unresolved_named(name) if index.node(call.caller).file in users
+            )
+    return list(found)

@@ -2,14 +2,16 @@
 
 import json
 import shlex
+from collections.abc import Mapping
 from pathlib import Path
 
 from kg_action.errors import UserError
 from kg_action.graph.model import Graph
-from kg_action.graph.reader import is_ours, normalized, read_graph
+from kg_action.graph.reader import DamagedGraph, is_ours, normalized, read_graph, read_part
 from kg_action.query.node_link import is_node_link, read_node_link
 from kg_action.snapshot.limits import MOST_GRAPH_BYTES
 
+_LARGEST_MANIFEST = 100_000
 _HINT = "give a file written by `kg-action extract`, or one in the form of `kg-action export --format node-link`"
 
 
@@ -25,9 +27,25 @@ def read_graph_bytes(path: Path) -> bytes:
         raise UserError(f"cannot read {path}: {error.strerror}", "check its permissions") from error
 
 
-def parse_graph(content: bytes, name: str) -> Graph:
+def parts_named_by(content: bytes, name: str) -> list[str]:
+    """Return their paths, from the graph's folder. A file that names parts is small, so a large one is not parsed."""
+    is_manifest = len(content) < _LARGEST_MANIFEST and is_ours(content)
+    return (read_graph(content, name).parts or []) if is_manifest else []
+
+
+def parse_graph(content: bytes, name: str, parts: Mapping[str, bytes | None] | None = None) -> Graph:
+    """`parts` holds the content of each part that the graph names, or None for one that is missing."""
     if is_ours(content):
-        return read_graph(content, name).graph
+        stored = read_graph(content, name)
+        files = dict(stored.graph.files)
+        for part in stored.parts or ():
+            if (found := (parts or {}).get(part)) is None:
+                raise DamagedGraph(name, f"lacks the part {part}")
+            try:
+                files |= read_part(found, part)
+            except DamagedGraph as error:
+                raise DamagedGraph(name, f"has the part {part}, which {error.cause}") from error
+        return Graph(dict(sorted(files.items())))
     try:
         document = json.loads(normalized(content))
     except (ValueError, RecursionError) as error:

@@ -1,21 +1,25 @@
 """Short names for ids, as answers show them."""
 
 from kg_action.graph import ids
-from kg_action.graph.model import TYPE_KINDS, Node
-from kg_action.query.index import GraphIndex
+from kg_action.graph.model import FIELD, FILE, INITIALIZER, TYPE_KINDS, Node
+from kg_action.index.graph_index import GraphIndex
 
 
 def short_name(node_id: str) -> str:
     """Without the package: `Cart.Line#total(List)`."""
-    outer, mark, rest = node_id.partition("#")
-    parts = outer.partition("@")[0].split(".")
-    first_type = next((place for place, part in enumerate(parts) if part[:1].isupper()), len(parts) - 1)
-    return ".".join(parts[first_type:]) + mark + rest
+    _, mark, rest = node_id.partition("#")
+    return ids.qualified_name(node_id).removeprefix(ids.package_of(node_id) + ".") + mark + rest
 
 
 def unique_name(index: GraphIndex, node_id: str) -> str:
     """A spelling that looks up this node and no other: the short name where that will do, or else the id."""
     outer, _, key = node_id.partition("#")
+    if not index.declares(outer):
+        return node_id
+    if index.node(node_id).kind == FIELD and any(
+        node.kind != INITIALIZER for node in index.named(ids.member_name(node_id))
+    ):
+        return f"{FIELD}:{node_id}"
     if key.endswith("=") and "/" not in key and len(index.named(key[:-1])) > 1:
         return node_id  # A field may share its name with a method.
     short = short_name(outer)
@@ -31,6 +35,10 @@ def unique_name(index: GraphIndex, node_id: str) -> str:
 
 def name_in_file(node: Node, *, parameters: bool) -> str:
     """For a reader who has just seen the file's name: `Line.total`, or with parameters `Line.total(List)`."""
+    if node.kind == FILE:
+        return "(file)"
+    if node.id.startswith(f"{FILE}:"):
+        return node.name
     name = short_name(node.id)
     file_type = node.file.rpartition("/")[2].removesuffix(".java")
     if name.startswith((file_type + "#", file_type + ".")):
@@ -43,14 +51,17 @@ def without_parameters(name: str) -> str:
     return (first + "".join(other.partition(")")[2] for other in others)).replace("#", ".")
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def declared_at(node: Node) -> str:
     if not node.file:
-        return "Its declaration is not in the graph."
+        return f"{node.id} is declared outside the project." + (
+            " Its overloads are merged." if ids.is_library_member(node.id) else ""
+        )
     place = f"{node.file}:{node.line}" if node.line else node.file
     if ids.is_library_member(node.id):
         return f"Inherited by the type at {place}"
     return f"Generated from {place}" if node.implicit else f"Declared at {place}"
+
+
+def plain_name(node_id: str) -> str:
+    """Without the package and the parameters: `Cart.Line.total`."""
+    return without_parameters(short_name(node_id))

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from kg_action.errors import UserError, printable
 from kg_action.graph.model import EXTRACTED
 from kg_action.query.answer import FLAT, FOUND, PACKED, Answer, Row, Section
-from kg_action.query.names import count, name_in_file, short_name, without_parameters
+from kg_action.query.names import name_in_file, plain_name
+from kg_action.wording import count
 
 BYTES_PER_TOKEN = 4
 PAGE_TOKENS = 6000
@@ -75,12 +76,14 @@ def _row_text(section: Section, row: Row, previous: Row | None) -> str:
     folder, slash, file_name = row.node.file.rpartition("/")
     if section.layout == FLAT:
         place = ":".join([row.node.file, *map(str, row.lines)])
-        text += f"\n {printable(row.note)} {printable(place)}".rstrip()
+        text += f"\n {printable(' '.join(filter(None, (row.trigger, row.note, place))))}"
     else:
-        if not previous or previous.node.file.rpartition("/")[0] != folder:
+        if row.node.file and (
+            not previous or not previous.node.file or previous.node.file.rpartition("/")[0] != folder
+        ):
             text += f"\n{printable(folder + slash or './')}"
         if not previous or previous.node.file != row.node.file:
-            text += f"\n {printable(file_name or '(not in the graph)')}"
+            text += f"\n {printable(file_name or '(outside the project)')}"
         text += (" " if section.layout == PACKED else "\n  ") + printable(_entry(section, row))
     if section.omitted and row is section.rows[-1]:
         text += f"\n... and {section.omitted:,} more: {section.rest}."
@@ -89,14 +92,17 @@ def _row_text(section: Section, row: Row, previous: Row | None) -> str:
 
 def _entry(section: Section, row: Row) -> str:
     # Where a line is cited it tells overloads apart, and in fewer bytes than their parameters.
-    entry = name_in_file(row.node, parameters=not row.lines or (section.layout != PACKED and not row.step))
+    entry = name_in_file(
+        row.node, parameters=not row.lines or (section.layout != PACKED and not (row.step or row.trigger))
+    )
     if row.lines:
         entry += ":" + ",".join(map(str, row.lines))
     if row.provenance not in (EXTRACTED, None):
         entry += f"[{str(row.provenance).lower()}]"
-    if row.step and section.layout != PACKED:
-        entry += "".join(f" > {without_parameters(short_name(node.id))}" for node in row.step.path()[1:])
-    return f"{entry} {row.note}" if row.note else entry
+    if row.step and section.layout != PACKED and not row.trigger:
+        entry += "".join(f" > {plain_name(node.id)}" for node in row.step.path()[1:])
+    note = f"({row.note})" if row.note and (row.trigger or row.step) else row.note
+    return " ".join(filter(None, (entry, row.trigger, note)))
 
 
 def _closing(answer: Answer, position: int, total: int, cursor: str, *, summarise: bool) -> str:

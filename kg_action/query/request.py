@@ -8,7 +8,7 @@ from typing import NamedTuple
 from kg_action.errors import UserError
 from kg_action.graph.paths import is_test_path
 from kg_action.query.answer import Row
-from kg_action.settings import compile_globs
+from kg_action.settings import ENTRY_KINDS, compile_globs
 
 TEST_CHOICES = ("include", "exclude", "only")
 _LONGEST_TEXT = 2000
@@ -16,7 +16,7 @@ _MOST_WILDCARDS = 8
 
 
 class Request(NamedTuple):
-    query: str  # A command's name: callers, callees, hierarchy, explore or impact.
+    query: str  # A command's name: callers, callees, hierarchy, explore, impact, tests or entry-points.
     symbol: str | None = None
     tests: str = "include"
     path: str | None = None
@@ -24,6 +24,8 @@ class Request(NamedTuple):
     depth: int | None = None
     base: str | None = None
     cursor: str | None = None
+    kind: str | None = None
+    takes_all: bool = False  # A runner cannot choose among several declarations, so it gets the tests of them all.
 
     def checked(self) -> "Request":
         for name in ("symbol", "path", "base", "cursor"):
@@ -33,11 +35,13 @@ class Request(NamedTuple):
                 raise UserError(f"{name} holds a NUL or half of a surrogate pair", "give plain text")
         if self.base and self.symbol:
             raise UserError("both a symbol and a base were given", "give one of them")
-        if not self.base and not (self.symbol or "").strip():
-            alternative = ", or a base revision" if self.query == "impact" else ""
+        if not self.base and not (self.symbol or "").strip() and self.query != "entry-points":
+            alternative = ", or a base revision" if self.query in ("impact", "tests") else ""
             raise UserError("no symbol was given", f"give one such as `Cart.total` or `Cart.java:120`{alternative}")
         if self.tests not in TEST_CHOICES:
             raise UserError(f"tests is {self.tests!r}", f"choose from {', '.join(TEST_CHOICES)}")
+        if self.kind not in (None, *ENTRY_KINDS):
+            raise UserError(f"kind is {str(self.kind)[:80]!r}", f"choose from {', '.join(ENTRY_KINDS)}")
         if self.depth is not None and self.depth < 1:
             raise UserError(f"depth is {self.depth}", "give 1 or more, or leave it out to follow every call")
         if (self.path or "").count("*") > _MOST_WILDCARDS:

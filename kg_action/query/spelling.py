@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from kg_action.graph import ids
 
-_PLACE = re.compile(r"(?P<path>.+\.java)(?:(?::|#L)(?P<line>\d{1,9})(?::\d+)?)?")
+_PLACE = re.compile(r"(?P<path>.+\.(?:java|xml(?=[:#])))(?:(?::|#L)(?P<line>\d{1,9})(?::\d+)?)?")
 _ANNOTATION = re.compile(r"@[\w.]+(?:\([^()]*\))?")
 _TYPE_ARGUMENTS = re.compile(r"<(?!init>)[^<>]*>")
 _TYPE_VARIABLE = re.compile(r"[A-Z]\d?(?P<dimensions>(?:\[\])*)")

@@ -6,12 +6,14 @@ from typing import Any, NamedTuple
 
 from kg_action.errors import UserError
 from kg_action.query.request import TEST_CHOICES, Request
+from kg_action.settings import ENTRY_KINDS
 
 INSTRUCTIONS = (
     "A call graph of this repository's Java code. Ask it structural questions: who calls what, what implements what,"
     ' where something is defined, what a change affects. For "why" questions, and for comments, strings and'
     " configuration, read the files. A symbol is join, StringUtils.join, StringUtils#join(Iterable, String),"
-    " a qualified name or File.java:120. Answers list folder, file, then member:line."
+    " a qualified name, a stack frame, File.java:120 or a route such as POST /orders/7."
+    " Answers list folder, file, then member:line."
 )
 
 _PARAMETERS: dict[str, dict[str, Any]] = {
@@ -22,6 +24,7 @@ _PARAMETERS: dict[str, dict[str, Any]] = {
     "depth": {"type": "integer"},
     "base": {"type": "string"},
     "cursor": {"type": "string"},
+    "kind": {"type": "string", "enum": list(ENTRY_KINDS)},
 }
 _PYTHON_TYPES = {"string": str, "boolean": bool, "integer": int}
 _ADDED_BY_CLIENTS = ("wait_for_previous",)  # Gemini CLI puts it in every tool's schema, and then forwards it.
@@ -37,17 +40,32 @@ class Tool(NamedTuple):
 TOOLS = {
     "graph_callers": Tool(
         "callers",
-        "Who calls a Java method or type, with lines. symbol: Type.method or Type#method(int). path: folder or glob."
-        " direct: omit calls through supertypes.",
+        "Who uses a Java method, field, type or annotation, even a library's, with lines. symbol: Type.method or"
+        " Type#method(int). path: folder or glob. direct: omit calls through supertypes.",
         (*_LIST_OPTIONS, "direct"),
     ),
     "graph_callees": Tool("callees", "What a Java method or type calls.", _LIST_OPTIONS),
     "graph_hierarchy": Tool("hierarchy", "Supertypes, subtypes, implementations and overrides.", _LIST_OPTIONS),
-    "explore": Tool("explore", "A Java symbol's location, source, callers, callees and blast radius.", _LIST_OPTIONS),
+    "explore": Tool(
+        "explore",
+        "A Java symbol's location, source, callers, callees and blast radius, or a package's or folder's outline.",
+        _LIST_OPTIONS,
+    ),
     "graph_impact": Tool(
         "impact",
-        "Transitive callers and the tests that reach a symbol, or all that changed since git revision base.",
+        "The routes, listeners, jobs, transitive callers and tests that reach a symbol,"
+        " or all that changed since git revision base.",
         (*_LIST_OPTIONS, "depth", "base"),
+    ),
+    "graph_tests": Tool(
+        "tests",
+        "The tests to run for a symbol, or for all that changed since git revision base, nearest first.",
+        ("symbol", "base", "path", "cursor"),
+    ),
+    "graph_entry_points": Tool(
+        "entry-points",
+        "What frameworks call: HTTP routes, event and message listeners, schedules, lifecycle methods.",
+        ("kind", "tests", "path", "cursor"),
     ),
 }
 
@@ -61,7 +79,7 @@ def tool_list() -> list[dict[str, Any]]:
             "inputSchema": {
                 "type": "object",
                 "properties": {parameter: _PARAMETERS[parameter] for parameter in tool.parameters},
-                **({} if "base" in tool.parameters else {"required": ["symbol"]}),
+                **({"required": ["symbol"]} if "symbol" in tool.parameters and "base" not in tool.parameters else {}),
             },
             "annotations": {"readOnlyHint": True},
         }

@@ -1,18 +1,31 @@
 """What a question is asked of: an indexed graph, with its sources where there are any."""
 
-from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
 
+from kg_action.frameworks.wiring import Wiring
+from kg_action.index.dispatch import Dispatch
+from kg_action.index.graph_index import GraphIndex
+from kg_action.index.sources import Sources
 from kg_action.indexer.builder import Build
-from kg_action.indexer.packing import without_garbage_collection
-from kg_action.query.index import GraphIndex
-from kg_action.query.sources import Sources
 from kg_action.snapshot.base import Snapshot
 
+if TYPE_CHECKING:
+    from kg_action.selection.selector import Selector
 
-@dataclass(frozen=True)
+
 class View:
-    index: GraphIndex
-    sources: Sources | None = None
+    def __init__(self, index: GraphIndex, sources: Sources | None = None, wiring: Wiring | None = None) -> None:
+        self.index = index
+        self.sources = sources
+        self.dispatch = Dispatch(index)  # It remembers its work, which a server's later questions share.
+        self.wiring = wiring or Wiring(index)
+
+    @cached_property
+    def selector(self) -> "Selector":
+        from kg_action.selection.selector import Selector  # Most questions are not about tests.
+
+        return Selector(self.wiring, self.require_sources())
 
     def require_sources(self) -> Sources:
         if self.sources is None:
@@ -22,6 +35,5 @@ class View:
 
 def view_of(snapshot: Snapshot, build: Build, previous: View | None = None) -> View:
     """Given the view of an earlier build by the same builder, only the differences cost time. Both stay usable."""
-    with without_garbage_collection():
-        index = GraphIndex(build.graph(), previous.index if previous else None)
-    return View(index, Sources(snapshot, previous.sources if previous else None))
+    index = GraphIndex(build, previous.index if previous else None)
+    return View(index, Sources(snapshot, previous.sources if previous else None), Wiring(index, (snapshot, build)))

@@ -6,16 +6,18 @@ from pathlib import Path
 
 from kg_action.errors import UserError
 from kg_action.files import from_root
+from kg_action.index.graph_index import GraphIndex
 from kg_action.indexer.builder import Build, Builder
 from kg_action.indexer.packing import without_garbage_collection
 from kg_action.query.answer import Answer
 from kg_action.query.ask import ask
-from kg_action.query.graph_file import parse_graph, read_graph_bytes
+from kg_action.query.graph_file import parse_graph, parts_named_by, read_graph_bytes
 from kg_action.query.impact import answer_branch_impact
-from kg_action.query.index import GraphIndex
 from kg_action.query.request import Request
+from kg_action.query.tests import answer_branch_tests
 from kg_action.query.view import View, view_of
 from kg_action.snapshot.base import Snapshot
+from kg_action.snapshot.disk import Disk
 from kg_action.snapshot.git import GitError
 from kg_action.snapshot.project import Project, find_project
 from kg_action.snapshot.stored import Commit, resolve_commit
@@ -31,8 +33,8 @@ class Workspace:
         self._make_builder = make_builder
         self._builders: dict[Path | None, Builder] = {}  # By cache folder.
         self._view: View | None = None
-        self._graph_content = b""
-        self.graph_in_use: Path | None = None
+        self._graph_content: tuple[bytes, dict[str, bytes | None]] | None = None
+        self.graph_files: list[Path] = []  # These are in use, because there are no sources.
 
     def find_project(self) -> Project | None:
         """Asked anew each time, since a folder can become a repository, or gain settings, while a server runs."""
@@ -50,20 +52,23 @@ class Workspace:
         tree = WorkTree(project, tolerant=True) if project else None
         if tree and tree.sources:
             self._view = view_of(tree, self._build(tree), self._view)
-            self.graph_in_use = None
+            self.graph_files = []
             return self._view
 
-        self.graph_in_use, content = self._read_graph(tree)
-        if self._view is None or self._view.sources or content != self._graph_content:
+        graph, content = self._read_graph(tree)
+        disk = Disk(graph.parent)
+        parts = {name: _read_part(disk, name) for name in parts_named_by(content, str(graph))}
+        self.graph_files = [graph, *(graph.parent / name for name in parts)]
+        if self._view is None or self._view.sources or (content, parts) != self._graph_content:
             with without_garbage_collection():
-                self._view = View(GraphIndex(parse_graph(content, str(self.graph_in_use))))
-            self._graph_content = content
+                self._view = View(GraphIndex.of(parse_graph(content, str(graph), parts)))
+            self._graph_content = content, parts
         return self._view
 
     def answer(self, view: View, request: Request) -> Answer:
         if request.path and view.sources:
             request = request._replace(path=from_root(request.path, view.sources.snapshot.project.root))
-        answer = self._branch_impact(view, request, request.base) if request.base else ask(view, request)
+        answer = self._of_branch(view, request, request.base) if request.base else ask(view, request)
         if self._graph and view.sources:
             return answer._replace(notes=[*answer.notes, f"{self._graph} is not used, because there are Java sources."])
         return answer
@@ -74,14 +79,15 @@ class Workspace:
             self._builders[project.cache_folder] = self._make_builder(project)
         return self._builders[project.cache_folder].build(snapshot)
 
-    def _branch_impact(self, view: View, request: Request, revision: str) -> Answer:
+    def _of_branch(self, view: View, request: Request, revision: str) -> Answer:
         if view.sources is None:
             raise UserError("comparing with a base needs the sources", "give --repo with the folder that holds them")
         project = view.sources.snapshot.project
         commit = Commit(project, _fork_point(project, revision))
         base = view_of(commit, self._build(commit), view)
         with without_garbage_collection():
-            return answer_branch_impact(base=base, head=view, request=request)
+            answer = answer_branch_tests if request.query == "tests" else answer_branch_impact
+            return answer(base=base, head=view, request=request)
 
     def _read_graph(self, tree: WorkTree | None) -> tuple[Path, bytes]:
         if self._graph:
@@ -94,6 +100,14 @@ class Workspace:
                 "give --repo with the folder of the sources, or --graph with a graph file",
             )
         return tree.project.root / tree.settings.graph, content
+
+
+def _read_part(disk: Disk, name: str) -> bytes | None:
+    try:
+        content = disk.read(name)
+    except OSError as error:
+        raise UserError(f"cannot read {name}: {error.strerror}", "check its permissions") from error
+    return content if isinstance(content, bytes) else None
 
 
 def _fork_point(project: Project, revision: str) -> str:

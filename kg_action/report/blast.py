@@ -1,15 +1,17 @@
-"""Who may run the changed methods, and which tests do."""
+"""Say who may run the changed code, and which tests do."""
 
 from collections import Counter
 from collections.abc import Sequence
 
-from kg_action.graph import ids
-from kg_action.graph.model import Node
+from kg_action.graph.model import FIELD, TYPE_KINDS, Node
 from kg_action.graph.paths import is_test_path
-from kg_action.query.changes import REMOVED, Change
-from kg_action.query.index import GraphIndex
-from kg_action.query.reach import find_reach, nearest_test
-from kg_action.report.model import BlastRadius, Caller, ChangedMethod, Edit, Listing, TestClass
+from kg_action.index.dispatch import callers_of
+from kg_action.index.graph_index import GraphIndex
+from kg_action.query import selection_doubts
+from kg_action.query.branch import Branch
+from kg_action.query.changes import ADDED, EDITED, REBOUND, Change
+from kg_action.query.tests import nearest_test, to_test
+from kg_action.report.model import BlastRadius, Caller, ChangedMethod, Doubt, Edit, Listing, Symbol, TestClass
 from kg_action.report.places import Places
 
 
@@ -18,41 +20,61 @@ def changed_production_code(index: GraphIndex, changes: Sequence[Change]) -> lis
     kept = [
         change
         for change in changes
-        if change.status != REMOVED and not change.node.implicit and not is_test_path(change.node.file)
+        if change.status in (ADDED, EDITED, REBOUND)
+        and change.node.kind not in (FIELD, *TYPE_KINDS)
+        and not change.node.implicit
+        and not is_test_path(change.node.file)
     ]
     return sorted(kept, key=lambda change: -len(direct_callers(index, change.node)))
 
 
 def direct_callers(index: GraphIndex, member: Node) -> list[str]:
-    """With those that call it through an interface or superclass."""
-    targets = (member.id, *index.overridden(member.id))
-    return sorted({edge.source for target in targets for edge in index.calls_to(target)} - {member.id})
+    """Include those that call it through an interface or a superclass, and leave out the member itself."""
+    return sorted(callers_of(index, member.id) - {member.id})
 
 
-def measure_blast_radius(index: GraphIndex, changes: Sequence[Change], places: Places) -> BlastRadius:
-    reach = find_reach(index, [change.node.id for change in changes])
-    callers = [step for step in reach.steps if not is_test_path(step.node.file)]
-    nearest = {change.node.id: nearest_test(index, change.node.id) for change in changes} if reach.tests else {}
-    # The steps come nearest first, and a Counter keeps that order.
-    test_classes = Counter(ids.owner_of(step.node.id) for step in reach.tests)
+class NearestTests:
+    """This finds the nearest test of each change once, or else the first doubt. None means that no test reaches it."""
+
+    def __init__(self, branch: Branch) -> None:
+        self._branch = branch
+        self._found: dict[Change, Node | selection_doubts.Doubt | None] = {}
+
+    def of(self, change: Change) -> Node | selection_doubts.Doubt | None:
+        if change not in self._found:
+            base, head = self._branch.base, self._branch.head
+            self._found[change] = nearest_test(head, to_test(change, base=base, head=head))
+        return self._found[change]
+
+    def as_reported(self, change: Change, places: Places) -> tuple[Symbol | None, Doubt | None]:
+        found = self.of(change)
+        return (places.of(found), None) if isinstance(found, Node) else (None, found and as_reported(found))
+
+
+def measure_blast_radius(
+    branch: Branch, changes: Sequence[Change], nearest: NearestTests, places: Places
+) -> BlastRadius:
+    index, selection = branch.head.index, branch.selection
+    callers = [step for step in branch.reach.steps if not is_test_path(step.node.file)]
+    tests = [found for found in selection.found if found.is_test]
+    tests_by_class = Counter(found.test_class for found in tests)
 
     def describe(change: Change) -> ChangedMethod:
-        test = nearest.get(change.node.id)
-        return ChangedMethod(
-            symbol=places.of(change.node),
-            edit=Edit(change.status),
-            direct_callers=len(direct_callers(index, change.node)),
-            nearest_test=places.of(test.node) if test else None,
-        )
+        callers = len(direct_callers(index, change.node))
+        return ChangedMethod(places.of(change.node), Edit(change.status), callers, *nearest.as_reported(change, places))
 
     return BlastRadius(
         methods=Listing.of(changes).map(describe),
-        untested=Listing.of([change.node for change in changes if not nearest.get(change.node.id)]).map(places.of),
+        untested=Listing.of([change.node for change in changes if nearest.of(change) is None]).map(places.of),
         callers=Listing.of(callers).map(
             lambda step: Caller(places.of(step.node, step.lines[0] if step.lines else 0), step.distance)
         ),
-        tests=len(reach.tests),
-        test_classes=Listing.of(list(test_classes)).map(
-            lambda owner: TestClass(places.of(index.node(owner)), test_classes[owner])
+        tests=len({found.step.node.id for found in tests}),
+        test_classes=Listing.of(selection.classes).map(
+            lambda owner: TestClass(places.of(index.node(owner)), tests_by_class[owner])
         ),
     )
+
+
+def as_reported(doubt: selection_doubts.Doubt) -> Doubt:
+    return Doubt(doubt.reason, Listing.of(doubt.examples))

@@ -4,17 +4,20 @@ from collections.abc import Sequence
 
 from kg_action.gate.verdict import State
 from kg_action.indexer.packing import without_garbage_collection
-from kg_action.query.changes import changed_members
+from kg_action.query import tests
+from kg_action.query.branch import Branch
 from kg_action.query.view import View, view_of
 from kg_action.report import model
-from kg_action.report.blast import changed_production_code, measure_blast_radius
+from kg_action.report.blast import NearestTests, as_reported, changed_production_code, measure_blast_radius
 from kg_action.report.diagram import draw_neighbourhood
 from kg_action.report.model import Listing, MissingBase, Outcome, Report, Revision, Status
 from kg_action.report.places import Places
+from kg_action.report.reach import describe_reach
 from kg_action.report.savings import Contrast, Selection, measure_savings
 from kg_action.report.side import Side
 from kg_action.report.staleness import Diagnosis, list_differences
 from kg_action.report.structure import describe_structure, find_added_and_removed
+from kg_action.selection.plan import for_gradle, for_maven
 from kg_action.snapshot.stored import Commit
 
 
@@ -35,6 +38,7 @@ def compose_report(
     with without_garbage_collection():
         view = view_of(head.snapshot, head.build)
         contrast = _contrast(view, places, base_side) if base_side else None
+        blast_radius, reach = _what_it_reaches(contrast) if contrast else (None, None)
         return Report(
             format=model.FORMAT,
             project=head.snapshot.project.prefix.rstrip("/") or ".",
@@ -42,13 +46,17 @@ def compose_report(
             head=Revision(head_sha) if head_sha else None,
             base=Revision(base_side.sha) if base_side and base_side.sha else None,
             missing_base=base if isinstance(base, MissingBase) else None,
-            changed=base_side is None or _identity(base_side) != _identity(head),
+            changed=base_side is None
+            or _identity(base_side) != _identity(head)
+            or bool(contrast and contrast.branch.changes),
             freshness=_freshness(head, base_side, places, diagnosis, outcome),
             savings=measure_savings(view, places, selection, contrast),
             structure=describe_structure(contrast.added, contrast.removed) if contrast else None,
-            blast_radius=measure_blast_radius(view.index, contrast.changes, places) if contrast else None,
-            diagram=draw_neighbourhood(contrast.changes, contrast.added, contrast.removed) if contrast else None,
+            blast_radius=blast_radius,
+            diagram=draw_neighbourhood(contrast.methods, contrast.added, contrast.removed) if contrast else None,
             coverage=_coverage(head, view, places),
+            tests_to_run=_tests_to_run(view, contrast),
+            reach=reach,
         )
 
 
@@ -57,11 +65,27 @@ def _contrast(head: View, places: Places, base: Side) -> Contrast:
     added, removed = find_added_and_removed(
         base=view.index, head=head.index, base_places=Places(base.snapshot, ()), head_places=places
     )
-    return Contrast(view, changed_production_code(head.index, changed_members(base=view, head=head)), added, removed)
+    branch = Branch(base=view, head=head)
+    return Contrast(branch, changed_production_code(head.index, branch.changes), added, removed)
+
+
+def _what_it_reaches(contrast: Contrast) -> tuple[model.BlastRadius, model.Reach]:
+    branch, places, nearest = contrast.branch, contrast.added.places, NearestTests(contrast.branch)
+    return (
+        measure_blast_radius(branch, contrast.methods, nearest, places),
+        describe_reach(branch, nearest, base_places=contrast.removed.places, places=places),
+    )
+
+
+def _tests_to_run(view: View, contrast: Contrast | None) -> model.TestsToRun:
+    selection = contrast.branch.selection if contrast else tests.Selection([], [], [])
+    plan = tests.plan_for(view, selection)
+    plan = plan if contrast else plan._replace(is_complete=False)
+    return model.TestsToRun(for_maven(plan), for_gradle(plan), Listing.of(selection.gaps).map(as_reported))
 
 
 def _identity(side: Side) -> tuple[object, ...]:
-    return side.build.digest, side.stored_graph_id
+    return side.build.digest, side.stored.id
 
 
 def _freshness(
@@ -77,6 +101,7 @@ def _freshness(
         problem=f"{head.graph_path} {verdict.cause or 'is missing'}" if verdict.cause or is_missing else None,
         needs_upgrade=verdict.newer,
         differences=list_differences(head, base, diagnosis, places),
+        parts=head.stored.folder and head.snapshot.project.prefix + head.stored.folder,
     )
 
 
@@ -84,6 +109,6 @@ def _coverage(head: Side, view: View, places: Places) -> model.Coverage:
     problems = [(path, found[0].line) for path, found in sorted(head.build.problems.items()) if found]
     return model.Coverage(
         java_files=len(head.snapshot.sources),
-        unseen_files=view.require_sources().unseen.total(),
+        unseen_files=len(view.require_sources().other_code),
         partly_read=Listing.of(problems).map(lambda place: places.at(*place, place[0].rpartition("/")[2])),
     )

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Generic, TypeVar
 
+from kg_action.query.selection_doubts import Reason
+
 FORMAT = 1
 LONGEST_LIST = 100
 
@@ -90,6 +92,7 @@ class Freshness:
     problem: str | None  # With the file as a whole: missing, damaged, or written by another release.
     needs_upgrade: bool
     differences: Listing[Difference]
+    parts: str | None = None  # This is the folder of the graph's parts, from the top of the repository.
 
 
 @dataclass(frozen=True)
@@ -137,6 +140,55 @@ class Aggregate:
     every_declaration_grep_lines: float | None
 
 
+class Measure(Enum):
+    GRAPH = "graph"
+    GREP_LINES = "grep_lines"
+    WHOLE_FILES = "whole_files"
+
+
+@dataclass(frozen=True)
+class Share:
+    symbol: Symbol
+    tokens: int
+
+
+@dataclass(frozen=True)
+class Move:
+    """A sum moved notably from the base. The causes are files for whole files, and otherwise questions."""
+
+    measure: Measure
+    tokens: int
+    causes: Listing[Share]
+
+
+@dataclass(frozen=True)
+class Dominance:
+    measure: Measure
+    symbol: Symbol
+    percent: float
+
+
+@dataclass(frozen=True)
+class CostOfChange:
+    """This is what it costs to find the users of what the change touched."""
+
+    declarations: int
+    measured: int
+    graph_tokens: int
+    whole_files: Saving
+    grep_lines: Saving
+    losses: Listing[Share]  # For these, the graph costs so many tokens more than grep's lines.
+
+
+@dataclass(frozen=True)
+class Budget:
+    percent: float
+    growth_percent: float | None  # This is none when no question could be put to both sides.
+    within: bool | None
+    grown: Listing[Share]
+    unmeasured: Listing[Symbol]  # These name no single method, so they can never grow.
+
+
 @dataclass(frozen=True)
 class Savings:
     questions: Listing[Row]
@@ -144,6 +196,10 @@ class Savings:
     touched: Listing[Row]  # Outside the aggregate.
     named_by_user: bool
     standing_tokens: int
+    moves: Listing[Move] | None = None
+    dominant: Dominance | None = None
+    this_change: CostOfChange | None = None
+    budget: Budget | None = None
 
 
 @dataclass(frozen=True)
@@ -164,6 +220,7 @@ class Dependency:
     source: str
     target: str
     example: Call
+    cycle: Listing[str] | None = None  # These packages lead from the target back to the source, which comes last.
 
 
 @dataclass(frozen=True)
@@ -180,6 +237,14 @@ class Edit(Enum):
     REMOVED = "removed"
     EDITED = "edited"
     REBOUND = "rebound"
+    REWIRED = "rewired"
+    DOCUMENTED = "documented"
+
+
+@dataclass(frozen=True)
+class Doubt:
+    reason: Reason
+    examples: Listing[str]
 
 
 @dataclass(frozen=True)
@@ -188,6 +253,7 @@ class ChangedMethod:
     edit: Edit
     direct_callers: int
     nearest_test: Symbol | None
+    doubt: Doubt | None = None  # No test was found, but this is why one may reach it.
 
 
 @dataclass(frozen=True)
@@ -209,6 +275,48 @@ class BlastRadius:
     callers: Listing[Caller]
     tests: int
     test_classes: Listing[TestClass]
+
+
+@dataclass(frozen=True)
+class Declaration:
+    symbol: Symbol
+    edit: Edit
+    users: int
+    nearest_test: Symbol | None
+    doubt: Doubt | None
+    is_untested: bool
+
+
+@dataclass(frozen=True)
+class Entry:
+    trigger: Symbol  # This links to the method that it runs.
+    handler: Symbol
+
+
+@dataclass(frozen=True)
+class Reach:
+    """All of this is outside tests. In `added` and `removed`, a type stands for its members."""
+
+    declarations: Listing[Declaration]
+    edited: Listing[Symbol]
+    added: Listing[Symbol]
+    removed: Listing[Symbol]
+    documented: Listing[Symbol]
+    changed_in_tests: int
+    entry_points_added: Listing[Entry]
+    entry_points_removed: Listing[Entry]
+    routes: Listing[Entry]  # These four hold what the change reaches and did not add, nearest first.
+    listeners: Listing[Entry]
+    jobs: Listing[Entry]
+    lifecycle: Listing[Entry]
+    untested: Listing[Symbol]
+
+
+@dataclass(frozen=True)
+class TestsToRun:
+    maven: str
+    gradle: str
+    gaps: Listing[Doubt]  # With any of these, or with no base, the arguments run everything.
 
 
 @dataclass(frozen=True)
@@ -252,3 +360,5 @@ class Report:
     blast_radius: BlastRadius | None
     diagram: Diagram | None
     coverage: Coverage
+    tests_to_run: TestsToRun | None = None
+    reach: Reach | None = None

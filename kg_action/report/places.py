@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from kg_action.graph.model import Node
+from kg_action.graph.model import FILE, Node
 from kg_action.query.names import short_name
 from kg_action.report.model import Symbol
 from kg_action.snapshot.base import Snapshot
@@ -20,7 +20,9 @@ class Places:
         self._commits = [commit for commit in (*commits, snapshot) if isinstance(commit, Commit)]
 
     def of(self, node: Node, line: int = 0) -> Symbol:
-        return self.at(node.file, line or node.line, short_name(node.id))
+        return self.at(
+            node.file, line or node.line, node.name if node.id.startswith(f"{FILE}:") else short_name(node.id)
+        )
 
     def at(self, path: str, line: int, name: str) -> Symbol:
         blob = self._snapshot.sources.get(path)

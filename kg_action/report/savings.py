@@ -10,11 +10,16 @@ from kg_action.bench.questions import Question, most_called, named_questions, qu
 from kg_action.graph import ids
 from kg_action.graph.model import AMBIGUOUS, METHOD, Node
 from kg_action.graph.paths import is_test_path
+from kg_action.index.dispatch import callers_of
+from kg_action.index.graph_index import GraphIndex
+from kg_action.query.branch import Branch
 from kg_action.query.changes import ADDED, Change
-from kg_action.query.index import GraphIndex
+from kg_action.query.pages import BYTES_PER_TOKEN
 from kg_action.query.tools import standing_bytes
 from kg_action.query.view import View
-from kg_action.report.model import Aggregate, Cost, Listing, Mark, Row, Saving, Savings, Symbol
+from kg_action.report.deltas import Pair, find_dominance, find_moves, judge_budget
+from kg_action.report.model import Aggregate, Cost, Listing, Mark, Row, Savings, Share, Symbol
+from kg_action.report.own_cost import as_saving, measure_own_cost
 from kg_action.report.places import Places
 from kg_action.report.structure import OneSided
 
@@ -24,6 +29,7 @@ _TOUCHED_ROWS = 5
 class Selection(NamedTuple):
     number: int
     symbols: Sequence[str] = ()
+    budget: float | None = None
 
     def on(self, view: View) -> list[Question]:
         return named_questions(view, self.symbols) if self.symbols else most_called(view, self.number)
@@ -32,10 +38,14 @@ class Selection(NamedTuple):
 class Contrast(NamedTuple):
     """The base, and how the head differs from it."""
 
-    base: View
-    changes: Sequence[Change]
+    branch: Branch
+    methods: Sequence[Change]
     added: OneSided
     removed: OneSided
+
+    @property
+    def base(self) -> View:
+        return self.branch.base
 
 
 class _Plan(NamedTuple):
@@ -62,7 +72,9 @@ def measure_savings(head: View, places: Places, selection: Selection, contrast: 
     touched = [_plan_aside(member, mark, contrast) for member, mark in others[:_TOUCHED_ROWS] if contrast]
 
     bench = Bench()
-    at_head = _answer(bench, head, [plan.on_head for plan in asked + touched])
+    bench.prepare(head, [plan.on_head for plan in asked + touched if plan.on_head])  # One search serves them all.
+    at_head = _answer(bench, head, [plan.on_head for plan in touched])
+    at_head |= _answer(bench, head, [plan.on_head for plan in asked], namesakes=True)
     at_base = _answer(bench, contrast.base, [plan.on_base for plan in asked + touched]) if contrast else {}
 
     def row(plan: _Plan) -> Row:
@@ -72,13 +84,34 @@ def measure_savings(head: View, places: Places, selection: Selection, contrast: 
 
     # Only a question that means the same on both sides enters the sums.
     summed = [plan for plan in asked if plan.mark in (None, Mark.UNRESOLVABLE)]
+    pairs = [Pair(plan.symbol, at_base[plan.on_base], at_head[plan.on_head]) for plan in summed if plan.on_base]
+    moves = find_moves(pairs, lambda: _growth_by_file(bench, contrast, pairs)) if contrast else ()
+    unmeasured = [plan.symbol for plan in asked if plan.mark is Mark.UNRESOLVABLE]
     return Savings(
         questions=Listing.of(asked).map(row),
         aggregate=_aggregate(summed, at_base, at_head) if summed else None,
         touched=Listing(len(others), list(map(row, touched))),
         named_by_user=bool(selection.symbols),
         standing_tokens=results.tokens(standing_bytes()),
+        moves=Listing.of(list(moves)),
+        dominant=find_dominance(
+            [plan.symbol for plan in summed], results.CallersTable([at_head[plan.on_head] for plan in summed])
+        ),
+        this_change=measure_own_cost(bench, contrast.branch, places) if contrast else None,
+        budget=None if selection.budget is None else judge_budget(selection.budget, pairs, unmeasured),
     )
+
+
+def _growth_by_file(bench: Bench, contrast: Contrast, pairs: Sequence[Pair]) -> list[Share]:
+    questions, head = [pair.head.question for pair in pairs], contrast.branch.head
+    sizes = bench.bytes_by_file(head, questions)
+    sizes.subtract(bench.bytes_by_file(contrast.base, questions))
+    shares = []
+    for path, size in sorted(sizes.items()):
+        if tokens := round(size / BYTES_PER_TOKEN):
+            side = contrast.added if path in head.index.files else contrast.removed
+            shares.append(Share(side.places.at(path, 0, path.rpartition("/")[2]), tokens))
+    return shares
 
 
 def _plan(question: Question, on_base: Question | None, index: GraphIndex, places: Places) -> _Plan:
@@ -105,9 +138,8 @@ def _plan_aside(member: Node, mark: Mark, contrast: Contrast) -> _Plan:
     return _Plan(contrast.added.places.of(member), on_base, question, mark)
 
 
-def _answer(bench: Bench, view: View, questions: Sequence[Question | None]) -> _Answers:
-    """All at once, so that the sources are searched once."""
-    return {row.question: row for row in bench.callers(view, list(filter(None, questions))).rows}
+def _answer(bench: Bench, view: View, questions: Sequence[Question | None], *, namesakes: bool = False) -> _Answers:
+    return {row.question: row for row in bench.callers(view, list(filter(None, questions)), namesakes=namesakes).rows}
 
 
 def _aggregate(plans: Sequence[_Plan], at_base: _Answers, at_head: _Answers) -> Aggregate:
@@ -150,7 +182,7 @@ def _successor(member_id: str, contrast: Contrast) -> Node | None:
 def _touched_methods(contrast: Contrast) -> dict[Node, Mark]:
     """The changed methods, then the newly called, each with the most-called first. "Who calls it?" needs a caller."""
     index = contrast.added.index
-    marks = {change.node: Mark.NEW if change.status == ADDED else Mark.CHANGED for change in contrast.changes}
+    marks = {change.node: Mark.NEW if change.status == ADDED else Mark.CHANGED for change in contrast.methods}
     new_calls = Counter(edge.target for edge in contrast.added.calls if edge.provenance != AMBIGUOUS)
     new_calls.subtract(edge.target for edge in contrast.removed.calls)
     for target in sorted(+new_calls, key=lambda target: (-index.caller_count(target), target)):
@@ -158,9 +190,7 @@ def _touched_methods(contrast: Contrast) -> dict[Node, Mark]:
     return {
         member: mark
         for member, mark in marks.items()
-        if member.kind == METHOD
-        and not is_test_path(member.file)
-        and any(map(index.calls_to, (member.id, *index.overridden(member.id))))
+        if member.kind == METHOD and not is_test_path(member.file) and callers_of(index, member.id)
     }
 
 
@@ -168,12 +198,8 @@ def _cost(rows: Sequence[results.CallersRow]) -> Cost:
     table = results.CallersTable(rows)
     return Cost(
         files_matched=sum(row.files_matched for row in rows),
-        graph_tokens=sum(row.answer_tokens + row.unresolved_tokens for row in rows),
-        whole_files=_saving(table.vs_whole_files.total),
-        grep_lines=_saving(table.vs_grep_lines.total),
+        graph_tokens=sum(row.graph_tokens for row in rows),
+        whole_files=as_saving(table.vs_whole_files.total),
+        grep_lines=as_saving(table.vs_grep_lines.total),
         correct=all(row.status != results.FAILED for row in rows),
     )
-
-
-def _saving(saving: results.Saving) -> Saving:
-    return Saving(saving.baseline, None if saving.reduction is None else 100 * saving.reduction, saving.multiple)

@@ -3,6 +3,7 @@
 from functools import cached_property
 
 from kg_action.gate.attributes import HiddenGraph
+from kg_action.gate.stored import StoredFiles
 from kg_action.gate.verdict import State, Verdict, judge
 from kg_action.graph.reader import ForeignFile
 from kg_action.indexer.builder import Builder
@@ -26,9 +27,9 @@ class Side:
     def sha(self) -> str | None:
         return self.snapshot.sha if isinstance(self.snapshot, Commit) else None
 
-    @property
-    def stored_graph_id(self) -> str | None:
-        return self.snapshot.content_id(self.graph_path)
+    @cached_property
+    def stored(self) -> StoredFiles:
+        return StoredFiles(self.snapshot, self.graph_path)
 
     @cached_property
     def verdict(self) -> Verdict:

@@ -1,16 +1,15 @@
-"""What a change did to the graph: declarations, calls, and dependencies between packages."""
+"""What a change did to the graph: declarations and calls."""
 
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from kg_action.graph import ids
 from kg_action.graph.diff import diff_graphs
-from kg_action.graph.model import AMBIGUOUS, CALLS, TYPE_KINDS, Edge, FileGraph, Graph, Node
+from kg_action.graph.model import CALLS, TYPE_KINDS, Edge, Graph, Node
 from kg_action.graph.paths import is_test_path
 from kg_action.graph.summary import summarize
-from kg_action.query.index import GraphIndex
-from kg_action.report.model import Call, Dependency, Listing, Members, Structure
+from kg_action.index.graph_index import GraphIndex
+from kg_action.report.model import Call, Listing, Members, Structure
+from kg_action.report.packages import new_dependencies
 from kg_action.report.places import Places
 
 
@@ -32,7 +31,7 @@ def find_added_and_removed(
     *, base: GraphIndex, head: GraphIndex, base_places: Places, head_places: Places
 ) -> tuple[OneSided, OneSided]:
     """A move to another file under the same id is no change, and neither is a change of provenance alone."""
-    changes = diff_graphs(old=base.graph, new=head.graph)
+    changes = diff_graphs(old=base.whole_graph(), new=head.whole_graph())
     added_nodes = [node for change in changes for node in change.added_nodes if not base.declares(node.id)]
     removed_nodes = [node for change in changes for node in change.removed_nodes if not head.declares(node.id)]
     added_edges = [(change.path, edge) for change in changes for edge in change.added_edges]
@@ -48,9 +47,9 @@ def describe_structure(added: OneSided, removed: OneSided) -> Structure:
     return Structure(
         added=_members(added),
         removed=_members(removed),
-        new_dependencies=Listing.of(_new_dependencies(added, removed.index)),
-        resolved_percent_base=_resolved_percent(removed.index.graph),
-        resolved_percent=_resolved_percent(added.index.graph),
+        new_dependencies=new_dependencies(base=removed.index, head=added.index, places=added.places),
+        resolved_percent_base=_resolved_percent(removed.index.whole_graph()),
+        resolved_percent=_resolved_percent(added.index.whole_graph()),
     )
 
 
@@ -58,7 +57,7 @@ def _members(side: OneSided) -> Members:
     # Production code comes first, so that a shortened list loses tests.
     nodes = sorted((node for node in side.nodes if not node.implicit), key=lambda node: is_test_path(node.file))
     written = [edge for edge in side.calls if not side.index.node(edge.source).implicit]
-    calls = sorted(written, key=lambda edge: is_test_path(side.index.node(edge.source).file))
+    calls = sorted(written, key=lambda edge: (is_test_path(side.index.node(edge.source).file), edge.source))
     return Members(
         types=Listing.of([node for node in nodes if node.kind in TYPE_KINDS]).map(side.places.of),
         methods=Listing.of([node for node in nodes if node.kind not in TYPE_KINDS]).map(side.places.of),
@@ -70,33 +69,6 @@ def _call(side: OneSided, edge: Edge) -> Call:
     return Call(
         caller=side.places.of(side.index.node(edge.source)), callee=side.places.of(side.index.node(edge.target))
     )
-
-
-def _new_dependencies(added: OneSided, base: GraphIndex) -> list[Dependency]:
-    """Tests reach into every package, and an ambiguous edge proves nothing, so neither counts."""
-    found: dict[tuple[str, str], Edge] = {}
-    for path, edge in added.edges:
-        for pair in _dependencies(added.index, added.index.graph.files[path], [edge]):
-            found.setdefault(pair, edge)
-    sources = {source for source, _ in found}
-    for file in base.graph.files.values():
-        if _package(file) in sources:
-            for pair in _dependencies(base, file, file.edges):
-                found.pop(pair, None)
-    return [Dependency(source, target, _call(added, edge)) for (source, target), edge in sorted(found.items())]
-
-
-def _dependencies(index: GraphIndex, file: FileGraph, edges: Sequence[Edge]) -> Iterable[tuple[str, str]]:
-    if is_test_path(file.path):
-        return ()
-    paths = {index.node(edge.target).file for edge in edges if edge.provenance != AMBIGUOUS}
-    targets = {_package(index.graph.files[path]) for path in paths if path}
-    return [(_package(file), target) for target in targets if target != _package(file)]
-
-
-def _package(file: FileGraph) -> str:
-    """A file's first node is a top-level type."""
-    return (ids.qualified_name(file.nodes[0].id).rpartition(".")[0] if file.nodes else "") or "(default)"
 
 
 def _resolved_percent(graph: Graph) -> float | None:

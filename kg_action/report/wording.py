@@ -50,4 +50,5 @@ def fix_command(report: Report) -> str | None:
     folder = [] if report.project == "." else [as_operand(report.project)]
     graph = as_operand(freshness.graph)
     arguments = ["check", *folder, "--fix"] if freshness.graph_is_configured else ["extract", *folder, "--out", graph]
-    return f"kg-action {shlex.join(arguments)} && git add {shlex.quote(graph)}"
+    parts = [as_operand(freshness.parts)] if freshness.parts else []
+    return f"kg-action {shlex.join(arguments)} && git add {shlex.join([graph, *parts])}"

@@ -19,7 +19,7 @@ async def selftest(options: Sequence[str], view: View) -> list[str]:
     """What was checked, a line each. `view` only supplies a symbol to ask about."""
     index = view.index
     busiest = max(sorted(index.called()), key=index.caller_count, default=None)
-    chosen = busiest or next((node.id for node in index.graph.nodes()), None)
+    chosen = busiest or next((node.id for node in index.whole_graph().nodes()), None)
     if chosen is None:
         raise UserError("the graph is empty, so there is nothing to ask", "check --repo, --graph and the settings")
     symbol = unique_name(index, chosen)
@@ -29,7 +29,10 @@ async def selftest(options: Sequence[str], view: View) -> list[str]:
     try:
         async with asyncio.timeout(_MINUTES * 60), Client(server) as client:
             offered = [tool.name for tool in (await client.list_tools()).tools]
-            results = {tool: await client.call_tool(tool, {"symbol": symbol}) for tool in offered}
+            results = {
+                name: await client.call_tool(name, {"symbol": symbol} if "symbol" in tool.parameters else {})
+                for name, tool in TOOLS.items()
+            }
     except TimeoutError:
         raise UserError(
             f"the server did not answer in {_MINUTES} minutes", "see what `kg-action extract` says"

@@ -14,6 +14,7 @@ from kg_action.server.git_set_up import set_up_files
 from kg_action.server.notifier import Notifier, open_notifier
 from kg_action.settings import SETTINGS_FILE
 from kg_action.snapshot.disk import openable
+from kg_action.snapshot.inputs import is_watched
 from kg_action.snapshot.project import Project, Repository
 
 Signature = tuple[int, int, int, int, int] | None  # Two times, the size, the inode and a file's links.
@@ -57,7 +58,7 @@ class Watch:
                 self._notified.discard(folder)  # A hard link lets a file be written from another folder.
 
     def add_project(self, project: Project) -> None:
-        """The Java files, the folders in which one could appear, and all that decides which of them count."""
+        """The Java and XML files, the folders in which one could appear, and all that decides which of them count."""
         ignored: set[str] = set()
         paths = [str(project.root / SETTINGS_FILE)]
         self.add(set_up_files(project))
@@ -75,7 +76,9 @@ class Watch:
                 name for name in subfolders if name != ".git" and os.path.join(folder, name) not in ignored
             ]
             paths += [
-                os.path.join(folder, name) for name in names if name.endswith((".java", ".gitignore", ".gitattributes"))
+                os.path.join(folder, name)
+                for name in names
+                if is_watched(name) or name in (".gitignore", ".gitattributes")
             ]
         notifier = open_notifier(project.root)
         if notifier and all(map(notifier.watch, folders)):

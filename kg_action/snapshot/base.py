@@ -9,6 +9,7 @@ from kg_action.errors import UserError
 from kg_action.settings import SETTINGS_FILE, Settings, parse_settings
 from kg_action.snapshot.conversions import Conversion, find_conversions
 from kg_action.snapshot.disk import Disk
+from kg_action.snapshot.inputs import is_lombok_config
 from kg_action.snapshot.limits import Unread
 from kg_action.snapshot.project import Project
 
@@ -44,6 +45,17 @@ class Snapshot(ABC):
             raise self.refusal(path, content)
         return content
 
+    def read_others(self, paths: Sequence[str]) -> Iterator[bytes | Unread]:
+        """Any files, whether or not they decide the graph. One that is missing is empty."""
+        present = [path for path, content_id in zip(paths, self.content_ids(paths), strict=True) if content_id]
+        contents = dict(zip(present, self._read_present_others(present), strict=True))
+        return (contents.get(path, b"") for path in paths)
+
+    @property
+    def skipped(self) -> list[str]:
+        """The nested repositories, and the links that may lead to Java files."""
+        return []
+
     def copy_on_disk(self, path: str, content_id: str) -> bytes | None:
         """The file on disk if it holds that very content. Hashing it to be sure is quicker than asking git."""
         try:
@@ -69,12 +81,23 @@ class Snapshot(ABC):
         paths = sorted(self.settings.select_sources(self.paths))
         return {path: content_id for path, content_id in zip(paths, self.content_ids(paths), strict=True) if content_id}
 
+    @cached_property
+    def lombok_configs(self) -> dict[str, str]:
+        """The content id of each lombok.config, sorted by path."""
+        self._require_merged(list(filter(is_lombok_config, self.unmerged)))
+        paths = sorted(filter(is_lombok_config, self.paths))
+        found = zip(paths, self.content_ids(paths) if paths else (), strict=True)
+        return {path: content_id for path, content_id in found if content_id}
+
     def blob_id(self, *pieces: bytes) -> str:
         repository = self.project.repository
         digest = hashlib.new(repository.object_format if repository else "sha1", b"blob %d\0" % sum(map(len, pieces)))
         for piece in pieces:
             digest.update(piece)
         return digest.hexdigest()
+
+    def _read_present_others(self, paths: Sequence[str]) -> Iterator[bytes | Unread]:
+        return self.read_many(paths)
 
     def _made_up_id(self, *parts: str) -> str:
         """A content id that is no file's blob id, for content that depends on more than one blob's bytes."""

@@ -13,7 +13,7 @@ class Disk:
         self._root = root
         self._folder_is_real: dict[str, bool] = {"": True}
 
-    def read(self, path: str) -> bytes | Unread | None:
+    def read(self, path: str, *, is_searched: bool = False) -> bytes | Unread | None:
         """None where there is no regular file. Raises OSError."""
         if os.path.isabs(path) or not self._is_real_folder(path.rpartition("/")[0]):
             return None
@@ -22,7 +22,7 @@ class Disk:
             found = os.lstat(file)
             if not stat.S_ISREG(found.st_mode):
                 return None
-            if refusal := refusal_by_size(path, found.st_size):
+            if refusal := refusal_by_size(path, found.st_size, is_searched=is_searched):
                 return refusal
             with open(file, "rb", buffering=0) as stream:
                 return stream.read()
@@ -32,8 +32,14 @@ class Disk:
     def _is_real_folder(self, folder: str) -> bool:
         """A link anywhere along a path could lead out of the project."""
         if folder not in self._folder_is_real:
-            location = self._root / folder
-            self._folder_is_real[folder] = Path(os.path.realpath(location)) == location
+            parent, _, name = folder.rpartition("/")
+            location = os.path.join(self._root, folder)
+            if os.name == "nt":  # There a junction leads elsewhere too, and is no link.
+                self._folder_is_real[folder] = Path(os.path.realpath(location)) == Path(location)
+            else:
+                self._folder_is_real[folder] = (
+                    name != ".." and self._is_real_folder(parent) and not os.path.islink(location)
+                )
         return self._folder_is_real[folder]
 
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from kg_action.settings import SETTINGS_FILE
+from kg_action.snapshot.inputs import is_configuration
 
 _MEBIBYTE = 2**20
 MOST_SOURCE_BYTES = 8 * _MEBIBYTE
@@ -16,10 +16,11 @@ class Unread(NamedTuple):
     hint: str
 
 
-def refusal_by_size(path: str, size: int) -> Unread | None:
-    if path.endswith(".java"):
+def refusal_by_size(path: str, size: int, *, is_searched: bool = False) -> Unread | None:
+    """A file that is only searched or read for answers has the limit of a source, whatever its kind."""
+    if is_searched or path.endswith(".java"):
         limit, hint = MOST_SOURCE_BYTES, "split the file, or exclude it"
-    elif path == SETTINGS_FILE:
+    elif is_configuration(path):
         limit, hint = _MEBIBYTE, "check that it holds only settings"
     else:
         limit, hint = MOST_GRAPH_BYTES, "move it away, since no graph is that large"

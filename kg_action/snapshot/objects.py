@@ -15,11 +15,9 @@ def fetch_absent(repository: Repository, configuration: Mapping[str, str], blobs
     is_forbidden = {**os.environ, **repository.variables}.get("GIT_NO_LAZY_FETCH", "0") not in ("", "0", "false")
     if not remotes or is_forbidden:
         return
-    # Only with --missing does git leave an absent object alone.
-    listing = ("rev-list", "--objects", "--missing=print", "--ignore-missing", "--stdin")
     options = ("--no-tags", "--no-write-fetch-head", "--no-auto-gc", "--recurse-submodules=no", "--filter=blob:none")
     for remote in remotes:
-        absent = set(blobs).difference(repository.git(*listing, stdin=_lines(blobs)).decode().split())
+        absent = absent_blobs(repository, blobs)
         if not absent:
             return
         fetch = ("-c", "fetch.negotiationAlgorithm=noop", "fetch", "--quiet", "--stdin", *options, "--", remote)
@@ -36,6 +34,12 @@ def fetch_absent(repository: Repository, configuration: Mapping[str, str], blobs
 def blob_sizes(repository: Repository, blobs: Sequence[str]) -> list[int]:
     listed = repository.git("cat-file", "--batch-check=%(objectsize)", "--buffer", stdin=_lines(blobs)).splitlines()
     return [_size(blob, line) for blob, line in zip(blobs, listed, strict=True)]
+
+
+def absent_blobs(repository: Repository, blobs: Sequence[str]) -> set[str]:
+    """Only with --missing does git leave an absent object alone, and not fetch it."""
+    listing = ("rev-list", "--objects", "--missing=print", "--ignore-missing", "--stdin")
+    return set(blobs).difference(repository.git(*listing, stdin=_lines(blobs)).decode().split())
 
 
 def read_blobs(repository: Repository, blobs: Sequence[str], sizes: Sequence[int]) -> Iterator[bytes]:

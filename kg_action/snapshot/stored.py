@@ -16,8 +16,10 @@ from kg_action.snapshot.conversions import (
 )
 from kg_action.snapshot.git import GitError
 from kg_action.snapshot.limits import Unread, refusal_by_size
-from kg_action.snapshot.objects import blob_sizes, fetch_absent, read_blobs
+from kg_action.snapshot.objects import absent_blobs, blob_sizes, fetch_absent, read_blobs
 from kg_action.snapshot.project import Project, Repository
+
+_NOT_FETCHED = Unread("not in this partial clone", "fetch it")
 
 
 class Stored(Snapshot):
@@ -44,16 +46,34 @@ class Stored(Snapshot):
         return self.project.prefix + path in self._links
 
     def read_many(self, paths: Sequence[str]) -> Iterator[bytes | Unread]:
+        return self._read_blobs(paths, is_searched=False)
+
+    def _read_present_others(self, paths: Sequence[str]) -> Iterator[bytes | Unread]:
+        blobs = [self._blobs[path] for path in paths]
+        fetch_absent(self._repository, self._configuration, blobs)
+        # A partial clone that may not fetch lacks some, and a file that is only searched must not fail a report.
+        absent = absent_blobs(self._repository, blobs) if blobs else set()
+        contents = self._read_blobs([path for path in paths if self._blobs[path] not in absent], is_searched=True)
+        return (_NOT_FETCHED if blob in absent else next(contents) for blob in blobs)
+
+    def _read_blobs(self, paths: Sequence[str], *, is_searched: bool) -> Iterator[bytes | Unread]:
         if not paths:
             return
         blobs = [self._blobs[path] for path in paths]
         fetch_absent(self._repository, self._configuration, blobs)
         sizes = blob_sizes(self._repository, blobs)
-        refusals = list(map(refusal_by_size, paths, sizes))
+        refusals = [
+            refusal_by_size(path, size, is_searched=is_searched) for path, size in zip(paths, sizes, strict=True)
+        ]
         wanted = [number for number, refusal in enumerate(refusals) if refusal is None]
         contents = read_blobs(self._repository, [blobs[n] for n in wanted], [sizes[n] for n in wanted])
         for path, refusal in zip(paths, refusals, strict=True):
-            yield refusal or self._real_content(path, next(contents))
+            try:
+                yield refusal or self._real_content(path, next(contents))
+            except UserError:
+                if not is_searched:
+                    raise
+                yield hidden_by(self._filters[path])  # An encrypted XML file must not fail a report.
 
     def _real_content(self, path: str, content: bytes) -> bytes | Unread:
         restored = self._restored(path) if path in self._filtered_ids else content

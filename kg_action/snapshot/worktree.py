@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from kg_action.errors import UserError
-from kg_action.settings import SETTINGS_FILE
 from kg_action.snapshot.base import REGULAR_FILE_MODE, Snapshot
 from kg_action.snapshot.conversions import Conversion, hidden_by, in_utf8, is_scrambled
 from kg_action.snapshot.disk import openable
+from kg_action.snapshot.inputs import is_input
 from kg_action.snapshot.limits import Unread
 from kg_action.snapshot.project import Project, Repository
 from kg_action.snapshot.stored import Stored
@@ -30,7 +30,8 @@ class WorkTree(Snapshot):
         self._in_git: Stored | None = None  # Those, and what a sparse checkout leaves out.
         self._looked_at: set[str] = set()
         self._on_disk: dict[str, tuple[str, bytes | Unread]] = {}  # The id and content of what git does not supply.
-        self.paths = self._list_with_git(project.repository) if project.repository else _walk(project.root)
+        self._irregular: list[str] = []  # What is not known to be a regular file.
+        self.paths = self._list_with_git(project.repository) if project.repository else self._walk()
 
     def content_ids(self, paths: Sequence[str]) -> list[str | None]:
         self._look_at(paths)
@@ -49,17 +50,42 @@ class WorkTree(Snapshot):
     def is_link(self, path: str) -> bool:
         return os.path.islink(self.project.root / path)
 
+    def read_others(self, paths: Sequence[str]) -> Iterator[bytes | Unread]:
+        """These come from the disk as it is now, because a server does not watch them all."""
+        for path in paths:
+            try:
+                yield self._disk.read(path, is_searched=True) or b""
+            except OSError as error:
+                yield _not_permitted(error)
+
+    @property
+    def skipped(self) -> list[str]:
+        root = self.project.root
+        suspects = (path.rstrip("/") for path in self._irregular)
+        return sorted(
+            {path for path in suspects if os.path.isdir(root / path) or (path.endswith(".java") and self.is_link(path))}
+        )
+
     def _list_with_git(self, repository: Repository) -> list[str]:
+        from concurrent.futures import ThreadPoolExecutor  # The hook imports this module, and lists no work tree.
+
         prefix = self.project.prefix
         scope = ("--", f":(literal){prefix}") if prefix else ()
-        records = repository.records("diff-files", "--name-status", "--ignore-submodules", "-z", *scope)
+        listings = (
+            ("diff-files", "--name-status", "--ignore-submodules"),
+            ("ls-files", "--others", "--exclude-standard"),
+            ("ls-files", "--stage", "-v"),
+        )
+        with ThreadPoolExecutor() as pool:  # Two of these visit every file, and every question waits for them.
+            records, paths, staged = pool.map(lambda listing: repository.records(*listing, "-z", *scope), listings)
         changed = dict(zip(records[1::2], records[::2], strict=True))
-        paths = repository.records("ls-files", "--others", "--exclude-standard", "-z", *scope)
+        self._irregular = [path[len(prefix) :] for path in (*paths, *changed)]
         blobs = {}
-        for record in repository.records("ls-files", "--stage", "-v", "-z", *scope):
+        for record in staged:
             details, _, path = record.partition("\t")
             tag, mode, blob, _ = details.split(" ")
             if not mode.startswith(REGULAR_FILE_MODE) and changed.get(path) != _TYPE_CHANGED:
+                self._irregular.append(path[len(prefix) :])
                 continue
             paths.append(path)
             if tag == "H" and path not in changed:
@@ -69,9 +95,20 @@ class WorkTree(Snapshot):
                 blobs[path] = blob
         if not paths and prefix:
             # A folder that git ignores whole, such as unpacked sources, was named on purpose.
-            return _walk(self.project.root)
+            return self._walk()
         self._in_git = Stored(self.project, repository, blobs)
         return [path[len(prefix) :] for path in dict.fromkeys(paths)]
+
+    def _walk(self) -> list[str]:
+        paths = []
+        top = openable(str(self.project.root))
+        for folder, subfolders, names in os.walk(top, onerror=_refuse_unreadable):
+            subfolders[:] = [name for name in subfolders if name != ".git"]
+            prefix = f"{Path(folder).relative_to(top).as_posix()}/".removeprefix("./")
+            paths += [prefix + name for name in names]
+            self._irregular += [prefix + name for name in subfolders if os.path.islink(os.path.join(folder, name))]
+        self._irregular += paths
+        return paths
 
     def _look_at(self, paths: Sequence[str]) -> None:
         """Load the files for which git's blob cannot stand in. Asking git about many costs no more than about one."""
@@ -94,7 +131,7 @@ class WorkTree(Snapshot):
         """The graph is left alone, since we always write it as UTF-8."""
         by_encoding: dict[str, dict[str, bytes]] = {}
         for path, (_, encoding) in conversions.items():
-            if encoding and path.endswith((".java", SETTINGS_FILE)) and isinstance(found := contents.get(path), bytes):
+            if encoding and is_input(path) and isinstance(found := contents.get(path), bytes):
                 by_encoding.setdefault(encoding, {})[path] = found
         for encoding, files in by_encoding.items():
             for path, content in zip(files, in_utf8(encoding, list(files.values())), strict=True):
@@ -104,7 +141,7 @@ class WorkTree(Snapshot):
         try:
             return self._disk.read(path)
         except OSError as error:
-            return self._unreadable(path, Unread(f"unreadable: {error.strerror}", "fix its permissions, or exclude it"))
+            return self._unreadable(path, _not_permitted(error))
 
     def _unreadable(self, path: str, unread: Unread) -> Unread:
         if not self._tolerant:
@@ -115,14 +152,8 @@ class WorkTree(Snapshot):
         return self._made_up_id(*content) if isinstance(content, Unread) else self.blob_id(content)
 
 
-def _walk(root: Path) -> list[str]:
-    paths = []
-    top = openable(str(root))
-    for folder, subfolders, names in os.walk(top, onerror=_refuse_unreadable):
-        subfolders[:] = [name for name in subfolders if name != ".git"]
-        relative = Path(folder).relative_to(top).as_posix()
-        paths += [name if relative == "." else f"{relative}/{name}" for name in names]
-    return paths
+def _not_permitted(error: OSError) -> Unread:
+    return Unread(f"unreadable: {error.strerror}", "fix its permissions, or exclude it")
 
 
 def _refuse_unreadable(error: OSError) -> None:

@@ -4,7 +4,6 @@ import java.io.*;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.*;
 import java.util.*;
-import java.util.regex.Pattern;
 import javax.lang.model.element.*;
 import javax.lang.model.type.*;
 import javax.tools.*;
@@ -12,7 +11,7 @@ import javax.tools.*;
 /**
  * Records what javac binds every call in a source tree to. Writes no class files.
  *
- * <pre>java CallOracle.java ROOT OUTPUT &lt; classpath.txt</pre>
+ * <pre>java CallOracle.java ROOT OUTPUT [JAVAC OPTIONS] &lt; classpath.txt</pre>
  *
  * Rows, tab-separated:
  * <pre>
@@ -62,8 +61,7 @@ public class CallOracle {
             List<String> options = new ArrayList<>(List.of("-proc:none", "-nowarn", "-Xmaxerrs", "999999999",
                     "-XDshould-stop.ifError=ATTR", "-XDshould-stop.ifNoError=ATTR",
                     "-cp", new String(System.in.readAllBytes(), StandardCharsets.UTF_8)));
-            // A JDK module's own sources must replace the built-in module, not clash with it.
-            jdkModule().ifPresent(name -> options.addAll(List.of("--patch-module", name + "=" + root)));
+            options.addAll(Arrays.asList(args).subList(2, args.length));
             var task = (JavacTask) javac.getTask(null, files, CallOracle::note, options, null,
                     files.getJavaFileObjectsFromPaths(sources));
             trees = Trees.instance(task);
@@ -119,13 +117,6 @@ public class CallOracle {
 
     static List<TypeMirror> parameters(ExecutableElement method) {
         return method.getParameters().stream().map(Element::asType).toList();
-    }
-
-    static Optional<String> jdkModule() throws IOException {
-        Path descriptor = root.resolve("module-info.java");
-        if (!Files.isRegularFile(descriptor)) return Optional.empty();
-        return Pattern.compile("(?m)^(?:open )?module ([\\w.]+)").matcher(Files.readString(descriptor)).results()
-                .map(match -> match.group(1)).filter(name -> ModuleLayer.boot().findModule(name).isPresent()).findFirst();
     }
 
     static void row(Object... cells) {

@@ -1,4 +1,4 @@
-"""Ask javac what each call binds to.
+"""Ask javac what each call, and each other name, binds to.
 
 javac reads a UTF-8 copy of exactly the files that the graph is built from, so both see the same lines.
 """
@@ -8,18 +8,21 @@ import os
 import subprocess
 import tempfile
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from kg_action.errors import UserError
+from kg_action.java.model.jdk import is_jdk_module
 from kg_action.java.syntax.decoding import decode_source
+from kg_action.java.syntax.reader import read_source
 from kg_action.snapshot.base import Snapshot
 from kg_action.snapshot.project import find_project
 from kg_action.snapshot.worktree import WorkTree
 from kg_action.verify.jdk import Jdk
+from kg_action.verify.references import Use
 from kg_action.verify.tables import read_table
 from kg_action.verify.truth import Row, Truth
 
-_ORACLE = Path(__file__).with_name("CallOracle.java")
 _JAVAC_MINUTES = 60
 
 
@@ -29,6 +32,22 @@ def truth_of_folder(folder: Path, jdk: Jdk, classpath: Sequence[Path] = ()) -> T
 
 def run_oracle(snapshot: Snapshot, jdk: Jdk, classpath: Sequence[Path] = ()) -> Truth:
     """The truth about the sources that the snapshot's settings select."""
+    with _asking("CallOracle.java", snapshot, jdk, classpath) as (output, original_paths):
+        return Truth(_with_original_paths(output, original_paths))
+
+
+def run_reference_oracle(snapshot: Snapshot, jdk: Jdk, classpath: Sequence[Path] = ()) -> list[Use]:
+    with _asking("ReferenceOracle.java", snapshot, jdk, classpath) as (output, original_paths):
+        return [
+            Use(original_paths[file], int(line), kind, target) for _, (file, line, kind, target) in read_table(output)
+        ]
+
+
+@contextmanager
+def _asking(
+    oracle: str, snapshot: Snapshot, jdk: Jdk, classpath: Sequence[Path]
+) -> Iterator[tuple[Path, dict[str, str]]]:
+    """Run an oracle, and give its output with the original path of each file that it read."""
     with tempfile.TemporaryDirectory(prefix="kg-action-verify-") as scratch:
         sources, output, empty = Path(scratch, "sources"), Path(scratch, "truth.tsv"), Path(scratch, "empty")
         sources.mkdir()
@@ -36,7 +55,14 @@ def run_oracle(snapshot: Snapshot, jdk: Jdk, classpath: Sequence[Path] = ()) -> 
         original_paths = _copy_sources(snapshot, sources)
         try:
             done = subprocess.run(
-                [jdk.java, "-XX:MaxRAMPercentage=60", _ORACLE, sources, output],
+                [
+                    jdk.java,
+                    "-XX:MaxRAMPercentage=60",
+                    Path(__file__).with_name(oracle),
+                    sources,
+                    output,
+                    *_patch_options(sources),
+                ],
                 input=os.fsencode(os.pathsep.join(str(entry.absolute()) for entry in classpath)),
                 cwd=empty,  # An empty classpath means the current folder.
                 capture_output=True,
@@ -49,13 +75,20 @@ def run_oracle(snapshot: Snapshot, jdk: Jdk, classpath: Sequence[Path] = ()) -> 
             ) from None
         if done.returncode:
             raise _failure(jdk, done)
-        return Truth(_with_original_paths(output, original_paths))
+        yield output, original_paths
+
+
+def _patch_options(sources: Path) -> list[str]:
+    """A JDK module's own sources must replace the built-in module, and not clash with it."""
+    descriptor = sources / "module-info.java"
+    module = read_source(descriptor.read_bytes(), None).declarations.module if descriptor.is_file() else None
+    return ["--patch-module", f"{module.name}={sources.resolve()}"] if module and is_jdk_module(module.name) else []
 
 
 def decoded_sources(snapshot: Snapshot) -> Iterator[tuple[str, str]]:
     paths = list(snapshot.sources)
     for path, content in zip(paths, snapshot.read_many(paths), strict=True):
-        yield path, decode_source(content, snapshot.settings.encoding) if isinstance(content, bytes) else ""
+        yield path, decode_source(content, snapshot.settings.encoding).text if isinstance(content, bytes) else ""
 
 
 def _copy_sources(snapshot: Snapshot, folder: Path) -> dict[str, str]:

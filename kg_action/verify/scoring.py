@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Set
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from kg_action.graph.model import AMBIGUOUS, PROVENANCES
 from kg_action.verify.truth import Pair, Truth
 
 SiteRow = tuple[str, int, str, int, str, str]
+
+_T = TypeVar("_T")
 
 
 class Figures(NamedTuple):
@@ -72,7 +74,7 @@ def score_sites(truth: Truth, sites: Iterable[SiteRow]) -> Score:
     )
 
 
-def spread(misses: list[Miss], count: int) -> list[Miss]:
+def spread(misses: list[_T], count: int) -> list[_T]:
     """Up to `count`, taken evenly, so that one bad file does not hide the other kinds."""
     return misses[:: max(1, len(misses) // max(1, count))][:count]
 

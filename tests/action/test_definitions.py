@@ -28,7 +28,7 @@ def documented(heading):
 def recipe_files(tmp_path):
     files = {f".github/workflows/recipe-{number}.yml": recipe for number, recipe in enumerate(RECIPES)}
     write_files(tmp_path, files)
-    assert len(files) == 5
+    assert len(files) == 6
     return [tmp_path / name for name in files]
 
 
@@ -108,15 +108,31 @@ def test_a_release_pulls_its_image_and_is_found_by_autoupdate_while_main_goes_on
 
 
 @needs_linux
-def test_auto_update_recipe_pushes_a_fresh_graph(local_hub):
+@pytest.mark.parametrize("settings", ["", "split = true"])
+def test_auto_update_recipe_pushes_a_fresh_graph(local_hub, settings):
     _, ours, commit = recipe_with("mode: update")
-    head = local_hub.commit("topic", ROUND_TOTAL, extract=False)
+    head = local_hub.commit("topic", ROUND_TOTAL, files={".kg-action.toml": settings}, extract=False)
     merged = local_hub.merge("topic")
     workspace = local_hub.checkout(head)
     step = local_hub.run("pull_request", local_hub.pull_request_payload(), merged, ours["with"], workspace)
     assert (step.code, step.outputs["fresh"]) == (0, "false")
 
     setup = 'gh() { :; }; git switch -qc topic; git config push.default current; git remote set-url origin "$ORIGIN"\n'
-    env = {"GRAPH": step.outputs["graph"], "ORIGIN": str(local_hub.origin.root)}
+    env = {"GRAPH": step.outputs["graph"], "PARTS": step.outputs["graph-parts"], "ORIGIN": str(local_hub.origin.root)}
     assert run(["bash", "-e", "-c", setup + commit["run"]], workspace, env).code == 0
     assert local_hub.pull_request().outputs["fresh"] == "true"
+
+
+@needs_linux
+def test_tests_recipe_hands_maven_the_selection(local_hub, tmp_path):
+    *_, maven = recipe_with("maven-tests")
+    local_hub.commit("topic", ROUND_TOTAL)
+    outputs = local_hub.pull_request().outputs
+    write_files(tmp_path, {"bin/mvn": '#!/bin/sh\nprintf "%s\\n" "$@"\n'})
+    (tmp_path / "bin/mvn").chmod(0o755)
+    env = {"TESTS": outputs["maven-tests"], "PATH": f"{tmp_path / 'bin'}:/usr/bin:/bin"}
+
+    assert "-Dtest=shop.CartTest" in run(["bash", "-e", "-c", maven["run"]], env=env).stdout.splitlines()
+    assert outputs["gradle-tests"] == ":test --tests shop.CartTest"
+    pushed = local_hub.run("schedule", {}, local_hub.first).outputs
+    assert ("-Dtest" in pushed["maven-tests"], pushed["gradle-tests"]) == (False, "test")

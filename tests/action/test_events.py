@@ -174,6 +174,17 @@ def test_sparse_checkout_of_a_module(hub):
     assert run(["git", "count-objects", "-v"], workspace).stdout == objects
 
 
+def test_a_partial_clone_reads_the_base_s_lombok_config_and_xml(hub):
+    hub.origin.git("config", "uploadpack.allowFilter", "true")
+    others = {"lombok.config": "lombok.accessors.chain = {}\n", "beans.xml": "<beans><!-- {} --></beans>\n"}
+    hub.commit("main", files={path: text.format("true") for path, text in others.items()})
+    hub.commit("topic", ROUND_TOTAL, files={path: text.format("false") for path, text in others.items()})
+    merged = hub.merge("topic")
+    workspace = hub.checkout(merged, "--depth=1", "--filter=blob:none")
+    step = hub.run("pull_request", hub.pull_request_payload(), merged, workspace=workspace)
+    assert (step.code, step.status, added_calls(step)) == (0, "fresh", ROUNDING)
+
+
 @pytest.mark.parametrize("depth", [1, 2])
 def test_a_checkout_without_trees_still_has_its_base(hub, depth):
     hub.origin.git("config", "uploadpack.allowFilter", "true")

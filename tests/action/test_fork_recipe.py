@@ -75,7 +75,15 @@ def test_forged_text_stays_text(local_hub, tmp_path):
             return [forge(inner) for inner in value]
         if key == "path":
             return "../../../../elsewhere"
-        is_free_text = isinstance(value, str) and key not in ("status", "outcome", "mark", "edit", "commit")
+        is_free_text = isinstance(value, str) and key not in (
+            "status",
+            "outcome",
+            "mark",
+            "edit",
+            "commit",
+            "measure",
+            "reason",
+        )
         return "`` @team | <img src=x>\n```\n[a](http://127.0.0.1/) #1" if is_free_text else value
 
     assert relay(local_hub, forge(run_of_fork(local_hub).report), tmp_path / "empty").code == 0

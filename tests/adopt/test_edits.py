@@ -12,6 +12,7 @@ from pre_commit.clientlib import load_config, load_manifest
 from kg_action.adopt.release import parse_release
 from kg_action.adopt.setup import Choices, plan_setup
 from kg_action.errors import UserError
+from kg_action.settings import Settings
 from kg_action.snapshot.project import find_project
 from tests.support import PROJECT
 
@@ -20,11 +21,11 @@ WORKFLOW = ".github/workflows/kg-action.yml"
 
 
 def set_up(repo, location="OWNER/kg-action@v1", module="", hook=None, guidance=None):
-    arguments = find_project(repo.root / module), "graph.json", Choices(parse_release(location, None), hook, guidance)
-    plan = plan_setup(*arguments)
+    arguments = find_project(repo.root / module), Settings(), Choices(parse_release(location, None), hook, guidance)
+    plan, _ = plan_setup(*arguments)
     for file in plan.edits:
         plan.apply(file)
-    assert plan_setup(*arguments).edits == {}
+    assert plan_setup(*arguments)[0].edits == {}
     return plan
 
 
@@ -194,7 +195,7 @@ def test_the_graph_is_kept_out_of_lfs_and_other_encodings(repo, attribute):
     repo.write({".gitattributes": f"*.json {attribute}\n"})
     set_up(repo)
     values = repo.git("check-attr", "filter", "merge", "working-tree-encoding", "--", "graph.json").splitlines()
-    assert [value.rpartition(" ")[2] for value in values] == ["unspecified"] * 3
+    assert [value.rpartition(" ")[2] for value in values] == ["unspecified", "kg-action", "unspecified"]
 
 
 @pytest.mark.parametrize(

@@ -30,12 +30,14 @@ def test_one_go_after_a_dry_run_that_tells_the_truth(repo):
     steps = [
         "create graph.json",
         "create .gitattributes",
+        "create .ignore",
         "create .pre-commit-config.yaml",
         "create .git/hooks/pre-push",
         "create .github/workflows/kg-action.yml",
         "create .mcp.json",
         "create AGENTS.md",
         f"set kg-action.path in git's configuration to {SCRIPT.as_posix()}",
+        "register the graph's merge driver in git's configuration",
         f"bookmark this clone for the MCP entry, in {Path.home() / '.local/state/kg-action'}",
         "run `pre-commit install -t pre-commit`",
     ]
@@ -58,7 +60,13 @@ def test_without_a_location_none_is_invented(repo):
     repo.write(SHOP)
     assert repo.kg("init", "--hook", "pre-commit").code == 2
     assert "--action OWNER/kg-action" in repo.kg("init").stdout
-    assert repo.git("status", "--porcelain").split()[1::2] == [".gitattributes", ".mcp.json", "graph.json", "src/"]
+    assert repo.git("status", "--porcelain").split()[1::2] == [
+        ".gitattributes",
+        ".ignore",
+        ".mcp.json",
+        "graph.json",
+        "src/",
+    ]
 
 
 def test_plain_hooks_guard_a_module_and_share_the_script_with_what_was_there(repo, tmp_path, monkeypatch):

@@ -46,7 +46,9 @@ def restamp(folder, revision):
 def head_is_fresh(folder):
     """Judged without the gate: by a cold build of the commit."""
     commit = Commit(find_project(folder), "HEAD")
-    return json.loads(commit.read("graph.json")) == json.loads(Builder(None, workers=1).build(commit).text())
+    wanted = Builder(None, workers=1).build(commit).files("graph.json")
+    stored = {path: json.loads(commit.read(path)) for path in commit.paths if path.startswith("graph.")}
+    return stored == {path: json.loads(b"".join(pieces)) for path, pieces in wanted.items()}
 
 
 def install_hook(repo, shipped, name, folder=".git/hooks"):

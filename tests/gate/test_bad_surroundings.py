@@ -57,16 +57,16 @@ def test_a_builder_class_that_extends_no_class(supertype):
     assert build({"B.java": f"@lombok.experimental.SuperBuilder class B extends {supertype} {{}}"}).unread == {}
 
 
-@pytest.mark.parametrize("phase", ["read_source", "resolve_file"])
-def test_a_file_that_trips_the_extractor_is_named_and_the_rest_is_spared(monkeypatch, phase):
-    real = getattr(engine, phase)
+@pytest.mark.parametrize(("owner", "phase"), [(engine, "read_source"), (engine.Resolver, "resolve")])
+def test_a_file_that_trips_the_extractor_is_named_and_the_rest_is_spared(monkeypatch, owner, phase):
+    real = getattr(owner, phase)
 
     def tripping(*arguments):
         if "trap" in repr(arguments[0] if phase == "read_source" else arguments[2]):
             raise IndexError
         return real(*arguments)
 
-    monkeypatch.setattr(engine, phase, tripping)
+    monkeypatch.setattr(owner, phase, tripping)
     files = {"A.java": "class A { void a() { B.b(); C.c(); } }", "C.java": "class C { static void c() {} }"}
     builder = Builder(None)
     for body in ("", "trap();", "trap(); trap();", ""):
@@ -78,7 +78,7 @@ def test_a_file_that_trips_the_extractor_is_named_and_the_rest_is_spared(monkeyp
 
 
 def test_a_resolver_that_fails_on_everything_is_an_error_and_no_endless_retry(monkeypatch):
-    monkeypatch.setattr(engine, "resolve_file", lambda *_: [][0])
+    monkeypatch.setattr(engine.Resolver, "resolve", lambda *_: [][0])
     with pytest.raises(RuntimeError, match=r"A\.java"):
         Builder(None).build(Files({"A.java": "class A {}"}))
 

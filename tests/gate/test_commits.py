@@ -215,10 +215,11 @@ def test_the_hook_imports_nothing_heavy(shop):
 
     cold, warm = imported(), imported()
     assert "tree_sitter" in cold
-    assert not cold & {"mcp", "github", "jinja2", "rich", "yaml", "pydantic", "requests", "asyncio"}
+    assert not cold & {"mcp", "github", "jinja2", "rich", "yaml", "pydantic", "requests", "asyncio", "bs4"}
     assert not warm & {
         "tree_sitter",
-        "kg_action.java.resolve",
+        "msgspec",
+        "kg_action.java.resolver",
         "multiprocessing",
         "concurrent.futures",
         "shutil",

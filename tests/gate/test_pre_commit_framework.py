@@ -66,6 +66,15 @@ def test_blocked_fixed_accepted_when_only_pre_commit_has_the_tool(repo, tmp_path
     assert try_commit(repo.root).code == 0
     assert head_is_fresh(repo.root)
 
+    # kg-stage needs no second try.
+    configure(repo, source, revision, "kg-stage")
+    repo.write({"src/shop/Till.java": "package shop; class Till {}"})
+    repo.git("add", "src/shop/Till.java")
+    assert try_commit(repo.root).code == 0
+    assert head_is_fresh(repo.root)
+    configure(repo, source, revision, "kg-update")
+    assert try_commit(repo.root).code == 0
+
     # kg-pre-push, on a new history and then on its continuation.
     repo.git("init", "-q", "--bare", tmp_path / "remote")
     push = ["git", "push", "-q", tmp_path / "remote", "main"]

@@ -73,4 +73,4 @@ def test_the_size_warning_comes_before_githubs_and_names_the_remedies(shop):
     snapshot = WorkTree(find_project(shop.root))
     assert list(cautions(snapshot, "graph.json", 40 * 2**20)) == []
     [warning] = cautions(snapshot, "graph.json", 47 * 2**20)
-    assert all(part in warning for part in ("graph.json is 47 MB", "50 MB", "exclude", "one graph per module"))
+    assert all(part in warning for part in ("graph.json is 47 MB", "50 MB", "exclude", "init --split"))

@@ -6,6 +6,7 @@ import pytest
 
 from kg_action.gate import compare
 from kg_action.gate.verdict import State, judge, judge_content
+from kg_action.graph import sections
 from kg_action.graph.diff import diff_graphs
 from kg_action.graph.reader import DamagedGraph, ForeignFile, read_graph
 from kg_action.indexer.builder import Builder
@@ -58,9 +59,9 @@ def test_a_stale_graph_says_which_edges_differ(build):
 
 
 def test_only_the_sections_that_differ_are_parsed(build, monkeypatch):
-    parsed, read_file_section = [], compare.read_file_section
+    parsed, read_file_section = [], sections.read_file_section
     monkeypatch.setattr(compare, "read_graph", lambda *_: pytest.fail("parsed the whole file"))
-    monkeypatch.setattr(compare, "read_file_section", lambda *args: parsed.append(args[0]) or read_file_section(*args))
+    monkeypatch.setattr(sections, "read_file_section", lambda *args: parsed.append(args[0]) or read_file_section(*args))
     verdict = verdict_on(build.text().replace(b'"refund()"', b'"repay()"'), build)
     assert parsed == [change.path for change in verdict.changes] == [TAX]
 
@@ -111,7 +112,7 @@ def test_other_content_under_another_revision_is_skew(build, revision):
 
 
 def test_what_only_a_later_release_could_read_is_skew(build):
-    later_format = build.text().replace(b'"format": 1', b'"format": 2')
+    later_format = build.text().replace(b'"format": 1', b'"format": 3')
     later_relation = build.text().replace(STAMP, b'"extractor": 999,').replace(b'"calls ', b'"reads ')
     for content in (later_format, later_relation):
         verdict = verdict_on(content, build)

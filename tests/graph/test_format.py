@@ -18,8 +18,8 @@ SCHEMA = json.loads((PROJECT / "docs" / "graph.schema.json").read_text())
 RELEASED = Path(__file__).with_name("released") / "format-1.json"
 
 
-def rewritten(graph):
-    return b"".join(file_pieces(map(file_section, graph.files.values()), 1))
+def rewritten(graph, extractor=1):
+    return b"".join(file_pieces(map(file_section, graph.files.values()), extractor))
 
 
 def test_what_we_write_follows_the_schema():
@@ -31,7 +31,7 @@ def test_what_we_write_follows_the_schema():
 def test_the_documented_example_is_laid_out_as_we_write():
     example = re.search(r"```json\n(.*?)```", (PROJECT / "docs" / "graph-format.md").read_text(), re.DOTALL)[1].encode()
     jsonschema.validate(json.loads(example), SCHEMA)
-    assert rewritten(read_graph(example, "example").graph) == example
+    assert rewritten(read_graph(example, "example").graph, extractor=2) == example
 
 
 def test_a_released_file_opens_whole():
@@ -53,7 +53,7 @@ def test_a_released_file_opens_whole():
         (lambda text: b"", DamagedGraph),
         (lambda text: text.replace(b'"calls ', b'"pokes '), DamagedGraph),
         (lambda text: text.replace(b'"class ', b'"struct '), DamagedGraph),
-        (lambda text: text.replace(b'"format": 1', b'"format": 2'), NewerFormat),
+        (lambda text: text.replace(b'"format": 1', b'"format": 3'), NewerFormat),
         (lambda text: b'{"nodes": [], "links": []}', ForeignFile),
         (lambda text: b"\x89PNG\r\n", ForeignFile),
     ],

@@ -9,7 +9,23 @@ PACKAGES = ("a", "b")
 CLASSES = ("Cart", "Item", "Till", "Part", "List")
 METHODS = ("pay", "get", "each")
 FIELDS = ("next", "Item")
-ROOTS = ("core/src/main/java", "web/src/main/java", "web/src/test/java")
+ROOTS = ("core/src/main/java", "web/src/main/java", "web/src/test/java", "web/src/test/resources", "app/src/main/java")
+# The project declares a class that the JDK's own signatures mention.
+IN_THE_JDK = ("org.w3c.dom", "Element")
+
+# These never change, and each asks so little that only the right dependency gets it resolved again.
+BYSTANDERS = {
+    "Dom.java": """class Dom {
+        void take(Object o) {} void take(Runnable r) {} void f(org.w3c.dom.Document d) { take(d.getDocumentElement()); }
+    }""",
+    "DomCalls.java": "class DomCalls { void f(org.w3c.dom.Document d) { d.getDocumentElement().pay(); } }",
+    "Modular.java": "import module shop; class Modular { Cart cart; Till till; }",
+    **{
+        f"On{name}.java": f"""import a.*; import b.*;
+            class On{name} {{ void f(Object x) {{ if (x instanceof {name}(var u)) u.pay(); }} }}"""
+        for name in CLASSES
+    },
+}
 
 
 @dataclass(frozen=True)
@@ -38,6 +54,7 @@ def some_type(chance):
 
 def some_expression(chance, depth=0):
     heads = ("x", "x", "this", chance.choice(FIELDS), chance.choice(CLASSES), f"new {chance.choice(CLASSES)}<>()")
+    heads += (f"(x instanceof {chance.choice(CLASSES)}(var u) ? u : null)",)
     text = chance.choice((*heads, f"{chance.choice(METHODS)}()", f"new {some_type(chance)}(x)"))
     for _ in range(chance.randrange(3 - depth)):
         arguments = ["", "", "1", "x", '""']
@@ -67,22 +84,28 @@ def some_member(chance, owner):
 
 def some_supertypes(chance):
     one, two = some_type(chance), some_type(chance)
-    return chance.choice(("", f"extends {one}", f"extends {one}", f"extends {one} implements {two}"))
+    return chance.choice(
+        ("", f"extends {one}", f"extends {one}", f"extends {one} implements {two}", "implements Runnable")
+    )
 
 
 def some_imports(chance):
     name = f"{chance.choice(PACKAGES)}.{chance.choice(CLASSES)}"
     choices = ("a.*", "b.*", "java.util.*", name, f"static {name}.*", f"static {name}.{chance.choice(METHODS)}")
-    return tuple(chance.sample(choices, chance.randrange(4)))
+    return tuple(chance.sample((*choices, "module shop"), chance.randrange(4)))
 
 
-def some_source(chance):
-    name = chance.choice(CLASSES)
+def some_module(chance):
+    return f"module shop {{ exports {chance.choice(PACKAGES)}; }}"
+
+
+def some_source(chance, package=None, name=None):
+    package, name = package or chance.choice(PACKAGES), name or chance.choice(CLASSES)
     members = tuple(some_member(chance, name) for _ in range(chance.randrange(1, 6)))
     if chance.random() < 0.25:
         single = f"{some_type(chance)} {chance.choice(METHODS)}({some_type(chance)} x);"
-        return Source(chance.choice(PACKAGES), name, "interface", some_imports(chance), "", (single,))
-    return Source(chance.choice(PACKAGES), name, "class", some_imports(chance), some_supertypes(chance), members)
+        return Source(package, name, "interface", some_imports(chance), "", (single,))
+    return Source(package, name, "class", some_imports(chance), some_supertypes(chance), members)
 
 
 def some_path(chance, source):

@@ -90,7 +90,7 @@ def test_damage_to_any_table_is_noticed(tmp_path, damage):
             database.execute(damage.format(table))
         (tmp_path / "A.java").write_text(f"class A {{ static void a(int... n) {{}} static int a(long n{number}); }}")
         again, cold = (Builder(each).build(WorkTree(find_project(tmp_path))) for each in (folder, None))
-        assert (again.text(), again.graph(), again.text_id) == (cold.text(), cold.graph(), cold.text_id), table
+        assert (again.text(), again.graph(), again.unread) == (cold.text(), cold.graph(), cold.unread), table
         (tmp_path / "A.java").write_text("class A { static void a() {} }")
 
 

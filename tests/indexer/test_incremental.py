@@ -5,6 +5,7 @@ import random
 import pytest
 
 from kg_action.indexer.builder import Builder
+from kg_action.java.model import dependencies, file_names, table
 from tests.indexer import programs
 from tests.java.graphs import Files, build
 
@@ -18,13 +19,17 @@ class Checkout:
         self.chance = chance
         self.sources = {}
         self.settings = ""
+        self.module = programs.some_module(chance)
         self.history = []
         self.other_branch = {}
         for _ in range(9):
             self.add()
+        vendored = programs.some_source(chance, *programs.IN_THE_JDK)
+        self.sources[programs.some_path(chance, vendored)] = vendored
 
     def files(self):
-        return {".kg-action.toml": self.settings} | {path: str(source) for path, source in self.sources.items()}
+        sources = {path: str(source) for path, source in self.sources.items()}
+        return {".kg-action.toml": self.settings, "module-info.java": self.module, **programs.BYSTANDERS, **sources}
 
     def step(self):
         self.history.append(dict(self.sources))
@@ -56,9 +61,14 @@ class Checkout:
 
     def change_settings(self):
         self.settings = self.chance.choice(SETTINGS)
+        self.module = programs.some_module(self.chance)
 
     def _some_path(self):
         return self.chance.choice(sorted(self.sources))
+
+
+def references_of(built):
+    return [table.references() for table in built.reference_tables(list(built.versions))]
 
 
 def replay(seed, cache_folder, steps=50):
@@ -70,13 +80,17 @@ def replay(seed, cache_folder, steps=50):
         incremental, cold = builder.build(Files(checkout.files())), build(checkout.files())
         assert incremental.text().decode() == cold.text().decode(), f"seed {seed}, step {step}"
         assert incremental.graph() == cold.graph(), f"seed {seed}, step {step}"
+        assert references_of(incremental) == references_of(cold), f"seed {seed}, step {step}"
         rippled += incremental.parsed < incremental.resolved < cold.resolved
         builder.close()
     return rippled
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_any_sequence_of_changes_gives_the_cold_result(seed, tmp_path):
+@pytest.mark.parametrize("seed", range(16))
+def test_any_sequence_of_changes_gives_the_cold_result(seed, tmp_path, monkeypatch):
+    if seed % 4 == 3:  # Small programs then take the ways that are meant for very large ones.
+        for module, limit in ((dependencies, "_MOST_CLASSES"), (file_names, "FEW_IMPORTS"), (table, "FEW_IMPORTS")):
+            monkeypatch.setattr(module, limit, 1)
     assert replay(seed, tmp_path) > 0, "no step reached some files and spared others, so nothing was tested"
 
 
@@ -135,8 +149,27 @@ def test_only_what_an_edit_can_reach_is_resolved_again(change, parsed, resolved)
             "record X(Lib a, Other b) {}",
             "record X(Other b, Lib a) {}",
         ),
+        (
+            "class Lib { void go() {} }",
+            "if (value instanceof X(var it)) it.go();",
+            "class X {}",
+            "class X { Lib lib; }",
+        ),
+        (
+            "",
+            "((org.w3c.dom.Document) value).getDocumentElement().go();",
+            "package org.w3c.dom; public interface Element extends Left {} interface Left { void go(); }",
+            "package org.w3c.dom; public interface Element extends Right {} interface Right { void go(); }",
+        ),
     ],
-    ids=["supertype-of-a-result", "function-type", "inherited-member-class", "component-order"],
+    ids=[
+        "supertype-of-a-result",
+        "function-type",
+        "inherited-member-class",
+        "component-order",
+        "pattern-on-class",
+        "jdk-copy",
+    ],
 )
 def test_an_edit_reaches_a_file_that_never_names_what_changed(others, body, before, after):
     files = {"Lib.java": others, "Main.java": f"class Main {{ void run(Object value) {{ {body} }} }}"}

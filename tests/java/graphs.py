@@ -5,6 +5,7 @@ from pathlib import Path
 from unittest import mock
 
 from kg_action.graph.model import EXTRACTED
+from kg_action.graph.references import each_reference
 from kg_action.indexer.builder import Builder
 from kg_action.snapshot.base import Snapshot
 from kg_action.snapshot.limits import refusal_by_size
@@ -33,10 +34,10 @@ def sources_in(folder):
     return {file.relative_to(folder).as_posix(): file.read_bytes() for file in sorted(folder.rglob("*.java"))}
 
 
-def build(files):
+def build(files, workers=None):
     """A crash on one file would otherwise be only a warning, and no test would see it."""
     with mock.patch.dict(os.environ, KG_ACTION_DEBUG="1"):
-        return Builder(None).build(Files(files))
+        return Builder(None, workers=workers).build(Files(files))
 
 
 def facts(files, relation="calls"):
@@ -47,3 +48,9 @@ def facts(files, relation="calls"):
         for edge in graph.edges()
         if edge.relation == relation
     }
+
+
+def references(files, path="Main.java"):
+    """Every reference in one file."""
+    built = build({"Main.java": files} if isinstance(files, str | bytes) else files)
+    return list(each_reference(built.reference_tables([path])[0].references()))

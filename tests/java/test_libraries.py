@@ -87,3 +87,12 @@ def test_an_unknown_receiver_is_unresolved_only_if_we_have_a_method_of_that_name
     source = "class Main { void go() { org.lib.Bus.listen(event -> { event.go(); event.other(); }); } }"
     summary = summarize(build({"Main.java": source}).graph())
     assert (summary.unresolved, summary.external) == ({"go": 1}, {"listen": 1, "other": 1})
+
+
+@pytest.mark.parametrize("argument", ["Order", "RushOrder"])
+def test_an_overload_for_the_arguments_own_class_beats_one_for_a_librarys(argument):
+    source = f"""
+        class Order extends lib.GeneratedMessage {{}} class RushOrder extends Order {{}}
+        class Main {{ void merge(lib.Message m) {{}} void merge(Order o) {{}} void run({argument} o) {{ merge(o); }} }}
+    """
+    assert {fact for fact in facts(source) if "merge" in fact} == {f"Main#run({argument}) -> Main#merge(Order)"}

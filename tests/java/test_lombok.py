@@ -1,12 +1,15 @@
 """Our reading of Lombok's annotations, against the code that real Lombok generates for them."""
 
 import os
+import re
 import shutil
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
 
 from kg_action.graph import ids
+from kg_action.graph.references import PROJECT, USES, each_reference
 from tests.java.graphs import build, facts, sources_in
 from tests.support import run
 
@@ -14,6 +17,33 @@ SOURCES = Path(__file__).with_name("lombok")
 LOMBOK = Path(os.environ.get("LOMBOK_JAR", "/usr/share/java/lombok.jar"))
 # Lombok reaches into javac, so each release runs on few JDKs.
 JAVA = shutil.which(os.environ.get("LOMBOK_JAVA", "java"))
+
+
+def annotated_files():
+    return sources_in(SOURCES) | {
+        file.relative_to(SOURCES).as_posix(): file.read_bytes() for file in SOURCES.rglob("lombok.config")
+    }
+
+
+def uses_by_member(files):
+    """What each member does to the project's fields and methods, whether or not its body is written."""
+    built, uses = build(files), defaultdict(set)
+    for table in built.reference_tables(list(built.versions)):
+        for source, _, binding in each_reference(table.references()):
+            if binding.origin == PROJECT and binding.use != USES:
+                uses[source].add((binding.use, binding.target))
+    return uses
+
+
+@pytest.fixture(scope="module")
+def generated(tmp_path_factory):
+    if not (LOMBOK.exists() and JAVA):
+        pytest.skip("needs Java and Lombok: set LOMBOK_JAR")
+    folder = tmp_path_factory.mktemp("delomboked")
+    result = run([JAVA, "-jar", LOMBOK, "delombok", SOURCES, "-d", folder])
+    assert (result.code, "error" in result.stderr) == (0, False), result.stderr
+    assert b"@Data" not in sources_in(folder)["shop/Model.java"]
+    return sources_in(folder)
 
 
 def calls_from_use(files):
@@ -38,15 +68,61 @@ def test_an_annotation_of_the_same_name_from_elsewhere_generates_nothing():
     assert [node.id for node in build({"Main.java": source}).graph().nodes()] == ["Main", "Main#<init>()"]
 
 
-@pytest.mark.skipif(not (LOMBOK.exists() and JAVA), reason="needs Java and Lombok: set LOMBOK_JAR")
-def test_the_graph_matches_that_of_the_delomboked_sources(tmp_path):
-    result = run([JAVA, "-jar", LOMBOK, "delombok", SOURCES, "-d", tmp_path])
-    assert (result.code, "error" in result.stderr) == (0, False), result.stderr
-    generated, annotated = sources_in(tmp_path), sources_in(SOURCES)
-    assert b"@Data" not in generated["shop/Model.java"]
-    assert calls_from_use(annotated) == calls_from_use(generated)
+def test_the_graph_matches_that_of_the_delomboked_sources(generated):
+    assert calls_from_use(annotated_files()) == calls_from_use(generated)
 
     def members(files):
-        return {node.id for node in build(files).graph().nodes() if ids.is_member(node.id)}
+        nodes = (node for file in build(files).graph().files.values() for node in (*file.nodes, *file.other_nodes))
+        # Lombok's names for a builder's private fields vary with the field's kind.
+        return {node.id for node in nodes if ids.is_member(node.id) and not re.search(r"=$|Builder#\w+$", node.id)}
 
-    assert members(annotated) <= members(generated)
+    ours, real = members(annotated_files()), members(generated)
+    assert ours <= real
+    configured = {member for member in real if member.startswith("configured.") and "canEqual" not in member}
+    assert configured - ours == {"configured.Crane.MakeCrane#toString()"}
+    assert {member for member in ours if "Invoice.Fields" in member} == {
+        member for member in real if "Invoice.Fields" in member
+    }
+
+
+def test_generated_members_use_what_lomboks_own_code_uses(generated):
+    ours, real = uses_by_member(annotated_files()), uses_by_member(generated)
+    compared = 0
+    for node in build(annotated_files()).graph().nodes():
+        owner = ids.owner_of(node.id)
+        # A builder's own fields, and the class that @SuperBuilder hides, stand between its members and the real effect.
+        if (
+            node.implicit
+            and owner.count(".") == 1
+            and not any(word in node.id.lower() for word in ("builder", "#with", "#pack"))
+        ):
+            expected = {
+                (use, target) for use, target in real[node.id] if "canEqual" not in target and "$" not in target
+            }
+            # In Lombok's code a field's own equals and hashCode are called on an Object, which hides its type.
+            modelled = {
+                (use, target)
+                for use, target in ours[node.id]
+                if (use, target) in expected or ids.owner_of(target) == owner
+            }
+            assert modelled == expected, node.id
+            compared += bool(expected)
+    assert compared > 35
+    assert ("calls", "shop.Parcel#<init>(Address)") in ours["shop.Parcel.ParcelBuilder#done()"] & real[
+        "shop.Parcel.ParcelBuilder#done()"
+    ]
+    assert ours["shop.Printer#banner(String)"] == real["shop.Printer#banner(String)"] != set()
+    # Lombok adds a method that passes the call on, where we bind the call to the delegate's method at once.
+    assert real["shop.Office#balance(String)"] < ours["shop.Printer#owed(Office)"]
+
+
+def test_an_edit_to_lombok_config_makes_the_graph_stale(repo):
+    repo.write({"a/A.java": "import lombok.*; @Getter class A { int size; }", "lombok.config": ""})
+    assert repo.kg("extract").code == 0
+    repo.commit()
+    repo.write({"a/lombok.config": "lombok.accessors.fluent = true"})
+    assert (repo.kg("check").code, repo.kg("check", "--staged").code) == (1, 0)
+    repo.git("add", "-A")
+    assert repo.kg("hook", "check").code == 1
+    repo.write({"lombok.config": "lombok.accessors.fluent = true", "a/lombok.config": "config.stopBubbling = true"})
+    assert repo.kg("check").code == 0

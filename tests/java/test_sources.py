@@ -8,7 +8,6 @@ from kg_action.snapshot.limits import MOST_SOURCE_BYTES
 from tests.java.graphs import build, facts
 
 WESTERN = "class Café {\n  // Größe\n  void größe() {}\n  void go() {\n    größe();\n  }\n}\n"
-CHINESE = 'class 订单 {\n  // 计算总价\n  void 总价() {}\n  void go() {\n    String s = "乗"; 总价();\n  }\n}\n'
 FINE = "class Fine { void a() {} void b() { a(); } }"
 
 
@@ -16,17 +15,15 @@ FINE = "class Fine { void a() {} void b() { a(); } }"
     ("text", "saved"),
     [
         (WESTERN, codecs.BOM_UTF8 + WESTERN.encode()),
-        (WESTERN, WESTERN.encode("latin-1")),
+        (WESTERN, WESTERN.encode("utf-32")),
         (WESTERN, WESTERN.encode("utf-16")),
         (WESTERN, codecs.BOM_UTF16_BE + WESTERN.encode("utf-16-be")),
-        (WESTERN, WESTERN.encode("utf-16-le")),
         (WESTERN, WESTERN.replace("\n", "\r\n").encode()),
         (WESTERN, WESTERN.replace("\n", "\r").encode()),
         (WESTERN, WESTERN.encode() + b"\x1a"),
         (WESTERN, WESTERN.replace("// ", "// \0").replace("{}", '{ "\0".trim(); }').encode()),
-        (CHINESE, CHINESE.encode("gbk")),  # The second byte of 乗 is a backslash.
     ],
-    ids=["bom", "latin-1", "utf-16", "utf-16-be", "utf-16-no-bom", "crlf", "cr", "ctrl-z", "nul", "gbk"],
+    ids=["bom", "utf-32", "utf-16", "utf-16-be", "crlf", "cr", "ctrl-z", "nul"],
 )
 def test_the_encoding_changes_nothing(text, saved):
     built = build({"dépôt/A.java": saved})
@@ -43,9 +40,32 @@ def test_names_that_are_more_than_letters_are_imported():
     assert facts(files) == {"Main#go() -> दुकान.गाड़ी#go()"}
 
 
-def test_the_encoding_setting_decides_what_cannot_be_guessed():
-    source = "class Main { void 表示() {} void go() { 表示(); } }".encode("shift_jis")
-    assert facts({"Main.java": source, ".kg-action.toml": 'encoding = "shift_jis"'}) == {"Main#go() -> Main#表示()"}
+@pytest.mark.parametrize(
+    ("words", "encoding"),
+    [("Größe", "latin-1"), ("计算总价乗", "gbk"), ("Корзина", "cp1251"), ("表示する", "shift_jis"), ("주문", "euc-kr")],
+)
+def test_comments_in_any_encoding_keep_the_graph_and_names_get_a_warning(words, encoding):
+    commented = f"// {words}\n/* {words}*/ {FINE}"
+    built = build({"A.java": commented.encode(encoding)})
+    assert (built.text(), built.problems) == (build({"A.java": commented}).text(), {})
+
+    named = f"class A {{\n void {words}() {{}} void go() {{ {words}(); }} }}"
+    warnings = build({"A.java": named.encode(encoding)}).problems["A.java"]
+    assert [line for line, message in warnings if "`encoding`" in message] == [2]
+
+    # The setting does not apply to a file that is UTF-8, or that has a byte order mark.
+    for saved in (named.encode(encoding), named.encode(), named.encode("utf-16")):
+        built = build({"A.java": saved, ".kg-action.toml": f'encoding = "{encoding}"'})
+        assert (built.text(), built.problems) == (build({"A.java": named}).text(), {})
+
+
+def test_latin_1_names_keep_their_graph_without_the_setting():
+    assert build({"A.java": WESTERN.encode("latin-1")}).text() == build({"A.java": WESTERN}).text()
+
+
+def test_a_string_that_the_wrong_encoding_breaks_gets_the_warning():
+    source = 'class A { String s = "乗"; }'.encode("gbk")  # The second byte of 乗 is a backslash.
+    assert "`encoding`" in build({"A.java": source}).problems["A.java"][-1].message
 
 
 @pytest.mark.parametrize(

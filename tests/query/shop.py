@@ -99,11 +99,11 @@ public class Cart {
     "core/src/test/java/shop/CartTest.java": """package shop;
 
 class CartTest {
-    void totals() {
+    @org.junit.Test void totals() {
         helper();
     }
 
-    void defers() {
+    @org.junit.Test void defers() {
         new Cart().later(new Item("tea"));
     }
 

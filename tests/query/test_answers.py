@@ -14,7 +14,6 @@ def test_callers_of_one_overload(shop):
     assert text_of(shop, "callers", "Tax.rate(String)") == (
         "Tax#rate(String): 4 callers in 3 files (4 direct; 1 in tests).\n"
         "Declared at core/src/main/java/shop/Tax.java:6\n"
-        "No call of that name is unresolved.\n"
         "Direct:\n"
         "core/src/main/java/shop/\n"
         " Cart.java total:7,11 Line.cost:24\n"
@@ -28,7 +27,6 @@ def test_callers_through_supertypes_are_marked_and_a_super_call_is_not_one(shop)
     assert text_of(shop, "callers", "Gift.price") == (
         "Gift#price(): 2 callers in 1 file (2 through supertypes).\n"
         "Declared at core/src/main/java/shop/Gift.java:9\n"
-        "No call of that name is unresolved.\n"
         "Through Item#price(), which may dispatch to it:\n"
         "core/src/main/java/shop/\n"
         " Cart.java later/new-Runnable.run:17\n"
@@ -55,22 +53,24 @@ def test_filters_say_what_they_hide(shop, options, lines, hidden):
     assert f"The filter hides {hidden} more." in text
 
 
-def test_a_type_means_its_constructors_and_members(shop):
+def test_a_type_means_its_name_its_constructors_and_its_members(shop):
     answer = ask(shop, Request("callers", "Item"))
     assert {section.title: [row.node.name for row in section.rows] for section in answer.sections if section.rows} == {
+        "Names it": ["later", "Gift", "defers"],
         "Callers of <init>(String)": ["Gift", "defers"],
         "Callers of price()": ["run", "price"],
         "Through Priced#price(), which may dispatch to price()": ["total"],
     }
 
 
-@pytest.mark.parametrize("symbol", ["OwnerRepository.save", "OwnerRepository"])
-def test_a_member_inherited_from_a_library_has_callers(shop, symbol):
-    assert citations(text_of(shop, "callers", symbol)) == [("web/src/main/java/web/Owners.java", 9)]
+@pytest.mark.parametrize(("symbol", "lines"), [("OwnerRepository.save", [9]), ("OwnerRepository", [8, 9])])
+def test_a_member_inherited_from_a_library_has_callers(shop, symbol, lines):
+    assert citations(text_of(shop, "callers", symbol)) == [("web/src/main/java/web/Owners.java", n) for n in lines]
 
 
 def test_an_override_of_a_library_method_does_not_pass_for_dead_code(shop):
-    assert "It overrides a JDK or library method" in text_of(shop, "callers", "Item.toString")
+    assert "java.lang.Object" in text_of(shop, "callers", "Item.toString")
+    assert "0 callers" not in text_of(shop, "callers", "Item.toString")
     assert "It overrides" not in text_of(shop, "callers", "Item.price")
 
 
@@ -78,7 +78,6 @@ def test_callees(shop):
     assert text_of(shop, "callees", "Cart.total") == (
         "Cart#total(List): 2 callees in the project.\n"
         f"Declared at {CART}:6\n"
-        "No call of that name is unresolved.\n"
         "Callees, each at its declaration:\n"
         "core/src/main/java/shop/\n"
         " Priced.java\n"
@@ -107,8 +106,7 @@ def test_hierarchy(shop, symbol, expected):
 def test_impact_goes_through_dispatch_and_anonymous_classes_to_tests(shop):
     lines = text_of(shop, "impact", "Tax.rate(int)").split("\n")
     assert lines[0] == "Tax#rate(int): reached by 6 members and 2 tests, nearest first."
-    assert "reflection, framework wiring" in lines[2]
-    assert [line for line in lines[4:] if not line.endswith("/")] == [
+    assert [line for line in lines[2:] if not line.endswith("/")] == [
         "1 call away:",
         " Item.java price:8",
         "2 calls away:",
@@ -120,7 +118,7 @@ def test_impact_goes_through_dispatch_and_anonymous_classes_to_tests(shop):
         "Tests 4 calls away, with a path:",
         " CartTest.java",
         "  totals:5 > CartTest.helper > Cart.total > Item.price > Tax.rate",
-        "  defers:9 > Cart.later > Cart.later/new-Runnable.run > Item.price > Tax.rate",
+        "  defers:9[inferred] > Cart.later > Cart.later/new-Runnable.run > Item.price > Tax.rate",
     ]
     assert "Stopped at depth 2, with more callers beyond" in text_of(shop, "impact", "Tax.rate(int)", depth=2)
     assert "Stopped" not in text_of(shop, "impact", "Tax.rate(int)", depth=4)
@@ -147,19 +145,19 @@ def test_a_fixtures_overrides_are_not_tests(tmp_path):
                 public int hashCode() { return Job.size(); }
             }
             abstract class Base { abstract void counts(); }
-            class JobTest extends Base { void counts() { Job.size(); } }""",
+            class JobTest extends Base { @org.junit.Test void counts() { Job.size(); } }""",
     }
     sections = ask(view_in(tmp_path, files), Request("impact", "size")).sections
     assert [row.node.id for part in sections if part.kind == "tests" for row in part.rows] == ["JobTest#counts()"]
 
 
 def test_explore(shop):
-    assert text_of(shop, "explore", "Item.price").split("\n")[:10] == [
-        "method Item#price(): 3 callers in 2 files (2 direct, 1 through supertypes); 2 callees in the project.",
+    assert text_of(shop, "explore", "Item.price").split("\n")[:9] == [
+        "method Item#price(): 3 callers in 2 files (2 direct, 1 through supertypes);"
+        " 2 callees in the project, 1 implementation.",
         "Declared at core/src/main/java/shop/Item.java:7",
         "Signature: public int price()",
         "Blast radius: 5 members and 0 tests within 2 calls; impact lists these and those beyond.",
-        "No call of that name is unresolved.",
         "6 @Override",
         "7 public int price() {",
         '8     return Tax.rate("food") + Tax.rate(1);',
@@ -175,13 +173,19 @@ def test_explore_says_what_it_leaves_out(tmp_path):
 
 
 def test_every_answer_lists_unresolved_calls_and_names_what_was_not_read(tmp_path):
-    extra = {"Build.kt": "", "a/Spec.groovy": "", "build.gradle.kts": "", "Bad.java": "class Bad { void f( }"}
+    extra = {
+        "Build.kt": "Chime().ring()",
+        "Other.kt": "ring()",
+        "Bad.java": "class Bad { int ring = ; }",
+        "Worse.java": "class {",
+    }
     view = view_in(tmp_path, FILES | UNRESOLVED | extra)
-    for tool in TOOLS.values():
+    # The selection of tests follows unresolved calls, and so need not list them.
+    for tool in (tool for tool in TOOLS.values() if "symbol" in tool.parameters and tool.query != "tests"):
         for symbol in ("Chime.ring", "ring"):
             text = text_of(view, tool.query, symbol)
-            assert "1 unresolved call of that name" in text
-            assert "Not read: 1 Kotlin file, 1 Groovy file. Not fully parsed: Bad.java." in text
+            assert "1 unresolved use of that name" in text
+            assert [name for name in extra if name in text] == ["Build.kt", "Bad.java"]
             assert " Bell.java\n  unknown(Bell):5 ring: " in text
     assert "Calls it makes that are unresolved" in text_of(view, "callees", "Bell.unknown")
 

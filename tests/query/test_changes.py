@@ -3,7 +3,7 @@ import json
 import pytest
 
 from kg_action.indexer.builder import Builder
-from kg_action.query.changes import changed_members, find_changes
+from kg_action.query.changes import find_changes
 from tests.query.shop import CART, FILES, MAIN, view_in
 
 TAX, GIFT = MAIN + "Tax.java", MAIN + "Gift.java"
@@ -22,7 +22,7 @@ def edited(path, old, new):
         (edited(TAX, "\n", "\r\n"), {}),
         (edited(CART, '"line"', '"line // "'), {"shop.Cart.Line#cost()": "edited"}),
         (edited(GIFT, "@Override", "@Deprecated"), {"shop.Gift#price()": "edited"}),
-        (edited(TAX, "class Tax {", "class Tax {\n    static final int MAX = 1;"), {"shop.Tax": "edited"}),
+        (edited(TAX, "class Tax {", "class Tax {\n    static final int MAX = 1;"), {"shop.Tax#MAX": "added"}),
         (
             edited(TAX, "rate(int zone)", "rate(long zone)"),
             {"shop.Tax#rate(int)": "removed", "shop.Tax#rate(long)": "added", "shop.Item#price()": "rebound"},
@@ -33,8 +33,7 @@ def test_what_counts_as_a_change(tmp_path, edit, expected):
     builder = Builder(None, workers=1)
     base = view_in(tmp_path, FILES, builder)
     head = view_in(tmp_path, edit, builder, base)
-    assert {node.id: status for node, status in find_changes(base=base, head=head)} == expected
-    assert [node.id for node, _ in changed_members(base=base, head=head)].count("shop.Tax") == 0
+    assert {node.id: status for node, status, _ in find_changes(base=base, head=head)} == expected
 
 
 def test_impact_of_a_branch_covers_commits_and_the_work_tree_but_not_the_bases_own_progress(repo):

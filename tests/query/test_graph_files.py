@@ -5,9 +5,9 @@ import re
 import pytest
 
 from kg_action.errors import UserError
+from kg_action.index.graph_index import GraphIndex
 from kg_action.query.completeness import NO_SOURCES
 from kg_action.query.graph_file import parse_graph
-from kg_action.query.index import GraphIndex
 from kg_action.query.view import View
 from tests.query.shop import FILES, text_of
 from tests.support import kg
@@ -48,7 +48,7 @@ FOREIGN = {
 
 
 def view_from(content):
-    return View(GraphIndex(parse_graph(content, "g.json")))
+    return View(GraphIndex.of(parse_graph(content, "g.json")))
 
 
 @pytest.mark.parametrize(
@@ -69,7 +69,7 @@ def test_every_query_works_on_a_foreign_graph_saved_on_windows():
     view = view_from(codecs.BOM_UTF8 + json.dumps(FOREIGN, indent=1).replace("\n", "\r\n").encode())
     assert "1 implementation" in text_of(view, "hierarchy", "Payer")
     assert "1 caller" in text_of(view, "explore", "new Bank")
-    assert "(not in the graph)\n  Log.info(...)" in text_of(view, "callees", "close")
+    assert "(outside the project)\n  Log.info(...)" in text_of(view, "callees", "close")
     assert "reached by 1 member" in text_of(view, "impact", "Bank")
 
 
@@ -91,7 +91,8 @@ def test_our_two_forms_name_the_same_callers_as_the_sources(repo, tmp_path):
 
     def callers(symbol, *options):
         answer = json.loads(repo.kg("callers", symbol, "--json", *options).stdout)
-        return sorted((row["id"], row["file"]) for section in answer["sections"] for row in section["rows"])
+        calls = [section for section in answer["sections"] if section["kind"] in ("direct", "dispatch")]
+        return sorted((row["id"], row["file"]) for section in calls for row in section["rows"])
 
     for symbol in ("Item", "OwnerRepository.save"):
         expected = callers(symbol)

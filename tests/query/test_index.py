@@ -1,6 +1,6 @@
 import random
 
-from kg_action.indexer.builder import Builder
+from kg_action.indexer.builder import Build, Builder
 from kg_action.query.answer import as_json
 from kg_action.query.ask import ask
 from kg_action.query.request import Request
@@ -31,3 +31,22 @@ def test_a_derived_index_answers_as_a_new_one_and_leaves_the_old_one_alone(tmp_p
         assert answers(derived) == answers(view_in(tmp_path, builder=builder))
         assert answers(view) == before
         view = derived
+
+
+def test_a_question_reads_only_the_files_concerned(tmp_path, monkeypatch):
+    view = view_in(tmp_path, FILES | crowd(1, 40, 1))
+    read = set()
+    for reader in ("file_graphs", "reference_tables"):
+        real = getattr(Build, reader)
+        monkeypatch.setattr(Build, reader, lambda build, paths, real=real: read.update(paths) or real(build, paths))
+    answer = ask(view, Request("callers", "OwnerRepository.save"))
+    assert answer.totals["callers"] == 1
+    assert read == {answer.subject.file, *(row.node.file for section in answer.sections for row in section.rows)}
+
+
+def test_a_view_still_answers_after_other_builds_have_pushed_it_out_of_the_cache(tmp_path):
+    builder = Builder(None, workers=1)
+    expected, view = answers(view_in(tmp_path / "old", FILES)), view_in(tmp_path / "old", builder=builder)
+    for number in range(20):
+        view_in(tmp_path / "new", {"A.java": f"class A{number} {{}}"}, builder)
+    assert answers(view) == expected

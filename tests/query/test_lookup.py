@@ -1,7 +1,11 @@
+import shlex
+
 import pytest
 
+from kg_action.query.ask import ask
 from kg_action.query.lookup import look_up
 from kg_action.query.names import unique_name
+from kg_action.query.request import Request
 from tests.query.shop import CART, FILES, text_of, view_in
 
 RATE = "shop.Tax#rate(String)"
@@ -67,7 +71,6 @@ def test_nothing_is_found_by_guessing(shop, symbol):
 def test_overloads_are_listed_and_never_merged(shop):
     assert text_of(shop, "callers", "Tax.rate") == (
         "Tax.rate names 2 declarations. Ask again with one of them.\n"
-        "No call of that name is unresolved.\n"
         " Tax#rate(String) 4 direct callers core/src/main/java/shop/Tax.java:6\n"
         " Tax#rate(int) 1 direct caller core/src/main/java/shop/Tax.java:10"
     )
@@ -78,10 +81,6 @@ def test_a_miss_suggests_near_names_and_grep(shop, slip):
     text = text_of(shop, "callers", slip)
     assert f"Near names:\n Cart#total(List) 1 direct caller {CART}:6" in text
     assert "grep -rnwF" in text
-
-
-def test_a_library_method_is_explained(shop):
-    assert "JDK and library methods are not in the graph; 1 call" in text_of(shop, "callers", "String.length")
 
 
 def test_every_name_that_an_answer_offers_finds_its_declaration(tmp_path):
@@ -99,8 +98,69 @@ def test_every_name_that_an_answer_offers_finds_its_declaration(tmp_path):
         "other/Größe.java": "package other; class Größe { static { new Größe().mißt(); } void mißt() {} }",
     }
     view = view_in(tmp_path, FILES | twins)
-    for node in view.index.graph.nodes():
+    for node in view.index.whole_graph().nodes():
         assert look_up(view, unique_name(view.index, node.id)) == [node]
     assert len(look_up(view, "dup.Same.go")) == 2
     assert len(look_up(view, "Dates.at(Date)")) == 2
     assert len(look_up(view, "Dates.at(java.sql.Date)")) == 1
+
+
+DEPOT = """package yard;
+public class Depot {
+    static int[] table = load();
+    static int[] load() { return null; }
+    public static class Shelf {
+        void restock(String sku, int count) {}
+        void restock(long[] skus) {}
+    }
+    Depot(Shelf shelf) {}
+    void sweep() {
+        Runnable first = new Runnable() { public void run() {} };
+        Runnable second = new Runnable() {
+            public void run() {}
+        };
+    }
+}"""
+
+
+@pytest.mark.parametrize(
+    ("pasted", "meant"),
+    [
+        ("\tat yard.Depot$Shelf.restock(Depot.java:7)", ".Shelf#restock(long[])"),
+        ("at app//yard.Depot.sweep(Depot.java:11) ~[classes/:na]", "#sweep()"),
+        ("at depot@1.0/yard.Depot.sweep(Depot.java:999)", "#sweep()"),
+        ("yard.Depot$$SpringCGLIB$$0.sweep(<generated>)", "#sweep()"),
+        ("yard.Depot.lambda$sweep$3(Unknown Source)", "#sweep()"),
+        ("yard.Depot.lambda$sweep$3", "#sweep()"),
+        ("yard.Depot.<init>(Depot.java:9)", "#<init>(Shelf)"),
+        ("yard.Depot.<clinit>(Depot.java:3)", "#table="),
+        ("yard.Depot$2.run(Depot.java:13)", "#sweep()/new-Runnable~2#run()"),
+        ("yard.Depot$2", "#sweep()/new-Runnable~2"),
+        ("Depot$1.run", "#sweep()/new-Runnable#run()"),
+        ("yard/Depot$Shelf", ".Shelf"),
+        ("Lyard/Depot;", ""),
+        ("yard/Depot$Shelf.restock:(Ljava/lang/String;I)V", ".Shelf#restock(String,int)"),
+        ("yard.Depot$Shelf#restock([J)V", ".Shelf#restock(long[])"),
+        ('yard/Depot."<init>":(Lyard/Depot$Shelf;)V', "#<init>(Shelf)"),
+        ("Depot.table", "#table"),
+        ("Depot.java:3", "#table"),
+        ("Depot.table=", "#table="),
+    ],
+)
+def test_a_symbol_is_found_as_it_is_pasted(tmp_path, pasted, meant):
+    view = view_in(tmp_path, {"src/yard/Depot.java": DEPOT})
+    assert [node.id for node in look_up(view, pasted)] == ["yard.Depot" + meant]
+
+
+@pytest.mark.parametrize(
+    ("symbol", "searched"),
+    [
+        ("new Nowhere(int)", "Nowhere"),
+        ("at a.B.gone(B.java:3)", "gone"),
+        ("a/B.<init>(I)V", "B"),
+        ("it's-$HOME", "it's-$HOME"),
+    ],
+)
+def test_a_suggested_grep_searches_for_the_name_asked_about(shop, symbol, searched):
+    [note] = ask(shop, Request("callers", symbol)).notes
+    assert shlex.split(note.partition(": ")[2]) == ["grep", "-rnwF", "-e", searched, "."]

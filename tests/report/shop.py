@@ -62,7 +62,7 @@ public class Till {
 package shop;
 
 class CartTest {
-    void addsUp() {
+    @org.junit.Test void addsUp() {
         new Cart().total();
     }
 }

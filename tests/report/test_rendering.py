@@ -123,3 +123,10 @@ def test_manual_lists_every_field_and_block():
     fields = {field.name for data_class in classes for field in dataclasses.fields(data_class)}
     blocks = set(re.findall(r"{% block (\w+)", (PROJECT / "templates/comment.md.j2").read_text(encoding="utf-8")))
     assert (fields | blocks) - set(re.findall(r"`(\w+)`", MANUAL)) == set()
+
+
+def test_a_template_that_drops_the_savings_gets_no_token_table(branch, with_template):
+    branch.commit(LOG_SUM)
+    blocks = ("savings", "structure")
+    outputs = [with_template(f'{{% extends "kg-action" %}}{{% block {name} %}}{{% endblock %}}')[1] for name in blocks]
+    assert ["Who calls" in output for output in outputs] == [False, True]

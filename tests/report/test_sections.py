@@ -2,6 +2,7 @@
 
 import sys
 
+from tests.report.page import Page
 from tests.report.shop import (
     CART,
     CART_TEST,
@@ -29,7 +30,8 @@ def test_graph_changes(branch):
     assert (names(structure["added"]["types"]), names(structure["added"]["methods"])) == (["Audit"], ["Audit#run()"])
     assert [call["callee"]["name"] for call in structure["removed"]["calls"]["shown"]] == ["Money#round(long)"]
     assert [(new["source"], new["target"]) for new in structure["new_dependencies"]["shown"]] == [("shop", "shop.log")]
-    assert "calls +1 \N{MINUS SIGN}1, 1 new package dependency" in page.prose
+    assert "calls +1 \N{MINUS SIGN}1" in page.prose
+    assert page.line("shop → shop.log")
 
 
 def test_share_of_calls_resolved(branch):
@@ -51,13 +53,13 @@ def test_body_edits_have_a_blast_radius(branch):
     branch.commit((MONEY, "left + right", "right + left"), (MONEY, "/ 5 * 5", "/ 10 * 10"))
     page = branch.report()
     blast = branch.data["blast_radius"]
-    assert page.rows[-2:] == [
+    assert [row for row in page.rows if row[0].endswith("edited")] == [
         ["Money#add(long,long) edited", "3", "CartTest#addsUp()"],
         ["Money#round(long) edited", "1", "none"],
     ]
     assert names(blast["callers"]) == ["Cart#tax()", "Cart#total()", "Till#close(Cart)"]
     assert (names(blast["untested"]), names(blast["test_classes"])) == (["Money#round(long)"], ["CartTest"])
-    assert "2 changed methods, reached by 3 others and 1 test; no test reaches 1" in page.prose
+    assert "Money#round(long)" in page.line("No test reaches")
 
 
 def test_call_that_binds_to_a_new_overload_is_a_change(branch):
@@ -124,6 +126,7 @@ def test_demo_prints_the_comment():
     result = run([sys.executable, PROJECT / "examples/demo.py"])
     assert result.code == 0, result.stderr
     assert "graph.json is stale" in result.stderr
+    assert "POST /customers/{customer}/orders" in result.stderr and "@EventListener OrderPlaced" in result.stderr
     assert result.stdout.startswith("### ✅ `graph.json` is fresh\n")
-    assert "- `shop.order` → `shop.stock`" in result.stdout
-    assert "**No test reaches:** `Checkout#reserve(Cart,Warehouse)`" in result.stdout
+    assert Page(result.stdout).line("shop.order → shop.stock")
+    assert "Checkout#reserve(Cart,Warehouse), Coupon#amount(Cart)" in Page(result.stdout).line("No test reaches")

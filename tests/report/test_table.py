@@ -1,6 +1,9 @@
 """Both sides answer the base's questions, and the sums hold only what means the same on both."""
 
+import json
 import math
+import operator
+import re
 
 import pytest
 
@@ -60,7 +63,7 @@ def test_removed_question_is_marked_and_leaves_both_sums(branch):
 def test_renamed_question_names_its_successor(branch):
     branch.commit(*((path, "add(", "plus(") for path in (MONEY, CART, TILL)))
     page = branch.report()
-    assert page.row("Money#add")[0] == "Money#add(long,long) renamed → Money#plus(long,long)"
+    assert "Money#add(long,long) renamed → Money#plus(long,long)" in [row[0] for row in page.rows]
     assert branch.data["savings"]["aggregate"]["questions"] == 3
 
 
@@ -78,11 +81,70 @@ def test_answer_that_fails_its_check_is_marked_and_saves_nothing(branch, monkeyp
     assert page.row("Reading the files")[4].startswith("0.0%")
 
 
-def test_long_names_leave_room_for_the_figures(branch):
-    name = "ConfigurableApplicationContextInitializer"
-    source = f"class {name} {{ void load(String first, String second) {{ load(first, second); }} }}"
-    branch.commit(files={f"src/main/java/{name}.java": source})
-    assert branch.report().row("Configurable")[0] == "ConfigurableApplicationContex…#load(…) new"
+def test_filler_comments_are_a_cost_and_their_file_is_named(branch):
+    branch.commit((TILL, "public class", "// Filler, filler, filler.\n" * 300 + "public class"))
+
+    page = branch.report()
+
+    [move] = [each for each in branch.data["savings"]["moves"]["shown"] if each["measure"] == "whole_files"]
+    assert [cause["symbol"]["path"] for cause in move["causes"]["shown"]] == [TILL]
+    assert move["tokens"] > 2000 and page.row("Reading the files")[3] == f"+{move['tokens']:,}"
+    assert page.line("Till.java")
+    # The multiple has risen, and no signed figure stands beside any multiple.
+    assert not re.search(r"\N{MULTIPLICATION SIGN} *[+\N{MINUS SIGN}]", page.prose)
+
+
+def test_a_question_that_is_most_of_the_sum_is_named_here_and_by_bench(branch):
+    big = "package shop;\nclass Big { void go() { shop.log.Log.note(1); } }\n" + "// Generated.\n" * 9000
+    base = branch.commit(files={"src/main/java/shop/Big.java": big})
+
+    page = branch.report(base=base)
+
+    dominant = branch.data["savings"]["dominant"]
+    assert (dominant["symbol"]["name"], dominant["percent"] > 90) == ("Log#note(long)", True)
+    assert "Log#note(long)" in page.line("median")
+    assert page.row("Reading the files")[5] == figures.multiple(
+        branch.data["savings"]["aggregate"]["median_whole_files"]
+    )
+    notes = json.loads(branch.repo.kg("bench", "--json").stdout)["notes"]
+    assert any("Log#note(long)" in note and f"{dominant['percent']:.0f}%" in note for note in notes)
+
+
+def test_the_cost_of_this_change_is_that_of_real_answers_and_real_grep(branch):
+    branch.commit(
+        (MONEY, "public class Money {", "public class Money {\n    static final int STEP = 5;"),
+        (MONEY, "/ 5 * 5", "/ STEP"),
+    )
+
+    page = branch.report()
+
+    own = branch.data["savings"]["this_change"]
+    answers = [branch.repo.kg("callers", symbol).stdout.removesuffix("\n") for symbol in ("Money.STEP", "Money.round")]
+    greps = [
+        branch.repo.git("grep", "-nE", pattern, "--", "*.java") + "\n" for pattern in (r"\bSTEP\b", r"\bround *\(")
+    ]
+    graph, lines = ([math.ceil(len(text) / 4) for text in texts] for texts in (answers, greps))
+    assert (own["measured"], own["graph_tokens"], own["grep_lines"]["baseline_tokens"]) == (2, sum(graph), sum(lines))
+    assert own["losses"]["total"] == sum(map(operator.gt, graph, lines))
+    assert str(sum(graph)) in page.line("what this change touched")
+
+
+def test_names_keep_what_tells_them_apart(branch):
+    name = "DefaultIotHubServiceImplementation"
+    members = [
+        "registerDeviceInstallation(String a)",
+        "registerDeviceInstallation(int a)",
+        "registerDeviceInstaller(int a)",
+    ]
+    source = "package {};\nclass " + name + " {{\n" + "".join(f"void {each} {{{{ }}}}\n" for each in members) + "}}"
+    files = {f"{module}/src/main/java/{name}.java": source.format(module) for module in ("hub", "edge")}
+    base = branch.commit(files=files)
+    branch.commit(files={path: text.replace("{ }", "{ int n; }") for path, text in files.items()})
+
+    cells = [row[0] for row in branch.report(base=base).rows if row[0].endswith("edited")]
+
+    assert len(set(cells)) == 6
+    assert f"{name}#registerDeviceInstaller(…) in hub edited" in cells
 
 
 def test_base_without_java_leaves_the_choice_to_the_head(branch):

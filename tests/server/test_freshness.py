@@ -1,5 +1,6 @@
 """Whatever changes on disk, the next answer shows it; and while nothing does, git is not run."""
 
+import gc
 import os
 import subprocess
 import time
@@ -94,8 +95,12 @@ def test_what_decides_which_files_count(repo, ask):
         (lambda: repo.git("add", "-f", "gen/Made.java"), "Made.java go", True),
         (lambda: repo.write({"gen/Made.java": caller("Made").replace("go", "went")}), "Made.java went", True),
         (lambda: repo.write({"gen/Also.java": caller("Also"), ".gitignore": ""}), "Also.java", True),
-        (lambda: repo.write({".kg-action.toml": 'exclude = ["gen"]'}), "Not read: 2 excluded Java files", True),
-        (lambda: repo.write({"Script.kt": ""}), "1 Kotlin file", True),
+        (
+            lambda: repo.write({".kg-action.toml": 'exclude = ["gen"]'}),
+            "not read names it: gen/Also.java, gen/Made.java",
+            True,
+        ),
+        (lambda: repo.write({"Script.kt": "Bell.ring()"}), "Script.kt", True),
         (lambda: repo.write({".kg-action.toml": "exclud = []"}), "error: unknown setting", True),
     ]
     for change, sign, is_shown in steps:
@@ -166,3 +171,17 @@ def test_configuration_that_is_included_and_attributes_outside_the_sources(repo,
     assert "Three.java go" not in ask(repo.root, settled=True)
     repo.write({".git/info/attributes": "Three.java working-tree-encoding=IBM037\n"})
     assert "Three.java go" in ask(repo.root)
+
+
+def test_edits_leave_no_garbage_behind(tmp_path):
+    write_files(tmp_path, TARGET | {f"src/C{number}.java": caller(f"C{number}") for number in range(40)})
+    session = Session(Workspace(str(tmp_path), None, lambda project: Builder(None, workers=1)))
+    frozen = []
+    try:
+        for number in range(12):
+            write_files(tmp_path, {"src/Edit.java": caller(f"Edit{number}")})
+            assert f"Edit{number}" in session.call("graph_callers", {"symbol": "ring"}).result().text
+            frozen.append(gc.get_freeze_count())
+    finally:
+        gc.unfreeze()
+    assert frozen[-1] - frozen[3] < 8 * 100, "each edit should keep little more than its own cached values"

@@ -27,7 +27,8 @@ def test_a_client_gets_the_tools_that_the_benchmark_counts_and_the_text_that_the
             sent = json.dumps(tools, separators=(",", ":")) + client.instructions
             assert len(sent.encode()) == standing_bytes()
             for name, tool in TOOLS.items():
-                assert await call(client, name, symbol="Item.price") + "\n" == repo.kg(tool.query, "Item.price").stdout
+                asked = {"symbol": "Item.price"} if "symbol" in tool.parameters else {}
+                assert await call(client, name, **asked) + "\n" == repo.kg(tool.query, *asked.values()).stdout
             assert await call(client, "graph_impact", base="HEAD") + "\n" == repo.kg("impact", "--base", "HEAD").stdout
 
             assert (await call(client, "graph_callers")).startswith("error: no symbol was given\nhint: ")
@@ -60,8 +61,8 @@ def test_the_tool_list_on_the_wire_is_small_and_the_server_ends_with_its_input(t
         send(id=2, method="tools/list")
         line = server.stdout.readline()
     assert server.returncode == 0
-    assert len(json.loads(line)["result"]["tools"]) == 5
-    assert len(line) <= 2500
+    assert len(json.loads(line)["result"]["tools"]) == len(TOOLS)
+    assert len(line) <= 3500
 
 
 @pytest.mark.skipif(os.name == "nt", reason="holds git up with a shell script")
@@ -77,7 +78,7 @@ def test_the_handshake_does_not_wait_for_the_build(repo, tmp_path, monkeypatch):
         async with connect("--repo", repo.root) as client:
             answer = asyncio.create_task(call(client, "graph_callers", symbol="Cart.total"))
             await asyncio.sleep(0.2)
-            assert len((await client.list_tools()).tools) == 5
+            assert len((await client.list_tools()).tools) == len(TOOLS)
             assert not answer.done()
             release.touch()
             assert "1 caller" in await answer

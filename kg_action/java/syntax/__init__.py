@@ -1,1 +1,4 @@
-"""Source bytes -> plain data. A file's summary depends on that file alone."""
+"""Turn the bytes of one Java file into a typed syntax tree. `reader.read_source` is the way in.
+
+Invariant: a file's tree depends on that file alone.
+"""

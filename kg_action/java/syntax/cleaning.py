@@ -1,50 +1,48 @@
-"""Rewrite source text into what the grammar reads well. Every line keeps its number."""
+"""Reduce a file's text to its code, before the parser sees it. Every line keeps its number."""
 
 import re
 
-# Stand-ins that are legal in an identifier, and that no Java programmer writes.
-DOT = "$$dot$$"
-CONSTRUCTOR_CALL_SUFFIX = "$$call"
-
 _COMMENT_OR_LITERAL = re.compile(
-    r"""/(?:/[^\n]*+|\*(?:[^*]*+\*++(?:[^/*][^*]*+\*++)*+/|.*))"""
+    r"""/(?:/[^\r\n]*+|\*(?:[^*]*+\*++(?:[^/*][^*]*+\*++)*+/|.*))"""
     r'''|"(?:""(?:[^"\\]++|\\.|"(?!""))*+(?:""")?|(?:[^"\\\n]++|\\[^\n])*+"?)'''
     r"""|'(?:[^'\\\n]|\\[^\n]){1,16}+'""",
     re.DOTALL,
 )
-_UNICODE_ESCAPES = re.compile(r"(?:\\u+[0-9a-fA-F]{4})+")
+_UNICODE_ESCAPES = re.compile(r"\\\\|(?:\\u+[0-9a-fA-F]{4})+")
 _CONFLICT_MARKER = re.compile(r"([<|=>])\1{6}(?: |$)")
 
-_ANNOTATION = r"@[\w.$]++(?:\s*+\([^()]*+\))?\s*+"
-_MISPLACED_ANNOTATIONS = re.compile(rf"(?P<bar>\|\s*+)?(?:{_ANNOTATION})++(?P<dots>\.\.\.)?")
-_FINAL_IN_PATTERN = re.compile(r"((?:\bcase|[(,])\s*+)final\b")
-_CONSTRUCTOR_CALL = re.compile(r"\b(super|this)(?=\s*+\()")
-_PATTERN_START = re.compile(r"\b(?:case|instanceof)\s")
-_PATTERN_TOKEN = re.compile(r"\s*+(->|[\w$]++(?:\s*+\.\s*+[\w$]++)*+|.)", re.DOTALL)
 
+def code_and_literals(text: str) -> tuple[str, list[str]]:
+    """Drop the comments, and replace each string or character literal with its number in the list that is returned.
 
-def without_comments(text: str, *, keep_words: bool) -> str:
-    """Drop comments and empty the literals, so that no child of a node is a comment and the parser has less to read."""
+    No child of a node is then a comment, and the parser has less to read.
+    """
+    literals: list[str] = []
 
     def blank(match: re.Match[str]) -> str:
         found = match[0]
-        if found[0] == "/":
-            return "\n" * found.count("\n") or " "
-        if found[0] == "'":
-            return "'c'"
-        return found if keep_words and found[1:-1].isidentifier() else '""' + "\n" * found.count("\n")
+        quote, line_ends = found[0], "\n" * found.count("\n")
+        if quote == "/":
+            return line_ends or " "
+        literals.append(found)
+        return f"{quote}{len(literals) - 1}{quote}{line_ends}"
 
-    text = _COMMENT_OR_LITERAL.sub(blank, text)
-    return _UNICODE_ESCAPES.sub(_unescape, text) if "\\u" in text else text
+    # An escape can stand for any character, even a quote, so escapes come first (JLS 3.3).
+    code = _COMMENT_OR_LITERAL.sub(blank, _UNICODE_ESCAPES.sub(_unescape, text) if "\\u" in text else text)
+    # Java ignores invisible formatting characters in a name (JLS 3.8).
+    return code if code.isascii() else re.sub("[\xad\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufeff]", "", code), literals
 
 
 def _unescape(match: re.Match[str]) -> str:
+    if match[0] == "\\\\":
+        return match[0]  # An escaped backslash starts no Unicode escape.
     units = bytes.fromhex(match[0].replace("\\", "").replace("u", ""))
-    return units.decode("utf-16-be", "replace").replace("\n", " ")
+    # An escaped line end closes a comment, but editors show no new line there. The parser counts only LF.
+    return units.decode("utf-16-be", "replace").replace("\n", "\r")
 
 
 def our_side_of_conflicts(text: str) -> tuple[str, int | None]:
-    """The text with only the first side of each merge conflict, and the line of the first marker."""
+    """Return the text with only the first side of each merge conflict, and the line of the first marker."""
     if "<<<<<<<" not in text:
         return text, None
     lines = text.split("\n")
@@ -62,46 +60,6 @@ def our_side_of_conflicts(text: str) -> tuple[str, int | None]:
     return "\n".join(lines), first
 
 
-def around_grammar_gaps(text: str) -> str:
-    """Spell valid Java that tree-sitter-java rejects in a way that it accepts. Takes text without comments."""
-    text = text.replace("\0", " ").replace("\x1a", " ")
-    text = _MISPLACED_ANNOTATIONS.sub(_drop_misplaced, text)
-    text = _FINAL_IN_PATTERN.sub(r"\1", text)
-    text = _CONSTRUCTOR_CALL.sub(rf"\1{CONSTRUCTOR_CALL_SUFFIX}", text)
-    pieces, position = [], 0
-    while start := _PATTERN_START.search(text, position):
-        pattern, end = _simplified_pattern(text, start.end(), in_case=start[0].startswith("case"))
-        pieces += [text[position : start.end()], pattern]
-        position = end
-    return "".join([*pieces, text[position:]])
-
-
-def _drop_misplaced(match: re.Match[str]) -> str:
-    if not match["bar"] and not match["dots"]:
-        return match[0]
-    return ("| " if match["bar"] else "") + "\n" * match[0].count("\n") + (match["dots"] or "")
-
-
-def _simplified_pattern(text: str, position: int, *, in_case: bool) -> tuple[str, int]:
-    """A pattern with unqualified record names and no alternatives (those bind nothing), and where it ends."""
-    pieces: list[str] = []
-    depth, dropping = 0, False
-    while match := _PATTERN_TOKEN.match(text, position):
-        token = match[1]
-        if token in ";{}" or (depth == 0 and (token in ("->", "when") or token in "):?&|=!>")):
-            break
-        if token == "," and depth == 0:
-            if not in_case:
-                break
-            dropping = True
-        depth += (token in "(<") - (token in ")>")
-        if token == "(" and pieces:
-            pieces[-1] = "\n" * pieces[-1].count("\n") + " " + "".join(pieces[-1].split()).replace(".", DOT)
-        pieces.append("\n" * match[0].count("\n") if dropping else match[0])
-        position = match.end()
-    return "".join(pieces), position
-
-
-def with_braces_closed(text: str) -> str:
-    """A file cut short still yields its classes once their braces are closed."""
-    return text + "}" * max(0, text.count("{") - text.count("}"))
+def with_braces_closed(code: str) -> str:
+    """Close the open braces, so that a file that was cut short still yields its classes."""
+    return code + "}" * max(0, code.count("{") - code.count("}"))

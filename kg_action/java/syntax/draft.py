@@ -1,79 +1,129 @@
-"""A class while its members are gathered: first the written ones, then Lombok's, then the compiler's."""
+"""Gather the members of a class: first the written ones, then Lombok's, then the compiler's."""
 
-from kg_action.java.syntax import model as m
-from kg_action.java.syntax.model import ClassDecl, FieldDecl, MethodDecl, Packed, Span, TypeRef
+from collections.abc import Sequence
+
+from kg_action.graph.references import READS, WRITES
+from kg_action.java.syntax import tree
+from kg_action.java.syntax.flags import IMPLICIT, PUBLIC, STATIC, VARARGS
+
+STRING = tree.NamedType("java.lang.String")
 
 
 class ClassDraft:
     def __init__(
-        self, name: str, kind: str, flags: int, span: Span, type_parameters: tuple[m.TypeParameter, ...] = ()
+        self, name: str, kind: str, flags: int, span: tree.Span, type_parameters: tuple[tree.TypeParameter, ...] = ()
     ) -> None:
         self.name = name
         self.kind = kind
         self.flags = flags
         self.span = span
         self.type_parameters = type_parameters
-        self.superclass: TypeRef | None = None
-        self.interfaces: tuple[TypeRef, ...] = ()
-        self.annotations: m.Annotations = {}
-        self.fields: list[FieldDecl] = []
-        self.methods: list[MethodDecl] = []
+        self.superclass: tree.Type | None = None
+        self.interfaces: tuple[tree.Type, ...] = ()
+        self.permits: tuple[tree.Type, ...] = ()
+        self.annotations: tuple[tree.Annotation, ...] = ()
+        self.fields: list[tree.FieldDeclaration] = []
+        self.blocks: list[tree.InitializerBlock] = []
+        self.methods: list[tree.MethodDeclaration] = []
         self.classes: list[ClassDraft] = []
         self.is_variable_arity_record = False
+        self.has_constructor = False
+        self._names_and_arities: set[tuple[str, int]] = set()
 
     @property
-    def own_type(self) -> TypeRef:
-        variables = tuple(name for name, _ in self.type_parameters)
-        return (m.GENERIC, self.name, variables, None) if variables else self.name
+    def own_type(self) -> tree.NamedType:
+        return tree.NamedType(self.name, tuple(tree.NamedType(each.name) for each in self.type_parameters) or None)
 
     @property
-    def instance_fields(self) -> list[FieldDecl]:
-        return [each for each in self.fields if each.name and not each.flags & m.STATIC]
+    def instance_fields(self) -> list[tree.FieldDeclaration]:
+        return [each for each in self.fields if not each.flags & STATIC]
 
-    def declares(self, name: str, arity: int | None = None) -> bool:
-        return any(each.name == name and arity in (None, len(each.parameter_types)) for each in self.methods)
+    def declares(self, name: str, arity: int) -> bool:
+        return (name, arity) in self._names_and_arities
+
+    def add_method(self, method: tree.MethodDeclaration) -> None:
+        self.methods.append(method)
+        self._names_and_arities.add((method.name, len(method.parameters)))
+        self.has_constructor |= method.name == tree.CONSTRUCTOR
 
     def add_implicit(
         self,
         name: str,
-        returns: TypeRef,
-        parameters: tuple[TypeRef, ...] = (),
+        returns: tree.Type,
+        parameter_types: Sequence[tree.Type] = (),
         *,
-        flags: int = m.PUBLIC,
+        flags: int = PUBLIC,
         line: int = 0,
-        type_parameters: tuple[m.TypeParameter, ...] = (),
+        type_parameters: tuple[tree.TypeParameter, ...] = (),
+        effects: Sequence[tree.Effect] = (),
     ) -> None:
-        span = (line or self.span[0],) * 3
-        self.methods.append(MethodDecl(name, flags | m.IMPLICIT, type_parameters, parameters, returns, (), span))
-
-    def pack(self) -> Packed:
-        self._add_compiler_members()
-        return tuple(
-            ClassDecl(
-                self.name,
-                self.kind,
-                self.flags,
-                self.type_parameters,
-                self.superclass,
-                self.interfaces,
-                tuple(map(tuple, self.fields)),
-                tuple(map(tuple, self.methods)),
-                tuple([nested.pack() for nested in self.classes]),
-                self.span,
+        line = line or self.span.line
+        parameters, span = tuple(map(tree.Parameter, parameter_types)), tree.Span(line, line, line)
+        self.add_method(
+            tree.MethodDeclaration(
+                name, flags | IMPLICIT, type_parameters, parameters, returns, span, effects=tuple(effects)
             )
         )
 
+    def nested_class(
+        self, name: str, kind: str = "class", generic: tuple[tree.TypeParameter, ...] = ()
+    ) -> "ClassDraft":
+        """Return the member class of that name, adding an implicit one if none is written."""
+        for nested in self.classes:
+            if nested.name == name:
+                return nested
+        line = self.span.line
+        self.classes.append(ClassDraft(name, kind, PUBLIC | STATIC | IMPLICIT, tree.Span(line, line, line), generic))
+        return self.classes[-1]
+
+    def declaration(self) -> tree.ClassDeclaration:
+        self._add_compiler_members()
+        return tree.ClassDeclaration(
+            self.name,
+            self.kind,
+            self.flags,
+            self.type_parameters,
+            self.superclass,
+            self.interfaces,
+            tuple(self.fields),
+            tuple(self.methods),
+            tuple([nested.declaration() for nested in self.classes]),
+            self.span,
+            self.annotations,
+            tuple(self.blocks),
+            self.permits,
+        )
+
     def _add_compiler_members(self) -> None:
-        """JLS 8.8.9, 8.9.3 and 8.10.3. A record's canonical constructor is dropped later if one is written."""
+        """Add the members of JLS 8.8.9, 8.9.3 and 8.10.3."""
         if self.kind == "record":
+            # Telling whether this constructor is also written takes resolved types, so it is dropped later if it is.
             components = self.instance_fields
-            flags = m.PUBLIC | (m.VARARGS if self.is_variable_arity_record else 0)
-            self.add_implicit(m.CONSTRUCTOR, "void", tuple(each.type for each in components), flags=flags)
+            flags = PUBLIC | (VARARGS if self.is_variable_arity_record else 0)
+            self.add_implicit(
+                tree.CONSTRUCTOR,
+                tree.VOID,
+                [each.type for each in components],
+                flags=flags,
+                effects=writing(components),
+            )
             for component in components:
                 if not self.declares(component.name, 0):
-                    self.add_implicit(component.name, component.type, line=component.span[0])
-        elif self.name and self.kind in ("class", "enum") and not self.declares(m.CONSTRUCTOR):
-            self.add_implicit(m.CONSTRUCTOR, "void")
+                    self.add_implicit(
+                        component.name,
+                        component.type,
+                        line=component.span.line,
+                        effects=[tree.Effect(READS, component.name)],
+                    )
+        elif self.name and self.kind in ("class", "enum") and not self.has_constructor:
+            self.add_implicit(tree.CONSTRUCTOR, tree.VOID)
         if self.kind == "enum":
-            self.add_implicit("values", (m.ARRAY, self.name), flags=m.PUBLIC | m.STATIC)
-            self.add_implicit("valueOf", self.name, ("java.lang.String",), flags=m.PUBLIC | m.STATIC)
+            enum = tree.NamedType(self.name)
+            # Only a constant has the enum's type without writing it.
+            reads = [tree.Effect(READS, each.name) for each in self.fields if each.type == enum]
+            self.add_implicit("values", tree.ArrayType(enum), flags=PUBLIC | STATIC, effects=reads)
+            self.add_implicit("valueOf", enum, [STRING], flags=PUBLIC | STATIC, effects=reads)
+
+
+def writing(fields: Sequence[tree.FieldDeclaration]) -> tuple[tree.Effect, ...]:
+    return tuple([tree.Effect(WRITES, field.name) for field in fields])

@@ -1,4 +1,4 @@
-"""Whether a statement can complete normally (JLS 14.22). Lambda shapes and pattern variables depend on it."""
+"""Decide whether a statement can complete normally (JLS 14.22). Lambda shapes and pattern variables depend on it."""
 
 from tree_sitter import Node
 

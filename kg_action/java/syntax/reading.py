@@ -1,12 +1,14 @@
-"""The state of reading one file."""
+"""The state of reading one file, and helpers for tree-sitter's nodes."""
 
-from sys import intern
+from collections.abc import Sequence
 
 from tree_sitter import Node
 
-from kg_action.java.syntax.model import Span, Statement
+from kg_action.java.syntax.grammar_gaps import restored_name
+from kg_action.java.syntax.lombok.config import Config
+from kg_action.java.syntax.tree import Span, Statement
 
-# With four tuples a level at most, this stays within marshal's depth on every platform.
+# The reader and the walk recurse once for each level, and their stack must hold that on every platform.
 MAX_NESTING = 200
 
 
@@ -19,37 +21,49 @@ class MissingPart(Exception):
     """A syntax error left a node without a child that it needs."""
 
 
-# What reading a node raises when a syntax error has bent it out of shape.
+# Reading a node raises one of these when a syntax error has bent it out of shape.
 MALFORMED = (MissingPart, IndexError, ValueError)
 
 
 class Reading:
-    __slots__ = ("bodies", "depth", "patterns", "returns", "source", "uses_lombok")
+    __slots__ = ("bodies", "depth", "literals", "lombok", "patterns", "returns", "source")
 
-    def __init__(self, source: bytes, *, uses_lombok: bool) -> None:
+    def __init__(self, source: bytes, literals: Sequence[str], lombok: Config | None) -> None:
         self.source = source
-        self.uses_lombok = uses_lombok
+        self.literals = literals
+        self.lombok = lombok  # A file that does not use Lombok has no configuration.
         self.bodies: list[Statement] = []
         self.depth = 0
-        self.patterns = 0  # How many have been read, so that flow is analysed only where a variable depends on it.
-        self.returns: list[bool] = []  # Whether each `return` of the current lambda has a value.
+        self.patterns = 0  # Patterns are counted, so that flow is analysed only where a variable depends on it.
+        self.returns: list[bool] = []  # This says, for each `return` of the current lambda, whether it has a value.
 
     def text(self, node: Node) -> str:
         # The parser invents an empty node for a name that is missing.
-        return intern(self.source[node.start_byte : node.end_byte].decode() or "_")
+        return self.source[node.start_byte : node.end_byte].decode() or "_"
 
     def dotted(self, node: Node) -> str:
-        return intern("".join(self.text(node).split()))
+        return "".join(self.text(node).split())
+
+    def literal(self, node: Node) -> str:
+        """Return a string or character literal as it was written. The parser sees only its number in quotes."""
+        return self.literals[int(self.source[node.start_byte + 1 : node.end_byte - 1])]
 
     def add_body(self, body: Statement) -> int:
         self.bodies.append(body)
         return len(self.bodies) - 1
 
     def descend(self, node: Node) -> None:
-        """The caller lowers `depth` again when it is done with the node."""
+        """Count one more level of nesting. The caller lowers `depth` again when it is done with the node."""
         self.depth += 1
         if self.depth > MAX_NESTING:
             raise TooDeep(node)
+
+
+class RespeltReading(Reading):
+    """This reads code that was respelt around the grammar's gaps."""
+
+    def text(self, node: Node) -> str:
+        return restored_name(super().text(node))
 
 
 def field(node: Node, name: str) -> Node:
@@ -71,4 +85,4 @@ def line_of(node: Node) -> int:
 
 
 def span_of(node: Node, name: Node) -> Span:
-    return name.start_point[0] + 1, node.start_point[0] + 1, node.end_point[0] + 1
+    return Span(name.start_point[0] + 1, node.start_point[0] + 1, node.end_point[0] + 1)

@@ -1,15 +1,12 @@
-"""Read statements (JLS 14), keeping only what scopes and calls depend on."""
+"""Read statements (JLS 14), keeping their names and what the scope of a variable depends on."""
 
 from collections.abc import Callable, Iterable
 
 from tree_sitter import Node
 
-from kg_action.java.syntax import declarations, expressions
-from kg_action.java.syntax import model as m
+from kg_action.java.syntax import declarations, expressions, modifiers, tree, written_types
 from kg_action.java.syntax.flow import completes_normally
-from kg_action.java.syntax.model import Expression, Statement
-from kg_action.java.syntax.reading import MALFORMED, Reading, child_of_type, field
-from kg_action.java.syntax.type_refs import read_pattern, read_type, read_types, with_dimensions
+from kg_action.java.syntax.reading import MALFORMED, Reading, child_of_type, field, line_of
 
 TYPE_DECLARATIONS = {
     "class_declaration": "class",
@@ -18,9 +15,10 @@ TYPE_DECLARATIONS = {
     "record_declaration": "record",
     "annotation_type_declaration": "annotation",
 }
+_LOMBOK_VAR = ("val", "lombok.val", "lombok.var")
 
 
-def read_statement(reading: Reading, node: Node) -> Statement:
+def read_statement(reading: Reading, node: Node) -> tree.Statement:
     kind = node.type
     if kind == "expression_statement":
         return expressions.read_expression(reading, node.named_children[0])
@@ -33,123 +31,141 @@ def read_statement(reading: Reading, node: Node) -> Statement:
     return statement
 
 
-def read_statements(reading: Reading, nodes: Iterable[Node]) -> list[Statement]:
-    """A statement that a syntax error has made unreadable is left out; its neighbours stay."""
-    statements = []
+def read_statements(reading: Reading, nodes: Iterable[Node]) -> tuple[tree.Statement, ...]:
+    """Read each statement, leaving out only those that a syntax error has made unreadable."""
+    statements: list[tree.Statement] = []
     depth = reading.depth
     for node in nodes:
         try:
             if node.type == "local_variable_declaration":
-                statements += _locals(reading, node)
+                statements += _variables(reading, node, node.children_by_field_name("declarator"))
             else:
                 statements.append(read_statement(reading, node))
         except MALFORMED:
             if not node.has_error:
                 raise
             reading.depth = depth
-    return statements
+    return tuple(statements)
 
 
-def read_switch(reading: Reading, node: Node) -> Expression:
-    cases = []
-    for case in field(node, "body").named_children:
-        parts = case.named_children
-        labels = [piece for part in parts if part.type == "switch_label" for piece in part.named_children]
-        pattern = next((read_pattern(reading, label) for label in labels if label.type == "pattern"), None)
-        guards = [label.named_children[0] for label in labels if label.type == "guard"]
-        guard = expressions.read_expression(reading, guards[0]) if guards else None
-        body = read_statements(reading, [part for part in parts if part.type != "switch_label"])
-        is_value = case.type == "switch_rule" and parts[-1].type == "expression_statement"
-        cases.append((pattern, guard, tuple(body[-1:] if is_value else body), is_value))
-    return (m.SWITCH, expressions.read_expression(reading, field(node, "condition")), tuple(cases))
+def read_switch(reading: Reading, node: Node) -> tree.Switch:
+    cases = tuple([_case(reading, case) for case in field(node, "body").named_children])
+    return tree.Switch(expressions.read_expression(reading, field(node, "condition")), cases)
 
 
-def _block(reading: Reading, node: Node) -> Statement:
-    return (m.BLOCK, tuple(read_statements(reading, node.named_children)))
+def _case(reading: Reading, node: Node) -> tree.Case:
+    parts = node.named_children
+    constants, patterns, guard = [], [], None
+    for label in (piece for part in parts if part.type == "switch_label" for piece in part.named_children):
+        if label.type == "pattern":
+            patterns.append(written_types.read_pattern(reading, label))
+        elif label.type == "guard":
+            guard = expressions.read_expression(reading, label.named_children[0])
+        else:
+            constants.append(expressions.read_expression(reading, label))
+    if node.type == "switch_rule" and parts[-1].type == "expression_statement":
+        value = expressions.read_expression(reading, parts[-1].named_children[0])
+        return tree.Case((), tuple(constants), value, tuple(patterns), guard)
+    body = read_statements(reading, [part for part in parts if part.type != "switch_label"])
+    return tree.Case(body, tuple(constants), None, tuple(patterns), guard)
 
 
-def _locals(reading: Reading, node: Node) -> list[Statement]:
-    written = read_type(reading, field(node, "type"))
-    return [_variable(reading, declarator, written) for declarator in node.children_by_field_name("declarator")]
+def _block(reading: Reading, node: Node) -> tree.Statement:
+    return tree.Block(read_statements(reading, node.named_children))
 
 
-def _variable(reading: Reading, declarator: Node, written: m.TypeRef) -> Statement:
-    return (
-        m.LOCAL,
-        _declared_type(reading, declarator, written),
-        reading.text(field(declarator, "name")),
-        expressions.read_optional(reading, declarator.child_by_field_name("value")),
-    )
+def _variables(reading: Reading, declaration: Node, declarators: list[Node]) -> list[tree.LocalVariable]:
+    written = written_types.read_type(reading, field(declaration, "type"))
+    _, annotations = modifiers.read_modifiers(reading, declaration)
+    return [
+        tree.LocalVariable(
+            _declared_type(reading, declarator, written),
+            reading.text(field(declarator, "name")),
+            expressions.read_optional(reading, declarator.child_by_field_name("value")),
+            annotations,
+        )
+        for declarator in declarators
+    ]
 
 
-def _declared_type(reading: Reading, declarator: Node, written: m.TypeRef) -> m.TypeRef:
-    if reading.uses_lombok and written in ("val", "lombok.val", "lombok.var"):
-        return "var"
-    return with_dimensions(written, declarator.child_by_field_name("dimensions"))
+def _declared_type(reading: Reading, declarator: Node, written: tree.Type) -> tree.Type:
+    if reading.lombok is not None and type(written) is tree.NamedType and written.name in _LOMBOK_VAR:
+        return tree.VAR
+    return written_types.with_dimensions(reading, written, declarator.child_by_field_name("dimensions"))
 
 
-def _if(reading: Reading, node: Node) -> Statement:
-    branches = []
+def _if(reading: Reading, node: Node) -> tree.Statement:
     patterns_before = reading.patterns
+
+    def branch(condition: tree.Expression | None, body: Node) -> tree.Branch:
+        statement = read_statement(reading, body)
+        return tree.Branch(condition, statement, reading.patterns == patterns_before or completes_normally(body))
+
+    branches = []
     rest: Node | None = node
     while rest is not None and rest.type == "if_statement":
         condition = expressions.read_expression(reading, field(rest, "condition"))
-        then = field(rest, "consequence")
-        statement = read_statement(reading, then)
-        branches.append((condition, statement, reading.patterns == patterns_before or completes_normally(then)))
+        branches.append(branch(condition, field(rest, "consequence")))
         rest = rest.child_by_field_name("alternative")
-    if rest is None:
-        return (m.IF, tuple(branches), m.NOTHING, True)
-    otherwise = read_statement(reading, rest)
-    return (m.IF, tuple(branches), otherwise, reading.patterns == patterns_before or completes_normally(rest))
+    if rest is not None:
+        branches.append(branch(None, rest))
+    return tree.If(tuple(branches))
 
 
-def _while(reading: Reading, node: Node) -> Statement:
+def _while(reading: Reading, node: Node) -> tree.Statement:
     condition = expressions.read_expression(reading, field(node, "condition"))
-    return (m.LOOP, condition, (read_statement(reading, field(node, "body")),))
+    return tree.Loop(condition, (read_statement(reading, field(node, "body")),))
 
 
-def _for(reading: Reading, node: Node) -> Statement:
+def _for(reading: Reading, node: Node) -> tree.Statement:
     start = read_statements(reading, node.children_by_field_name("init"))
-    condition = expressions.read_optional(reading, node.child_by_field_name("condition")) or (m.LITERAL, "boolean")
+    condition = expressions.read_optional(reading, node.child_by_field_name("condition"))
     repeated = read_statements(reading, [field(node, "body"), *node.children_by_field_name("update")])
-    return (m.BLOCK, (*start, (m.LOOP, condition, tuple(repeated))))
+    return tree.Block((*start, tree.Loop(condition, repeated)))
 
 
-def _for_each(reading: Reading, node: Node) -> Statement:
-    return (
-        m.FOR_EACH,
-        _declared_type(reading, node, read_type(reading, field(node, "type"))),
-        reading.text(field(node, "name")),
-        expressions.read_expression(reading, field(node, "value")),
+def _for_each(reading: Reading, node: Node) -> tree.Statement:
+    written = _declared_type(reading, node, written_types.read_type(reading, field(node, "type")))
+    decorations = child_of_type(node, "modifiers")
+    annotations = modifiers.annotations_among(reading, decorations.named_children) if decorations else ()
+    variable = tree.Parameter(written, reading.text(field(node, "name")), annotations)
+    iterable = expressions.read_expression(reading, field(node, "value"))
+    return tree.ForEach(variable, iterable, read_statement(reading, field(node, "body")), line_of(node))
+
+
+def _try_with_resources(reading: Reading, node: Node) -> tree.Statement:
+    listed, body, *clauses = node.named_children
+    resources: list[tree.Statement] = []
+    for resource in listed.named_children:
+        is_declared = resource.child_by_field_name("type") is not None
+        values = (
+            _variables(reading, resource, [resource]) if is_declared else expressions.read_arguments(reading, resource)
+        )
+        resources += [tree.Resource(value, line_of(resource)) for value in values]
+    return tree.Block((tree.Block((*resources, read_statement(reading, body))), *read_statements(reading, clauses)))
+
+
+def _catch(reading: Reading, node: Node) -> tree.Statement:
+    parameter = node.named_children[0]
+    return tree.Catch(
+        written_types.read_types(reading, child_of_type(parameter, "catch_type")) or (tree.UNREADABLE_TYPE,),
+        reading.text(field(parameter, "name")),
         read_statement(reading, field(node, "body")),
+        modifiers.read_modifiers(reading, parameter)[1],
     )
 
 
-def _try_with_resources(reading: Reading, node: Node) -> Statement:
-    resources, body, *clauses = node.named_children
-    declared = [
-        _variable(reading, resource, read_type(reading, written))
-        for resource in resources.named_children
-        if (written := resource.child_by_field_name("type"))
-    ]
-    return (m.BLOCK, ((m.BLOCK, (*declared, read_statement(reading, body))), *read_statements(reading, clauses)))
+def _return(reading: Reading, node: Node) -> tree.Statement:
+    parts = node.named_children
+    reading.returns.append(bool(parts))
+    return tree.Return(expressions.read_expression(reading, parts[0]) if parts else None)
 
 
-def _catch(reading: Reading, node: Node) -> Statement:
-    parameter = node.named_children[0]
-    types = read_types(reading, child_of_type(parameter, "catch_type")) or ("?",)
-    return (m.CATCH, types, reading.text(field(parameter, "name")), read_statement(reading, field(node, "body")))
+def _local_class(reading: Reading, node: Node) -> tree.Statement:
+    return tree.LocalClass(declarations.read_class(reading, node))
 
 
-def _return(reading: Reading, node: Node) -> Statement:
-    reading.returns.append(node.named_child_count > 0)
-    if not node.named_child_count:
-        return m.NOTHING
-    return (m.RETURN, expressions.read_expression(reading, node.named_children[0]))
-
-
-_READERS: dict[str, Callable[[Reading, Node], Statement]] = {
+_READERS: dict[str, Callable[[Reading, Node], tree.Statement]] = {
     "block": _block,
     "constructor_body": _block,
     "try_statement": _block,
@@ -166,7 +182,7 @@ _READERS: dict[str, Callable[[Reading, Node], Statement]] = {
     "try_with_resources_statement": _try_with_resources,
     "catch_clause": _catch,
     "return_statement": _return,
-    "yield_statement": lambda reading, node: (m.YIELD, expressions.read_expression(reading, node.named_children[0])),
+    "yield_statement": lambda reading, node: tree.Yield(expressions.read_expression(reading, node.named_children[0])),
     "labeled_statement": lambda reading, node: read_statement(reading, node.named_children[-1]),
-    **dict.fromkeys(TYPE_DECLARATIONS, lambda reading, node: (m.LOCAL_CLASS, declarations.read_class(reading, node))),
+    **dict.fromkeys(TYPE_DECLARATIONS, _local_class),
 }

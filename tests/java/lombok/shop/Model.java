@@ -69,3 +69,27 @@ class Parcel {
 @RequiredArgsConstructor @FieldDefaults(makeFinal = true, level = AccessLevel.PRIVATE) class Service {
     Customer customer;
 }
+
+@FieldNameConstants @ToString(exclude = "note") @EqualsAndHashCode(callSuper = true) @Getter class Invoice extends Coupon {
+    Address payer;
+    String note;
+    transient int cachedTotal;
+    @EqualsAndHashCode.Exclude @FieldNameConstants.Exclude long printedAt;
+}
+
+interface Ledger {
+    int balance(String account);
+}
+
+class Office {
+    @lombok.experimental.Delegate private Ledger ledger;
+}
+
+class Labels {
+    public static String shout(String text, int times) { return text; }
+}
+
+@ExtensionMethod(Labels.class) class Printer {
+    String banner(String title) { return title.shout(2); }
+    int owed(Office office) { return office.balance(Invoice.Fields.payer); }
+}

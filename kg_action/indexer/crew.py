@@ -1,0 +1,97 @@
+"""Run the engine over many files: in worker processes where there are enough files, and otherwise in this one."""
+
+from collections.abc import Callable, Mapping, Sequence
+from itertools import chain
+from typing import Any
+
+from kg_action.indexer import cache as tables
+from kg_action.indexer.cache import Cache
+from kg_action.indexer.engine import Engine
+from kg_action.indexer.pool import Pool, available_cores
+
+Progress = Callable[[str, int, int], None]
+Receiver = Callable[[str, Any], None]  # It takes a path, and the engine's result for that file.
+
+_FILES_PER_BATCH = 24
+_FILES_PER_WORKER = 60  # Fewer do not repay a process's start-up.
+
+
+class Crew:
+    """`contents` gives the key under which the cache holds each file's tree."""
+
+    def __init__(
+        self, cache: Cache, contents: Mapping[str, str], workers: int | None, progress: Progress | None = None
+    ) -> None:
+        self.engine = Engine()
+        self._cache = cache
+        self._contents = contents
+        self._workers = workers
+        self._progress = progress
+        self._locations: dict[str, list[str]] = {}
+        self._pool: Pool | None = None
+        self._pool_is_prepared = False
+
+    def prepare(self, classes: Mapping[str, Sequence[str]]) -> None:
+        """Say which classes each file declares. This must come before `walk`."""
+        self._locations = {}
+        for path in self._contents:
+            for name in dict.fromkeys(classes[path]):
+                self._locations.setdefault(name, []).append(path)
+        cache, contents = self._cache, self._contents  # A reference to `self` would make a cycle.
+        self.engine.prepare_lazily(
+            self._locations, lambda path: cache.require(tables.DECLARATIONS, [contents[path]])[0]
+        )
+
+    def walk(self, method: str, phase: str, paths: list[str], receive: Receiver) -> None:
+        """Run a method of the engine that takes paths with their bodies, and needs every file's declarations."""
+        self._start_pool_for(len(paths))
+        if self._pool and not self._pool_is_prepared:
+            everything = list(self._contents)
+            declarations = dict(zip(everything, self.load(tables.DECLARATIONS, everything), strict=True))
+            self._pool.broadcast("prepare", self._locations, declarations)
+            self._pool_is_prepared = True
+        self.run(
+            method,
+            phase,
+            paths,
+            lambda batch: (list(zip(batch, self.load(tables.BODIES, batch), strict=True)),),
+            receive,
+        )
+
+    def run(
+        self,
+        method: str,
+        phase: str,
+        paths: list[str],
+        arguments_for: Callable[[list[str]], tuple[Any, ...]],
+        receive: Receiver,
+    ) -> None:
+        self._start_pool_for(len(paths))
+        done = 0
+
+        def deliver(batch: list[str], results: list[Any]) -> None:
+            nonlocal done
+            for path, result in zip(batch, results, strict=True):
+                receive(path, result)
+            done += len(batch)
+            if self._progress:
+                self._progress(phase, done, len(paths))
+
+        slices = (paths[start : start + _FILES_PER_BATCH] for start in range(0, len(paths), _FILES_PER_BATCH))
+        batches = ((batch, arguments_for(batch)) for batch in slices)
+        dropped = self._pool.run(method, batches, deliver) if self._pool else []
+        for batch, arguments in chain(dropped, batches):
+            deliver(batch, getattr(self.engine, method)(*arguments))
+
+    def load(self, table: str, paths: Sequence[str]) -> list[bytes]:
+        return self._cache.require(table, [self._contents[path] for path in paths])
+
+    def stop_workers(self) -> None:
+        if self._pool:
+            self._pool.close()
+        self._pool, self._pool_is_prepared = None, False
+
+    def _start_pool_for(self, files: int) -> None:
+        size = min(self._workers or available_cores(), files // _FILES_PER_WORKER)
+        if self._pool is None and size > 1:
+            self._pool = Pool(size)

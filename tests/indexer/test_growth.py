@@ -1,0 +1,59 @@
+"""Work grows no faster than the project, in any one dimension. Work is counted in lines of Python, and never timed."""
+
+import sys
+
+import pytest
+
+from benchmarks.shapes import SHAPES
+from kg_action.java.model import declared
+from kg_action.query.ask import ask
+from kg_action.query.impact import answer_branch_impact
+from kg_action.query.request import Request
+from kg_action.query.view import view_of
+from tests.java.graphs import Files, build, facts
+
+
+def lines_run(files):
+    count = 0
+
+    def trace(frame, event, argument):
+        nonlocal count
+        count += 1
+        return trace
+
+    edited = files | {"Hub.java": files["Hub.java"].replace("return 1", "return 2")}
+    base = view_of(Files(files), build(files))
+    previous = sys.gettrace()
+    sys.settrace(trace)
+    try:
+        head = view_of(Files(edited), build(edited, workers=1))
+        for query in ("impact", "explore"):
+            assert ask(head, Request(query, "Hub.go")).status == "found"
+        assert answer_branch_impact(base=base, head=head, request=Request("impact", base="base")).totals["changed"]
+    finally:
+        sys.settrace(previous)
+    return count
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_twice_the_size_takes_about_twice_the_work(shape):
+    small, large = (lines_run(SHAPES[shape](size)) for size in (160, 320))
+    assert large < 2.25 * small
+
+
+def test_the_top_of_a_deep_hierarchy_is_found_from_the_bottom_first():
+    links = "".join(f"class C{number} extends C{number + 1} {{ void m() {{}} }}\n" for number in range(2400))
+    source = f"class A extends C0 {{ void run() {{ root(); new Inner(); m(); }} }} {links}"
+    found = facts(source + "class C2400 { void root() {} static class Inner {} }")
+    assert {fact.partition(" -> ")[2] for fact in found if fact.startswith("A#run")} == {
+        "C2400#root()",
+        "C2400.Inner#<init>()",
+        "C0#m()",
+    }
+
+
+def test_inheritance_past_the_limit_is_cut_with_a_warning(monkeypatch):
+    monkeypatch.setattr(declared, "MAX_INHERITANCE_DEPTH", 5)
+    source = "class C0 {}\n" + "".join(f"class C{number + 1} extends C{number} {{}}\n" for number in range(6))
+    assert facts(source, "extends") == {f"C{number + 1} -> C{number}" for number in range(5)}
+    assert [problem.line for problem in build({"Main.java": source}).problems["Main.java"]] == [7]

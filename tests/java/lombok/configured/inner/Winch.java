@@ -1,0 +1,7 @@
+package configured.inner;
+
+import lombok.*;
+
+@Data @lombok.experimental.FieldNameConstants public class Winch {
+    private int ropeLength;
+}

@@ -1,0 +1,7 @@
+package ledger;
+
+import org.junit.jupiter.api.Test;
+
+interface Contract {
+    @Test default void holds() { Sums.inherited(); }
+}

@@ -1,0 +1,3 @@
+package ledger;
+
+class FirstContractTest implements Contract {}

@@ -1,0 +1,8 @@
+package ledger;
+
+import org.junit.jupiter.api.Test;
+
+class PlainTest {
+    @Test void plain() { Sums.plain(); }
+    @Test void everywhere() { Sums.everywhere(); }
+}
