@@ -98,6 +98,14 @@ SHAPES: dict[str, Callable[[int], Files]] = {
     "inheritance with overrides": lambda n: chain(
         n, "class C0<T> { void m(T t) { Hub.go(); } }", "class C$N<T> extends C$P<T> { void m(T t) { super.m(t); } }"
     ),
+    "inheritance with fields": lambda n: chain(
+        n, "class C0 { int root = Hub.go(); }", "class C$N extends C$P { int f$N = root + f$N; }"
+    ),
+    "inheritance from a library": lambda n: chain(
+        n,
+        "class C0 extends lib.Base<C0> { int root = Hub.go(); }",
+        "class C$N extends C$P { public void m$N() { hidden().more(); } }",
+    ),
     "inheritance of interfaces": lambda n: chain(
         n,
         "interface C0 { default void root() { Hub.go(); } }",

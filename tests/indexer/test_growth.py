@@ -13,7 +13,7 @@ from kg_action.query.view import view_of
 from tests.java.graphs import Files, build, facts
 
 
-def lines_run(files):
+def lines_run(action):
     count = 0
 
     def trace(frame, event, argument):
@@ -21,24 +21,43 @@ def lines_run(files):
         count += 1
         return trace
 
-    edited = files | {"Hub.java": files["Hub.java"].replace("return 1", "return 2")}
-    base = view_of(Files(files), build(files))
     previous = sys.gettrace()
     sys.settrace(trace)
     try:
-        head = view_of(Files(edited), build(edited, workers=1))
-        for query in ("impact", "explore"):
-            assert ask(head, Request(query, "Hub.go")).status == "found"
-        assert answer_branch_impact(base=base, head=head, request=Request("impact", base="base")).totals["changed"]
+        action()
     finally:
         sys.settrace(previous)
     return count
 
 
+def lines_to_build(files):
+    return lines_run(lambda: build(files, workers=1))
+
+
+def lines_to_build_and_ask(files):
+    edited = files | {"Hub.java": files["Hub.java"].replace("return 1", "return 2")}
+    base = view_of(Files(files), build(files))
+
+    def build_and_ask():
+        head = view_of(Files(edited), build(edited, workers=1))
+        for query in ("impact", "explore"):
+            assert ask(head, Request(query, "Hub.go")).status == "found"
+        assert answer_branch_impact(base=base, head=head, request=Request("impact", base="base")).totals["changed"]
+
+    return lines_run(build_and_ask)
+
+
 @pytest.mark.parametrize("shape", SHAPES)
 def test_twice_the_size_takes_about_twice_the_work(shape):
-    small, large = (lines_run(SHAPES[shape](size)) for size in (160, 320))
+    small, large = (lines_to_build_and_ask(SHAPES[shape](size)) for size in (160, 320))
     assert large < 2.25 * small
+
+
+@pytest.mark.parametrize("shape", [shape for shape in SHAPES if shape.startswith("inheritance")])
+def test_a_class_costs_no_more_for_being_deep_in_a_hierarchy(shape):
+    """Differences leave out the fixed costs, behind which a search of all ancestors can hide."""
+    _, low, middle, high = (lines_to_build(SHAPES[shape](size)) for size in (2, 120, 240, 360))
+    assert high - middle < 1.03 * (middle - low)
 
 
 def test_the_top_of_a_deep_hierarchy_is_found_from_the_bottom_first():

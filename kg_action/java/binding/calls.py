@@ -49,7 +49,7 @@ def call_on(scope: Scope, name: str, call: Call, line: int, *, guessed: bool = F
             return delegated, guessed
         if copy := _copy_that_has(scope, cls, name, call):
             return call_on(scope, name, replace(call, receiver=copy.raw), line, guessed=True)
-    complete = not cls.has_library_ancestor
+    complete = not cls.library_ancestors
     selection = select(scope, overloads, call, complete=complete) if overloads.methods else None
     if selection and (complete or not _is_implemented_by_library(cls, selection, call)):
         # Only its name says that a generated class has the methods of a supertype in the project.
@@ -72,7 +72,7 @@ def call_unqualified(scope: Scope, name: str, call: Call, line: int) -> Outcome:
         overloads = resolution.table.methods(cls, name)
         if overloads.methods:
             call = Call(cls.this_type, call.arguments, call.type_arguments, is_on_this=cls is scope.context.cls)
-            complete = not (opaque or cls.has_library_ancestor)
+            complete = not (opaque or cls.library_ancestors)
             if selection := select(scope, overloads.taking(len(call.arguments)), call, complete=complete):
                 return commit(scope, selection, call, line, guessed=opaque is not None), False
             opaque = None if complete else opaque or cls
@@ -81,7 +81,7 @@ def call_unqualified(scope: Scope, name: str, call: Call, line: int) -> Outcome:
             delegated = call_delegated(scope, cls, name, replace(call, receiver=cls.this_type), line)
             if delegated:
                 return delegated, False
-        if cls.has_library_ancestor:
+        if cls.library_ancestors:
             opaque = opaque or cls
     else:
         for owners in resolution.table.static_imports(resolution.file, name):
@@ -151,7 +151,7 @@ def _is_implemented_by_library(cls: ClassSymbol, selection: Selection, call: Cal
 def _call_imported(scope: Scope, owners: Sequence[ClassSymbol], name: str, call: Call, line: int) -> Outcome | None:
     sets = [scope.resolution.table.methods(cls, name).taking(len(call.arguments)).static for cls in owners]
     sets = [each for each in sets if each.methods]
-    opaque = [cls for cls in owners if cls.has_library_ancestor]
+    opaque = [cls for cls in owners if cls.library_ancestors]
     if sets:
         merged = (
             sets[0] if len(sets) == 1 else OverloadSet(list({each: None for part in sets for each in part.methods}))

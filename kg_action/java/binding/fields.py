@@ -47,7 +47,7 @@ def undeclared_variable(scope: Scope, name: str, line: int, access: Access = REA
     by_name, _ = resolution.table.static_imports(resolution.file, name)
     if owner := next((cls for cls in by_name if cls.is_library), None):
         _record(scope, [Binding(READS, name, f"{owner.id}#{name}", LIBRARY)], line, access)
-    inheritor = next((cls for cls in scope.context.enclosing if cls.has_library_ancestor), None)
+    inheritor = next((cls for cls in scope.context.enclosing if cls.library_ancestors), None)
     return libraries.field_of_library(inheritor.this_type) if inheritor else LIBRARY_VALUE
 
 
@@ -67,7 +67,7 @@ def undeclared_field(scope: Scope, receiver: Type, name: str, line: int, access:
         guessed = [each._replace(provenance=weakest(each.provenance, INFERRED)) for each in variable.bindings]
         _record(scope, guessed, line, access)
         return variable.type
-    if type(receiver) is ClassType and not receiver.cls.has_library_ancestor:
+    if type(receiver) is ClassType and not receiver.cls.library_ancestors:
         _record(scope, [unresolved(READS, name, NO_SUCH_FIELD, spelt)], line, access)
         return UNKNOWN
     if isinstance(receiver, ClassType | LibraryClassName) and receiver.cls.is_library:

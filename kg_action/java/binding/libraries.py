@@ -217,8 +217,8 @@ def _returns_its_mock(name: str, call: Call) -> bool:
 def _provided_assertion(value: Type) -> Type | None:
     """AssertJ's `assertThat` returns the T of a value that is an AssertProvider<T>."""
     value = upper_bound(value)
-    for cls in value.cls.ancestors if type(value) is ClassType and value.cls.has_library_ancestor else ():
-        if cls.is_library and cls.name == "AssertProvider" and (view := as_super(value, cls)) and view.arguments:
+    for cls in value.cls.library_ancestors if type(value) is ClassType else ():
+        if cls.name == "AssertProvider" and (view := as_super(value, cls)) and view.arguments:
             return view.arguments[0]
     return None
 
@@ -226,7 +226,7 @@ def _provided_assertion(value: Type) -> Type | None:
 def _held_by(receiver: Type) -> tuple[ClassType, ...]:
     if type(receiver) is not ClassType:
         return receiver.candidates if isinstance(receiver, Unknown) else candidates_in([receiver])
-    views = [as_super(receiver, cls) for cls in receiver.cls.ancestors if cls.is_library]
+    views = [as_super(receiver, cls) for cls in receiver.cls.library_ancestors]
     generated_from = receiver.cls.supertypes if receiver.cls.is_library else ()
     return candidates_in([*generated_from, *[argument for view in views if view for argument in view.arguments]])
 

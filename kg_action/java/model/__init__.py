@@ -3,6 +3,7 @@
 table           answers every question about members, and records it as a dependency of the file that asks
 dependencies    turns those records into keys, and a file's declarations into fingerprints
 members         works out what a class inherits (JLS 8.2 to 8.4)
+declarers       finds the ancestors that declare a member of some name
 overload_sets   finds the few of many overloads that could take some arguments
 declared        holds the classes, methods and fields that have a declaration (JLS 8, 9)
 type_scopes     gives a written type its meaning (JLS 6.5.5)

@@ -22,7 +22,7 @@ from kg_action.java.model.types import (
 from kg_action.java.syntax import tree
 from kg_action.java.syntax.flags import DELEGATE, IMPLICIT, PRIVATE, VARARGS
 
-# Every class lists its ancestors, so one line of inheritance costs the square of its length.
+# Every class lists its ancestors, so one line of inheritance takes memory by the square of its length.
 MAX_INHERITANCE_DEPTH = 2500
 
 _IMPLIED_SUPERCLASS = {"enum": "java.lang.Enum", "record": "java.lang.Record"}

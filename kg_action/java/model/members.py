@@ -1,9 +1,10 @@
 """Work out what a class declares or inherits (JLS 8.2, 8.3, 8.4.8). Only the symbol table may ask."""
 
 from collections.abc import Iterable, Sequence
-from itertools import filterfalse
+from itertools import filterfalse, takewhile
 
 from kg_action.java.model.declared import DeclaredClass, FieldSymbol, MethodSymbol, erased_name
+from kg_action.java.model.declarers import Declarers
 from kg_action.java.model.types import ClassSymbol, ClassType, Type, as_super, erasure, may_be_one_class, substitute
 from kg_action.java.syntax.flags import ABSTRACT, PRIVATE, PROTECTED, STATIC
 from kg_action.java.syntax.tree import CONSTRUCTOR
@@ -12,16 +13,15 @@ _FEW_METHODS = 8
 _OBJECT_METHODS = (("equals", 1), ("hashCode", 0), ("toString", 0))
 
 
-def find_field(cls: ClassSymbol, name: str) -> FieldSymbol | None:
+def find_field(declarers: Declarers, cls: ClassSymbol, name: str) -> FieldSymbol | None:
     hidden: set[ClassSymbol] = set()
-    for owner in cls.ancestors:
-        if type(owner) is DeclaredClass and name in owner.fields:
-            field = owner.fields[name]
-            if owner is not cls and not cls.inherits(field.flags, owner):
-                if owner not in hidden:
-                    hidden.update(owner.ancestors)  # A field that is not inherited still hides those above it.
-            elif owner not in hidden or owner.is_interface:
-                return field
+    for owner in declarers.of_field(cls, name):
+        field = owner.fields[name]
+        if owner is not cls and not cls.inherits(field.flags, owner):
+            if owner not in hidden:
+                hidden.update(owner.ancestors)  # A field that is not inherited still hides those above it.
+        elif owner not in hidden or owner.is_interface:
+            return field
     return None
 
 
@@ -30,7 +30,8 @@ def declared_ancestors(cls: ClassSymbol) -> list[DeclaredClass]:
 
 
 class MethodInheritance:
-    def __init__(self) -> None:
+    def __init__(self, declarers: Declarers) -> None:
+        self._declarers = declarers
         self._passed_on: dict[tuple[ClassSymbol, str], list[MethodSymbol]] = {}
 
     def members(self, cls: ClassSymbol, name: str) -> Sequence[MethodSymbol]:
@@ -85,14 +86,14 @@ class MethodInheritance:
         """Return the ancestors' methods of that name in the ancestors' order, without those already overridden."""
         if len(cls.supertypes) == 1 and (known := self._passed_on.get((cls.supertypes[0].cls, name))) is not None:
             return known
-        owners = [each for each in cls.ancestors if type(each) is DeclaredClass and name in each.methods]
+        owners = self._declarers.of_method(cls, name)
         if owners and owners[0] is cls:
             del owners[0]
         if not owners:
             return []
-        if (owners[0], name) not in self._passed_on:
-            for owner in reversed(owners):  # Starting from the top keeps the recursion shallow.
-                self._passed_on_by(owner, name)
+        pending = list(takewhile(lambda owner: (owner, name) not in self._passed_on, owners))
+        for owner in reversed(pending):  # Starting from the top keeps the recursion shallow.
+            self._passed_on_by(owner, name)
         nearest, remaining = [], owners
         while remaining:
             nearest.append(remaining[0])

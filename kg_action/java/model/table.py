@@ -11,6 +11,7 @@ from kg_action.java.model import jdk
 from kg_action.java.model.class_table import ClassTable
 from kg_action.java.model.copies import Copies
 from kg_action.java.model.declared import DeclaredClass, FieldSymbol, MethodSymbol, numbered
+from kg_action.java.model.declarers import Declarers
 from kg_action.java.model.dependencies import (
     ABSTRACT_METHODS,
     ALL_FIELDS,
@@ -54,7 +55,8 @@ class SymbolTable(ClassTable):
         self._files: dict[str, FileSymbols] = {}
         self._top_level: dict[tuple[str, str], ClassSymbol] = {}  # A class with copies depends on who asks.
         self._copies: dict[str, Copies] = {}
-        self._inheritance = MethodInheritance()
+        self._declarers = Declarers()
+        self._inheritance = MethodInheritance(self._declarers)
         self._keys = DependencyKeys()
         # Each answer is kept with its question, which is recorded again whenever the answer is used.
         self._methods: dict[tuple[ClassSymbol, str], tuple[OverloadSet, Question]] = {}
@@ -91,7 +93,7 @@ class SymbolTable(ClassTable):
     def field(self, cls: ClassSymbol, name: str) -> FieldSymbol | None:
         known = self._fields.get((cls, name))
         if known is None:
-            found = find_field(cls, name)
+            found = find_field(self._declarers, cls, name)
             known = self._fields[cls, name] = found, Question(cls, name, [found] if found else [])
         self._asked.add(known[1])
         return known[0]
@@ -111,7 +113,7 @@ class SymbolTable(ClassTable):
     def delegates(self, cls: ClassSymbol) -> list[FieldSymbol | MethodSymbol]:
         """Return the members of a class and its ancestors that bear Lombok's @Delegate."""
         if cls not in self._delegates:
-            found = [member for owner in declared_ancestors(cls) for member in owner.delegates]
+            found = [member for owner in self._declarers.of_delegates(cls) for member in owner.delegates]
             self._delegates[cls] = found, Question(cls, DELEGATES, found)
         self._asked.add(self._delegates[cls][1])
         return self._delegates[cls][0]
@@ -142,7 +144,7 @@ class SymbolTable(ClassTable):
 
     def jdk_method_names(self, cls: ClassSymbol) -> Container[str]:
         """Return the names of the methods that a class's ancestors in the JDK declare."""
-        owners = tuple([each for each in cls.ancestors if each.origin is JDK])
+        owners = tuple([each for each in (*cls.outside_ancestors, self.object.cls) if each.origin is JDK])
         if owners not in self._jdk_method_names:
             declared = (each.declaration.methods for each in owners if type(each) is DeclaredClass)
             self._jdk_method_names[owners] = {method.name for methods in declared for method in methods}
@@ -257,7 +259,7 @@ class _StaticWildcards:
         self._by_name: dict[str, dict[ClassSymbol, None]] = {}
         self._opaque: dict[ClassSymbol, None] = {}  # One class with a library ancestor speaks for all such.
         for cls in classes:
-            if cls.has_library_ancestor and not self._opaque:
+            if cls.library_ancestors and not self._opaque:
                 self._opaque[cls] = None
             for owner in declared_ancestors(cls):
                 for name in (*owner.methods, *owner.fields):

@@ -201,7 +201,7 @@ class ClassSymbol:
         self._given_supertypes: tuple[ClassType, ...] = ()
         self._interned: dict[tuple[Type, ...], ClassType] = {(): self.raw}
         self._ancestors: dict[ClassSymbol, None] | None = None
-        self._has_library_ancestor = self.is_library
+        self._outside_ancestors: tuple[ClassSymbol, ...] = ()
         self._views: dict[ClassSymbol, ClassType] = {}
 
     def of(self, arguments: tuple[Type, ...]) -> ClassType:
@@ -271,17 +271,23 @@ class ClassSymbol:
         root = self.system.object.cls
         for cls in parents_first(self, _direct_parents, lambda each: each._ancestors is not None):
             found: dict[ClassSymbol, None] = {cls: None}
+            outside = [] if cls.is_in_project else [cls]
             for parent in _direct_parents(cls):
                 found.update(parent._ancestors or {})
-                cls._has_library_ancestor |= parent._has_library_ancestor
+                outside += parent._outside_ancestors
             found[root] = found.pop(root, None)
-            cls._ancestors = found
+            cls._ancestors, cls._outside_ancestors = found, tuple(dict.fromkeys(outside))
         return self._ancestors or {}
 
     @lazy
-    def has_library_ancestor(self) -> bool:
-        """Say whether the class may have members that we cannot see. A library's class is its own ancestor."""
-        return bool(self.ancestors) and self._has_library_ancestor
+    def outside_ancestors(self) -> tuple[ClassSymbol, ...]:
+        """Return the ancestors that are not the project's. Object is among them only where it is written."""
+        return self._outside_ancestors if self.ancestors else ()
+
+    @lazy
+    def library_ancestors(self) -> tuple[ClassSymbol, ...]:
+        """Return the ancestors whose members we cannot see. A library's class is its own ancestor."""
+        return tuple([each for each in self.outside_ancestors if each.is_library])
 
     def view_of(self, ancestor: ClassSymbol) -> ClassType | None:
         """Return an ancestor with the type arguments that it has inside this class, or None if it is no ancestor."""

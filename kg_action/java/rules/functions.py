@@ -63,7 +63,7 @@ class FunctionExpression(Functional):
 def _may_come_from_library(target: Type) -> bool:
     if type(target) is not ClassType:
         return isinstance(target, Unknown)
-    return target.cls.is_library or (target.cls.is_interface and target.cls.has_library_ancestor)
+    return target.cls.is_library or (target.cls.is_interface and bool(target.cls.library_ancestors))
 
 
 def _without_wildcards(target: ClassType) -> ClassType:

@@ -68,7 +68,7 @@ def least_upper_bound(subtyping: Subtyping, types: Sequence[Type], depth: int = 
     shared = [cls for cls in classes[0].ancestors if all(cls in other.ancestors for other in classes)]
     above_others = {supertype.cls for cls in shared for supertype in cls.supertypes} | {table.object.cls}
     minimal = [cls for cls in shared if cls not in above_others] or [table.object.cls]
-    if minimal == [table.object.cls] and any(cls.has_library_ancestor for cls in classes):
+    if minimal == [table.object.cls] and any(cls.library_ancestors for cls in classes):
         return UNKNOWN
     parts = [_shared_view(subtyping, cls, bounds, depth) for cls in minimal]
     return table.intersection(parts)

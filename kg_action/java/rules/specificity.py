@@ -51,7 +51,7 @@ def _reaches_other_through(argument: Value | None, own: Type, other: Type) -> bo
 
     Both methods apply, so in `mergeFrom(order)` the Order is a Message, and `mergeFrom(Order)` is more specific.
     """
-    if type(argument) is not ClassType or type(own) is not ClassType or not own.cls.has_library_ancestor:
+    if type(argument) is not ClassType or type(own) is not ClassType or not own.cls.library_ancestors:
         return False
     if argument.cls is own.cls and own.cls.is_library:
         return type(other) is not ClassType or other.cls is not own.cls
@@ -60,7 +60,7 @@ def _reaches_other_through(argument: Value | None, own: Type, other: Type) -> bo
         type(other) is ClassType
         and own.cls in ancestors
         and other.cls not in ancestors
-        and all(each in own.cls.ancestors for each in ancestors if each.is_library)
+        and all(each in own.cls.ancestors for each in argument.cls.library_ancestors)
     )
 
 

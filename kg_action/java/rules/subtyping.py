@@ -146,7 +146,7 @@ class Subtyping:
         if (cls.is_library or "@" in cls.id) and any(may_be_one_class(cls, each) for each in subtype.cls.ancestors):
             return True
         # A library knows nothing of the project, so it can only extend the JDK's classes or another library's.
-        if subtype.cls.has_library_ancestor and not cls.is_in_project and not cls.flags & FINAL:
+        if subtype.cls.library_ancestors and not cls.is_in_project and not cls.flags & FINAL:
             if subtype.cls.is_library and len(subtype.arguments) == len(supertype.arguments) and supertype.open:
                 all(map(self._contains, supertype.arguments, subtype.captured.arguments))
                 return self._doubt()

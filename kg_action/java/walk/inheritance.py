@@ -42,7 +42,7 @@ def record_inheritance(resolution: Resolution, cls: DeclaredClass) -> None:
             # A call may name any of the JDK's declarations, and not only the nearest.
             owners = resolution.table.jdk_classes_declaring(overridden)
             resolution.outside += [Edge(method.id, OVERRIDES, _outside_id(each, method.name)) for each in owners]
-    if cls.has_library_ancestor:
+    if cls.library_ancestors:
         _record_library_overrides(resolution, cls, [each for each in cls.all_methods if each not in overriding])
 
 
@@ -84,7 +84,7 @@ def _record_type_arguments(resolution: Resolution, cls: ClassSymbol) -> None:
 
 def _record_library_overrides(resolution: Resolution, cls: ClassSymbol, methods: list[MethodSymbol]) -> None:
     """Only @Override says that a method overrides a library's. Any other that a subclass can see merely may."""
-    of_libraries = [each for each in cls.ancestors if each.is_library][:MOST_CANDIDATES]
+    of_libraries = cls.library_ancestors[:MOST_CANDIDATES]
     for method in methods:
         if method.name == tree.CONSTRUCTOR or method.flags & (STATIC | IMPLICIT):
             continue

@@ -35,7 +35,7 @@ class MethodReference(FunctionExpression):
         bound = upper_bound(qualifier.receiver)
         self.cls = bound.cls if type(bound) is ClassType else self.table.object.cls
         # The overloads are all known unless a library may add some.
-        self.knows_all_overloads = not isinstance(bound, Unknown) and not self.cls.has_library_ancestor
+        self.knows_all_overloads = not isinstance(bound, Unknown) and not self.cls.library_ancestors
         self.knows_all_overloads |= self.name == tree.CONSTRUCTOR and not self.cls.is_library
         self.methods = accessible(scope, self.table.methods(self.cls, self.name).methods, qualifier)
         self.exact = self._exact_signature()
