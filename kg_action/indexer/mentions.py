@@ -7,7 +7,7 @@ make a question read a file too many.
 from array import array
 from bisect import bisect
 from collections.abc import Iterable, Mapping
-from functools import cache, lru_cache
+from functools import cache
 from itertools import accumulate
 from zlib import crc32
 
@@ -32,7 +32,6 @@ def mentions_of(file: FileGraph, targets: Iterable[str], outside_targets: Iterab
     declared = {node.id for node in file.nodes}
     keys = {DECLARES_NAME + node.name for nodes in (file.nodes, file.other_nodes) for node in nodes}
     keys.update([DECLARES_TYPE + node.id for node in (*file.nodes, *file.other_nodes) if "#" not in node.id])
-    keys.update([REFERS_TO + target for target in targets])
     package = ids.qualified_name(file.nodes[0].id) if file.nodes else ""
     while package := package.rpartition(".")[0]:
         keys.add(IN_PACKAGE + package)
@@ -45,6 +44,9 @@ def mentions_of(file: FileGraph, targets: Iterable[str], outside_targets: Iterab
             keys.update((CALLS_INHERITED + ids.owner_of(target), CALLS_INHERITED + ids.member_name(target)))
     keys.update([EXTENDS_OR_OVERRIDES + end for each in file.functions for end in (each.interface, each.method)])
     hashes = set(map(_hash, keys))
+    # Most keys are of this kind, so their hash goes on from that of the prefix, and no key is put together.
+    prefix = _hash(REFERS_TO)
+    hashes.update([crc32(target.encode("utf-8", "surrogatepass"), prefix) for target in targets])
     for target in (*outside_targets, *[edge.target for edge in file.outside]):
         hashes.update(_outside_hashes(target))
     return array("I", hashes).tobytes()
@@ -56,7 +58,6 @@ def _outside_hashes(target: str) -> list[int]:
     return [_hash(NAMES_OUTSIDE + name) for name in names]
 
 
-@lru_cache(maxsize=4096)  # Neighbouring files mention much the same.
 def _hash(key: str) -> int:
     return crc32(key.encode("utf-8", "surrogatepass"))
 
