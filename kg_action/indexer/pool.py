@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +24,7 @@ def available_cores() -> int:
 
 class Pool:
     def __init__(self, size: int) -> None:
+        self.size = size
         isolation = "-I" if sys.flags.isolated else "-P"
         command = [sys.executable, isolation, "-c", _BOOTSTRAP, str(Path(__file__).parents[2])]
         self._workers: list[subprocess.Popen[bytes]] = []
@@ -36,12 +37,18 @@ class Pool:
     def broadcast(self, method: str, *arguments: Any) -> None:
         self._on_each_worker(lambda worker: self._call(worker, method, arguments))
 
-    def run(self, method: str, batches: Iterator[Batch], deliver: Callable[[list[str], Any], None]) -> list[Batch]:
-        """`batches` and `deliver` are used by one thread at a time. Returns the batches that workers died on."""
+    def run(
+        self, method: str, shares: Sequence[Iterator[Batch]], deliver: Callable[[list[str], Any], None]
+    ) -> list[Batch]:
+        """Give each worker the batches of one share, and return those that workers died on.
+
+        The shares and `deliver` are used by one thread at a time.
+        """
         lock = threading.Lock()
         dropped: list[Batch] = []
 
         def feed(worker: subprocess.Popen[bytes]) -> None:
+            batches = shares[self._workers.index(worker)]
             while True:
                 with lock:
                     batch = next(batches, None)
