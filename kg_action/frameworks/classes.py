@@ -1,6 +1,7 @@
 """Ask about the hierarchy in the order, and the terms, that frameworks use."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection
 from functools import cache
 
@@ -27,6 +28,8 @@ class Classes:
         self._index = index
         self.receivers = Receivers(index)
         self._lineages: dict[str, list[str]] = {}
+        self._seen: set[str] = set()
+        self._seen_by_name: defaultdict[str, list[str]] = defaultdict(list)
 
     def lineage(self, class_id: str) -> list[str]:
         """Return a class, then its interfaces with theirs, then its superclass likewise, as Spring searches them."""
@@ -53,7 +56,10 @@ class Classes:
     def is_one_of(self, spelt: str, names: tuple[str, ...]) -> bool:
         """Say whether a type is one of the named classes, or is below one."""
         ancestors = self.receivers.ancestors_of(split_type(spelt)[0])
-        return not spellings(names).isdisjoint(map(ids.qualified_name, ancestors))
+        for each in ancestors - self._seen:  # The classes of a deep hierarchy share most of their ancestors.
+            self._seen.add(each)
+            self._seen_by_name[ids.qualified_name(each)].append(each)
+        return any(not ancestors.isdisjoint(self._seen_by_name.get(name, ())) for name in spellings(names))
 
     def methods(self, class_id: str, names: Collection[str] | None = None) -> list[Node]:
         """Return the methods that a class declares or inherits, without those that it overrides."""

@@ -54,9 +54,10 @@ def test_twice_the_size_takes_about_twice_the_work(shape):
 
 
 @pytest.mark.parametrize("shape", [shape for shape in SHAPES if shape.startswith("inheritance")])
-def test_a_class_costs_no_more_for_being_deep_in_a_hierarchy(shape):
+@pytest.mark.parametrize("lines_for", [lines_to_build, lines_to_build_and_ask])
+def test_a_class_costs_no_more_for_being_deep_in_a_hierarchy(shape, lines_for):
     """Differences leave out the fixed costs, behind which a search of all ancestors can hide."""
-    _, low, middle, high = (lines_to_build(SHAPES[shape](size)) for size in (2, 120, 240, 360))
+    _, low, middle, high = (lines_for(SHAPES[shape](size)) for size in (2, 120, 240, 360))
     assert high - middle < 1.03 * (middle - low)
 
 
