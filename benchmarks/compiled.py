@@ -28,6 +28,10 @@ _PROPERTY = r"""    _known_\1: "\2 | None" = None
             known = self._known_\1 = self._compute_\1()
         return known
 
+    @\1.setter
+    def \1(self, known: \2) -> None:
+        self._known_\1 = known
+
     def _compute_\1(self) -> \2:
 """
 _LEFT_INTERPRETED = ("__init__.py", "tree.py", "lazy.py")  # msgspec reads the tree's annotations at run time.
