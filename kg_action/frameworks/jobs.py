@@ -14,7 +14,7 @@ from kg_action.frameworks.texts import shown
 from kg_action.graph import ids
 from kg_action.graph.model import METHOD, Node
 from kg_action.java.syntax.flags import PRIVATE, PUBLIC, STATIC
-from kg_action.settings import HTTP, LIFECYCLE, MESSAGE, SCHEDULE, SETTINGS_FILE, Settings
+from kg_action.settings import HTTP, LIFECYCLE, MESSAGE, SCHEDULE, SETTINGS_FILE
 
 _KIND_OF_ANNOTATION = {
     "org.springframework.scheduling.annotation.Scheduled": SCHEDULE,
@@ -126,7 +126,4 @@ def _trigger(code: Code, use: Use) -> str:
 JOBS = Family(
     "jobs", _find, tuple(_KIND_OF_ANNOTATION), ("main", *(name for each in _CALLBACKS for name in each.methods))
 )
-
-
-def declared_family(settings: Settings) -> Family:
-    return Family(f"declared {settings.entry_points}", _find_declared, has_routes=True)
+DECLARED = Family("declared", _find_declared, has_routes=True)

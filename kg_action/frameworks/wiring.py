@@ -18,7 +18,7 @@ from kg_action.frameworks.findings import (
     Unreadable,
     as_plain_data,
 )
-from kg_action.frameworks.jobs import JOBS, declared_family
+from kg_action.frameworks.jobs import DECLARED, JOBS
 from kg_action.frameworks.messages import MESSAGES
 from kg_action.frameworks.named_methods import NAMED_METHODS
 from kg_action.frameworks.requests import find_requests
@@ -161,8 +161,7 @@ class Wiring:
     def _families(self) -> list[Family]:
         if self._sources is None:
             return []
-        settings = self._sources[0].settings
-        declared = [declared_family(settings)] if settings.entry_points else []
+        declared = [DECLARED] if self._sources[0].settings.entry_points else []
         return [ROUTES, EVENTS, MESSAGES, JOBS, ADVICE, NAMED_METHODS, *declared]
 
     @cached_property
@@ -200,8 +199,8 @@ class Wiring:
     def _findings(self, family: Family) -> Findings:
         if family.name not in self._found:
             assert self._sources
-            name = f"{family.name} {self._reads_tests} {code_fingerprint('frameworks', 'index')}"
-            self._found[family.name] = Findings(
-                self._sources[1].remembered(name, lambda: as_plain_data(family.find(self.code)))
-            )
+            snapshot, build = self._sources
+            # One family may rest on another's findings, so the settings count for all of them.
+            name = f"{family.name} {self._reads_tests} {snapshot.settings} {code_fingerprint('frameworks', 'index')}"
+            self._found[family.name] = Findings(build.remembered(name, lambda: as_plain_data(family.find(self.code))))
         return self._found[family.name]

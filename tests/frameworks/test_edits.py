@@ -55,6 +55,28 @@ def test_incremental_answers_equal_cold_ones(tmp_path):
     assert len(seen) > 15
 
 
+def test_requests_follow_the_routes_that_the_settings_declare(tmp_path):
+    files = {
+        "src/main/java/app/Own.java": java(
+            '@interface Route { String value(); } class Own { @Route("/own") void serve() {} }'
+            ' @RestController class Other { @GetMapping("/other") void serve() {} }'
+        ),
+        "src/test/java/app/OwnTest.java": java(
+            'class OwnTest { @Test void asks() { MockMvcRequestBuilders.get("/own"); } }',
+            "org.junit.jupiter.api.Test",
+            "org.springframework.test.web.servlet.request.MockMvcRequestBuilders",
+        ),
+    }
+
+    def classes_selected(settings):
+        view = view_in(tmp_path / "project", files | {".kg-action.toml": settings}, Builder(tmp_path / "cache"))
+        question(view, "tests", "Other.serve")
+        return question(view, "tests", "Own.serve")["classes"]
+
+    assert classes_selected("") == []
+    assert classes_selected('[entry_points]\nhttp = ["Route"]') == ["app.OwnTest"]
+
+
 def test_workers_describe_files_as_one_process_does(tmp_path):
     files = {
         f"C{n}.java": java(f"@RestController class C{n} {{ @GetMapping(Paths.ROOT + {n}) void m() {{}} }}")
