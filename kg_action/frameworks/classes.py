@@ -6,7 +6,7 @@ from collections.abc import Collection
 from functools import cache
 
 from kg_action.graph import ids
-from kg_action.graph.model import EXTENDS, METHOD, Node
+from kg_action.graph.model import EXTENDS, METHOD, TYPE_KINDS, Node
 from kg_action.index.graph_index import GraphIndex
 from kg_action.index.receivers import Receivers, split_type
 
@@ -21,6 +21,15 @@ def spellings(names: tuple[str, ...]) -> frozenset[str]:
 
 def simple_name(class_id: str) -> str:
     return ids.type_name(split_type(class_id)[0])
+
+
+def in_package(package: str, *names: str) -> tuple[str, ...]:
+    return tuple(f"{package}.{name}" for name in names)
+
+
+def class_around(node: Node) -> str:
+    """A type is its own."""
+    return node.id if node.kind in TYPE_KINDS else ids.owner_of(node.id)
 
 
 class Classes:

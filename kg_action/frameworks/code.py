@@ -32,7 +32,7 @@ class Code:
         self.settings = settings
         self.annotations = Annotations(index, descriptions, in_file)
         self.classes = Classes(index)
-        self._dispatch = Dispatch(index)
+        self.dispatch = Dispatch(index)
 
     def evaluation(self) -> Evaluation:
         return Evaluation(self.index, self.descriptions)
@@ -119,7 +119,7 @@ class Code:
         return not is_known_to_override(method) and any(map(is_known_to_override, namesakes))
 
     def _calls_of(self, member: str) -> list[Site]:
-        ways = (calls for calls in self._dispatch.incoming(member) if calls.way != OUTSIDE)
+        ways = (calls for calls in self.dispatch.incoming(member) if calls.way != OUTSIDE)
         by_file: dict[tuple[str, Binding], set[tuple[str, int]]] = {}
         for binding, places in (each for calls in ways for each in calls.found):
             for place in places:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from kg_action.frameworks import beans
 from kg_action.frameworks.annotations import Use
+from kg_action.frameworks.classes import class_around, in_package
 from kg_action.frameworks.code import Code
 from kg_action.frameworks.findings import Doubt, EntryPoint, Family, Finding, Link
 from kg_action.frameworks.texts import shown
@@ -42,7 +43,7 @@ def _sibling(code: Code, bearer: Node, use: Use, name: str) -> Iterator[_Candida
     """The method is in the same class, unless the annotation names another."""
     others = (use.first(each) for each in ("fallbackClass", "blockHandlerClass", "type", "value"))
     named = [cls for term in others for leaf in code.leaves(term) if (cls := class_named(leaf.value))]
-    for cls in filter(code.index.declares, [*named, _class_around(bearer)]):
+    for cls in filter(code.index.declares, [*named, class_around(bearer)]):
         yield _Candidates(code.classes.methods(cls, [name]))
 
 
@@ -63,7 +64,7 @@ def _in_spel(code: Code, bearer: Node, use: Use, expression: str) -> Iterator[_C
         elif call["cls"]:
             classes = [call["cls"].replace("$", ".")]
         elif call["variable"] in _OWN_OBJECTS:
-            classes = [_class_around(bearer)]
+            classes = [class_around(bearer)]
         else:
             spelt = [
                 each.type
@@ -82,14 +83,14 @@ def _qualified(code: Code, bearer: Node, use: Use, qualifier: str) -> Iterator[_
         if node.kind == METHOD
         and any(qualifier in code.texts(each.first("value")) for each in code.annotations.on(node.id, _NAMED))
     ]
-    classes = _mapper_classes(code, _class_around(bearer))
+    classes = _mapper_classes(code, class_around(bearer))
     in_reach = [node for node in named if ids.owner_of(node.id) in classes]
     yield _Candidates(in_reach or named, is_guess=not in_reach)
 
 
 def _in_java(code: Code, bearer: Node, use: Use, expression: str) -> Iterator[_Candidates]:
     """MapStruct copies the expression into the mapper, where parameters, fields and imported classes are in scope."""
-    mapper = _class_around(bearer)
+    mapper = class_around(bearer)
     variables = {each.name: each.type for each in code.descriptions.declaration(bearer.id).parameters}
     variables |= {each.name: code.descriptions.declaration(each.id).type for each in code.index.fields(mapper)}
     for call in _JAVA_CALL.finditer(expression.removeprefix("java")):
@@ -108,11 +109,7 @@ class _Convention(NamedTuple):
     finder: _Finder
 
 
-def _in(package: str, *names: str) -> tuple[str, ...]:
-    return tuple(f"{package}.{name}" for name in names)
-
-
-_MAPPINGS = _in("org.mapstruct", "Mapping", "IterableMapping", "MapMapping", "BeanMapping")
+_MAPPINGS = in_package("org.mapstruct", "Mapping", "IterableMapping", "MapMapping", "BeanMapping")
 _CONVENTIONS = (
     _Convention(
         (
@@ -133,18 +130,22 @@ _CONVENTIONS = (
     ),
     _Convention(("org.springframework.retry.annotation.Retryable",), ("recover",), _sibling),
     _Convention(
-        _in("org.apache.ibatis.annotations", "SelectProvider", "InsertProvider", "UpdateProvider", "DeleteProvider"),
+        in_package(
+            "org.apache.ibatis.annotations", "SelectProvider", "InsertProvider", "UpdateProvider", "DeleteProvider"
+        ),
         ("method",),
         _sibling,
     ),
     _Convention(beans.BEAN, ("initMethod", "destroyMethod"), _of_bean),
     _Convention(
-        _in("org.springframework.security.access.prepost", "PreAuthorize", "PostAuthorize", "PreFilter", "PostFilter"),
+        in_package(
+            "org.springframework.security.access.prepost", "PreAuthorize", "PostAuthorize", "PreFilter", "PostFilter"
+        ),
         ("value",),
         _in_spel,
     ),
     _Convention(
-        _in("org.springframework.cache.annotation", "Cacheable", "CachePut", "CacheEvict"),
+        in_package("org.springframework.cache.annotation", "Cacheable", "CachePut", "CacheEvict"),
         ("key", "condition", "unless"),
         _in_spel,
     ),
@@ -224,10 +225,6 @@ def _classes_of_bean(code: Code, bean: str, namesakes: list[Node]) -> list[str]:
         () if components else (each for each in beans.bean_methods(code) if bean in beans.names_of_bean(code, each))
     )
     return components or [cls for method in makers for cls in beans.classes_made_by(code, method)]
-
-
-def _class_around(node: Node) -> str:
-    return node.id if node.kind in TYPE_KINDS else ids.owner_of(node.id)
 
 
 NAMED_METHODS = Family("named methods", _find)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kg_action.frameworks.classes import simple_name
 from kg_action.frameworks.code import Code
-from kg_action.frameworks.texts import MAYBE, NO, YES, fits_pieces
+from kg_action.frameworks.texts import MAYBE, NO, YES, fits_pieces, sequence_fits
 from kg_action.graph import ids
 from kg_action.graph.model import Node
 from kg_action.index.receivers import split_type
@@ -139,7 +139,7 @@ class Pointcuts:
 
         def test(point: JoinPoint) -> int:
             method = point.method
-            if not fits_pieces(name.split("*"), method.name) or not _parameters_fit(parameters, method):
+            if not fits_pieces(name.split("*"), method.name) or not (fit := _parameters_fit(parameters, method)):
                 return NO
             owners = map(ids.owner_of, code.classes.declarations_of(method.id, point.bean))
             if cls and not any(self._has_type(owner, cls, []) for owner in owners):
@@ -150,7 +150,7 @@ class Pointcuts:
                     self._has_type(returned, returns.removeprefix("!").partition("<")[0], []) == YES
                 ) ^ returns.startswith("!"):
                     return NO
-            return min([_parameters_fit(parameters, method), *(self._has_modifier(method, each) for each in modifiers)])
+            return min([fit, *(self._has_modifier(method, each) for each in modifiers)])
 
         return test
 
@@ -197,7 +197,7 @@ def _name_fits(pattern: str, name: str) -> bool:
     if "." not in pattern or "." not in name:
         return fits_pieces(pattern.rpartition(".")[2].split("*"), name.rpartition(".")[2])
     parts = ["" if each == "~" else each for each in pattern.replace("$", ".").replace("..", ".~.").split(".")]
-    return _sequence_fits(parts, name.split("."), "", lambda part, word: fits_pieces(part.split("*"), word))
+    return sequence_fits(parts, name.split("."), "", lambda part, word: fits_pieces(part.split("*"), word))
 
 
 def _parameters_fit(patterns: list[str], method: Node) -> int:
@@ -206,16 +206,6 @@ def _parameters_fit(patterns: list[str], method: Node) -> int:
         is_open = not re.fullmatch(r"[\w.$*\[\]]+", plain)
         return is_open or fits_pieces(plain.rpartition(".")[2].split("*"), simple_name(parameter.replace("...", "[]")))
 
-    if not _sequence_fits(patterns, ids.parameter_types(method.id), "..", fits):
+    if not sequence_fits(patterns, ids.parameter_types(method.id), "..", fits):
         return NO
     return MAYBE if any(re.search("[+@!]", each) for each in patterns) else YES
-
-
-def _sequence_fits(patterns: list[str], words: list[str], any_number: str, fits: Callable[[str, str], bool]) -> bool:
-    reached = {0}
-    for pattern in patterns:
-        if pattern == any_number:
-            reached = set(range(min(reached), len(words) + 1)) if reached else set()
-        else:
-            reached = {used + 1 for used in reached if used < len(words) and fits(pattern, words[used])}
-    return len(words) in reached

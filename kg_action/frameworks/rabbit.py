@@ -7,8 +7,9 @@ from kg_action.frameworks.annotations import Use, nested_use
 from kg_action.frameworks.beans import beans_injected_at
 from kg_action.frameworks.classes import simple_name
 from kg_action.frameworks.code import Code
-from kg_action.frameworks.texts import UNKNOWN, is_open, same_name
+from kg_action.frameworks.texts import UNKNOWN, is_open, same_name, sequence_fits
 from kg_action.frameworks.values import Evaluation, Site, Term, constant_name
+from kg_action.graph import ids
 from kg_action.graph.description import ParameterValue
 from kg_action.graph.references import UNKNOWN_CLASS
 
@@ -138,22 +139,13 @@ def _declared_names(code: Code, declaration: Term) -> list[str]:
 
 
 def _unnamed_queue(member: str) -> str:
-    return f"(the queue of {simple_name(member)}.{member.rpartition('#')[2].partition('(')[0]})"
+    return f"(the queue of {simple_name(member)}.{ids.member_name(member)})"
 
 
 def _key_fits(pattern: str, key: str) -> bool:
     """In a binding's key, `*` stands for one word and `#` for any number."""
     if same_name(pattern, key) or pattern == _EVERY_KEY:
         return True
-    words = key.split(".")
-    reached = {0}
-    for part in pattern.split("."):
-        if part == "#":
-            reached = set(range(min(reached), len(words) + 1)) if reached else set()
-        else:
-            reached = {
-                used + 1
-                for used in reached
-                if used < len(words) and (part in ("*", words[used]) or UNKNOWN in words[used])
-            }
-    return len(words) in reached and not is_open(key)
+    return not is_open(key) and sequence_fits(
+        pattern.split("."), key.split("."), "#", lambda part, word: part in ("*", word) or UNKNOWN in word
+    )

@@ -1,8 +1,10 @@
 """Find tests as JUnit 3 to 5 and TestNG do, with all that a runner calls for them."""
 
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
+from kg_action.frameworks.classes import class_around, in_package
 from kg_action.frameworks.code import Code
 from kg_action.frameworks.findings import Family, Finding, Link
 from kg_action.frameworks.values import class_named
@@ -10,25 +12,20 @@ from kg_action.graph import ids
 from kg_action.graph.model import CONSTRUCTOR, FIELD, INITIALIZER, METHOD, TYPE_KINDS, Node
 from kg_action.graph.paths import is_test_path
 
-
-def _in(package: str, *names: str) -> tuple[str, ...]:
-    return tuple(f"{package}.{name}" for name in names)
-
-
 _JUPITER, _TESTNG = "org.junit.jupiter.api", "org.testng.annotations"
-_TESTNG_TEST = _in(_TESTNG, "Test")
+_TESTNG_TEST = in_package(_TESTNG, "Test")
 _TESTS = (
-    *_in(_JUPITER, "Test", "RepeatedTest", "TestFactory", "TestTemplate"),
+    *in_package(_JUPITER, "Test", "RepeatedTest", "TestFactory", "TestTemplate"),
     "org.junit.jupiter.params.ParameterizedTest",
-    *_in("org.junit", "Test", "experimental.theories.Theory"),
-    *_in(_TESTNG, "Test", "Factory"),
-    *_in("net.jqwik.api", "Property", "Example"),
-    *_in("org.junitpioneer.jupiter", "RetryingTest", "cartesian.CartesianTest"),
+    *in_package("org.junit", "Test", "experimental.theories.Theory"),
+    *in_package(_TESTNG, "Test", "Factory"),
+    *in_package("net.jqwik.api", "Property", "Example"),
+    *in_package("org.junitpioneer.jupiter", "RetryingTest", "cartesian.CartesianTest"),
 )
 _SET_UP = (
-    *_in(_JUPITER, "BeforeEach", "AfterEach", "BeforeAll", "AfterAll"),
-    *_in("org.junit", "Before", "After", "BeforeClass", "AfterClass", "Rule", "ClassRule"),
-    *_in("org.junit.experimental.theories", "DataPoint", "DataPoints"),
+    *in_package(_JUPITER, "BeforeEach", "AfterEach", "BeforeAll", "AfterAll"),
+    *in_package("org.junit", "Before", "After", "BeforeClass", "AfterClass", "Rule", "ClassRule"),
+    *in_package("org.junit.experimental.theories", "DataPoint", "DataPoints"),
     "org.junit.runners.Parameterized.Parameters",
     *(
         f"{_TESTNG}.{when}{what}"
@@ -37,17 +34,17 @@ _SET_UP = (
     ),
     f"{_TESTNG}.DataProvider",
 )
-_NESTED = _in(_JUPITER, "Nested")
+_NESTED = in_package(_JUPITER, "Nested")
 _TEST_CASE = ("junit.framework.TestCase",)
 _JUNIT_3_SET_UP = ("setUp()", "tearDown()", "suite()", "runTest()", "runBare()")
 _RUN_WITH = ("org.junit.runner.RunWith",)
 _SELECTORS = (
     "org.junit.runners.Suite.SuiteClasses",
-    *_in("org.junit.platform.suite.api", "SelectClasses", "SelectPackages"),
+    *in_package("org.junit.platform.suite.api", "SelectClasses", "SelectPackages"),
 )
-_ARGUMENT_SOURCES = _in("org.junit.jupiter.params.provider", "MethodSource", "FieldSource")
-_PROVIDER = _in(_TESTNG, "DataProvider")
-_CONDITIONS = _in(f"{_JUPITER}.condition", "EnabledIf", "DisabledIf")
+_ARGUMENT_SOURCES = in_package("org.junit.jupiter.params.provider", "MethodSource", "FieldSource")
+_PROVIDER = in_package(_TESTNG, "DataProvider")
+_CONDITIONS = in_package(f"{_JUPITER}.condition", "EnabledIf", "DisabledIf")
 
 
 class Role(NamedTuple):
@@ -67,7 +64,7 @@ class Suites:
         self._running: dict[str, list[str]] = {}
 
     def roles_of(self, node: Node) -> list[Role]:
-        owner = node.id if node.kind in TYPE_KINDS else ids.owner_of(node.id)
+        owner = class_around(node)
         is_test = self.is_test(node)
         if not is_test and not self._sets_up(node):
             return []
@@ -121,7 +118,7 @@ class Suites:
 
     def suites_holding(self, classes: set[str]) -> list[str]:
         """Return the suites that run one of the classes, also through other suites."""
-        members = self._suite_members()
+        members = self._suite_members
         found = set(classes)
         while new := [
             suite for suite, held in members.items() if suite not in found and any(map(_selector(held), found))
@@ -129,6 +126,7 @@ class Suites:
             found.update(new)
         return sorted(found - classes)
 
+    @cached_property
     def _suite_members(self) -> dict[str, list[str]]:
         code, index = self._code, self._index
         members: dict[str, list[str]] = {}
@@ -207,7 +205,7 @@ def may_supply_arguments(node: Node) -> bool:
 def _find_argument_sources(code: Code) -> Iterator[Finding]:
     annotations = (*_ARGUMENT_SOURCES, *_CONDITIONS)
     for bearer in code.annotations.bearers(annotations):
-        owner = bearer.id if bearer.kind in TYPE_KINDS else ids.owner_of(bearer.id)
+        owner = class_around(bearer)
         for use in code.annotations.on(bearer.id, annotations) if bearer.kind != "annotation" else ():
             for text in code.texts(use.first("value")) or [""]:
                 cls, _, name = text.partition("(")[0].rpartition("#")

@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from collections.abc import Callable
 
 UNKNOWN = "\0"  # In a text, this stands for a part that could not be worked out.
 NO, MAYBE, YES = range(3)
@@ -66,6 +67,17 @@ def fits_pieces(pieces: list[str], text: str) -> bool:
             return False
         position += len(piece)
     return text.startswith(pieces[0]) and text[position:].endswith(pieces[-1])
+
+
+def sequence_fits(patterns: list[str], words: list[str], any_number: str, fits: Callable[[str, str], bool]) -> bool:
+    """Match words against patterns one by one. The pattern `any_number` stands for any number of words."""
+    reached = {0}
+    for pattern in patterns:
+        if pattern == any_number:
+            reached = set(range(min(reached), len(words) + 1)) if reached else set()
+        else:
+            reached = {used + 1 for used in reached if used < len(words) and fits(pattern, words[used])}
+    return len(words) in reached
 
 
 def matches_regex(regex: str, text: str) -> int:

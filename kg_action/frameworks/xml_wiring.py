@@ -7,7 +7,7 @@ from kg_action.frameworks.code import Code
 from kg_action.frameworks.findings import EntryPoint, Finding, Link, Outside, Unreadable
 from kg_action.frameworks.xml_files import Element, MalformedXml, read_xml
 from kg_action.graph import ids
-from kg_action.graph.model import AMBIGUOUS, CONSTRUCTOR, INFERRED, METHOD, Node
+from kg_action.graph.model import AMBIGUOUS, CONSTRUCTOR, INFERRED, Node
 from kg_action.graph.paths import module_of
 from kg_action.settings import LIFECYCLE, MESSAGE, SCHEDULE
 from kg_action.snapshot.limits import Unread
@@ -123,9 +123,7 @@ def _links(place: Outside, members: list[Node], convention: str) -> list[Link]:
 
 
 def _methods(code: Code, classes: list[str], name: str | None) -> list[Node]:
-    return (
-        [each for cls in classes for each in code.classes.methods(cls, [name]) if each.kind == METHOD] if name else []
-    )
+    return [each for cls in classes for each in code.classes.methods(cls, [name])] if name else []
 
 
 def _classes_named(code: Code, binary_name: str, path: str) -> list[str]:

@@ -17,6 +17,7 @@ EXTRACTED = "EXTRACTED"
 INFERRED = "INFERRED"
 AMBIGUOUS = "AMBIGUOUS"
 PROVENANCES = (EXTRACTED, INFERRED, AMBIGUOUS)
+DOUBT = {provenance: rank for rank, provenance in enumerate(PROVENANCES)}
 
 TYPE_KINDS = ("class", "interface", "enum", "record", "annotation")
 METHOD = "method"

@@ -14,9 +14,7 @@ _DESCRIPTOR = re.compile(
 _PARAMETER = re.compile(r"(\[*)(?:([BCDFIJSZ])|L([^;]+);)")
 _PRIMITIVES = dict(zip("BCDFIJSZ", ("byte", "char", "double", "float", "int", "long", "short", "boolean"), strict=True))
 _LAMBDA = re.compile(r"lambda\$(.+?)(?:\$[0-9a-f]+)+")
-_ACCESSOR_SUFFIX = re.compile(
-    r"\$\$.*|\$(?:HibernateProxy|MockitoMock)\$.*"
-)  # A proxy is named after the class it wraps.
+_PROXY_SUFFIX = re.compile(r"\$\$.*|\$(?:HibernateProxy|MockitoMock)\$.*")  # A proxy is named after the class it wraps.
 _ANONYMOUS = re.compile(r"(?P<outer>[^#(]+?)\$(?P<number>\d{1,6})(?:[.#](?P<member>.+))?")
 
 
@@ -41,7 +39,7 @@ def parse_frame(symbol: str) -> Frame | None:
     match = _FRAME.fullmatch(symbol)
     if match is None:
         return None
-    cls, method = _ACCESSOR_SUFFIX.sub("", match["cls"]), _source_name(match["method"])
+    cls, method = _PROXY_SUFFIX.sub("", match["cls"]), _source_name(match["method"])
     folder = cls.rpartition(".")[0].replace(".", "/")
     path = f"{folder}/{match['file']}".lstrip("/") if match["line"] else None
     return Frame(cls, method, path, int(match["line"] or 0))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from kg_action.graph import ids
-from kg_action.graph.model import AMBIGUOUS, CONSTRUCTOR, METHOD, PROVENANCES, Node, weakest
+from kg_action.graph.model import AMBIGUOUS, CONSTRUCTOR, DOUBT, METHOD, Node, weakest
 from kg_action.graph.paths import is_test_path
 from kg_action.graph.steps import Step
 from kg_action.index.dispatch import callers_of
@@ -14,7 +14,6 @@ from kg_action.indexer.packing import without_garbage_collection
 from kg_action.query.runners import Runners
 from kg_action.query.view import View
 
-_DOUBT = {provenance: rank for rank, provenance in enumerate(PROVENANCES)}
 _OBJECT_METHODS = {"clone()", "equals(Object)", "finalize()", "hashCode()", "toString()"}
 # A member is followed for this many classes of its object, and after that for any object.
 _MOST_CLASSES_PER_MEMBER = 8
@@ -63,7 +62,7 @@ def walk_users(
                 if key in followed or (runner.id, _ANY_CLASS) in followed:
                     continue
                 provenance = weakest(runner.provenance, step.provenance)
-                if key not in following or _DOUBT[provenance] < _DOUBT[following[key].provenance]:
+                if key not in following or DOUBT[provenance] < DOUBT[following[key].provenance]:
                     following[key] = Step(
                         view.wiring.node(runner.id),
                         step.distance + 1,
@@ -77,7 +76,7 @@ def walk_users(
                     return
         level = {}
         # Sorting makes the same graph give the same steps, however its index was made.
-        for node_id, runs_on in sorted(following, key=lambda key: (key[0], _DOUBT[following[key].provenance], key[1])):
+        for node_id, runs_on in sorted(following, key=lambda key: (key[0], DOUBT[following[key].provenance], key[1])):
             step = following[node_id, runs_on]
             if not visits[node_id]:
                 yield step

@@ -26,7 +26,6 @@ from kg_action.graph.model import (
 )
 from kg_action.graph.paths import is_test_path, module_of
 from kg_action.graph.references import READS, SETS, USES, WRITES, Binding, Places
-from kg_action.index.dispatch import Dispatch
 from kg_action.index.receivers import split_type
 from kg_action.settings import EVENT, HTTP, MESSAGE
 
@@ -65,7 +64,7 @@ class Causes:
         self._wiring = wiring
         self._code = wiring.code
         self._index = wiring.code.index
-        self._dispatch = Dispatch(self._index)
+        self._dispatch = wiring.code.dispatch
         self._created_for: dict[str, list[Cause]] = {}
         self._constructed: dict[str, bool] = {}
         self._by_receiver: dict[str, dict[str, list[tuple[Binding, Places]]]] = {}

@@ -8,7 +8,7 @@ from kg_action.frameworks.mocks import Mocks
 from kg_action.frameworks.suites import Suites
 from kg_action.frameworks.wiring import Wiring
 from kg_action.graph import ids
-from kg_action.graph.model import AMBIGUOUS, FIELD, INITIALIZER, METHOD, PROVENANCES, TYPE_KINDS, Node, weakest
+from kg_action.graph.model import AMBIGUOUS, DOUBT, FIELD, INITIALIZER, METHOD, TYPE_KINDS, Node, weakest
 from kg_action.graph.paths import is_test_path
 from kg_action.graph.steps import Step
 from kg_action.index.sources import Sources
@@ -21,7 +21,6 @@ MOST_FOLLOWED = 8000  # In a large project, a search ends after so many facts.
 _MOST_FOR_REQUESTS = 1000
 _ANY_REQUEST = Cause(APPLICATION, provenance=AMBIGUOUS, convention="a request that may be for it")
 _EVERY_CLASS = -1
-_DOUBT = {provenance: rank for rank, provenance in enumerate(PROVENANCES)}
 
 
 class Found(NamedTuple):
@@ -160,7 +159,7 @@ class Search:
         taken: dict[Fact, int] = {}
         ways = self._without_stubs(ways)
         # Sorting makes the same sources give the same paths, however their index was made.
-        for way in sorted(ways, key=lambda way: (_DOUBT[way.cause.provenance], str(way.effect), str(way.cause))):
+        for way in sorted(ways, key=lambda way: (DOUBT[way.cause.provenance], str(way.effect), str(way.cause))):
             fact, condition = way.cause.fact, way.cause.condition
             classes = way.classes & ~self._reached.get(fact, 0)
             if classes and condition:
