@@ -5,6 +5,8 @@ import pytest
 from tests.support import Repo
 
 NO_NETWORK = '[protocol "https"]\nallow = never\n[protocol "ssh"]\nallow = never\n'
+# The tests' JVMs live for seconds, and would spend half of their time optimizing.
+SHORT_LIVED_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -20,6 +22,7 @@ def isolated_environment(tmp_path_factory):
             patch.setenv(name, str(config.parent))
         patch.setenv("GIT_CONFIG_GLOBAL", str(config))
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+        patch.setenv("JAVA_TOOL_OPTIONS", SHORT_LIVED_JVM)
         yield
 
 

@@ -62,7 +62,8 @@ def classes_run(ledger, build_tool):
     require_jdk()
     arguments = ledger.kg("tests", "--base", "HEAD", "--format", build_tool.__name__)
     assert arguments.code == 0, arguments.stderr
-    env = {"GRADLE_USER_HOME": str(ledger.root.with_name("gradle"))}
+    # The tests of one worker share a home, since Gradle takes seconds to fill it.
+    env = {"GRADLE_USER_HOME": str(ledger.root.parent.with_name("gradle"))}
     result = run(["xargs", *build_tool()], ledger.root, env, arguments.stdout.encode())
     assert result.code == 0, result.stdout + result.stderr
     reports = (ElementTree.parse(path) for path in ledger.root.rglob("TEST-*.xml"))
