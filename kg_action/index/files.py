@@ -125,8 +125,22 @@ def _grouped(pairs: Iterable[tuple[_Key, _Value]]) -> dict[_Key, list[_Value]]:
     return groups
 
 
+class _Shared:
+    """What any of several related builds has read. Each item comes with the versions that it was read from."""
+
+    def __init__(self) -> None:
+        self.graphs: dict[str, tuple[object, IndexedFile]] = {}
+        self.references: dict[str, tuple[object, ReferenceTable]] = {}
+        self.directory: tuple[Mapping[str, object], Directory] | None = None
+
+    def forget(self, paths: Iterable[str]) -> None:
+        for path in paths:
+            self.graphs.pop(path, None)
+            self.references.pop(path, None)
+
+
 class Files(Mapping[str, FileGraph]):
-    """This maps each path to its graph, in path order. What `previous` has read of unchanged files is shared."""
+    """This maps each path to its graph, in path order. A file that `previous` has too is read once for both."""
 
     def __init__(self, store: Store, previous: "Files | None" = None, search: Search | None = None) -> None:
         """`search` finds the files that mention a key, for a store that cannot list every file's keys quickly."""
@@ -135,15 +149,8 @@ class Files(Mapping[str, FileGraph]):
         self._versions = store.versions
         self._indexed: dict[str, IndexedFile] = {}
         self._references: dict[str, ReferenceTable] = {}
-        # An earlier directory of all files goes on serving, and a small one covers the files that changed since.
-        self._directory: Directory | None = None
-        self._outdated: set[str] = set()
-        if previous:
-            changed = self.changed_since(previous)
-            self._indexed = {path: each for path, each in previous._indexed.items() if path not in changed}
-            self._references = {path: each for path, each in previous._references.items() if path not in changed}
-            if len(outdated := previous._outdated | changed) <= len(self._versions) // 10 and previous._directory:
-                self._directory, self._outdated = previous._directory, outdated
+        self._shared: _Shared = previous._shared if previous else _Shared()
+        self._shared.forget((self._shared.graphs.keys() | self._shared.references.keys()) - self._versions.keys())
 
     def __getitem__(self, path: str) -> FileGraph:
         if path not in self._versions:
@@ -161,32 +168,57 @@ class Files(Mapping[str, FileGraph]):
 
     def changed_since(self, other: "Files") -> set[str]:
         """Return the paths whose facts may differ from the other's, without reading any."""
-        own, others = self._versions, other._versions
-        return {path for path in own.keys() | others.keys() if own.get(path) != others.get(path)}
+        return _differing(self._versions, other._versions)
 
     def indexed(self, paths: Iterable[str]) -> list[IndexedFile]:
         paths = list(paths)
         if missing := [path for path in paths if path not in self._indexed]:
-            self._indexed.update(zip(missing, map(IndexedFile, self._store.file_graphs(missing)), strict=True))
+            self._indexed |= self._once(missing, self._shared.graphs, self._read_indexed)
         return [self._indexed[path] for path in paths]
 
     def reference_tables(self, paths: Sequence[str]) -> list[ReferenceTable]:
         if missing := [path for path in paths if path not in self._references]:
-            self._references.update(zip(missing, self._store.reference_tables(missing), strict=True))
+            self._references |= self._once(missing, self._shared.references, self._store.reference_tables)
         return [self._references[path] for path in paths]
 
     def mentioning(self, key: str) -> list[str]:
         if self._search:
             return self._search(key)
-        self._directory = self._directory or self._directory_of(list(self._versions))
-        found = self._directory.files_mentioning(key)
-        if not self._outdated:
+        directory, outdated = self._directory
+        found = directory.files_mentioning(key)
+        if not outdated:
             return found
-        return sorted([path for path in found if path not in self._outdated] + self._recent.files_mentioning(key))
+        return sorted([path for path in found if path not in outdated] + self._recent.files_mentioning(key))
+
+    def _once(
+        self, paths: list[str], shared: dict[str, tuple[object, _Value]], read: Callable[[list[str]], list[_Value]]
+    ) -> dict[str, _Value]:
+        versions = self._versions
+        if unread := [path for path in paths if path not in shared or shared[path][0] != versions[path]]:
+            shared.update((path, (versions[path], value)) for path, value in zip(unread, read(unread), strict=True))
+        return {path: shared[path][1] for path in paths}
+
+    def _read_indexed(self, paths: list[str]) -> list[IndexedFile]:
+        return list(map(IndexedFile, self._store.file_graphs(paths)))
+
+    @cached_property
+    def _directory(self) -> tuple[Directory, set[str]]:
+        """A related build's directory serves, if the files that differ are few. A small one then covers those."""
+        if self._shared.directory:
+            versions, directory = self._shared.directory
+            if len(outdated := _differing(self._versions, versions)) <= len(self._versions) // 10:
+                return directory, outdated
+        directory = self._directory_of(list(self._versions))
+        self._shared.directory = self._versions, directory
+        return directory, set()
 
     @cached_property
     def _recent(self) -> Directory:
-        return self._directory_of([path for path in self._outdated if path in self._versions])
+        return self._directory_of([path for path in self._directory[1] if path in self._versions])
 
     def _directory_of(self, paths: list[str]) -> Directory:
         return Directory(dict(zip(paths, self._store.mentions(paths), strict=True)))
+
+
+def _differing(one: Mapping[str, object], other: Mapping[str, object]) -> set[str]:
+    return {path for path in one.keys() | other.keys() if one.get(path) != other.get(path)}

@@ -37,7 +37,7 @@ from kg_action.indexer.packing import without_garbage_collection
 
 class GraphIndex:
     def __init__(self, store: Store, previous: "GraphIndex | None" = None, search: Search | None = None) -> None:
-        """With `previous`, what it has read of unchanged files is not read again. Both stay usable."""
+        """With `previous`, a file that is the same in both is read only once. Both stay usable."""
         self.files: Files = Files(store, previous.files if previous else None, search)
         self.problems = store.problems
         self._graph: Graph | None = None
