@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator, Mapping
+from itertools import pairwise
 from typing import NamedTuple
 
 from kg_action.gate.stored import StoredFiles
@@ -104,10 +105,10 @@ def _compare_sections(content: bytes, build: Build) -> Comparison:
 def _walk_sections(
     content: bytes, start: int, stop: int, current: dict[str, bytes]
 ) -> Iterator[tuple[str, FileGraph | None]]:
-    """Each stored section's path, with its content unless its bytes are those of the current section."""
-    path_by_first_line = {_line_at(section, 0): path for path, section in current.items()}
+    """Each stored section's path, with its content unless its bytes are those that the build has in that place."""
+    following = dict(pairwise(current))
+    path = next(iter(current), None)
     while start < stop:
-        path = path_by_first_line.get(_line_at(content, start))
         if path is not None and content.startswith(current[path], start, stop):
             end = start + len(current[path])
             yield path, None
@@ -115,14 +116,11 @@ def _walk_sections(
             found = content.find(NEXT_SECTION, start, stop)
             end = stop if found < 0 else found
             parsed = parse_section(content[start:end])
-            yield parsed.path, parsed
+            path = parsed.path
+            yield path, parsed
         if end < stop and not content.startswith(NEXT_SECTION, end, stop):
             raise ValueError("not our layout")
-        start = end + len(SECTION_SEPARATOR)
-
-
-def _line_at(content: bytes, start: int) -> bytes:
-    return content[start : content.find(b"\n", start)]
+        start, path = end + len(SECTION_SEPARATOR), following.get(path)
 
 
 def _differences(

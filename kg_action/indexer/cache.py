@@ -37,6 +37,7 @@ class Cache:
         self._file = file
         self._unsaved: dict[str, dict[str, bytes]] = {table: {} for table in TABLES}
         self._database = self._open()
+        self._inherited: sqlite3.Connection | None = None
 
     @property
     def is_on_disk(self) -> bool:
@@ -47,17 +48,11 @@ class Cache:
 
     def find(self, table: str, keys: Iterable[str]) -> dict[str, bytes]:
         unsaved = self._unsaved[table]
-        found, wanted = {}, []
-        for key in keys:
-            if key in unsaved:
-                found[key] = unsaved[key]
-            else:
-                wanted.append(key)
-        for start in range(0, len(wanted), _KEYS_PER_QUERY):
-            batch = wanted[start : start + _KEYS_PER_QUERY]
-            query = f"SELECT key, checksum, value FROM {table} WHERE key IN ({','.join('?' * len(batch))})"
-            for key, checksum, value in self._select(query, batch):
-                if not isinstance(key, str) or not isinstance(value, bytes) or checksum != _checksum(key, value):
+        wanted = dict.fromkeys(keys)  # Neighbours stay together, as they are on the disk.
+        found = {key: unsaved[key] for key in wanted if key in unsaved}
+        for key, checksum, value in self._rows_including(table, [key for key in wanted if key not in found]):
+            if key in wanted and key not in found:
+                if not isinstance(value, bytes) or checksum != _checksum(key, value):
                     raise CacheFailure(table)
                 found[key] = value
         return found
@@ -98,6 +93,11 @@ class Cache:
             self._database.close()
             self._database = self._open() if self._remove() else None
 
+    def reconnect(self) -> None:
+        """After a fork, SQLite forbids using the parent's connection, and even closing it."""
+        if self._database and self._file:
+            self._inherited, self._database = self._database, self._open(may_replace=False)
+
     def detach(self) -> None:
         """Go on in memory alone."""
         self._unsaved = {table: {} for table in TABLES}
@@ -115,6 +115,20 @@ class Cache:
         except sqlite3.Error as error:
             if _is_busy(error):
                 database.execute("PRAGMA busy_timeout = 0")
+
+    def _rows_including(self, table: str, keys: list[str]) -> list[tuple[Any, ...]]:
+        """Reading a table from end to end takes about half as long as looking up each of its keys."""
+        everything = f"SELECT key, checksum, value FROM {table}"
+        if len(keys) > _KEYS_PER_QUERY and self._select(f"SELECT count(*) < {2 * len(keys)} FROM {table}", ()) == [
+            (1,)
+        ]:
+            return self._select(everything, ())
+        batches = (keys[start : start + _KEYS_PER_QUERY] for start in range(0, len(keys), _KEYS_PER_QUERY))
+        return [
+            row
+            for batch in batches
+            for row in self._select(f"{everything} WHERE key IN ({','.join('?' * len(batch))})", batch)
+        ]
 
     def _select(self, query: str, parameters: Sequence[str]) -> list[tuple[Any, ...]]:
         try:

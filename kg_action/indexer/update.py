@@ -20,6 +20,8 @@ from kg_action.java.syntax.lombok.config import Configs
 from kg_action.java.syntax.naming import top_level_name
 from kg_action.snapshot.base import Snapshot
 
+_FEW_KEYS = 6  # Up to here, searching for each key's bytes is quicker than unpacking every file's keys.
+
 
 class Update:
     def __init__(
@@ -146,4 +148,7 @@ def _lombok_configs(snapshot: Snapshot) -> Configs:
 
 
 def _depending_on(keys: set[int], paths: list[str], dependencies: dict[str, bytes]) -> list[str]:
-    return [path for path in paths if not keys.isdisjoint(array("I", dependencies[path]))] if keys else []
+    if len(keys) <= _FEW_KEYS:
+        searches = [array("I", [key]).tobytes() for key in keys]
+        paths = [path for path in paths if any(map(dependencies[path].__contains__, searches))] if keys else []
+    return [path for path in paths if not keys.isdisjoint(array("I", dependencies[path]))]
