@@ -1,5 +1,6 @@
 """Build the head and its base, judge the graph, and compose the report."""
 
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import NamedTuple
 
 from kg_action.action.baseline import choose_baseline
@@ -18,6 +19,8 @@ from kg_action.snapshot.project import Project
 from kg_action.snapshot.stored import Commit
 from kg_action.snapshot.worktree import WorkTree
 
+_Fetched = tuple[Commit | MissingBase, Commit | None]  # The base, and the branch that was merged into it.
+
 
 class Analysis(NamedTuple):
     report: Report
@@ -30,26 +33,32 @@ def analyse(project: Project, event: Event, inputs: Inputs, builder: Builder) ->
         head = Side(WorkTree(project), builder, inputs.graph)
         return _conclude(head, MissingBase(NoBase.NO_HISTORY), None, event, inputs)
     with borrowed_history(project, event, inputs.token) as history:
-        head = Side(history.snapshot(history.head, inputs.graph), builder, inputs.graph)
-        return _conclude(head, *_load_baseline(head, history, event, inputs.graph), event, inputs)
+        checked_out = history.snapshot(history.head, inputs.graph)
+        with ThreadPoolExecutor(1) as network:
+            fetched = network.submit(_fetch_baseline, history, event, inputs.graph)
+            head = Side(checked_out, builder, inputs.graph)
+        return _conclude(head, *_build_baseline(head, fetched), event, inputs)
 
 
-def _load_baseline(
-    head: Side, history: History, event: Event, graph: str | None
-) -> tuple[Side | MissingBase, Commit | None]:
-    try:
-        baseline = choose_baseline(event, history)
-        if isinstance(baseline.base, MissingBase):
-            return baseline.base, None
-        base = head.at(history.snapshot(baseline.base, graph))
-    except FetchFailure as failure:
-        return MissingBase(NoBase.UNREACHABLE, failure.message), None
-    except UserError as error:  # Such as broken settings, which this very change may be repairing.
-        return MissingBase(NoBase.UNREADABLE, error.message), None
+def _fetch_baseline(history: History, event: Event, graph: str | None) -> _Fetched:
+    baseline = choose_baseline(event, history)
+    if isinstance(baseline.base, MissingBase):
+        return baseline.base, None
+    base = history.snapshot(baseline.base, graph)
     try:
         return base, history.snapshot(baseline.branch, graph) if baseline.branch else None
     except UserError:
         return base, None  # Links then go to the merge commit, and new staleness counts as the author's.
+
+
+def _build_baseline(head: Side, fetched: Future[_Fetched]) -> tuple[Side | MissingBase, Commit | None]:
+    try:
+        base, branch = fetched.result()
+        return head.at(base) if isinstance(base, Commit) else base, branch
+    except FetchFailure as failure:
+        return MissingBase(NoBase.UNREACHABLE, failure.message), None
+    except UserError as error:  # Such as broken settings, which this very change may be repairing.
+        return MissingBase(NoBase.UNREADABLE, error.message), None
 
 
 def _conclude(head: Side, base: Side | MissingBase, branch: Commit | None, event: Event, inputs: Inputs) -> Analysis:
