@@ -23,7 +23,7 @@ class Sources:
         self.snapshot = snapshot
         known = previous._contents if previous else {}
         self._contents: dict[str, bytes] = {blob: known[blob] for blob in snapshot.sources.values() if blob in known}
-        self._kept: dict[str, bytes] | None = None
+        self._kept: dict[str, set[bytes]] | None = None
 
     def keep_other_files(self) -> None:
         """This is for many questions in one run. A server must not, since nothing tells it when such a file changes."""
@@ -75,19 +75,19 @@ class Sources:
     def holding(self, paths: Sequence[str], pairs: Collection[tuple[str, str]]) -> list[str]:
         """Return the files that hold both words of one of the pairs."""
         wanted = [(_encoded(one), _encoded(other)) for one, other in pairs]
-        contents = {} if self._kept is None else self._kept
-        missing = [path for path in paths if path not in contents]
+        words = {} if self._kept is None else self._kept
+        missing = [path for path in paths if path not in words]
+        # Splitting a file into words pays only where a plain search finds something, or there is much to look for.
+        splits_all = self._kept is not None or len(wanted) > _FEW_PAIRS
         for path, read in zip(missing, self.snapshot.read_others(missing) if missing else (), strict=True):
-            # Without its zeros, UTF-16 reads as ASCII.
-            contents[path] = read.replace(b"\0", b"") if isinstance(read, bytes) else b""
-        found = []
-        for path in paths:
-            content = contents[path]
-            # Splitting a file into words pays only where a plain search finds something, or has much to look for.
-            if len(wanted) > _FEW_PAIRS or any(other in content and one in content for one, other in wanted):
-                words = set(_WORD.findall(content))
-                found += [path] if any(one in words and other in words for one, other in wanted) else []
-        return found
+            content = read.replace(b"\0", b"") if isinstance(read, bytes) else b""  # UTF-16 then reads as ASCII.
+            if splits_all or any(other in content and one in content for one, other in wanted):
+                words[path] = set(_WORD.findall(content))
+        return [
+            path
+            for path in paths
+            if (held := words.get(path)) and any(one in held and other in held for one, other in wanted)
+        ]
 
     def strings_equal_to(self, text: str, paths: Sequence[str]) -> list[tuple[str, int]]:
         literal = f'"{text}"'

@@ -6,6 +6,7 @@ make a question read a file too many.
 
 from array import array
 from bisect import bisect
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cache
 from itertools import accumulate
@@ -71,7 +72,7 @@ class Directory:
         self._joined = b"".join(mentions.values())
         self._ends = list(accumulate(map(len, mentions.values())))
         self._searches = 0
-        self._index: dict[int, list[str]] = {}
+        self._index: dict[int, list[str]] = defaultdict(list)
 
     def files_mentioning(self, key: str) -> list[str]:
         hashed = _hash(key)
@@ -79,7 +80,7 @@ class Directory:
         if self._searches == _SEARCHES_BEFORE_INDEXING:
             for path, packed in self._mentions.items():
                 for each in array("I", packed):
-                    self._index.setdefault(each, []).append(path)
+                    self._index[each].append(path)
         if self._searches >= _SEARCHES_BEFORE_INDEXING:
             return self._index.get(hashed, [])
         found, wanted, position = [], array("I", [hashed]).tobytes(), -1

@@ -31,7 +31,9 @@ def find_added_and_removed(
     *, base: GraphIndex, head: GraphIndex, base_places: Places, head_places: Places
 ) -> tuple[OneSided, OneSided]:
     """A move to another file under the same id is no change, and neither is a change of provenance alone."""
-    changes = diff_graphs(old=base.whole_graph(), new=head.whole_graph())
+    paths = head.files.changed_since(base.files)
+    old, new = (Graph({path: side.files[path] for path in paths if path in side.files}) for side in (base, head))
+    changes = diff_graphs(old=old, new=new)
     added_nodes = [node for change in changes for node in change.added_nodes if not base.declares(node.id)]
     removed_nodes = [node for change in changes for node in change.removed_nodes if not head.declares(node.id)]
     added_edges = [(change.path, edge) for change in changes for edge in change.added_edges]

@@ -1,4 +1,7 @@
 import random
+from collections import Counter
+
+import pytest
 
 from kg_action.indexer.builder import Build, Builder
 from kg_action.query.answer import as_json
@@ -42,6 +45,18 @@ def test_a_question_reads_only_the_files_concerned(tmp_path, monkeypatch):
     answer = ask(view, Request("callers", "OwnerRepository.save"))
     assert answer.totals["callers"] == 1
     assert read == {answer.subject.file, *(row.node.file for section in answer.sections for row in section.rows)}
+
+
+@pytest.mark.parametrize("order", [list, reversed])
+def test_two_views_read_a_file_that_they_share_once_whichever_asks_first(tmp_path, monkeypatch, order):
+    builder, files = Builder(None, workers=1), FILES | crowd(1, 40, 1)
+    head = view_in(tmp_path / "head", files, builder)
+    base = view_in(tmp_path / "base", files | {CART: "\n" + FILES[CART]}, builder, head)
+    read, real = Counter(), Build.file_graphs
+    monkeypatch.setattr(Build, "file_graphs", lambda build, paths: read.update(paths) or real(build, paths))
+    graphs = {view: view.index.whole_graph().files for view in order([head, base])}
+    assert read == dict.fromkeys(graphs[head], 1) | {CART: 2}
+    assert graphs[base][CART].nodes[0].line == graphs[head][CART].nodes[0].line + 1
 
 
 def test_a_view_still_answers_after_other_builds_have_pushed_it_out_of_the_cache(tmp_path):
