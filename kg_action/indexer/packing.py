@@ -74,3 +74,9 @@ def without_garbage_collection() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
+
+
+def leave_to_collector(*objects: object) -> None:
+    """Tie the objects into a cycle. A short run never collects, so it exits without freeing them one by one."""
+    cycle = list(objects)
+    cycle.append(cycle)

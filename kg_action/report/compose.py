@@ -1,15 +1,18 @@
 """Put the report together from a head and, where there is one, a base."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
+from functools import partial
 
 from kg_action.gate.verdict import State
-from kg_action.indexer.packing import without_garbage_collection
+from kg_action.indexer.packing import leave_to_collector, without_garbage_collection
 from kg_action.query import tests
 from kg_action.query.branch import Branch
 from kg_action.query.view import View, view_of
 from kg_action.report import model
 from kg_action.report.blast import NearestTests, as_reported, changed_production_code, measure_blast_radius
 from kg_action.report.diagram import draw_neighbourhood
+from kg_action.report.meanwhile import meanwhile
 from kg_action.report.model import Listing, MissingBase, Outcome, Report, Revision, Status
 from kg_action.report.places import Places
 from kg_action.report.reach import describe_reach
@@ -19,6 +22,8 @@ from kg_action.report.staleness import Diagnosis, list_differences
 from kg_action.report.structure import describe_structure, find_added_and_removed
 from kg_action.selection.plan import for_gradle, for_maven
 from kg_action.snapshot.stored import Commit
+
+_FILES_FOR_TWO_CORES = 1000  # With fewer, a second process would save too little to be worth its memory.
 
 
 def compose_report(
@@ -38,7 +43,14 @@ def compose_report(
     with without_garbage_collection():
         view = view_of(head.snapshot, head.build)
         contrast = _contrast(view, places, base_side) if base_side else None
-        blast_radius, reach = _what_it_reaches(contrast) if contrast else (None, None)
+        leave_to_collector(view, contrast)
+        token_table = partial(measure_savings, view, places, selection, contrast)
+        is_large = contrast is not None and len(head.snapshot.sources) >= _FILES_FOR_TWO_CORES
+        with meanwhile(token_table, head.builder) if is_large else nullcontext(token_table) as wait_for_table:
+            blast_radius, reach = _what_it_reaches(contrast) if contrast else (None, None)
+            structure = describe_structure(contrast.added, contrast.removed) if contrast else None
+            tests_to_run = _tests_to_run(view, contrast)
+            savings = wait_for_table()
         return Report(
             format=model.FORMAT,
             project=head.snapshot.project.prefix.rstrip("/") or ".",
@@ -50,12 +62,12 @@ def compose_report(
             or _identity(base_side) != _identity(head)
             or bool(contrast and contrast.branch.changes),
             freshness=_freshness(head, base_side, places, diagnosis, outcome),
-            savings=measure_savings(view, places, selection, contrast),
-            structure=describe_structure(contrast.added, contrast.removed) if contrast else None,
+            savings=savings,
+            structure=structure,
             blast_radius=blast_radius,
             diagram=draw_neighbourhood(contrast.methods, contrast.added, contrast.removed) if contrast else None,
             coverage=_coverage(head, view, places),
-            tests_to_run=_tests_to_run(view, contrast),
+            tests_to_run=tests_to_run,
             reach=reach,
         )
 

@@ -16,12 +16,12 @@ class Side:
         self.snapshot = snapshot
         self.graph_path = graph_path or snapshot.settings.graph
         self.build = builder.build(snapshot)
-        self._builder = builder
+        self.builder = builder
         self._given_graph_path = graph_path
 
     def at(self, snapshot: Snapshot) -> "Side":
         """The same project at another commit. Its build reuses this one's work."""
-        return Side(snapshot, self._builder, self._given_graph_path)
+        return Side(snapshot, self.builder, self._given_graph_path)
 
     @property
     def sha(self) -> str | None:
