@@ -157,10 +157,11 @@ _CONVENTIONS = (
     ),
     _Convention(_MAPPINGS, ("expression", "defaultExpression", "conditionExpression"), _in_java),
 )
+NAMING_METHODS = tuple(name for each in _CONVENTIONS for name in each.annotations)
 
 
 def _find(code: Code) -> Iterator[Finding]:
-    code.annotations.bearers(tuple(name for each in _CONVENTIONS for name in each.annotations))
+    code.annotations.bearers(NAMING_METHODS)
     for annotations, elements, finder in _CONVENTIONS:
         for bearer in code.annotations.bearers(annotations):
             for use in code.annotations.on(bearer.id, annotations) if bearer.kind != "annotation" else ():

@@ -45,6 +45,7 @@ _SELECTORS = (
 _ARGUMENT_SOURCES = in_package("org.junit.jupiter.params.provider", "MethodSource", "FieldSource")
 _PROVIDER = in_package(_TESTNG, "DataProvider")
 _CONDITIONS = in_package(f"{_JUPITER}.condition", "EnabledIf", "DisabledIf")
+NAMING_PROVIDERS = (*_ARGUMENT_SOURCES, *_CONDITIONS)
 
 
 class Role(NamedTuple):
@@ -203,10 +204,9 @@ def may_supply_arguments(node: Node) -> bool:
 
 
 def _find_argument_sources(code: Code) -> Iterator[Finding]:
-    annotations = (*_ARGUMENT_SOURCES, *_CONDITIONS)
-    for bearer in code.annotations.bearers(annotations):
+    for bearer in code.annotations.bearers(NAMING_PROVIDERS):
         owner = class_around(bearer)
-        for use in code.annotations.on(bearer.id, annotations) if bearer.kind != "annotation" else ():
+        for use in code.annotations.on(bearer.id, NAMING_PROVIDERS) if bearer.kind != "annotation" else ():
             for text in code.texts(use.first("value")) or [""]:
                 cls, _, name = text.partition("(")[0].rpartition("#")
                 # A subclass may supply the arguments of a test that it inherits.

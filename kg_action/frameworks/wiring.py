@@ -20,10 +20,10 @@ from kg_action.frameworks.findings import (
 )
 from kg_action.frameworks.jobs import DECLARED, JOBS
 from kg_action.frameworks.messages import MESSAGES
-from kg_action.frameworks.named_methods import NAMED_METHODS
+from kg_action.frameworks.named_methods import NAMED_METHODS, NAMING_METHODS
 from kg_action.frameworks.requests import find_requests
 from kg_action.frameworks.routes import ROUTES
-from kg_action.frameworks.suites import ARGUMENT_SOURCES, may_supply_arguments
+from kg_action.frameworks.suites import ARGUMENT_SOURCES, NAMING_PROVIDERS, may_supply_arguments
 from kg_action.graph import ids
 from kg_action.graph.model import METHOD, Node
 from kg_action.graph.paths import is_test_path
@@ -78,9 +78,16 @@ class Wiring:
         """Return the links that need no annotation on their target."""
         return [link for findings in self._by_name() for link in findings.links_to.get(node.id, ())]
 
+    def prepare(self) -> None:
+        """Work out the links by name, which most questions need. Their files are described in one go."""
+        annotations = self.code.annotations
+        bearers = (annotations.bearers(each, describe=False) for each in (NAMING_METHODS, NAMING_PROVIDERS))
+        self.code.descriptions.load(node.file for nodes in bearers for node in nodes)
+        self._by_name()
+
     def fill_cache(self) -> None:
         """Describe the files that a comparison with another commit will need."""
-        self._by_name()
+        self.prepare()
         self.of_application._all()
 
     def links_from(self, node: Node) -> list[Link]:

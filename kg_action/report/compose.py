@@ -46,6 +46,8 @@ def compose_report(
         leave_to_collector(view, contrast)
         token_table = partial(measure_savings, view, places, selection, contrast)
         is_large = contrast is not None and len(head.snapshot.sources) >= _FILES_FOR_TWO_CORES
+        if is_large:
+            view.wiring.prepare()  # Or each of the two processes would do so.
         with meanwhile(token_table, head.builder) if is_large else nullcontext(token_table) as wait_for_table:
             blast_radius, reach = _what_it_reaches(contrast) if contrast else (None, None)
             structure = describe_structure(contrast.added, contrast.removed) if contrast else None
