@@ -119,9 +119,8 @@ class Cache:
     def _rows_including(self, table: str, keys: list[str]) -> list[tuple[Any, ...]]:
         """Reading a table from end to end takes about half as long as looking up each of its keys."""
         everything = f"SELECT key, checksum, value FROM {table}"
-        if len(keys) > _KEYS_PER_QUERY and self._select(f"SELECT count(*) < {2 * len(keys)} FROM {table}", ()) == [
-            (1,)
-        ]:
+        counted = self._select(f"SELECT count(*) FROM {table}", ()) if len(keys) > _KEYS_PER_QUERY else []
+        if counted and counted[0][0] < 2 * len(keys):
             return self._select(everything, ())
         batches = (keys[start : start + _KEYS_PER_QUERY] for start in range(0, len(keys), _KEYS_PER_QUERY))
         return [
