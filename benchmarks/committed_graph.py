@@ -25,6 +25,7 @@ from processes import measure, watching
 from server_latency import connect
 
 from kg_action.bench.questions import most_called
+from kg_action.errors import OK, STALE
 from kg_action.index.graph_index import GraphIndex
 from kg_action.indexer.builder import Builder
 from kg_action.query.view import View
@@ -51,13 +52,15 @@ def main() -> None:
         )
         clones = [stack.enter_context(scratch_clone(checkout, with_files=True)) for _ in range(2)]
         (clones[1] / ".kg-action.toml").write_text("split = true\n")
-        print(f"{'':44}{'one file':>10}{'in parts':>10}")
+        print(f"{'':44}{'one file':>10}{'in parts':>10}{'ratio':>10}")
         show(clones, 1, lambda clone, _: extract_and_commit(clone))
-        symbol, edits = choose_work(clones[0], arguments.repeats)
+        symbol, edits = choose_work(clones[0], 2 * arguments.repeats)
         show(clones, arguments.launches, lambda clone, _: asyncio.run(first_answers(clone, symbol)))
-        notes = [Edit("notes.txt", 1, "note ")] * arguments.repeats
-        show(clones, len(notes), lambda clone, turn: {"hook, no Java changed, s": hook(clone, notes[turn])})
-        show(clones, len(edits), lambda clone, turn: {"hook stage after a body edit, s": hook(clone, edits[turn])})
+        comments = [edit._replace(text="/* A comment. */ ") for edit in edits[::2]]
+        show_hook(clones, "no Java changed", "check", [Edit("notes.txt", 1, "note ")] * arguments.repeats)
+        show_hook(clones, "after a comment", "check", comments)
+        show_hook(clones, "after a body edit", "stage", edits[::2])
+        show_hook(clones, "blocking a body edit", "check", edits[1::2], expect=STALE)
 
 
 def synthetic(folder: Path, files: int) -> Path:
@@ -80,8 +83,8 @@ def show(clones: list[Path], turns: int, trial: Callable[[Path, int], Figures]) 
         for clone in reversed(clones) if turn % 2 else clones:
             runs[clone].append(trial(clone, turn))
     for label in runs[clones[0]][0]:
-        medians = (statistics.median(run[label] for run in each) for each in runs.values())
-        print(f"{label:44}" + "".join(f"{median:10.3f}" for median in medians), flush=True)
+        single, split = (statistics.median(run[label] for run in each) for each in runs.values())
+        print(f"{label:44}{single:10.3f}{split:10.3f}{split / single:10.2f}", flush=True)
 
 
 def extract_and_commit(clone: Path) -> Figures:
@@ -106,10 +109,13 @@ async def first_answers(clone: Path, symbol: str) -> Figures:
     return figures | {"the server's memory, MB": max(totals) / 1e6}
 
 
-def hook(clone: Path, edit: Edit) -> float:
-    edit.apply(clone)
-    git(clone, "add", edit.path)
-    return measure([*KG_ACTION, "hook", "stage"], clone).seconds
+def show_hook(clones: list[Path], occasion: str, hook: str, edits: list[Edit], *, expect: int = OK) -> None:
+    def trial(clone: Path, turn: int) -> Figures:
+        edits[turn].apply(clone)
+        git(clone, "add", edits[turn].path)
+        return {f"hook {hook}, {occasion}, s": measure([*KG_ACTION, "hook", hook], clone, expect=expect).seconds}
+
+    show(clones, len(edits), trial)
 
 
 if __name__ == "__main__":

@@ -22,7 +22,9 @@ class Run(NamedTuple):
     output: str
 
 
-def measure(command: list[str], folder: Path, *, memory: bool = False, variables: dict[str, str] | None = None) -> Run:
+def measure(
+    command: list[str], folder: Path, *, memory: bool = False, variables: dict[str, str] | None = None, expect: int = 0
+) -> Run:
     """Watching memory takes a little of the machine, so the short runs go without."""
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("KG_ACTION_")}
     with tempfile.TemporaryFile() as log:
@@ -35,7 +37,7 @@ def measure(command: list[str], folder: Path, *, memory: bool = False, variables
         seconds = time.perf_counter() - started
         log.seek(0)
         output = log.read().decode(errors="replace")
-    if code:
+    if code != expect:
         sys.exit(f"{' '.join(command)} exited with {code}:\n{output}")
     return Run(seconds, max(totals) / 1e6, output)
 

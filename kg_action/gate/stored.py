@@ -36,7 +36,7 @@ class StoredFiles:
         return self.path in self.snapshot.unmerged or bool(possible_parts(self.path, self.snapshot.unmerged))
 
     def read(self, path: str) -> bytes:
-        return self.snapshot.copy_on_disk(path, self.content_ids[path]) or self.snapshot.read(path) or b""
+        return self.snapshot.read(path) or b""
 
     def accept_own(self, build: Build) -> dict[str, str]:
         """Return the content ids of the files that we would write, and spare later checks from assembling those."""

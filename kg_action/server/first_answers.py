@@ -78,7 +78,7 @@ def _is_checked_out(commit: Commit) -> bool:
 
 def _stored_sections(commit: Commit) -> dict[str, bytes]:
     def read(path: str) -> bytes:
-        return commit.copy_on_disk(path, commit.content_id(path) or "") or commit.read(path) or b""
+        return commit.read(path) or b""
 
     graph = commit.settings.graph
     content = read(graph)

@@ -40,7 +40,9 @@ class Snapshot(ABC):
         return find_conversions(self.project, paths)
 
     def read(self, path: str) -> bytes | None:
-        content = next(self.read_many([path])) if self.content_id(path) else None
+        if not (content_id := self.content_id(path)):
+            return None
+        content = self.copy_on_disk(path, content_id) or next(self.read_many([path]))
         if isinstance(content, Unread):
             raise self.refusal(path, content)
         return content
