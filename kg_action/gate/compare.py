@@ -8,7 +8,7 @@ from typing import NamedTuple
 from kg_action.gate.stored import StoredFiles
 from kg_action.graph.diff import FileChange, diff_file, diff_graphs
 from kg_action.graph.model import FileGraph
-from kg_action.graph.parts import divided, folder_of_parts, part_paths, part_pieces
+from kg_action.graph.parts import folder_of_parts, part_paths, part_pieces
 from kg_action.graph.reader import (
     DamagedGraph,
     ForeignFile,
@@ -50,10 +50,11 @@ def compare_parts(files: StoredFiles, own_ids: Mapping[str, str], build: Build) 
     if stored.parts != part_paths(name.rpartition("/")[2]):
         raise DamagedGraph(name, f"does not name the parts in {folder_of_parts(name)}")
     changes: list[FileChange] = []
-    for part, sections in zip(part_paths(name), divided(build.sections()), strict=True):
+    for number, part in enumerate(part_paths(name)):
         if part not in files.content_ids:
             raise DamagedGraph(name, f"lacks the part {part}")
         if files.content_ids[part] != own_ids[part]:
+            sections = build.sections_in_part(number)
             old, identical = _read_differing(files, part, sections)
             changes += _differences(build, sections, old, (old.keys() | sections.keys()) - identical)
     return Comparison(stored.extractor, sorted(changes, key=lambda change: change.path))

@@ -40,7 +40,7 @@ class StoredFiles:
 
     def accept_own(self, build: Build) -> dict[str, str]:
         """Return the content ids of the files that we would write, and spare later checks from assembling those."""
-        own = {path: self.snapshot.blob_id(*pieces) for path, pieces in build.files(self.path).items()}
+        own = build.file_ids(self.path)
         build.accept(self._joined(own))
         return own
 

@@ -4,10 +4,12 @@ import json
 import posixpath
 import re
 from collections.abc import Iterable, Mapping
+from typing import TypeVar
 from zlib import crc32
 
 from kg_action.graph.writer import FOOTER, GENERATOR, SECTION_SEPARATOR, SPLIT_FORMAT
 
+_T = TypeVar("_T")
 PARTS = 64
 _SLOTS = 256
 PART_HEADER = f'{{\n "generator": "{GENERATOR}",\n "format": {SPLIT_FORMAT},\n "files": {{\n'.encode()
@@ -37,11 +39,11 @@ def manifest(graph_path: str, extractor: int) -> bytes:
     return json.dumps(document, indent=1).encode() + b"\n"
 
 
-def divided(sections: Mapping[str, bytes]) -> list[dict[str, bytes]]:
-    """Give each source file's section to its part, which its path alone decides."""
-    parts: list[dict[str, bytes]] = [{} for _ in range(PARTS)]
-    for path, section in sections.items():
-        parts[_hash(path) % PARTS][path] = section
+def divided(by_path: Mapping[str, _T]) -> list[dict[str, _T]]:
+    """Give what belongs to each source file to its part, which its path alone decides."""
+    parts: list[dict[str, _T]] = [{} for _ in range(PARTS)]
+    for path, value in by_path.items():
+        parts[_hash(path) % PARTS][path] = value
     return parts
 
 

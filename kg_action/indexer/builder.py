@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
@@ -85,6 +86,20 @@ class Build:
         parts = dict(zip(part_paths(graph_path), self._parts, strict=True))
         return parts | {graph_path: [manifest(graph_path, EXTRACTOR_REVISION)]}
 
+    def file_ids(self, graph_path: str) -> dict[str, str]:
+        """Give the blob id of each of those files. A part is assembled only if no earlier build had the same one."""
+        blob_id = self._snapshot.blob_id
+        if not self._snapshot.settings.split:
+            return {graph_path: blob_id(*self.pieces())}
+        keys = [blob_id("".join(part.values()).encode()) for part in self._versions_by_part]
+        known = self._recovering(lambda: self._cache.find(tables.DERIVED, keys))
+        for number, key in enumerate(keys):
+            if key not in known:
+                known[key] = blob_id(*part_pieces(self.sections_in_part(number))).encode()
+                self._cache.put(tables.DERIVED, key, known[key])
+        ids = {path: known[key].decode() for path, key in zip(part_paths(graph_path), keys, strict=True)}
+        return ids | {graph_path: blob_id(manifest(graph_path, EXTRACTOR_REVISION))}
+
     def accepts(self, stored_id: str | None) -> bool:
         """Say whether a stored graph is known to be this one."""
         return stored_id in self._note().accepted
@@ -99,6 +114,10 @@ class Build:
             paths = list(self.versions)
             self._sections = dict(zip(paths, self._values(tables.SECTIONS, paths), strict=True))
         return self._sections
+
+    def sections_in_part(self, number: int) -> dict[str, bytes]:
+        paths = list(self._versions_by_part[number])
+        return dict(zip(paths, self._values(tables.SECTIONS, paths), strict=True))
 
     def graph(self) -> Graph:
         paths = list(self.versions)
@@ -163,6 +182,10 @@ class Build:
     def unread(self) -> dict[str, Problem]:
         """The sources of which the graph holds nothing. Unlike `problems`, this costs a check no time."""
         return {path: Problem(*problem) for path, problem in self._note().unread.items()}
+
+    @cached_property
+    def _versions_by_part(self) -> list[dict[str, str]]:
+        return divided(self.versions)
 
     def _describe(self, paths: list[str], keys: dict[str, str]) -> None:
         from kg_action.indexer.crew import Crew

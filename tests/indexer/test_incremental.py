@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from kg_action.gate.stored import StoredFiles
 from kg_action.indexer.builder import Builder
 from kg_action.java.model import dependencies, file_names, table
 from tests.indexer import programs
@@ -92,6 +93,18 @@ def test_any_sequence_of_changes_gives_the_cold_result(seed, tmp_path, monkeypat
         for module, limit in ((dependencies, "_MOST_CLASSES"), (file_names, "FEW_IMPORTS"), (table, "FEW_IMPORTS")):
             monkeypatch.setattr(module, limit, 1)
     assert replay(seed, tmp_path) > 0, "no step reached some files and spared others, so nothing was tested"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_remembered_ids_of_parts_are_those_of_a_cold_build(seed, tmp_path):
+    checkout = Checkout(random.Random(seed))
+    for step in range(30):
+        checkout.step()
+        files = checkout.files() | {".kg-action.toml": f"split = true\n{checkout.settings}"}
+        snapshot, builder = Files(files), Builder(tmp_path)
+        wanted = {path: snapshot.blob_id(*pieces) for path, pieces in build(files).files("graph.json").items()}
+        assert StoredFiles(snapshot, "graph.json").accept_own(builder.build(snapshot)) == wanted, f"step {step}"
+        builder.close()
 
 
 SHOP = {
