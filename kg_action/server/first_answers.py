@@ -4,6 +4,7 @@ import posixpath
 
 from kg_action.errors import UserError
 from kg_action.files import from_root
+from kg_action.gate.stored import StoredFiles
 from kg_action.graph.model import CONSTRUCTOR, METHOD, TYPE_KINDS
 from kg_action.graph.sections import cut_into_sections, extractor_of
 from kg_action.index.graph_index import GraphIndex
@@ -77,10 +78,8 @@ def _is_checked_out(commit: Commit) -> bool:
 
 
 def _stored_sections(commit: Commit) -> dict[str, bytes]:
-    def read(path: str) -> bytes:
-        return commit.read(path) or b""
-
     graph = commit.settings.graph
+    read = StoredFiles(commit, graph).read
     content = read(graph)
     parts = [read(posixpath.join(posixpath.dirname(graph), name)) for name in parts_named_by(content, graph)]
     sections = {path: each for text in parts or [content] for path, each in cut_into_sections(text).by_path.items()}
