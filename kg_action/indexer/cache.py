@@ -21,7 +21,7 @@ SECTIONS, MENTIONS, DETAILS, REFERENCES, DEPENDENCIES, FINGERPRINTS = BY_RESULT 
     "fingerprints",
 )
 STATES, DIRECTORIES, NOTES = "states", "directories", "notes"
-DESCRIPTIONS, DERIVED = "descriptions", "derived"  # These are filled on demand, and never by a build.
+DESCRIPTIONS, DERIVED = "descriptions", "derived"  # These are filled only when something asks for a value.
 TABLES = (*BY_CONTENT, *BY_RESULT, STATES, DIRECTORIES, NOTES, DESCRIPTIONS, DERIVED)
 
 _KEYS_PER_QUERY = 900
