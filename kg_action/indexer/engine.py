@@ -12,7 +12,7 @@ from kg_action.graph.references import JDK, LIBRARY
 from kg_action.graph.writer import file_section
 from kg_action.indexer.cache import CacheFailure
 from kg_action.indexer.mentions import mentions_of
-from kg_action.indexer.packing import ReferenceTable, pack, pack_file_graph, without_garbage_collection
+from kg_action.indexer.packing import ReferenceTable, canonical, pack, plain_file_graph, without_garbage_collection
 from kg_action.java.resolver import Resolver
 from kg_action.java.syntax import tree
 from kg_action.java.syntax.lombok.config import Config
@@ -68,17 +68,17 @@ class Engine:
             graph, references, interface = self._resolver.resolve(path, msgpack.decode(bodies, type=tree.Bodies))
         except Exception as error:
             return _our_fault(error)
-        table = ReferenceTable.of(references).by_target
-        facts = (
-            pack_file_graph(graph),
-            pack(table),
-            array("I", interface.dependencies).tobytes(),
-            interface.fingerprints,
-        )
+        plain, table = plain_file_graph(graph), ReferenceTable.of(references).by_target
+        # The same facts must give the same key, and a set's order follows addresses in memory.
+        links = array("I", sorted(interface.dependencies)).tobytes(), interface.fingerprints
+        key = sha1(canonical((plain, table, links))).hexdigest()[:24]
         outside = {binding.target for binding in references if binding.origin in (JDK, LIBRARY)}
-        key = sha1(b"".join(facts)).hexdigest()[:24]
         problems = tuple([(line, message) for line, message in graph.problems])
-        return key, problems, (file_section(graph), mentions_of(graph, table, outside), *facts)
+        return (
+            key,
+            problems,
+            (file_section(graph), mentions_of(graph, table, outside), pack(plain), pack(table), *links),
+        )
 
 
 def _packed(source: tree.SourceFile) -> Parsed:

@@ -33,10 +33,14 @@ def unpack(packed: bytes) -> Any:
     return marshal.loads(packed)
 
 
-def pack_file_graph(file: FileGraph) -> bytes:
-    return pack(
-        [list(map(tuple, part)) if name in _ROW_MAKERS else part for name, part in zip(file._fields, file, strict=True)]
-    )
+def canonical(data: Any) -> bytes:
+    """Give equal data equal bytes. Those of `pack` also depend on which of its objects happen to be shared."""
+    return marshal.dumps(data, 2)
+
+
+def plain_file_graph(file: FileGraph) -> list[Any]:
+    parts = zip(file._fields, file, strict=True)
+    return [list(map(tuple, part)) if name in _ROW_MAKERS else part for name, part in parts]
 
 
 def unpack_file_graph(packed: bytes) -> FileGraph:

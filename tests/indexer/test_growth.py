@@ -1,5 +1,6 @@
 """Work grows no faster than the project, in any one dimension. Work is counted in lines of Python, and never timed."""
 
+import gc
 import sys
 
 import pytest
@@ -13,7 +14,17 @@ from kg_action.query.view import view_of
 from tests.java.graphs import Files, build, facts
 
 
+def forget_earlier_work():
+    """What other tests have memoized would spare some lines, and their garbage could run some."""
+    gc.collect()
+    for name, module in list(sys.modules.items()):
+        for value in vars(module).values() if name.startswith("kg_action.") else ():
+            if hasattr(value, "cache_clear"):
+                value.cache_clear()
+
+
 def lines_run(action):
+    forget_earlier_work()
     count = 0
 
     def trace(frame, event, argument):
@@ -59,6 +70,13 @@ def test_a_class_costs_no_more_for_being_deep_in_a_hierarchy(shape, lines_for):
     """Differences leave out the fixed costs, behind which a search of all ancestors can hide."""
     _, low, middle, high = (lines_for(SHAPES[shape](size)) for size in (2, 120, 240, 360))
     assert high - middle < 1.03 * (middle - low)
+
+
+@pytest.mark.parametrize("shape", ["inheritance with overrides", "subclasses called as their parent"])
+def test_two_builds_give_each_file_the_same_version(shape):
+    """A file whose version differs by chance is compared with the base's for nothing."""
+    files = SHAPES[shape](120)
+    assert build(files, workers=1).versions == build(files, workers=2).versions
 
 
 def test_the_top_of_a_deep_hierarchy_is_found_from_the_bottom_first():
