@@ -1,7 +1,7 @@
 import pytest
 
-from tests.action.hub import Hub
-from tests.action.image import built_image
+from tests.action.hub import PROGRAM, Hub
+from tests.action.image import built_image, find_engine
 
 
 @pytest.fixture(scope="session")
@@ -10,10 +10,12 @@ def image():
         yield built
 
 
-@pytest.fixture(params=["local", "image"])
+@pytest.fixture(params=["local", "image" if find_engine() else "program"])
 def runs_in(request):
-    """Scenarios run twice: in this process, and in the built image. `-k local` leaves the image out."""
-    return request.getfixturevalue("image") if request.param == "image" else None
+    """Scenarios run twice: in this process, and in the built image or, with no container tool, as a program."""
+    if request.param == "image":
+        return request.getfixturevalue("image")
+    return PROGRAM if request.param == "program" else None
 
 
 @pytest.fixture

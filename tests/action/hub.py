@@ -16,11 +16,12 @@ from kg_action.action import api, history
 from kg_action.cli.main import main
 from tests.action.fake_github import REPOSITORY, TOKEN, FakeGitHub
 from tests.report import shop
-from tests.support import PROJECT, Repo, Result, run
+from tests.support import PROJECT, Repo, Result, kg, run
 
 ACTION = yaml.safe_load((PROJECT / "action.yml").read_text(encoding="utf-8"))
 NUMBER = 7
 ZEROS = "0" * 40
+PROGRAM = "program"
 
 
 class Step(NamedTuple):
@@ -45,9 +46,10 @@ class Step(NamedTuple):
 class Hub:
     """`main` starts with the shop and its fresh graph."""
 
-    def __init__(self, folder, image, object_format="sha1"):
+    def __init__(self, folder, runs_in, object_format="sha1"):
         self._folder = folder
-        self._image = image
+        self._is_program = runs_in == PROGRAM
+        self._image = None if self._is_program else runs_in
         self._serial = itertools.count()
         with mock.patch.dict(os.environ, GIT_DEFAULT_HASH=object_format):
             self.origin = Repo(folder / "origin")
@@ -127,6 +129,8 @@ class Hub:
         if self._image:
             mounts = {folder: seen[name] for name, folder in folders.items()}
             result = run(self._image.command([], mounts, env, seen["workspace"]))
+        elif self._is_program:
+            result = kg("action", cwd=seen["workspace"], env=env)
         else:
             result = _run_in_process(env)
         output, summary = (file.read_text(encoding="utf-8") for file in written)

@@ -1,6 +1,7 @@
 """Build the real Dockerfile and run it: with Docker where an engine runs, else with buildah and no registry."""
 
 import contextlib
+import functools
 import hashlib
 import json
 import os
@@ -23,7 +24,7 @@ STAND_IN = "localhost/kg-action-stand-in:trixie"
 @contextlib.contextmanager
 def built_image():
     """Parallel test workers share one build, and an unchanged checkout needs none."""
-    engine = _choose_engine()
+    engine = find_engine() or pytest.skip("needs Linux with a Docker engine, or buildah and debootstrap as root")
     import fcntl  # Not on Windows, which has been skipped by now.
 
     CACHE.mkdir(parents=True, exist_ok=True)
@@ -108,15 +109,16 @@ class Buildah:
         return _checked(*self._buildah, *arguments)
 
 
-def _choose_engine():
+@functools.cache
+def find_engine():
     if sys.platform != "linux":
-        pytest.skip("container actions run on Linux only")
+        return None
     has_engine = os.environ.get("DOCKER_HOST") or Path("/var/run/docker.sock").exists()
     if has_engine and shutil.which("docker") and run(["docker", "info"]).code == 0:
         return Docker
     if shutil.which("buildah") and shutil.which("debootstrap") and os.geteuid() == 0:
         return Buildah
-    pytest.skip("needs a Docker engine, or buildah and debootstrap as root")
+    return None
 
 
 def _run_options(mounts, env):

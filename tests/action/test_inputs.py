@@ -43,8 +43,8 @@ def test_bad_inputs_are_refused_by_name(local_hub):
         assert "\nhint: " in step.log
 
 
-def test_bad_input_in_the_image(image_hub):
-    step = image_hub.run("schedule", {}, image_hub.first, {"mode": "updat"})
+def test_bad_input_is_annotated(hub):
+    step = hub.run("schedule", {}, hub.first, {"mode": "updat"})
     assert step.code == 2
     assert step.annotations("error") == ["::error title=kg-action::input `mode` is 'updat'%0Adid you mean `update`?"]
 
