@@ -174,6 +174,9 @@ class Suites:
             return False
         return node.is_static or self.is_nested(class_id) or not self._index.declares(ids.declaring_type(class_id))
 
+    def is_test_class(self, class_id: str) -> bool:
+        return self.can_run(class_id) and (self._holds_tests(class_id) or class_id in self._suite_members)
+
     def _holds_tests(self, class_id: str) -> bool:
         return any(map(self._declares_tests, self._code.classes.lineage(class_id)))
 

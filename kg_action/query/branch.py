@@ -11,7 +11,7 @@ from kg_action.graph.steps import Step
 from kg_action.query.changes import affected_by, find_changes
 from kg_action.query.entry_points import entries_of
 from kg_action.query.reach import Reach, find_reach
-from kg_action.query.tests import Selection, select_for_changes
+from kg_action.query.tests import NearestTests, Selection, select_for_changes
 from kg_action.query.view import View
 
 
@@ -20,6 +20,7 @@ class Branch:
         self.base = base
         self.head = head
         self._depth = depth
+        self.nearest_tests = NearestTests(base=base, head=head)
         self.changes = find_changes(base=base, head=head)
         self.starts = {each for change in self.changes for each in affected_by(change, base=base, head=head)}
 
@@ -34,7 +35,7 @@ class Branch:
 
     @cached_property
     def selection(self) -> Selection:
-        return select_for_changes(self.changes, base=self.base, head=self.head)
+        return select_for_changes(self.changes, self.nearest_tests)
 
     @cached_property
     def added_entry_points(self) -> list[EntryPoint]:

@@ -124,7 +124,8 @@ def _reach_answer(
     notes = [*rows.notes(), *_entered_by_frameworks(view, reach), *_doubts_on_the_way(view, reach)]
     # Where nothing at all reaches it, the doubts about its users say more.
     doubts = [each.sentence for each in selection.doubts] if selection and not is_zero else []
-    notes += [f"No test was found, but one may run it. {' '.join(doubts)}"] if doubts else []
+    lead = "Other tests may run it too." if selection and selection.found else "No test was found, but one may run it."
+    notes += [" ".join([lead, *doubts])] if doubts else []
     if not reach.exhausted:
         notes.insert(0, f"Stopped at depth {request.depth}, with more callers beyond: raise depth, or leave it out.")
     counted_tests = tests_in_words(totals, "known test" if doubts else "test")

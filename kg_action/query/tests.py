@@ -1,7 +1,6 @@
 """Answer which tests to run, for a symbol or for all that a branch changed. `impact` and the comment ask here too."""
 
 import itertools
-import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ from kg_action.graph.model import AMBIGUOUS, CONSTRUCTOR, FIELD, METHOD, TYPE_KI
 from kg_action.graph.paths import is_test_path
 from kg_action.graph.references import READS
 from kg_action.graph.steps import Step
+from kg_action.query.all_tests import every_test_class, qualified_names, unread_tests
 from kg_action.query.answer import FOUND, LISTED, NOT_FOUND, Answer, Row, Section, declaration_row, in_file_order
 from kg_action.query.changes import ADDED, DOCUMENTED, REBOUND, REMOVED, Change, affected_by, find_changes, parts_of
 from kg_action.query.names import declared_at, short_name
@@ -32,13 +32,16 @@ from kg_action.wording import count, listed
 TESTS = "tests"
 SET_UPS = "set_ups"
 _NO_SOURCES = "A graph file holds no annotations, so its tests are unknown: give --repo with the sources."
-_UNREAD_TEST = re.compile(r"/(\w+(?:Tests?|TestCase|Spec|IT))\.(?:kt|groovy|scala|java)\Z")
 
 
 class Selection(NamedTuple):
     found: list[Found]  # The nearest come first, and those with an ambiguous path last.
-    gaps: list[Doubt]  # With any of these the selection may be incomplete, and a runner is told to run everything.
-    doubts: list[Doubt]  # These say why a test may run the code although none was found.
+    gaps: list[Doubt]  # These say why there may be more tests than were found.
+    doubts: list[Doubt]  # These say why a test may run some of the code for which none was found.
+
+    @property
+    def reasons_to_run_all(self) -> list[Doubt]:
+        return self.gaps + self.doubts
 
     @property
     def classes(self) -> list[str]:
@@ -59,9 +62,8 @@ def select_tests(view: View, start_ids: Collection[str], more_ids: Iterable[str]
     search = view.selector.search({*start_ids, *more_ids})
     found = sorted(search.tests(), key=_nearness)
     gaps = [*cut_short(search), *unknown_runners(view, search), *unread_users(view, search.starts)]
-    return Selection(
-        found, gaps, [] if found else [each for each in doubts_about_none(view, search) if each not in gaps]
-    )
+    doubts = doubts_about_none(view, search) if search.starts and not found else ()
+    return Selection(found, gaps, [each for each in doubts if each not in gaps])
 
 
 def nearest_test(view: View, start_ids: Collection[str]) -> Node | Doubt | None:
@@ -78,10 +80,32 @@ def to_test(change: Change, *, base: View, head: View) -> list[str]:
     return [*affected_by(change, base=base, head=head), *_also_affected(head, change)]
 
 
-def select_for_changes(changes: Sequence[Change], *, base: View, head: View) -> Selection:
-    starts = {each for change in changes for each in to_test(change, base=base, head=head)}
-    selection = select_tests(head, starts, (each for change in changes for each in _cut_off(change, base, head)))
-    return selection._replace(gaps=changes_unseen(base=base, head=head) + selection.gaps)
+class NearestTests:
+    """This finds the nearest test of each change once, or else the first doubt. None means that no test reaches it."""
+
+    def __init__(self, *, base: View, head: View) -> None:
+        self.base = base
+        self.head = head
+        self._found: dict[Change, Node | Doubt | None] = {}
+
+    def of(self, change: Change) -> Node | Doubt | None:
+        if change not in self._found:
+            self._found[change] = nearest_test(self.head, to_test(change, base=self.base, head=self.head))
+        return self._found[change]
+
+
+def select_for_changes(changes: Sequence[Change], nearest: NearestTests) -> Selection:
+    base, head = nearest.base, nearest.head
+    starts = {change: to_test(change, base=base, head=head) for change in changes}
+    cut_off = (each for change in changes for each in _cut_off(change, base, head))
+    selection = select_tests(head, set().union(*starts.values()), cut_off)
+    selection = selection._replace(gaps=changes_unseen(base=base, head=head) + selection.gaps)
+    if selection.reasons_to_run_all or not selection.found:
+        return selection
+    # The tests of one change must not hide the doubt about another.
+    tested = {step.node.id for found in selection.found for step in found.step.steps()}
+    others = (nearest.of(change) for change, own in starts.items() if own and tested.isdisjoint(own))
+    return selection._replace(doubts=list(itertools.islice((each for each in others if isinstance(each, Doubt)), 1)))
 
 
 def answer_tests(view: View, subjects: Sequence[Node], request: Request) -> Answer:
@@ -98,7 +122,7 @@ def answer_tests(view: View, subjects: Sequence[Node], request: Request) -> Answ
 
 def answer_branch_tests(*, base: View, head: View, request: Request) -> Answer:
     changes = find_changes(base=base, head=head)
-    answer = _answer(head, select_for_changes(changes, base=base, head=head), request, "them")
+    answer = _answer(head, select_for_changes(changes, NearestTests(base=base, head=head)), request, "them")
     headline = f"{count(len(changes), 'declaration')} changed since {request.base}: {answer.headline}"
     return answer._replace(
         headline=headline if changes else f"No Java declaration has changed since {request.base}.",
@@ -153,13 +177,15 @@ def plan_for(view: View, selection: Selection) -> Plan:
         SelectedClass(suites.binary_name(cls), view.index.node(cls).file, bool(suites.nested_in(cls)), cls in launched)
         for cls in sorted({*selection.classes, *launched, *repeating})
     ]
-    # Nothing is known of the tests that are not read, so they run whenever anything does.
-    unread = ((path, _UNREAD_TEST.search(f"/{path}")) for path in sources.other_code if is_test_path(path))
-    classes += [
-        SelectedClass(name[1], path, is_read=False) for path, name in unread if name and "/resources/" not in path
-    ]
+    unread = unread_tests(view)
+    classes += [SelectedClass(name, path, is_read=False) for path, name in unread.items()]
     tasks = {gradle_task(path) for path in sources.snapshot.paths if path.endswith((".java", ".kt", ".groovy"))}
-    return Plan(classes, not selection.gaps, sorted({"test", *tasks}))
+    is_complete = not selection.reasons_to_run_all
+
+    def more_names() -> list[str]:
+        return [*qualified_names(view, unread), *(() if is_complete else every_test_class(view))]
+
+    return Plan(classes, is_complete, sorted({"test", *tasks}), more_names)
 
 
 def _answer(view: View, selection: Selection, request: Request, pronoun: str) -> Answer:
@@ -174,16 +200,14 @@ def _answer(view: View, selection: Selection, request: Request, pronoun: str) ->
         [view.index.node(cls) for cls in view.selector.suites.suites_holding(set(selection.classes))] if rows else []
     )
     sections.append(Section("suites", "Suites that hold them", in_file_order(map(declaration_row, suites)), LISTED))
-    notes = [*row_filter.notes(), *(each.sentence for each in selection.gaps + selection.doubts)]
-    notes += ["So the selection may be incomplete, and Maven and Gradle are told to run everything."] * bool(
-        selection.gaps
-    )
+    notes = [*row_filter.notes(), *(each.sentence for each in selection.reasons_to_run_all)]
+    notes += [] if plan.is_complete else ["So the selection may be incomplete: run every test."]
     if unread := [each.file for each in plan.classes if not each.is_read]:
-        notes.append(f"Tests that are not read are always given to Maven and Gradle: {listed(unread)}.")
+        notes.append(f"Tests that are not read are always selected: {listed(unread)}.")
     totals = {**count_tests(rows, selection.set_up_ids), "classes": len(selection.classes)}
     if selection.found:
         headline = f"{tests_in_words(totals)} in {count(totals['classes'], 'class')} may run {pronoun}, nearest first."
-    elif selection.doubts or selection.gaps:
+    elif selection.reasons_to_run_all:
         headline = f"no test was found, but one may run {pronoun}."
     else:
         headline = f"no test reaches {pronoun}."

@@ -10,7 +10,6 @@ from kg_action.index.graph_index import GraphIndex
 from kg_action.query import selection_doubts
 from kg_action.query.branch import Branch
 from kg_action.query.changes import ADDED, EDITED, REBOUND, Change
-from kg_action.query.tests import nearest_test, to_test
 from kg_action.report.model import BlastRadius, Caller, ChangedMethod, Doubt, Edit, Listing, Symbol, TestClass
 from kg_action.report.places import Places
 
@@ -33,27 +32,13 @@ def direct_callers(index: GraphIndex, member: Node) -> list[str]:
     return sorted(callers_of(index, member.id) - {member.id})
 
 
-class NearestTests:
-    """This finds the nearest test of each change once, or else the first doubt. None means that no test reaches it."""
-
-    def __init__(self, branch: Branch) -> None:
-        self._branch = branch
-        self._found: dict[Change, Node | selection_doubts.Doubt | None] = {}
-
-    def of(self, change: Change) -> Node | selection_doubts.Doubt | None:
-        if change not in self._found:
-            base, head = self._branch.base, self._branch.head
-            self._found[change] = nearest_test(head, to_test(change, base=base, head=head))
-        return self._found[change]
-
-    def as_reported(self, change: Change, places: Places) -> tuple[Symbol | None, Doubt | None]:
-        found = self.of(change)
-        return (places.of(found), None) if isinstance(found, Node) else (None, found and as_reported(found))
+def nearest_as_reported(branch: Branch, change: Change, places: Places) -> tuple[Symbol | None, Doubt | None]:
+    found = branch.nearest_tests.of(change)
+    return (places.of(found), None) if isinstance(found, Node) else (None, found and as_reported(found))
 
 
-def measure_blast_radius(
-    branch: Branch, changes: Sequence[Change], nearest: NearestTests, places: Places
-) -> BlastRadius:
+def measure_blast_radius(branch: Branch, changes: Sequence[Change], places: Places) -> BlastRadius:
+    nearest = branch.nearest_tests
     index, selection = branch.head.index, branch.selection
     callers = [step for step in branch.reach.steps if not is_test_path(step.node.file)]
     tests = [found for found in selection.found if found.is_test]
@@ -61,7 +46,9 @@ def measure_blast_radius(
 
     def describe(change: Change) -> ChangedMethod:
         callers = len(direct_callers(index, change.node))
-        return ChangedMethod(places.of(change.node), Edit(change.status), callers, *nearest.as_reported(change, places))
+        return ChangedMethod(
+            places.of(change.node), Edit(change.status), callers, *nearest_as_reported(branch, change, places)
+        )
 
     return BlastRadius(
         methods=Listing.of(changes).map(describe),

@@ -10,7 +10,7 @@ from kg_action.query import tests
 from kg_action.query.branch import Branch
 from kg_action.query.view import View, view_of
 from kg_action.report import model
-from kg_action.report.blast import NearestTests, as_reported, changed_production_code, measure_blast_radius
+from kg_action.report.blast import as_reported, changed_production_code, measure_blast_radius
 from kg_action.report.diagram import draw_neighbourhood
 from kg_action.report.meanwhile import meanwhile
 from kg_action.report.model import Listing, MissingBase, Outcome, Report, Revision, Status
@@ -84,10 +84,10 @@ def _contrast(head: View, places: Places, base: Side) -> Contrast:
 
 
 def _what_it_reaches(contrast: Contrast) -> tuple[model.BlastRadius, model.Reach]:
-    branch, places, nearest = contrast.branch, contrast.added.places, NearestTests(contrast.branch)
+    branch, places = contrast.branch, contrast.added.places
     return (
-        measure_blast_radius(branch, contrast.methods, nearest, places),
-        describe_reach(branch, nearest, base_places=contrast.removed.places, places=places),
+        measure_blast_radius(branch, contrast.methods, places),
+        describe_reach(branch, base_places=contrast.removed.places, places=places),
     )
 
 
@@ -95,7 +95,9 @@ def _tests_to_run(view: View, contrast: Contrast | None) -> model.TestsToRun:
     selection = contrast.branch.selection if contrast else tests.Selection([], [], [])
     plan = tests.plan_for(view, selection)
     plan = plan if contrast else plan._replace(is_complete=False)
-    return model.TestsToRun(for_maven(plan), for_gradle(plan), Listing.of(selection.gaps).map(as_reported))
+    return model.TestsToRun(
+        for_maven(plan), for_gradle(plan), Listing.of(selection.reasons_to_run_all).map(as_reported)
+    )
 
 
 def _identity(side: Side) -> tuple[object, ...]:

@@ -11,7 +11,7 @@ from kg_action.query.callers import caller_sections, caller_totals
 from kg_action.query.changes import ADDED, DOCUMENTED, EDITED, REBOUND, REMOVED, REWIRED, Change
 from kg_action.query.request import Request, RowFilter
 from kg_action.query.view import View
-from kg_action.report.blast import NearestTests
+from kg_action.report.blast import nearest_as_reported
 from kg_action.report.model import Declaration, Edit, Entry, Listing, Reach, Symbol
 from kg_action.report.places import Places
 from kg_action.settings import EVENT, HTTP, LIFECYCLE, MESSAGE, SCHEDULE
@@ -20,7 +20,7 @@ from kg_action.settings import EVENT, HTTP, LIFECYCLE, MESSAGE, SCHEDULE
 _ORDER = (EDITED, REWIRED, REMOVED, ADDED, REBOUND, DOCUMENTED)
 
 
-def describe_reach(branch: Branch, nearest: NearestTests, *, base_places: Places, places: Places) -> Reach:
+def describe_reach(branch: Branch, *, base_places: Places, places: Places) -> Reach:
     head, changes = branch.head, _written_changes(branch)
     outermost = outermost_changes(branch)
 
@@ -31,7 +31,7 @@ def describe_reach(branch: Branch, nearest: NearestTests, *, base_places: Places
         return Listing.of(list(found)).map(lambda change: places_of(change).of(change.node))
 
     def describe(change: Change) -> Declaration:
-        test, doubt = nearest.as_reported(change, places) if _is_testable(change) else (None, None)
+        test, doubt = nearest_as_reported(branch, change, places) if _is_testable(change) else (None, None)
         users = 0 if change.status == REMOVED else _count_users(head, change.node)
         return Declaration(
             places_of(change).of(change.node), Edit(change.status), users, test, doubt, is_untested(change)
@@ -40,7 +40,7 @@ def describe_reach(branch: Branch, nearest: NearestTests, *, base_places: Places
     def is_untested(change: Change) -> bool:
         # A method that is implemented elsewhere has no code of its own.
         is_abstract = change.node.is_abstract and change.node.kind == METHOD and head.index.below(change.node.id)
-        return _is_testable(change) and not is_abstract and nearest.of(change) is None
+        return _is_testable(change) and not is_abstract and branch.nearest_tests.of(change) is None
 
     steps, added = entry_points_reached(branch.application, branch.starts, branch.reach), set(branch.added_entry_points)
     certain_first = sorted(steps, key=lambda entry: steps[entry].provenance == AMBIGUOUS)

@@ -30,6 +30,7 @@ class Plan(NamedTuple):
     classes: list[SelectedClass]
     is_complete: bool
     tasks: list[str]  # These are the Gradle tasks that run every test.
+    more_names: Callable[[], Iterable[str]]  # What a list of classes must add: the unread tests, or else every test.
 
     def arguments(self, spell: Callable[[list[SelectedClass]], list[str]], everything: Iterable[str]) -> str:
         chosen = shlex.join(spell([each for each in self.classes if each.is_launched]))
@@ -37,7 +38,7 @@ class Plan(NamedTuple):
 
 
 def as_classes(plan: Plan) -> str:
-    return "\n".join(sorted({each.name for each in plan.classes if each.is_read}))
+    return "\n".join(sorted({*(each.name for each in plan.classes if each.is_read), *plan.more_names()}))
 
 
 def for_maven(plan: Plan) -> str:

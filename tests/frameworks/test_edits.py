@@ -71,10 +71,10 @@ def test_requests_follow_the_routes_that_the_settings_declare(tmp_path):
     def classes_selected(settings):
         view = view_in(tmp_path / "project", files | {".kg-action.toml": settings}, Builder(tmp_path / "cache"))
         question(view, "tests", "Other.serve")
-        return question(view, "tests", "Own.serve")["classes"]
+        return question(view, "tests", "Own.serve")["totals"]["classes"]
 
-    assert classes_selected("") == []
-    assert classes_selected('[entry_points]\nhttp = ["Route"]') == ["app.OwnTest"]
+    assert classes_selected("") == 0
+    assert classes_selected('[entry_points]\nhttp = ["Route"]') == 1
 
 
 def test_workers_describe_files_as_one_process_does(tmp_path):

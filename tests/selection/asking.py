@@ -18,4 +18,5 @@ def project(folder, main, tests, imports=JUPITER, main_imports=(), files=None):
 def selected(view, symbol):
     answer = question(view, "tests", symbol)
     assert answer["status"] == "found", answer
-    return {name.removeprefix("app.") for name in answer["classes"]}
+    # With a doubt and no test found, `classes` is the whole suite.
+    return {name.removeprefix("app.") for name in answer["classes"] if answer["totals"]["classes"]}

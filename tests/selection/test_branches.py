@@ -87,6 +87,45 @@ def test_an_edit_selects_what_it_can_break(prices, path, old, new, expected):
     assert (answer["classes"], answer["complete"]) == ([f"app.{name}" for name in expected.split()], True)
 
 
+EVERY_CLASS = ["app.CratesIT", "app.LabelTest", "app.LimitTest", "app.RateTest", "app.RoundTest"]
+SERIALIZED = "src/main/java/app/Total.java"
+TOTAL = "package app; class Total { @com.fasterxml.jackson.annotation.JsonProperty int sum() { return 1; } }"
+
+
+@pytest.mark.parametrize("is_alone", [True, False], ids=["alone", "beside an edit that has tests"])
+def test_a_doubt_makes_every_format_run_every_test(prices, is_alone):
+    prices.write({SERIALIZED: TOTAL})
+    prices.commit()
+    prices.git("branch", "-f", "before")
+    prices.write({SERIALIZED: TOTAL.replace("1", "2")})
+    prices.write({} if is_alone else {PRICES: FILES[PRICES].replace("return n;", "return 0;")})
+
+    def asked(*options):
+        return prices.kg("tests", "--base", "before", *options).stdout
+
+    answer = json.loads(asked("--json"))
+    assert (answer["classes"], answer["complete"]) == (EVERY_CLASS, False)
+    assert "Total#sum" in asked().replace("Total.sum", "Total#sum")
+    assert asked("--format", "classes").split() == EVERY_CLASS
+    assert ("-Dtest" in asked("--format", "maven"), asked("--format", "gradle").split()) == (False, ["test"])
+    prices.kg("report", "--base", "before", "--json", prices.root / ".git/report.json")
+    to_run = json.loads((prices.root / ".git/report.json").read_bytes())["tests_to_run"]
+    assert ("-Dtest" in to_run["maven"], to_run["gradle"], to_run["gaps"]["total"]) == (False, "test", 1)
+
+
+def test_a_list_of_classes_has_the_tests_of_other_languages_and_unknown_runners(prices):
+    prices.write({"src/test/kotlin/FeeTest.kt": "package app.fees\nclass FeeTest"})
+    prices.write({"src/test/java/app/LayersTest.java": "package app; class LayersTest extends lib.Checks {}"})
+    prices.commit()
+
+    def classes():
+        return prices.kg("tests", "--base", "HEAD", "--format", "classes").stdout.split()
+
+    assert classes() == ["app.fees.FeeTest"]
+    prices.write({"pom.xml": "<project/>"})
+    assert set(classes()) == {*EVERY_CLASS, "app.fees.FeeTest", "app.LayersTest"}
+
+
 def test_a_deleted_test_is_not_selected(prices):
     (prices.root / RATE_TEST).unlink()
     assert ask(prices, "--format", "classes").split() == []
@@ -98,7 +137,8 @@ def test_other_files_make_the_runners_run_everything(prices, path):
 
     answer = json.loads(ask(prices, "--json"))
 
-    assert (answer["classes"], answer["complete"]) == (["app.RoundTest"], False)
+    assert (answer["classes"], answer["complete"]) == (EVERY_CLASS, False)
+    assert ask(prices, "--format", "classes").split() == EVERY_CLASS
     assert path in " ".join(answer["notes"])
     assert "-Dtest" not in ask(prices, "--format", "maven")
     assert ask(prices, "--format", "gradle").split() == ["test"]
