@@ -11,7 +11,7 @@ import re
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from time import monotonic, sleep
 
@@ -76,14 +76,16 @@ class History:
             self._fetch([sha], "--depth=1")
         self._fetch_trees(sha)
         commit = Commit(self._project, sha)
-        self._fetch_files(commit, [SETTINGS_FILE])
+        self._fetch_blobs(sha, commit.content_ids([SETTINGS_FILE]))
         others = [
             path
             for path in commit.paths
             if path.endswith(".gitattributes") or is_lombok_config(path) or is_wiring(path)
         ]
         graph = graph_path or commit.settings.graph
-        self._fetch_files(commit, [*commit.sources, *others, graph, *possible_parts(graph, commit.paths)])
+        paths = [*commit.sources, *others, graph, *possible_parts(graph, commit.paths)]
+        self._fetch_blobs(sha, commit.content_ids(paths))
+        commit.lombok_configs = commit.read_lombok_configs(lambda blobs: self._fetch_blobs(sha, blobs))
         return commit
 
     def fork_point(self, other: str) -> str | None:
@@ -118,13 +120,13 @@ class History:
         except GitError:
             self._fetch([tree], negotiate=False)
 
-    def _fetch_files(self, commit: Commit, paths: Iterable[str]) -> None:
+    def _fetch_blobs(self, sha: str, blobs: Sequence[str | None]) -> None:
         """In one request. Left alone, git would fetch them one by one, into the checkout."""
-        if not self._partial:
+        if not self._partial or not any(blobs):
             return
-        listed = self._git("rev-list", "--objects", "--quiet", "--missing=print", f"{commit.sha}^{{tree}}")
+        listed = self._git("rev-list", "--objects", "--quiet", "--missing=print", f"{sha}^{{tree}}")
         missing = {line.removeprefix("?") for line in listed.split()}
-        if wanted := missing.intersection(map(commit.content_id, paths)):
+        if wanted := missing.intersection(blobs):
             self._fetch(sorted(wanted), negotiate=False)
 
     def _fetch(self, wanted: list[str], *options: str, negotiate: bool = True) -> None:

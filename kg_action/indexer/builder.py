@@ -255,12 +255,14 @@ class Build:
 
 
 def _digest(snapshot: Snapshot) -> str:
-    sources = snapshot.sources | snapshot.lombok_configs
+    sources, configs = snapshot.sources, snapshot.lombok_configs
     parts = [
         extractor_fingerprint(),
         snapshot.blob_id(b""),
         snapshot.settings.encoding or "",
         *sources,
         *sources.values(),
+        *configs,
+        *map(snapshot.blob_id, configs.values()),
     ]
     return hashlib.sha1("\0".join(parts).encode("utf-8", "surrogatepass")).hexdigest()

@@ -11,12 +11,11 @@ from kg_action.indexer import cache as tables
 from kg_action.indexer.cache import Cache
 from kg_action.indexer.crew import Crew, Progress
 from kg_action.indexer.engine import Parsed, Problems, Reason, Result
+from kg_action.indexer.lombok_settings import lombok_settings
 from kg_action.indexer.packing import unpack
 from kg_action.indexer.states import NO_STATE, State, nearest_state
 from kg_action.java.model.dependencies import changed_keys
 from kg_action.java.model.file_names import module_key
-from kg_action.java.syntax.decoding import decode_source
-from kg_action.java.syntax.lombok.config import Configs
 from kg_action.java.syntax.naming import top_level_name
 from kg_action.snapshot.base import Snapshot
 
@@ -30,14 +29,12 @@ class Update:
         self._cache = cache
         self._snapshot = snapshot
         self._digest = digest
-        self._lombok = _lombok_configs(snapshot)
+        self._lombok_for = lombok_settings(snapshot)
         # A file's tree depends on its bytes, and on how they are to be read.
         self._contents = dict(snapshot.sources)
-        if snapshot.settings.encoding or snapshot.lombok_configs:
+        if snapshot.settings.encoding or any(snapshot.lombok_configs.values()):
             for path in self._contents:
-                self._contents[path] += (
-                    f" {snapshot.settings.encoding} {sorted(self._lombok.in_force_for(path).items())}"
-                )
+                self._contents[path] += f" {snapshot.settings.encoding} {sorted(self._lombok_for(path).items())}"
         self._crew = Crew(cache, self._contents, workers, progress)
         self._old = nearest_state(cache, self._contents)
         self._results: dict[str, str] = {}
@@ -102,7 +99,7 @@ class Update:
         encoding = self._snapshot.settings.encoding
 
         def arguments_for(batch: list[str]) -> tuple[object, ...]:
-            return list(islice(sources, len(batch))), encoding, list(map(self._lombok.in_force_for, batch))
+            return list(islice(sources, len(batch))), encoding, list(map(self._lombok_for, batch))
 
         self._crew.run("parse", "reading", paths, arguments_for, self._store_parsed)
 
@@ -140,11 +137,6 @@ class Update:
         self._results[path], self._problems[path], values = result
         for table, value in zip(tables.BY_RESULT, values, strict=True):
             self._cache.put(table, self._results[path], value)
-
-
-def _lombok_configs(snapshot: Snapshot) -> Configs:
-    contents = {path.rpartition("/")[0]: snapshot.read(path) or b"" for path in snapshot.lombok_configs}
-    return Configs({folder: decode_source(content, None).text for folder, content in contents.items()})
 
 
 def _depending_on(keys: set[int], paths: list[str], dependencies: dict[str, bytes]) -> list[str]:

@@ -13,7 +13,7 @@ Invariant: a file's result depends on the sources alone, never on what was resol
 """
 
 # This rises whenever the same sources would give another graph. tests/graph/test_revision.py holds us to it.
-EXTRACTOR_REVISION = 2
+EXTRACTOR_REVISION = 3
 
 # The problem of a file that gives no nodes at all starts with these words.
 NOT_READ = "not read: "

@@ -2,15 +2,17 @@
 
 import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
 from kg_action.errors import UserError
+from kg_action.graph.parts import part_paths
 from kg_action.settings import SETTINGS_FILE, Settings, parse_settings
 from kg_action.snapshot.conversions import Conversion, find_conversions
 from kg_action.snapshot.disk import Disk
 from kg_action.snapshot.inputs import is_lombok_config
-from kg_action.snapshot.limits import Unread
+from kg_action.snapshot.limits import Unread, within_limit
+from kg_action.snapshot.lombok_files import configs_above, imports_of
 from kg_action.snapshot.project import Project
 
 REGULAR_FILE_MODE = "100"
@@ -61,10 +63,10 @@ class Snapshot(ABC):
     def copy_on_disk(self, path: str, content_id: str) -> bytes | None:
         """The file on disk if it holds that very content. Hashing it to be sure is quicker than asking git."""
         try:
-            content = self._disk.read(path)
+            content = within_limit(path, self._disk.read(path) or b"")
         except OSError:
             return None
-        return content if isinstance(content, bytes) and self.blob_id(content) == content_id else None
+        return content if content and isinstance(content, bytes) and self.blob_id(content) == content_id else None
 
     def refusal(self, path: str, unread: Unread) -> UserError:
         return UserError(f"{self.project.prefix}{path} is {unread.cause}", unread.hint)
@@ -84,12 +86,37 @@ class Snapshot(ABC):
         return {path: content_id for path, content_id in zip(paths, self.content_ids(paths), strict=True) if content_id}
 
     @cached_property
-    def lombok_configs(self) -> dict[str, str]:
-        """The content id of each lombok.config, sorted by path."""
+    def lombok_configs(self) -> dict[str, bytes]:
+        return self.read_lombok_configs(lambda _: None)
+
+    def read_lombok_configs(self, fetch: Callable[[list[str]], None]) -> dict[str, bytes]:
+        """Read each lombok.config in or above the project, and what those import, by path from the repository's top.
+
+        One that is missing is empty. `fetch` is told the content ids before they are read.
+        """
         self._require_merged(list(filter(is_lombok_config, self.unmerged)))
-        paths = sorted(filter(is_lombok_config, self.paths))
-        found = zip(paths, self.content_ids(paths) if paths else (), strict=True)
-        return {path: content_id for path, content_id in found if content_id}
+        prefix = self.project.prefix
+        files: dict[str, bytes] = {}
+        wanted = {*configs_above(prefix), *(prefix + path for path in filter(is_lombok_config, self.paths))}
+        while wanted:
+            outside = [path for path in wanted if not path.startswith(prefix)]
+            around = self.from_top(outside) if outside else self
+            places = {path: (around, path) if path in outside else (self, path[len(prefix) :]) for path in wanted}
+            fetch([content_id for holder, path in places.values() if (content_id := holder.content_id(path))])
+            files |= {name: holder.read(path) or b"" for name, (holder, path) in places.items()}
+            wanted = {each for path in wanted for each in imports_of(path, files[path])} - files.keys()
+        return dict(sorted(files.items()))
+
+    def from_top(self, paths: Sequence[str]) -> "Snapshot":
+        """Return a snapshot of these files of the whole repository, in the same state as this one."""
+        return self
+
+    def is_read_through(self, path: str, filter_name: str) -> bool:
+        """Say whether a filtered file counts as a checkout has it, or only as git stores it.
+
+        A filter may keep a source secret. The graph shows its names, so it must then be under the same filter.
+        """
+        return not path.endswith(".java") or self._filters_of_graph == {filter_name}
 
     def blob_id(self, *pieces: bytes) -> str:
         repository = self.project.repository
@@ -97,6 +124,13 @@ class Snapshot(ABC):
         for piece in pieces:
             digest.update(piece)
         return digest.hexdigest()
+
+    @cached_property
+    def _filters_of_graph(self) -> set[str | None]:
+        """`git add` obeys the attributes on disk, so those count as well as the snapshot's own."""
+        paths = part_paths(self.settings.graph) if self.settings.split else [self.settings.graph]
+        both = (self.conversions(paths), find_conversions(self.project, paths))
+        return {conversions.get(path, Conversion()).filter for conversions in both for path in paths}
 
     def _read_present_others(self, paths: Sequence[str]) -> Iterator[bytes | Unread]:
         return self.read_many(paths)

@@ -1,7 +1,7 @@
 """The conversions that `.gitattributes` can put between a file on disk and what git stores.
 
-A filter may store anything, so a filtered file's real content is what a checkout has. A working-tree encoding is the
-other way round: git stores UTF-8, and that is the form on which every machine agrees. Line ends change no graph.
+A source counts as git stores it. That is the form on which every machine agrees, and it shows nothing that a filter
+hides. Only a graph that is under the same filter is made from what a checkout has. Line ends change no graph.
 """
 
 import contextlib
@@ -76,11 +76,30 @@ def is_scrambled(path: str, content: bytes) -> bool:
 
 
 def hidden_by(filter_name: str) -> Unread:
-    keeper = "Git LFS" if filter_name == LFS else f"the git filter `{filter_name}`"
-    cure = "take it out of LFS" if filter_name == LFS else "unlock or set up the filter"
     return Unread(
-        f"stored through {keeper}, and its Java cannot be read here", f"{cure}, or exclude it in {SETTINGS_FILE}"
+        f"stored through the git filter `{filter_name}`, and cannot be read here",
+        f"unlock or set up the filter, or exclude it in {SETTINGS_FILE}",
     )
+
+
+def kept_out_by(filter_name: str) -> Unread:
+    if filter_name == LFS:
+        return Unread("stored in Git LFS, where git holds only a pointer", "take it out of LFS, or exclude it")
+    return Unread(
+        f"stored through the git filter `{filter_name}`, not as Java, so its names stay out of the graph",
+        f"put the graph under the same filter, or exclude the file in {SETTINGS_FILE}",
+    )
+
+
+def stored_forms(project: Project, paths: Sequence[str]) -> list[bytes]:
+    """Return what `git add` would store for these files on disk, and leave the repository as it is. Raises GitError."""
+    escaped = (re.sub(r'["\\]', r"\\\g<0>", project.prefix + path).replace("\n", "\\n") for path in paths)
+    listed = "".join(f'"{path}"\n' for path in escaped).encode("utf-8", "surrogateescape")
+    with _scratch_folder() as objects:
+        repository = project.require_repository("a filter").with_variables(GIT_OBJECT_DIRECTORY=objects)
+        command = ("-c", "core.safecrlf=false", "hash-object", "-w", "--stdin-paths")
+        blobs = repository.git(*command, stdin=listed).decode().split()
+        return list(read_blobs(repository, blobs, blob_sizes(repository, blobs)))
 
 
 def in_utf8(encoding: str, contents: Sequence[bytes]) -> list[bytes | Unread]:

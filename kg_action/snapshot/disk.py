@@ -1,11 +1,11 @@
-"""Read a project's files from the disk, never through a link and never past a limit."""
+"""Read a project's files from the disk, never through a link and never far past a limit."""
 
 import ntpath
 import os
 import stat
 from pathlib import Path
 
-from kg_action.snapshot.limits import Unread, refusal_by_size
+from kg_action.snapshot.limits import Unread, refusal_before_reading
 
 
 class Disk:
@@ -22,7 +22,7 @@ class Disk:
             found = os.lstat(file)
             if not stat.S_ISREG(found.st_mode):
                 return None
-            if refusal := refusal_by_size(path, found.st_size, is_searched=is_searched):
+            if refusal := refusal_before_reading(path, found.st_size, is_searched=is_searched):
                 return refusal
             with open(file, "rb", buffering=0) as stream:
                 return stream.read()

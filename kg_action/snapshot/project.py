@@ -54,6 +54,11 @@ class Project(NamedTuple):
         return self.root.relative_to(self.repository.top).as_posix() + "/"
 
     @property
+    def whole(self) -> "Project":
+        """The project that starts at the repository's top."""
+        return self._replace(root=self.repository.top) if self.repository else self
+
+    @property
     def cache_folder(self) -> Path | None:
         return self.repository.git_dir / "kg-action" if self.repository else None
 
@@ -63,12 +68,14 @@ class Project(NamedTuple):
         return self.repository
 
 
-def find_project(folder: str | Path | None, *, may_be_absent: bool = False) -> Project:
+def find_project(folder: str | Path | None, *, may_be_absent: bool = False, seen_from: Path | None = None) -> Project:
     """The given folder; with none, the nearest one above that has settings, or else the repository's top.
 
-    A module may be absent from the disk and still be in every commit, as in a sparse checkout.
+    A module may be absent from the disk and still be in every commit, as in a sparse checkout. `seen_from`
+    takes the place of the current folder.
     """
-    start = Path(os.path.realpath(folder if folder and os.path.isabs(folder) else current_folder() / (folder or "")))
+    given = folder if folder and os.path.isabs(folder) else (seen_from or current_folder()) / (folder or "")
+    start = Path(os.path.realpath(given))
     if not os.path.isdir(start) and (os.path.lexists(start) or not may_be_absent):
         problem = "not a folder" if os.path.lexists(start) else "no such folder"
         raise UserError(f"{problem}: {folder}", "give the folder that holds the Java sources")

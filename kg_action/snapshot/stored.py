@@ -12,10 +12,11 @@ from kg_action.snapshot.conversions import (
     hidden_by,
     in_utf8,
     is_scrambled,
+    kept_out_by,
     restoring_commands,
 )
 from kg_action.snapshot.git import GitError
-from kg_action.snapshot.limits import Unread, refusal_by_size
+from kg_action.snapshot.limits import Unread, refusal_before_reading, within_limit
 from kg_action.snapshot.objects import absent_blobs, blob_sizes, fetch_absent, read_blobs
 from kg_action.snapshot.project import Project, Repository
 
@@ -23,11 +24,18 @@ _NOT_FETCHED = Unread("not in this partial clone", "fetch it")
 
 
 class Stored(Snapshot):
-    """Blobs, each read as a checkout would have it. `blobs` and `links` hold paths from the repository's top."""
+    """`blobs` and `links` hold paths from the repository's top. `owner` is the snapshot that this is a part of."""
 
     def __init__(
-        self, project: Project, repository: Repository, blobs: dict[str, str], links: Collection[str] = ()
+        self,
+        project: Project,
+        repository: Repository,
+        blobs: dict[str, str],
+        links: Collection[str] = (),
+        owner: Snapshot | None = None,
     ) -> None:
+        self._blobs_from_top = blobs
+        self._owner = owner
         prefix = project.prefix
         if prefix:
             blobs = {path[len(prefix) :]: blob for path, blob in blobs.items() if path.startswith(prefix)}
@@ -39,7 +47,7 @@ class Stored(Snapshot):
 
     def content_ids(self, paths: Sequence[str]) -> list[str | None]:
         if filtered := self._filtered_ids:
-            return [filtered.get(path) or self._blobs.get(path) for path in paths]
+            return [filtered[path] if self._is_restored(path) else self._blobs.get(path) for path in paths]
         return list(map(self._blobs.get, paths))
 
     def is_link(self, path: str) -> bool:
@@ -47,6 +55,13 @@ class Stored(Snapshot):
 
     def read_many(self, paths: Sequence[str]) -> Iterator[bytes | Unread]:
         return self._read_blobs(paths, is_searched=False)
+
+    def is_read_through(self, path: str, filter_name: str) -> bool:
+        return Snapshot.is_read_through(self._owner or self, path, filter_name)
+
+    def from_top(self, paths: Sequence[str]) -> Snapshot:
+        blobs = {path: self._blobs_from_top[path] for path in paths if path in self._blobs_from_top}
+        return Stored(self.project.whole, self._repository, blobs)
 
     def _read_present_others(self, paths: Sequence[str]) -> Iterator[bytes | Unread]:
         blobs = [self._blobs[path] for path in paths]
@@ -63,24 +78,29 @@ class Stored(Snapshot):
         fetch_absent(self._repository, self._configuration, blobs)
         sizes = blob_sizes(self._repository, blobs)
         refusals = [
-            refusal_by_size(path, size, is_searched=is_searched) for path, size in zip(paths, sizes, strict=True)
+            refusal_before_reading(path, size, is_searched=is_searched) for path, size in zip(paths, sizes, strict=True)
         ]
         wanted = [number for number, refusal in enumerate(refusals) if refusal is None]
         contents = read_blobs(self._repository, [blobs[n] for n in wanted], [sizes[n] for n in wanted])
         for path, refusal in zip(paths, refusals, strict=True):
             try:
-                yield refusal or self._real_content(path, next(contents))
+                yield refusal or within_limit(path, self._real_content(path, next(contents)), is_searched=is_searched)
             except UserError:
                 if not is_searched:
                     raise
                 yield hidden_by(self._filters[path])  # An encrypted XML file must not fail a report.
 
     def _real_content(self, path: str, content: bytes) -> bytes | Unread:
-        restored = self._restored(path) if path in self._filtered_ids else content
+        restored = self._restored(path) if self._is_restored(path) else content
+        if isinstance(restored, Unread) or not is_scrambled(path, restored) or path not in self._filters:
+            return restored
+        if not self.is_read_through(path, self._filters[path]):
+            return kept_out_by(self._filters[path])
         # This is an error and no result, so that nothing is cached that unlocking the filter would have to undo.
-        if isinstance(restored, bytes) and is_scrambled(path, restored) and path in self._filters:
-            raise self.refusal(path, hidden_by(self._filters[path]))
-        return restored
+        raise self.refusal(path, hidden_by(self._filters[path]))
+
+    def _is_restored(self, path: str) -> bool:
+        return path in self._filtered_ids and self.is_read_through(path, self._own_conversions[path].filter or "")
 
     def _restored(self, path: str) -> bytes | Unread:
         try:
@@ -90,7 +110,7 @@ class Stored(Snapshot):
         except GitError as error:
             raise self.refusal(path, hidden_by(self._filters[path])) from error
         encoding = self._own_conversions[path].encoding
-        return refusal_by_size(path, len(content)) or (in_utf8(encoding, [content])[0] if encoding else content)
+        return in_utf8(encoding, [content])[0] if encoding else content
 
     @cached_property
     def _configuration(self) -> dict[str, str]:
@@ -98,7 +118,7 @@ class Stored(Snapshot):
 
     @cached_property
     def _filtered_ids(self) -> dict[str, str]:
-        """For the files that a filter restores here. The id names the command, so that it runs only on new blobs."""
+        """For the files that a filter could restore. The id names the command, so that it runs only on new blobs."""
         commands = restoring_commands(self._configuration) if self._repository.runs_filters else {}
         return {
             path: self._made_up_id(self._blobs[path], path, commands[name], encoding or "")

@@ -6,10 +6,11 @@ from pathlib import Path
 
 from kg_action.errors import UserError
 from kg_action.snapshot.base import REGULAR_FILE_MODE, Snapshot
-from kg_action.snapshot.conversions import Conversion, hidden_by, in_utf8, is_scrambled
+from kg_action.snapshot.conversions import Conversion, hidden_by, in_utf8, is_scrambled, kept_out_by, stored_forms
 from kg_action.snapshot.disk import openable
+from kg_action.snapshot.git import GitError
 from kg_action.snapshot.inputs import is_input
-from kg_action.snapshot.limits import Unread
+from kg_action.snapshot.limits import Unread, within_limit
 from kg_action.snapshot.project import Project, Repository
 from kg_action.snapshot.stored import Stored
 
@@ -20,10 +21,10 @@ class WorkTree(Snapshot):
     """A file's bytes and content id always belong together, even if it is saved again meanwhile.
 
     A source that this machine cannot read is an error, since the graph would silently lack it. With `tolerant` it is
-    merely unread, which suits answers that name what they have not seen.
+    merely unread, which suits answers that name what they have not seen. `only` limits the listing to those paths.
     """
 
-    def __init__(self, project: Project, *, tolerant: bool = False) -> None:
+    def __init__(self, project: Project, *, tolerant: bool = False, only: Sequence[str] = ()) -> None:
         self.project = project
         self._tolerant = tolerant
         self._unchanged: set[str] = set()  # The index's blob stands in for each of these, which spares hashing it.
@@ -31,7 +32,7 @@ class WorkTree(Snapshot):
         self._looked_at: set[str] = set()
         self._on_disk: dict[str, tuple[str, bytes | Unread]] = {}  # The id and content of what git does not supply.
         self._irregular: list[str] = []  # What is not known to be a regular file.
-        self.paths = self._list_with_git(project.repository) if project.repository else self._walk()
+        self.paths = self._list_with_git(project.repository, only) if project.repository else self._walk()
 
     def content_ids(self, paths: Sequence[str]) -> list[str | None]:
         self._look_at(paths)
@@ -54,7 +55,7 @@ class WorkTree(Snapshot):
         """These come from the disk as it is now, because a server does not watch them all."""
         for path in paths:
             try:
-                yield self._disk.read(path, is_searched=True) or b""
+                yield within_limit(path, self._disk.read(path, is_searched=True) or b"", is_searched=True)
             except OSError as error:
                 yield _not_permitted(error)
 
@@ -66,11 +67,14 @@ class WorkTree(Snapshot):
             {path for path in suspects if os.path.isdir(root / path) or (path.endswith(".java") and self.is_link(path))}
         )
 
-    def _list_with_git(self, repository: Repository) -> list[str]:
+    def from_top(self, paths: Sequence[str]) -> Snapshot:
+        return WorkTree(self.project.whole, tolerant=self._tolerant, only=paths)
+
+    def _list_with_git(self, repository: Repository, only: Sequence[str]) -> list[str]:
         from concurrent.futures import ThreadPoolExecutor  # The hook imports this module, and lists no work tree.
 
         prefix = self.project.prefix
-        scope = ("--", f":(literal){prefix}") if prefix else ()
+        scope = ["--", *(f":(literal){prefix}{path}" for path in only or [""] if prefix + path)]
         listings = (
             ("diff-files", "--name-status", "--ignore-submodules"),
             ("ls-files", "--others", "--exclude-standard"),
@@ -96,7 +100,7 @@ class WorkTree(Snapshot):
         if not paths and prefix:
             # A folder that git ignores whole, such as unpacked sources, was named on purpose.
             return self._walk()
-        self._in_git = Stored(self.project, repository, blobs)
+        self._in_git = Stored(self.project, repository, blobs, owner=self)
         return [path[len(prefix) :] for path in dict.fromkeys(paths)]
 
     def _walk(self) -> list[str]:
@@ -116,14 +120,38 @@ class WorkTree(Snapshot):
         contents = {path: self._read(path) for path in new if path not in self._unchanged}
         conversions = self.conversions([path for path in new if contents.get(path, b"") is not None])
         filters = {path: name for path, (name, _) in conversions.items() if name}
-        contents |= {path: self._read(path) for path in filters if path not in contents}
+        as_stored = {path: name for path, name in filters.items() if not self.is_read_through(path, name)}
+        self._load_as_stored({path: name for path, name in as_stored.items() if isinstance(contents.get(path), bytes)})
+        contents |= {path: self._read(path) for path in filters if path not in contents and path not in as_stored}
+        contents = {path: content for path, content in contents.items() if path not in self._on_disk}
         contents |= self._recoded(contents, conversions)
         for path, content in contents.items():
             if path in filters and isinstance(content, bytes) and is_scrambled(path, content):
                 content = self._unreadable(path, hidden_by(filters[path]))
             if content is not None:
-                self._on_disk[path] = self._id_of(content), content
+                self._load(path, content)
         self._looked_at.update(new)
+
+    def _load(self, path: str, content: bytes | Unread) -> None:
+        content = within_limit(path, content)
+        self._on_disk[path] = (
+            self._made_up_id(*content) if isinstance(content, Unread) else self.blob_id(content),
+            content,
+        )
+
+    def _load_as_stored(self, filters: dict[str, str]) -> None:
+        try:
+            stored = stored_forms(self.project, list(filters)) if filters else []
+        except GitError as error:
+            for path, name in filters.items():
+                cause = f"under the git filter `{name}`, and {error.message}"
+                self._load(path, self._unreadable(path, Unread(cause, "unlock or set up the filter, or exclude it")))
+            return
+        for (path, name), content in zip(filters.items(), stored, strict=True):
+            if is_scrambled(path, content):
+                self._on_disk[path] = self.blob_id(content), kept_out_by(name)
+            else:
+                self._load(path, content)
 
     def _recoded(
         self, contents: dict[str, bytes | Unread | None], conversions: dict[str, Conversion]
@@ -147,9 +175,6 @@ class WorkTree(Snapshot):
         if not self._tolerant:
             raise self.refusal(path, unread)
         return unread
-
-    def _id_of(self, content: bytes | Unread) -> str:
-        return self._made_up_id(*content) if isinstance(content, Unread) else self.blob_id(content)
 
 
 def _not_permitted(error: OSError) -> Unread:

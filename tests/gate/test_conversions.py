@@ -1,15 +1,19 @@
-"""The gate reads the real source through filters and encodings, or names what it cannot read."""
+"""A source counts as git stores it, unless the graph is under the same filter. What is not read is named."""
 
 import os
 import re
 
 import pytest
 
-from tests.gate.support import CART, NEW_CALL, SHOP, follow_hint, try_commit
+from kg_action.indexer.builder import Builder
+from kg_action.snapshot.project import find_project
+from kg_action.snapshot.stored import Index
+from tests.gate.support import CART, NEW_CALL, SHOP, build_of, follow_hint, install_hook, try_commit
 from tests.support import Repo, posix_only, run, tool
 
 pytestmark = posix_only
 SNAPSHOTS = ([], ["--staged"], ["--rev", "HEAD"])
+GRAPH_TOO = "graph.json filter=secret\n"
 ROT13 = "tr a-zA-Z n-za-mN-ZA-M"
 
 
@@ -17,7 +21,7 @@ def codes(repo):
     return [repo.kg("check", *options).code for options in SNAPSHOTS]
 
 
-def filtered(repo, clean, smudge, attributes="*.java filter=secret\n"):
+def filtered(repo, clean, smudge, attributes="*.java filter=secret\n" + GRAPH_TOO):
     repo.git("config", "filter.secret.clean", clean)
     repo.git("config", "filter.secret.smudge", smudge)
     repo.write({**SHOP, ".gitattributes": attributes})
@@ -46,21 +50,66 @@ def clone_of(repo):
     [("base64", "base64 -d"), (ROT13, ROT13), ("sed s/refund/REFUND/", "sed s/REFUND/refund/")],
     ids=["base64", "rot13", "still Java"],
 )
-def test_a_filtered_source_is_read_as_a_checkout_has_it(repo, clean, smudge):
-    assert "the filter `secret`" in filtered(repo, clean, smudge).stderr
+def test_under_the_graphs_own_filter_a_source_is_read_as_a_checkout_has_it(repo, clean, smudge):
+    assert filtered(repo, clean, smudge).stderr == ""
     assert "calls shop.Tax#rate()" in (repo.root / "graph.json").read_text()
     assert codes(repo) == [0, 0, 0]
     repo.write(NEW_CALL)
     repo.commit()
     assert codes(repo) == [1, 1, 1]
     follow_hint(repo.kg("check", "--staged"), repo.root)
-    assert "calls shop.Tax#refund()" in repo.git("show", ":graph.json")
+    assert "calls shop.Tax#refund()" in repo.git("cat-file", "--filters", ":graph.json")
     repo.commit()
     assert codes(repo) == [0, 0, 0]
 
 
+SECRET = {"src/shop/Secret.java": "package shop; class Secret { void buyAcme() { Tax.rate(); } }\n"}
+
+
+@pytest.mark.parametrize(
+    ("clean", "smudge", "attributes", "settings"),
+    [
+        ("base64", "base64 -d", "", ""),
+        (ROT13, ROT13, "", ""),
+        ("base64", "base64 -d", "graph.json filter=other\n", ""),
+        ("base64", "base64 -d", GRAPH_TOO, "split = true\n"),
+        ("sed s/buyAcme/redacted/", "sed s/redacted/buyAcme/", "", ""),
+    ],
+    ids=["base64", "rot13", "the graph has another filter", "its parts have none", "still Java"],
+)
+def test_what_a_filter_hides_reaches_no_graph_and_no_report(repo, clean, smudge, attributes, settings):
+    repo.write({".kg-action.toml": settings})
+    filtered(repo, clean, smudge, "Secret.java filter=secret\n" + attributes)
+    install_hook(repo, "pre-commit-stage", "pre-commit")
+    repo.write(SECRET)
+    untracked = repo.kg("extract")
+    graph = [file.read_text() for file in [*sorted(repo.root.glob("graph.*/*")), repo.root / "graph.json"]]
+    repo.commit()
+
+    assert "buyAcme" not in "".join(graph) + repo.kg("report", "--base", "HEAD~1").stdout
+    assert run(["git", "grep", "--text", "buyAcme", "HEAD"], repo.root).code == 1
+    assert codes(repo) == [0, 0, 0]
+    if "redacted" not in clean:
+        for said in (untracked.stderr, repo.kg("check", "--staged").stderr):
+            assert re.match("warning: src/shop/Secret.java:1: not read: .*`secret`", said)
+        assert "Secret.java" in repo.kg("callers", "Tax.rate").stdout
+    if not settings:
+        assert codes(clone_of(repo)) == [0, 0, 0]
+
+
+def test_taking_the_filter_off_the_graph_takes_the_secret_out_of_it(repo):
+    filtered(repo, "base64", "base64 -d", "Cart.java filter=secret\n" + GRAPH_TOO)
+    install_hook(repo, "pre-commit-stage", "pre-commit")
+    repo.write({".gitattributes": "Cart.java filter=secret\n", "Other.java": "class Other {}"})
+    repo.git("add", "Other.java")
+    try_commit(repo.root)
+    assert run(["git", "grep", "--text", "--cached", "total"], repo.root).code == 1
+    repo.commit()
+    assert ("total" in repo.git("show", "HEAD:graph.json"), codes(repo)) == (False, [0, 0, 0])
+
+
 def test_a_clone_without_the_filter_is_told_which_file_and_which_filter(repo):
-    filtered(repo, "base64", "base64 -d", "Cart.java filter=secret\n")
+    filtered(repo, "base64", "base64 -d", "Cart.java filter=secret\n" + GRAPH_TOO)
     clone = clone_of(repo)
     for command in (*(["check", *options] for options in SNAPSHOTS), ["extract"]):
         result = clone.kg(*command)
@@ -90,7 +139,7 @@ def test_a_commit_is_read_by_its_own_attributes(repo):
 
 
 def test_a_filter_that_only_tidies_needs_no_set_up_elsewhere(repo):
-    filtered(repo, "tr -s ' '", "cat")
+    filtered(repo, "tr -s ' '", "cat", "*.java filter=secret\n")
     repo.write({"Empty.java": "", "Notes.java": "// Nothing yet.\n/* Nor here. */\n"})
     committed_with_its_graph(repo)
     assert codes(clone_of(repo)) == [0, 0, 0]
@@ -141,9 +190,8 @@ def test_a_source_in_lfs_is_named(lfs):
     lfs.write(SHOP)
     lfs.git("lfs", "track", "Cart.java")
     committed_with_its_graph(lfs)
-    refused = lfs.kg("check", "--staged")
-    assert refused.code == 2
-    assert re.match(f"error: {CART} .*Git LFS", refused.stderr)
+    assert codes(lfs) == codes(clone_of(lfs)) == [0, 0, 0]
+    assert re.match(f"warning: {CART}:1: not read: .*Git LFS", lfs.kg("check", "--staged").stderr)
 
 
 JAPANESE = "class J {{ void 合計() {{ {}(); }} void 税() {{}} void 表() {{}} }}\n"
@@ -157,16 +205,18 @@ def test_a_working_tree_encoding_gives_one_graph_however_a_file_is_reached(repo,
     repo.git("config", "filter.secret.clean", "base64")
     repo.git("config", "filter.secret.smudge", "base64 -d")
     repo.write({"J.java": JAPANESE.format("税").encode(codec)})
-    repo.write({".gitattributes": f"*.java working-tree-encoding={encoding} {also}\n"})
+    repo.write({".gitattributes": f"*.java working-tree-encoding={encoding} {also}\n{also and GRAPH_TOO}"})
     if also and codec == "utf-16":
-        repo.write({".gitattributes": "*.java filter=secret\n"})  # Git cannot read the filter's output as UTF-16.
+        repo.write(
+            {".gitattributes": "*.java filter=secret\n" + GRAPH_TOO}
+        )  # Git cannot read the filter's output as UTF-16.
     committed_with_its_graph(repo)
     (repo.root / "J.java").touch()
     assert codes(repo) == [0, 0, 0]
     repo.write({"J.java": JAPANESE.format("表").encode(codec)})
     follow_hint(repo.kg("check"), repo.root)
     repo.commit()
-    assert "calls #表()" in repo.git("show", "HEAD:graph.json")
+    assert "calls #表()" in repo.git("cat-file", "--filters", "HEAD:graph.json")
     assert codes(repo) == [0, 0, 0]
 
 
@@ -189,3 +239,19 @@ def test_an_encoding_that_would_garble_the_graph_is_named(hooked):
     hooked.git("add", "-A")
     follow_hint(try_commit(hooked.root), hooked.root)
     assert try_commit(hooked.root).code == 0
+
+
+@pytest.mark.parametrize(
+    ("codec", "attributes"), [("utf-8", ""), ("utf-16", ""), ("utf-16", "working-tree-encoding=UTF-16")]
+)
+@pytest.mark.parametrize("excess", [0, 1])
+def test_line_ends_never_move_a_file_across_the_size_limit(repo, monkeypatch, codec, attributes, excess):
+    monkeypatch.setattr("kg_action.snapshot.limits.MOST_SOURCE_BYTES", 1000)
+    length = 499 if codec == "utf-16" and not attributes else 1000
+    repo.write({".gitattributes": f"*.java {attributes}\n"})
+    for line_end in ("\n", "\r\n"):
+        repo.write({"A.java": "class A {}".ljust(length + excess, "\n").replace("\n", line_end).encode(codec)})
+        unread = [build_of(repo.root).unread]
+        repo.git("add", "-A")
+        unread.append(Builder(None).build(Index(find_project(repo.root))).unread)
+        assert list(map(len, unread)) == [excess, excess]

@@ -1,5 +1,6 @@
 import json
 import re
+import zipfile
 from pathlib import Path
 
 import jsonschema
@@ -8,6 +9,8 @@ import pytest
 from kg_action.graph.model import Edge
 from kg_action.graph.reader import DamagedGraph, ForeignFile, NewerFormat, read_graph
 from kg_action.graph.writer import file_pieces, file_section
+from kg_action.java import EXTRACTOR_REVISION
+from tests.gate.support import SHOP
 from tests.java.graphs import CASES, build, sources_in
 from tests.java.test_libraries import program
 from tests.java.test_nodes_and_ids import EVERY_KIND
@@ -31,7 +34,7 @@ def test_what_we_write_follows_the_schema():
 def test_the_documented_example_is_laid_out_as_we_write():
     example = re.search(r"```json\n(.*?)```", (PROJECT / "docs" / "graph-format.md").read_text(), re.DOTALL)[1].encode()
     jsonschema.validate(json.loads(example), SCHEMA)
-    assert rewritten(read_graph(example, "example").graph, extractor=2) == example
+    assert rewritten(read_graph(example, "example").graph, extractor=EXTRACTOR_REVISION) == example
 
 
 def test_a_released_file_opens_whole():
@@ -44,6 +47,14 @@ def test_a_released_file_opens_whole():
         Edge("shop.Cart#save(Carts)/new-Sized", "implements", "shop.Sized"),
     } <= set(stored.graph.edges())
     assert rewritten(stored.graph) == RELEASED.read_bytes()
+
+
+def test_a_released_graph_in_parts_opens_whole(repo):
+    with zipfile.ZipFile(RELEASED.with_name("format-2.zip")) as archive:
+        archive.extractall(repo.root)
+    assert "Cart.java total" in repo.kg("callers", "Tax.rate", "--graph", "graph.json").stdout
+    repo.write({**SHOP, ".kg-action.toml": "split = true"})
+    assert repo.kg("check").code == 0
 
 
 @pytest.mark.parametrize(

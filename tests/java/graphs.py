@@ -8,7 +8,7 @@ from kg_action.graph.model import EXTRACTED
 from kg_action.graph.references import each_reference
 from kg_action.indexer.builder import Builder
 from kg_action.snapshot.base import Snapshot
-from kg_action.snapshot.limits import refusal_by_size
+from kg_action.snapshot.limits import within_limit
 from kg_action.snapshot.project import Project
 
 CASES = Path(__file__).with_name("cases")
@@ -24,7 +24,7 @@ class Files(Snapshot):
         return [self.blob_id(self.files[path]) if path in self.files else None for path in paths]
 
     def read_many(self, paths):
-        return (refusal_by_size(path, len(self.files[path])) or self.files[path] for path in paths)
+        return (within_limit(path, self.files[path]) for path in paths)
 
     def is_link(self, path):
         return False

@@ -126,3 +126,41 @@ def test_an_edit_to_lombok_config_makes_the_graph_stale(repo):
     assert repo.kg("hook", "check").code == 1
     repo.write({"lombok.config": "lombok.accessors.fluent = true", "a/lombok.config": "config.stopBubbling = true"})
     assert repo.kg("check").code == 0
+
+
+BOX = {"m/n/Box.java": "@lombok.Getter class Box { int size; }"}
+FLUENT = "lombok.accessors.fluent = true\n"
+PLAIN = "lombok.accessors.fluent = false\n"
+CONFIGS = {
+    "at the top": ({"lombok.config": FLUENT}, "size()"),
+    "the nearest wins": ({"lombok.config": FLUENT, "m/lombok.config": PLAIN}, "getSize()"),
+    "bubbling stops": ({"lombok.config": FLUENT, "m/n/lombok.config": "config.stopBubbling = true"}, "getSize()"),
+    "beside it": ({"other/lombok.config": FLUENT}, "getSize()"),
+    "imported": ({"m/n/lombok.config": "import ../../shared/a.config\r\n", "shared/a.config": FLUENT}, "size()"),
+    "imported in turn": (
+        {"lombok.config": "import a\n", "a": "import b\nimport lombok.config\n", "b": FLUENT},
+        "size()",
+    ),
+    "the later import wins": ({"lombok.config": "import a\nimport b\n", "a": PLAIN, "b": FLUENT}, "size()"),
+    "the importer wins": ({"lombok.config": "import a\n" + PLAIN, "a": FLUENT}, "getSize()"),
+    "a missing import": ({"lombok.config": "import nowhere\n" + FLUENT}, "size()"),
+}
+
+
+@pytest.mark.parametrize(("configs", "getter"), CONFIGS.values(), ids=CONFIGS)
+def test_a_module_has_the_settings_of_the_whole_repository(repo, configs, getter):
+    repo.write(BOX | configs)
+    assert repo.kg("extract", "m/n").code == 0
+    assert f'"{getter}"' in (repo.root / "m/n/graph.json").read_text()
+    repo.commit()
+    assert [repo.kg("check", "m/n", *options).code for options in ([], ["--staged"], ["--rev", "HEAD"])] == [0, 0, 0]
+
+
+def test_an_edit_to_settings_outside_the_module_makes_its_graph_stale(repo):
+    repo.write(BOX | {"lombok.config": "import shared.config\n", "shared.config": PLAIN})
+    assert repo.kg("extract", "m/n").code == 0
+    repo.commit()
+    repo.write({"shared.config": FLUENT})
+    assert (repo.kg("check", "m/n").code, repo.kg("hook", "check", "m/n").code) == (1, 0)
+    repo.git("add", "-A")
+    assert repo.kg("hook", "check", "m/n").code == 1

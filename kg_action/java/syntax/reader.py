@@ -94,5 +94,6 @@ def _read_classes(reading: Reading, root: Node) -> tuple[tree.ClassDeclaration, 
     """Read the top level as the body of a class, which it is in a compact source file (JLS 8.1.8)."""
     top = ClassDraft("", "class", FINAL, tree.Span(1, 1, root.end_point[0] + 1))
     declarations.read_members(reading, top, root.named_children)
-    is_compact = top.methods and not (root.has_error and top.classes)
+    # Such a file has a `void main`. Without one, what looks like methods amid errors may be any text, even ciphertext.
+    is_compact = top.methods and not (root.has_error and (top.classes or b"void" not in reading.source))
     return tuple([declarations.finish(reading, draft) for draft in ([top] if is_compact else top.classes)])

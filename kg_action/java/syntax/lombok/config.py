@@ -20,7 +20,7 @@ _KNOWN = (
 
 class Configs:
     def __init__(self, texts: Mapping[str, str]) -> None:
-        """`texts` gives the content of each lombok.config by its folder."""
+        """`texts` gives the content of each lombok.config, after what it imports, by its folder."""
         self._texts = texts
         self._by_folder: dict[str, Config] = {}
 
