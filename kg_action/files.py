@@ -10,6 +10,7 @@ from pathlib import Path
 from kg_action.errors import UserError
 
 _ABANDONED_AFTER_SECONDS = 60
+_SCRATCH = ".git/unfinished"
 
 
 def from_root(path: str, root: Path) -> str:
@@ -24,10 +25,12 @@ def from_root(path: str, root: Path) -> str:
 
 
 def write_atomically(path: Path, *pieces: bytes) -> None:
-    scratch = path.parent / f".{path.name}.{os.urandom(4).hex()}.tmp"
+    # Git adds nothing below a folder called `.git`, so what a killed run leaves behind cannot be committed.
+    folder = path.parent / f".{path.name}.{os.urandom(4).hex()}.tmp"
+    scratch = folder / _SCRATCH
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
         _remove_abandoned_scratch(path)
+        scratch.parent.mkdir(parents=True)
         with scratch.open("xb", buffering=2**20) as stream:
             stream.writelines(pieces)
             stream.flush()
@@ -40,13 +43,21 @@ def write_atomically(path: Path, *pieces: bytes) -> None:
             f"cannot write {path}: {error.strerror}", "check the folder's permissions and free space, then run again"
         ) from error
     finally:
-        with contextlib.suppress(OSError):
-            scratch.unlink()
+        _remove_scratch(folder)
 
 
 def _remove_abandoned_scratch(path: Path) -> None:
-    """A killed run leaves its scratch file behind. A recent one may belong to a run that is still going."""
-    for scratch in path.parent.glob(f".{glob.escape(path.name)}.????????.tmp"):
+    """A recent one may belong to a run that is still going."""
+    for folder in path.parent.glob(f".{glob.escape(path.name)}.????????.tmp"):
         with contextlib.suppress(OSError):
-            if time.time() - scratch.lstat().st_mtime > _ABANDONED_AFTER_SECONDS:
-                scratch.unlink()
+            is_linked = folder.is_symlink() or (folder / _SCRATCH).parent.is_symlink()
+            if not is_linked and time.time() - folder.lstat().st_mtime > _ABANDONED_AFTER_SECONDS:
+                _remove_scratch(folder)
+
+
+def _remove_scratch(folder: Path) -> None:
+    """Whatever else has such a name is someone's own, and stays."""
+    scratch = folder / _SCRATCH
+    for remove in (scratch.unlink, scratch.parent.rmdir, folder.rmdir):
+        with contextlib.suppress(OSError):
+            remove()

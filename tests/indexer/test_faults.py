@@ -17,7 +17,7 @@ from kg_action.indexer.builder import Builder
 from kg_action.snapshot.project import find_project
 from kg_action.snapshot.worktree import WorkTree
 from kg_action.synth.repository import write_repository
-from tests.support import Repo, posix_only, run
+from tests.support import Repo, posix_only, run, write_files
 
 EXTRACT = [sys.executable, "-P", "-m", "kg_action", "extract", "--quiet"]
 OLD_GRAPH = b'{\n "generator": "kg-action",\n "format": 1,\n "extractor": 1,\n "files": {\n\n }\n}\n'
@@ -197,13 +197,13 @@ def test_a_kill_at_any_moment_leaves_a_whole_graph(root, expected):
 
 
 def test_the_next_write_clears_what_a_killed_run_left(root, expected):
-    abandoned, in_use = root / ".graph.json.0badf00d.tmp", root / ".graph.json.12345678.tmp"
-    abandoned.touch()
-    in_use.touch()
-    os.utime(abandoned, (0, 0))
+    abandoned, in_use, foreign = (root / f".graph.json.{name}.tmp" for name in ("0badf00d", "12345678", "someones"))
+    write_files(root, {abandoned / ".git/unfinished": "{", in_use / ".git/unfinished": "{", foreign: "Mine."})
+    for each in (abandoned, foreign):
+        os.utime(each, (0, 0))
     os.utime(in_use, (time.time() + 600,) * 2)
     assert extracted(root) == expected
-    assert list(root.glob(".graph.json*")) == [in_use]
+    assert sorted(root.glob(".graph.json*")) == [in_use, foreign]
 
 
 def test_several_runs_at_once_agree(root, expected):
