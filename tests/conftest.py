@@ -12,13 +12,13 @@ SHORT_LIVED_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
 @pytest.fixture(autouse=True, scope="session")
 def isolated_environment(tmp_path_factory):
     """Keep the developer's git settings, and a surrounding hook or workflow, out of the tests."""
-    config = tmp_path_factory.mktemp("git") / "config"
+    config = tmp_path_factory.mktemp("git") / ".gitconfig"  # pre-commit drops the variable, and finds it at home.
     config.write_text("[user]\nname = Test\nemail = test@example.invalid\n[gc]\nauto = 0\n" + NO_NETWORK)
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
-            if name.startswith(("GIT_", "GITHUB_", "INPUT_", "PRE_COMMIT", "KG_ACTION_")):
+            if name.startswith(("GIT_", "GITHUB_", "INPUT_", "PRE_COMMIT", "PREK_", "LEFTHOOK", "KG_ACTION_")):
                 patch.delenv(name)
-        for name in ("HOME", "USERPROFILE"):  # `init` leaves a bookmark there.
+        for name in ("HOME", "USERPROFILE"):  # Hook managers keep their caches there.
             patch.setenv(name, str(config.parent))
         patch.setenv("GIT_CONFIG_GLOBAL", str(config))
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")

@@ -81,8 +81,8 @@ def _decide(status: Status, event: Event, mode: str, *, can_rewrite: bool) -> Ou
     if status is Status.FRESH:
         return Outcome.PASS
     if mode == "update":
-        return Outcome.UPDATED if can_rewrite else Outcome.WARN
-    if mode == "warn" or status is Status.SKEW:
+        return Outcome.UPDATED if can_rewrite else Outcome.FAIL
+    if mode == "warn":
         return Outcome.WARN
     if event.is_pull_request:
         return outcome_on_pull_request(status)

@@ -23,6 +23,9 @@ from kg_action.report.model import NoBase, Outcome, Report, Status
 from kg_action.report.render import Renderer
 from kg_action.report.stored import report_to_json
 from kg_action.snapshot.project import Project, find_project
+from kg_action.wording import count
+
+_UNREAD_NAMED = 5
 
 
 def run_job(environ: MutableMapping[str, str], workers: int | None) -> int:
@@ -74,6 +77,8 @@ def _check(
     is_other_code = report.missing_base and report.missing_base.reason is NoBase.NOT_CHECKED_OUT
     if report.pull_request and not is_other_code:
         post_comment(report, report.pull_request, event, inputs, renderer, runner)
+    if report.freshness.outcome is Outcome.FAIL and report.freshness.status is Status.SKEW:
+        return BAD_INPUT
     if report.freshness.outcome is Outcome.FAIL or breaks_budget:
         return STALE
     return OK if delivered else BAD_INPUT  # A later step would take a missing `fresh` for an answer.
@@ -121,6 +126,9 @@ def _warn(analysis: Analysis, runner: Runner) -> None:
     report, head = analysis
     if not report.coverage.java_files:
         runner.annotate("warning", f"no Java files in {report.project}", "check the input `path`")
+    unread = [f"{head.snapshot.project.prefix}{path}: {problem.message}" for path, problem in head.build.unread.items()]
+    if unread:
+        runner.annotate("warning", f"The graph leaves out {count(len(unread), 'source')}.", *unread[:_UNREAD_NAMED])
     graph = head.snapshot.project.root / head.graph_path
     size = graph.lstat().st_size if os.path.lexists(graph) else 0
     if warnings := list(cautions(head.snapshot, report.freshness.graph, size)):

@@ -6,9 +6,12 @@ import sys
 
 from kg_action.cli.common import add_repo_argument, make_builder, warn
 from kg_action.errors import OK, UserError
-from kg_action.hook import outcomes, targets
+from kg_action.hook import branches, outcomes, targets
+from kg_action.hook.changes import is_committing, pushed_paths, staged_paths, touches_graph
 from kg_action.hook.push import pushed_tips
 from kg_action.hook.shell import Shell
+from kg_action.indexer.builder import Builder
+from kg_action.snapshot.base import Snapshot
 from kg_action.snapshot.project import Project, find_project
 
 
@@ -29,25 +32,45 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.hook == "pre-push":
         return _pre_push(project, shell)
     target = targets.staged(project, shell)
-    if not target.snapshot.paths and not project.root.is_dir():
-        raise UserError(
-            f"no such folder: {arguments.repo}", "correct the folder that the hook names, or remove that hook"
-        )
-    build = make_builder(project).build(target.snapshot)
-    if arguments.hook == "stage":
-        return outcomes.stage(target, build, os.environ)
-    return outcomes.update(target, build) if arguments.hook == "update" else outcomes.check(target, build, quiet=True)
+    snapshot = target.snapshot
+    if not branches.has_graph(snapshot):
+        is_needed = branches.needs_graph(snapshot)
+        if not snapshot.paths and not project.root.is_dir() and (is_needed or not branches.is_on_any_branch(project)):
+            raise UserError(
+                f"no such folder: {arguments.repo}", "correct the folder that the hook names, or remove that hook"
+            )
+        if not is_needed:
+            return _leave_alone(snapshot)
+
+    def leaves_graph_alone() -> bool:
+        return is_committing(repository, os.environ) and not touches_graph(snapshot, staged_paths(repository))
+
+    target = target._replace(leaves_graph_alone=leaves_graph_alone)
+    build = make_builder(project).build(snapshot)
+    if arguments.hook == "check":
+        return outcomes.check(target, build, quiet=True)
+    return (outcomes.stage if arguments.hook == "stage" else outcomes.update)(target, build, os.environ)
 
 
 def _pre_push(project: Project, shell: Shell) -> int:
     builder = make_builder(project)
-    code = OK
-    for tip in pushed_tips(os.environ, () if sys.stdin.isatty() else map(os.fsdecode, sys.stdin.buffer)):
-        target = targets.pushed(project, shell, tip)
-        snapshot = target.snapshot
-        if snapshot.content_id(snapshot.settings.graph):
-            code = max(code, outcomes.check(target, builder.build(snapshot), quiet=True))
-        elif snapshot.sources:
-            # A maintenance branch may be older than the graph, and must stay pushable.
-            warn(f"there is no {target.subject}, so it was not checked")
-    return code
+    tips = pushed_tips(os.environ, () if sys.stdin.isatty() else map(os.fsdecode, sys.stdin.buffer))
+    return max((_judge_push(project, shell, builder, *each) for each in tips.items()), default=OK)
+
+
+def _judge_push(project: Project, shell: Shell, builder: Builder, tip: str, remote_tip: str) -> int:
+    repository, target = project.require_repository("a hook"), targets.pushed(project, shell, tip)
+    snapshot = target.snapshot
+    if not branches.has_graph(snapshot) and not branches.is_set_up(snapshot):
+        return _leave_alone(snapshot)
+
+    def leaves_graph_alone() -> bool:
+        return not touches_graph(snapshot, pushed_paths(repository, tip, remote_tip))
+
+    return outcomes.check(target._replace(leaves_graph_alone=leaves_graph_alone), builder.build(snapshot), quiet=True)
+
+
+def _leave_alone(snapshot: Snapshot) -> int:
+    if snapshot.sources:
+        warn(f"this branch has no {snapshot.project.prefix}{snapshot.settings.graph}, so it was not checked")
+    return OK

@@ -10,6 +10,7 @@ from kg_action.indexer.builder import Build
 from kg_action.snapshot.base import Snapshot
 from kg_action.snapshot.conversions import LFS, Conversion, find_conversions, in_utf8
 
+MERGE_DRIVER = "kg-action"
 LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 
 

@@ -22,7 +22,7 @@ def headline(verdict: Verdict, subject: str) -> str:
         case State.SKEW:
             return f"version skew: {subject} {verdict.cause}"
         case State.STALE:
-            return f"{subject} is stale: {count_changes(verdict.changes)}"
+            return f"{subject} is stale: {count_changes(verdict.changes)}" + (verdict.cause and f"; it {verdict.cause}")
 
 
 def count_changes(changes: Sequence[FileChange]) -> str:

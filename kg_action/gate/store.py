@@ -9,7 +9,7 @@ from kg_action.errors import UserError
 from kg_action.files import write_atomically
 from kg_action.gate.attributes import LFS_POINTER
 from kg_action.gate.verdict import judge_content, written_by_newer_tool
-from kg_action.graph.parts import folder_of_parts
+from kg_action.graph.parts import folder_of_parts, part_paths
 from kg_action.graph.reader import ForeignFile, has_our_mark, is_ours
 from kg_action.indexer.builder import Build
 from kg_action.settings import SETTINGS_FILE
@@ -71,8 +71,18 @@ def plan_rewrite(target: Path, build: Build, *, force: bool = False) -> Rewrite:
         if existing is None or force or _may_replace(path, existing, build):
             written[path] = pieces
     others = [] if folder.is_symlink() else [path for path in sorted(folder.glob("*.json")) if path not in wanted]
-    regular = (path for path in others if path.is_file() and not path.is_symlink())
-    return Rewrite(written, [path for path in regular if has_our_mark(read_existing(path) or b"")])
+    return Rewrite(written, _ours_among(others))
+
+
+def plan_deletion(target: Path) -> Rewrite:
+    refuse_links(target)
+    parts = [target.parent / name for name in part_paths(target.name)]
+    return Rewrite({}, _ours_among([*(() if parts[0].parent.is_symlink() else parts), target]))
+
+
+def _ours_among(paths: list[Path]) -> list[Path]:
+    regular = (path for path in paths if path.is_file() and not path.is_symlink())
+    return [path for path in regular if has_our_mark(read_existing(path) or b"")]
 
 
 def _may_replace(path: Path, existing: bytes, build: Build) -> bool:

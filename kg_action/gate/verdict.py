@@ -27,14 +27,14 @@ class State(Enum):
     STALE = "stale"
     MISSING = "missing"
     DAMAGED = "damaged"
-    SKEW = "skew"  # Other content, written under another extractor revision or in a later format.
+    SKEW = "skew"  # A later release wrote other content, and this one cannot tell whether that is right.
 
 
 class Verdict(NamedTuple):
     state: State
     graph_path: str
     changes: Sequence[FileChange] = ()  # From the stored graph to the true one.
-    cause: str = ""  # Completes "graph.json ..." for a damaged graph, and for version skew.
+    cause: str = ""  # Completes "graph.json ..." for a damaged graph, and for one of another revision.
     newer: bool = False  # A later release wrote the graph, so this one must not rewrite it.
 
     @property
@@ -87,9 +87,9 @@ def _judge(content: bytes, compare_files: Callable[[], Comparison], graph_path: 
         return Verdict(State.DAMAGED, graph_path, cause=error.cause, newer=skew is not None)
     if not changes:
         return Verdict(State.FRESH, graph_path)
-    if extractor == EXTRACTOR_REVISION:
-        return Verdict(State.STALE, graph_path, changes)
-    return Verdict(State.SKEW, graph_path, changes, _skew(extractor), newer=extractor > EXTRACTOR_REVISION)
+    if extractor > EXTRACTOR_REVISION:
+        return Verdict(State.SKEW, graph_path, changes, _skew(extractor), newer=True)
+    return Verdict(State.STALE, graph_path, changes, _skew(extractor) if extractor < EXTRACTOR_REVISION else "")
 
 
 def written_by_newer_tool(content: bytes) -> str | None:

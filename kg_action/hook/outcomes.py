@@ -8,7 +8,7 @@ from kg_action.errors import OK, STALE, UserError, printable
 from kg_action.gate.attributes import refuse_garbling
 from kg_action.gate.cautions import cautions
 from kg_action.gate.explain import count_changes, headline, list_changes
-from kg_action.gate.store import NewerGraph, largest_file, read_existing, refuse_links, write_graph
+from kg_action.gate.store import NewerGraph, Rewrite, largest_file, plan_rewrite, read_existing, refuse_links
 from kg_action.gate.stored import StoredFiles
 from kg_action.gate.verdict import State, Verdict, judge, judge_content
 from kg_action.hook.targets import Target
@@ -16,8 +16,10 @@ from kg_action.indexer.builder import Build
 from kg_action.settings import SETTINGS_FILE
 from kg_action.snapshot.base import Snapshot
 from kg_action.snapshot.worktree import WorkTree
+from kg_action.wording import count
 
 _MOST_WARNINGS = 5
+_UPGRADE = "upgrade kg-action to the release that wrote it: install that, or move the hook's `rev` to it"
 
 
 def check(target: Target, build: Build, *, quiet: bool = False) -> int:
@@ -29,13 +31,19 @@ def check(target: Target, build: Build, *, quiet: bool = False) -> int:
     return _report(target, verdict)
 
 
-def update(target: Target, build: Build) -> int:
+def update(target: Target, build: Build, environment: Mapping[str, str]) -> int:
     verdict = _judge(target, build)
     if verdict.fresh:
         return OK
     if verdict.newer:
         return _report(target, verdict)
-    _write(target.snapshot, build)
+    from kg_action.hook import staging  # Most commits leave the graph as it is.
+
+    if obstacle := staging.obstacle_to_writing(target.snapshot, environment):
+        _say(f"warning: the graph was not rewritten, because {obstacle}")
+        return _report(target, verdict)
+    if not _write_from_hook(target.snapshot, build):
+        return _report(target, verdict)
     remedy = target.remedy()
     _say(f"error: {headline(verdict, target.subject)}", *list_changes(verdict.changes))
     _say(f"hint: it has been rewritten; run `{remedy.record}`{remedy.afterwards or ', then commit again'}")
@@ -49,11 +57,11 @@ def stage(target: Target, build: Build, environment: Mapping[str, str]) -> int:
         return OK
     if verdict.newer:
         return _report(target, verdict)
-    from kg_action.hook import staging  # Most commits leave the graph as it is.
+    from kg_action.hook import staging
 
     snapshot = target.snapshot
-    if not (obstacle := staging.find_obstacle(snapshot, environment)):
-        _write(snapshot, build)
+    if not (obstacle := staging.obstacle_to_staging(snapshot, environment)):
+        _write_from_hook(snapshot, build)
         obstacle = staging.stage_graph(snapshot, build, environment)
     if obstacle:
         _say(f"warning: the graph was not staged, because {obstacle}")
@@ -73,7 +81,8 @@ def fix(target: Target, build: Build) -> int:
     name = snapshot.project.prefix + verdict.graph_path
     if verdict.fresh and _is_fresh_on_disk(snapshot, build):
         print(printable(headline(verdict, target.subject)))
-    elif _write(snapshot, build):
+    elif (rewrite := plan_rewrite(snapshot.project.root / verdict.graph_path, build)).paths:
+        _write(snapshot, build, rewrite)
         print(printable(f"wrote {name}" + (f": {count_changes(verdict.changes)}" if verdict.changes else "")))
     else:
         print(printable(f"{name} in the work tree is already right"))
@@ -113,9 +122,10 @@ def _settings_differ_on_disk(snapshot: Snapshot) -> bool:
 
 
 def _report(target: Target, verdict: Verdict) -> int:
-    if verdict.newer and verdict.state is State.SKEW:
-        # This release may not rewrite the graph, so blocking would leave no way through.
-        _say(f"warning: {headline(verdict, target.subject)}", "hint: upgrade kg-action; until then nothing is checked")
+    if verdict.state is State.SKEW:
+        if not target.leaves_graph_alone():
+            raise UserError(headline(verdict, target.subject), _UPGRADE)
+        _say(f"warning: {headline(verdict, target.subject)}", f"hint: before you change any Java, {_UPGRADE}")
         return OK
     _say(f"error: {headline(verdict, target.subject)}", *list_changes(verdict.changes))
     upgrade = "a later release wrote it, so upgrade kg-action and " if verdict.newer else ""
@@ -137,12 +147,23 @@ def _is_fresh_on_disk(snapshot: Snapshot, build: Build) -> bool:
     return build.accepts(snapshot.blob_id(content)) or judge_content(content, build, graph).fresh
 
 
-def _write(snapshot: Snapshot, build: Build) -> bool:
-    file = snapshot.project.root / snapshot.settings.graph
-    written = write_graph(file, build)
+def _write_from_hook(snapshot: Snapshot, build: Build) -> bool:
+    """A hook runs unasked, so it removes no file that git could not give back. Say whether it left none."""
+    from kg_action.hook import staging
+
+    rewrite = plan_rewrite(snapshot.project.root / snapshot.settings.graph, build)
+    if unsaved := staging.unsaved_removals(snapshot.project, rewrite):
+        _say(
+            f"warning: {unsaved[0].parent} keeps {count(len(unsaved), 'uncommitted file')} that the graph does not use"
+        )
+    _write(snapshot, build, rewrite._replace(removed=[file for file in rewrite.removed if file not in unsaved]))
+    return not unsaved
+
+
+def _write(snapshot: Snapshot, build: Build, rewrite: Rewrite) -> None:
+    rewrite.apply()
     for warning in cautions(snapshot, snapshot.settings.graph, largest_file(build)):
         _say(f"warning: {warning}")
-    return written
 
 
 def _say(*lines: str) -> None:

@@ -27,6 +27,7 @@ class Target(NamedTuple):
     snapshot: Snapshot
     subject: str  # How messages name the snapshot's graph.
     remedy: Callable[[], Remedy]  # Worked out only once something is wrong.
+    leaves_graph_alone: Callable[[], bool] = lambda: False  # The commit or push changes neither it nor its inputs.
 
 
 def work_tree(project: Project, shell: Shell) -> Target:

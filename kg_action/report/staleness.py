@@ -46,7 +46,7 @@ def outcome_on_pull_request(status: Status) -> Outcome:
     if status is Status.FRESH:
         return Outcome.PASS
     # With no base to clear the author, the gate stays shut: a failed fetch must not open it.
-    return Outcome.FAIL if status in (Status.FORGOTTEN, Status.STALE) else Outcome.WARN
+    return Outcome.FAIL if status in (Status.FORGOTTEN, Status.STALE, Status.SKEW) else Outcome.WARN
 
 
 def list_differences(head: Side, base: Side | None, diagnosis: Diagnosis, places: Places) -> Listing[Difference]:
@@ -58,16 +58,21 @@ def list_differences(head: Side, base: Side | None, diagnosis: Diagnosis, places
         # Annotations are shown on the author's commit, whose lines may not be the merge's.
         found |= {fact: place for fact, place in _differences(branch, Places(branch.snapshot, ())) if fact in found}
     inherited = _inherited(base) if base else set()
-    return Listing.of([found[fact] for fact in sorted(found, key=lambda fact: fact in inherited)])
+    return Listing.of(list(dict.fromkeys(found[fact] for fact in sorted(found, key=lambda fact: fact in inherited))))
 
 
 def _differences(side: Side, places: Places) -> Iterator[tuple[_Fact, Difference]]:
+    unread = side.build.unread
     for change in side.verdict.changes:
-        yield from zip(_facts(change), _describe(change, side, places), strict=True)
+        if change.path in unread:  # It may be secret, so the report does not repeat what the graph still has of it.
+            whole = Difference(missing=False, fact=places.at(change.path, 1, f"what {change.path} declares"))
+            yield from ((fact, whole) for fact in _facts(change))
+        else:
+            yield from zip(_facts(change), _describe(change, side, places), strict=True)
 
 
 def _inherited(base: Side) -> set[_Fact]:
-    """A graph of another extractor revision differs for reasons that excuse nothing in a graph of this one."""
+    """A later release's graph differs for reasons that excuse nothing in a graph of this one."""
     return set() if base.past_verdict.state is State.SKEW else _faults(base.past_verdict)
 
 

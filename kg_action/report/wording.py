@@ -11,14 +11,13 @@ _CAUSES = {
     Status.INHERITED: "The base was already stale, and this change adds nothing to that.",
     Status.MERGE: "Neither side forgot to update it: it is stale only once they are merged.",
     Status.FIRST_RUN: "No graph has been committed yet.",
-    Status.SKEW: "Another release of kg-action wrote it, so this one cannot judge it.",
+    Status.SKEW: "A later release of kg-action wrote it, so this one cannot judge it.",
     Status.STALE: "Without a base there is no telling which change made it so.",
 }
 _REMEDIES = {
     Status.INHERITED: "To fix it, on the base branch or here, run this and commit:",
     Status.MERGE: "With both sides merged into your branch, run this and commit:",
     Status.FIRST_RUN: "To add one, run this and commit:",
-    Status.SKEW: "Pin the hook and the Action to one release, then run this and commit:",
 }
 NO_BASE_REASONS = {
     NoBase.NOT_A_CHANGE: "this kind of run has no base",
@@ -38,7 +37,9 @@ def cause(report: Report) -> str:
 
 def remedy(report: Report) -> str:
     if report.freshness.needs_upgrade:
-        return "Upgrade the Action to the release that wrote it."
+        return (
+            "Upgrade the Action: pin its `uses:` to the release that wrote it, as that release's `init --action` does."
+        )
     return _REMEDIES.get(report.freshness.status, "Run this, then commit and push:")
 
 

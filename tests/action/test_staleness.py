@@ -122,19 +122,65 @@ def test_gate_stays_shut_when_the_base_cannot_be_fetched(local_hub):
     assert (step.code, step.status) == (1, "stale")
 
 
-def test_version_skew_warns_and_a_newer_graph_is_never_rewritten(hub):
+@pytest.mark.parametrize(("mode", "code"), [("check", 2), ("update", 2), ("warn", 0)])
+def test_a_newer_graph_that_differs_has_no_verdict_and_is_never_rewritten(hub, mode, code):
     hub.commit("topic", ROUND_TOTAL, revision(EXTRACTOR_REVISION + 1), extract=False)
-    step = push_merge(hub, {"mode": "update"})
-    assert (step.code, step.status) == (0, "skew")
+    step = hub.pull_request(inputs={"mode": mode})
+    assert (step.code, step.status, step.outputs["fresh"]) == (code, "skew", "false")
     assert f"revision {EXTRACTOR_REVISION + 1}, and this kg-action has revision {EXTRACTOR_REVISION}" in step.log
+    assert "Upgrade the Action" in hub.github.comments[0]["body"]
     assert run(["git", "status", "--porcelain"], step.workspace).stdout == ""
 
 
-def test_older_graph_warns_and_update_renews_it(local_hub):
-    local_hub.commit("topic", ROUND_TOTAL, revision(0), extract=False)
+@pytest.mark.parametrize("number", [1, EXTRACTOR_REVISION + 1])
+def test_another_revision_with_the_same_facts_is_fresh(local_hub, number):
+    local_hub.commit("topic", revision(number), extract=False)
+    assert push_merge(local_hub).code == 0
+
+
+def test_an_older_graph_is_judged_fact_by_fact_and_update_renews_it(local_hub):
+    local_hub.commit("main", LOG_SUM, revision(1), extract=False)
+    local_hub.commit("topic", files=README, extract=False)
     step = local_hub.pull_request()
-    assert (step.code, step.status) == (0, "skew")
+    assert (step.code, step.status) == (0, "inherited")
+    local_hub.commit("topic", ROUND_TOTAL, extract=False)
+    step = local_hub.pull_request()
+    assert (step.code, step.status) == (1, "forgotten")
+    assert f"file={CART}" in step.annotations("error")[1]
     assert kg("check", cwd=local_hub.pull_request(inputs={"mode": "update"}).workspace).stdout.endswith("fresh\n")
+    assert push_merge(local_hub).code == 1
+
+
+def test_an_encrypted_source_is_named_and_the_hook_and_the_action_agree(hub):
+    secret = {"src/Secret.java": "class Secret { void buyAcme() { shop.log.Log.note(1); } }"}
+    hub.origin.git("config", "filter.crypt.clean", "base64")
+    hub.origin.git("config", "filter.crypt.smudge", "base64 -d")
+    hub.commit("topic", files={**secret, ".gitattributes": "Secret.java filter=crypt\n"})
+    assert hub.origin.kg("hook", "check").code == 0
+    step = hub.pull_request()
+    assert (step.code, step.status) == (0, "fresh")
+    assert "src/Secret.java" in step.annotations("warning")[0]
+    assert "buyAcme" not in step.log + step.summary + str(step.report)
+
+
+def test_what_a_graph_still_has_of_an_encrypted_source_is_not_repeated(local_hub):
+    local_hub.commit("topic", files={"Secret.java": "class Secret { void buyAcme() {} }"})
+    local_hub.commit(
+        "topic", files={"Secret.java": "Y2xhc3M=", ".gitattributes": "Secret.java filter=crypt\n"}, extract=False
+    )
+    step = local_hub.pull_request()
+    assert (step.code, step.status) == (1, "forgotten")
+    assert "buyAcme" not in step.log + step.summary + str(step.report)
+
+
+def test_a_sparse_checkout_of_a_module_has_the_lombok_settings_around_it(local_hub):
+    configs = {"lombok.config": "import shared/a.config\n", "shared/a.config": "lombok.accessors.fluent = true\n"}
+    local_hub.origin.write({**configs, "m/Box.java": "@lombok.Getter class Box { int size; }"})
+    assert local_hub.origin.kg("extract", "m").code == 0
+    head = local_hub.origin.commit()
+    workspace = local_hub.checkout(head, "--depth=1", "--filter=blob:none", sparse="m")
+    step = local_hub.run("schedule", {}, head, {"path": "m"}, workspace)
+    assert (step.code, '"size()"' in (workspace / "m/graph.json").read_text()) == (0, True)
 
 
 def test_warn_mode_never_fails(hub):

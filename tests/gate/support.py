@@ -63,7 +63,7 @@ def try_commit(folder, *options):
 
 def follow_hint(result, folder):
     """Paste the printed command into a shell."""
-    [command] = re.findall(r"^hint: .*?run `(.*?)`", result.stdout + result.stderr, re.MULTILINE)
+    [command] = re.findall(r"^\W*hint: .*?run `(.*?)`", result.stdout + result.stderr, re.MULTILINE)
     followed = run(["sh", "-c", command], folder)
     assert followed.code == 0, followed
     return command

@@ -2,9 +2,23 @@
 
 import json
 
+import pytest
+
 from kg_action.cli.main import main
 from kg_action.java import EXTRACTOR_REVISION
-from tests.gate.support import CART, NEW_CALL, SHOP, TAX, cart, follow_hint, head_is_fresh, regenerate, restamp
+from tests.gate.support import (
+    CART,
+    NEW_CALL,
+    SHOP,
+    TAX,
+    cart,
+    follow_hint,
+    head_is_fresh,
+    install_hook,
+    regenerate,
+    restamp,
+    try_commit,
+)
 from tests.support import Result, kg, run, write_files
 
 STALE_MESSAGE = """\
@@ -122,20 +136,56 @@ def test_a_newer_tool_blocks_and_its_fix_moves_the_graph_on(shop):
     shop.write(NEW_CALL)
     result = shop.kg("check")
     assert result.code == 1
-    assert result.stderr.startswith("error: version skew: ")
+    assert "+ shop.Cart#total() calls shop.Tax#refund()" in result.stderr
     follow_hint(result, shop.root)
     assert json.loads((shop.root / "graph.json").read_bytes())["extractor"] == EXTRACTOR_REVISION
 
 
-def test_an_older_tool_warns_lets_the_commit_through_and_rewrites_nothing(shop):
+@pytest.fixture
+def newer(shop):
+    """A later release wrote the committed graph, and it differs from this one's."""
     restamp(shop.root, 999)
     shop.write(NEW_CALL)
-    shop.git("add", "-A")
-    for command, code in [("hook check", 0), ("hook update", 0), ("check --fix", 2)]:
-        result = shop.kg(*command.split())
-        assert result.code == code
+    shop.commit()
+    return shop
+
+
+def test_an_older_tool_has_no_verdict_and_rewrites_nothing(newer):
+    newer.write(cart("clear();"))
+    newer.git("add", "-A")
+    for command in ("hook check", "hook update", "hook stage", "check", "check --staged", "check --fix"):
+        result = newer.kg(*command.split())
+        assert result.code == 2
         assert f"revision 999, and this kg-action has revision {EXTRACTOR_REVISION}" in result.stderr
-    assert shop.git("diff") == ""
+        assert "hint: upgrade kg-action" in result.stderr
+    assert newer.git("diff") == ""
+
+
+@pytest.mark.parametrize(
+    ("path", "is_input"),
+    [
+        ("README.md", False),
+        ("New.java", True),
+        ("src/lombok.config", True),
+        (".kg-action.toml", True),
+        ("graph.json", True),
+    ],
+)
+def test_an_older_tool_lets_through_only_what_cannot_change_the_graph(newer, tmp_path, path, is_input):
+    newer.git("init", "-q", "--bare", tmp_path / "remote")
+    newer.git("push", "-q", tmp_path / "remote", "main")
+    for name in ("pre-commit", "pre-push"):
+        install_hook(newer, name, name)
+    with (newer.root / path).open("a") as file:
+        file.write("\n")
+    newer.git("add", "-A")
+    assert try_commit(newer.root).code == is_input
+    newer.git("commit", "-q", "--allow-empty", "--no-verify", "-m", "Anyway")
+    assert run(["git", "push", "-q", tmp_path / "remote", "main"], newer.root).code == is_input
+
+
+def test_an_older_tool_does_not_pass_a_commit_that_is_only_being_checked(newer):
+    assert newer.kg("hook", "check", env={"PRE_COMMIT": "1"}).code == 2
 
 
 def test_an_older_tool_still_blocks_a_broken_graph(shop):

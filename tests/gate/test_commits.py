@@ -133,6 +133,8 @@ def test_a_sparse_checkout_judges_files_that_are_not_on_disk(hooked):
 def test_a_submodule_is_a_project_of_its_own(hooked, tmp_path):
     library = Repo(tmp_path / "library")
     library.write(SHOP)
+    regenerate(library.root)
+    library.write(NEW_CALL)
     library.commit()
     hooked.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", library.root, "library")
     assert try_commit(hooked.root) == ACCEPTED
@@ -199,7 +201,8 @@ def test_a_hook_without_the_tool_says_so(hooked, monkeypatch):
     monkeypatch.setenv("PATH", path_without_the_tool())
     assert try_commit(hooked.root, "--allow-empty") == ACCEPTED
     hooked.git("config", "--unset", "kg-action.path")
-    assert "needs kg-action, which is not on PATH" in try_commit(hooked.root, "--allow-empty").stderr
+    hooked.write(NEW_CALL)
+    assert "needs kg-action, which is not on PATH" in try_commit(hooked.root, "-a").stderr
 
 
 def test_a_misspelt_module_does_not_switch_the_gate_off(shop):

@@ -6,7 +6,7 @@ import pytest
 
 from kg_action.graph.merge import merge_graphs
 from kg_action.graph.reader import read_graph
-from tests.gate.support import CART, SHOP, build_of, head_is_fresh
+from tests.gate.support import CART, SHOP, STAMP, build_of, head_is_fresh
 from tests.support import Repo, run, tool, write_files
 
 HELPERS = "src/shop/Helpers.java"
@@ -140,22 +140,22 @@ def test_neighbouring_files_need_the_driver_only_in_one_file(team):
     assert head_is_fresh(team.root)
 
 
-def test_searches_and_diffs_do_not_spill_the_graph(team):
-    on_branch(team, "one", ("first", "firstly"))
-    commands = {
-        "--no-ignore": [tool("rg"), "firstly", "."],
-        "--text": ["git", "grep", "firstly"],
-        "-a": ["git", "diff", "main"],
-    }
-    for option, command in commands.items():
-        assert "firstly()" in (shown := run(command, team.root).stdout) and "calls #" not in shown
-        assert "calls #firstly()" in run([*command[:-1], option, command[-1]], team.root).stdout
+def test_searches_leave_the_graph_out_and_a_diff_still_applies(team):
+    edit = {HELPERS: (team.root / HELPERS).read_text() + "class Firstly { void firstly() { firstly(); } }\n"}
+    team.write(edit)
+    assert team.kg("extract").code == 0
+    shown = run([tool("rg"), "firstly", "."], team.root).stdout
+    assert "firstly()" in shown and "calls #" not in shown
+    patch = run(["git", "diff"], team.root).stdout
+    team.git("restore", ".")
+    assert run(["git", "apply"], team.root, stdin=patch.encode()).code == 0
+    assert ((team.root / HELPERS).read_text(), team.kg("check").code) == (edit[HELPERS], 0)
 
 
 def test_a_repository_of_the_first_release_works_untouched_and_init_adds_the_rest(tmp_path):
     repo = Repo(tmp_path / "old")
     repo.write({**SHOP, HELPERS: SOURCE, ".gitattributes": "/graph.json linguist-generated=true text eol=lf\n"})
-    repo.write({"graph.json": build_of(repo.root).text().replace(b'"extractor": 2', b'"extractor": 1')})
+    repo.write({"graph.json": build_of(repo.root).text().replace(STAMP[:-1], b'"extractor": 1')})
     repo.commit()
     assert (repo.kg("hook", "check").code, repo.git("status", "--porcelain")) == (0, "")
 

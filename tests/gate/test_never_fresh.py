@@ -1,4 +1,4 @@
-"""Under any mix of git configuration, attributes, variables and output streams, a stale graph never gives exit 0.
+"""Under any mix of git configuration, attributes, variables, streams, revision and hook manager, no stale graph passes.
 
 Each case first shows that its mix accepts the fresh graph, since a gate that refused everything would pass too.
 """
@@ -8,7 +8,9 @@ import random
 
 import pytest
 
-from tests.gate.support import CART, SHOP, STREAM_FAULTS, cart, install_hook, run_with_streams
+from kg_action.java import EXTRACTOR_REVISION
+from tests.gate.managers import MANAGERS, install_manager
+from tests.gate.support import CART, SHOP, STREAM_FAULTS, cart, install_hook, restamp, run_with_streams
 from tests.support import KG, Repo, posix_only, run
 
 ROT13 = "tr a-zA-Z n-za-mN-ZA-M"
@@ -18,9 +20,9 @@ ATTRIBUTES = [
     ("* text=auto", "utf-8"),
     ("* text eol=crlf", "utf-8"),
     ("* -text ident", "utf-8"),
-    ("*.java filter=base64", "utf-8"),
-    ("Cart.java filter=rot13", "utf-8"),
-    ("*.java filter=base64\ngraph.json filter=rot13", "utf-8"),
+    ("*.java filter=base64\ngraph.json filter=base64", "utf-8"),
+    ("Cart.java filter=rot13\ngraph.json filter=rot13", "utf-8"),
+    ("Secret.java filter=base64\ngraph.json filter=rot13", "utf-8"),
     ("*.java filter=absent", "utf-8"),
     ("*.java working-tree-encoding=UTF-16LE", "utf-16-le"),
     ("*.java working-tree-encoding=SHIFT-JIS text eol=crlf", "shift_jis"),
@@ -113,8 +115,16 @@ def test_no_set_up_passes_a_stale_graph(tmp_path, monkeypatch, seed):
         return [*(code_of([*KG, *command]) for command in commands), code_of([*KG, "hook", "pre-push"], pushed)]
 
     repo.write({chance.choice(ATTRIBUTE_FILES): attributes + "\n"})
-    save(SHOP | cart(FRESH_CALL), 1e9)
+    save(SHOP | cart(FRESH_CALL) | {"Secret.java": "class Secret {}\n"}, 1e9)
     assert code_of([*KG, "check", "--fix"]) == 0
+    # The first fifteen seeds pair each revision with each manager.
+    revision, manager = EXTRACTOR_REVISION + seed % 3 - 1, MANAGERS[seed % len(MANAGERS)]
+    restamp(repo.root, revision)
+    if manager == "plain":
+        install_hook(repo, "pre-commit", "pre-commit")
+    else:
+        install_manager(repo, manager, "kg-action hook check")
+        env.pop("GIT_TRACE", None)  # The manager itself would take the trace for git's answer, and run no hook.
     fresh = repo.commit()
     assert verdicts() == [0, 0, 0, 0]
 
@@ -122,8 +132,7 @@ def test_no_set_up_passes_a_stale_graph(tmp_path, monkeypatch, seed):
     repo.git("add", CART)
     if chance.random() < 0.5:
         repo.git("replace", repo.git("rev-parse", f":{CART}"), repo.git("rev-parse", f"HEAD:{CART}"))
-    install_hook(repo, "pre-commit", "pre-commit")
     code_of(["git", "commit", "-m", "Stale", *chance.choice([[], ["-a"], ["--amend"], [CART]])])
     assert repo.git("rev-parse", "HEAD") == fresh
     repo.git("commit", "-qm", "Stale", "--no-verify")
-    assert verdicts() == [1, 1, 1, 1]
+    assert verdicts() == [2 if revision > EXTRACTOR_REVISION else 1] * 4

@@ -103,10 +103,12 @@ def test_someone_elses_file_is_bad_input(build, content):
 
 
 @pytest.mark.parametrize("revision", [EXTRACTOR_REVISION - 1, EXTRACTOR_REVISION + 1])
-def test_other_content_under_another_revision_is_skew(build, revision):
+def test_other_content_is_stale_under_an_older_revision_and_skew_under_a_newer(build, revision):
     content = build.text().replace(STAMP, b'"extractor": %d,' % revision).replace(b"#rate()", b"#refund()")
     verdict = verdict_on(content, build)
-    assert (verdict.state, verdict.newer) == (State.SKEW, revision > EXTRACTOR_REVISION)
+    assert (verdict.state, verdict.newer) == (
+        (State.SKEW, True) if revision > EXTRACTOR_REVISION else (State.STALE, False)
+    )
     assert f"revision {revision}," in verdict.cause
     assert verdict.cause.endswith(f"revision {EXTRACTOR_REVISION}")
 
