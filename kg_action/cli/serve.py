@@ -9,6 +9,7 @@ from kg_action.errors import OK
 from kg_action.indexer.builder import Builder
 from kg_action.indexer.packing import without_garbage_collection
 from kg_action.query.workspace import Workspace
+from kg_action.server.roots import Whereabouts
 from kg_action.server.session import LongBuild, Session
 from kg_action.snapshot.project import Project
 
@@ -39,7 +40,7 @@ def run(arguments: argparse.Namespace) -> int:
     with without_garbage_collection():
         from kg_action.server.stdio import serve
     try:
-        asyncio.run(serve(Session(workspace, long_build)))
+        asyncio.run(serve(Session(workspace, long_build), Whereabouts(arguments.repo, arguments.graph)))
     except* BrokenPipeError:
         pass  # The client has left.
     return OK

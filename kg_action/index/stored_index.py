@@ -30,6 +30,10 @@ class SectionStore(GraphStore):
         self._parsed.update({path: parse_section(self._sections[path]) for path in paths if path not in self._parsed})
         return [self._parsed[path] for path in paths]
 
+    def types(self) -> list[tuple[str, str]]:
+        """Return the id and the file of every type."""
+        return [(type_id.decode(), path) for type_id, paths in self._declaring.items() for path in paths]
+
     def search(self, key: str) -> list[str]:
         """Return the files that may mention a key. One too many does no harm."""
         kind, subject = key[0], key[1:].encode("utf-8", "backslashreplace")

@@ -31,6 +31,7 @@ class Workspace:
         self._repo = repo
         self._graph = Path(graph) if graph else None
         self._make_builder = make_builder
+        self.seen_from: Path | None = None  # This takes the place of the current folder.
         self._builders: dict[Path | None, Builder] = {}  # By cache folder.
         self._view: View | None = None
         self._graph_content: tuple[bytes, dict[str, bytes | None]] | None = None
@@ -40,7 +41,7 @@ class Workspace:
         """Asked anew each time, since a folder can become a repository, or gain settings, while a server runs."""
         if self._graph and not self._repo:
             return None
-        project = find_project(self._repo)
+        project = find_project(self._repo, seen_from=self.seen_from)
         # Some MCP clients start servers in such a folder, and walking it would take minutes.
         too_wide = (Path(project.root.anchor), Path(os.path.expanduser("~")))
         if not self._repo and not project.repository and project.root in too_wide:

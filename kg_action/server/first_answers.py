@@ -1,16 +1,20 @@
-"""Answer from the committed graph while the index of a large project is being built."""
+"""Answer from the committed graph while the index of a large project is being built.
+
+The graph may be stale. So it only says which files to look at, and those are extracted again before any is named.
+"""
 
 import posixpath
 
 from kg_action.errors import UserError
 from kg_action.files import from_root
 from kg_action.gate.stored import StoredFiles
-from kg_action.graph.model import CONSTRUCTOR, METHOD, TYPE_KINDS
+from kg_action.graph import ids
+from kg_action.graph.model import CONSTRUCTOR, METHOD, TYPE_KINDS, Node
 from kg_action.graph.sections import cut_into_sections, extractor_of
 from kg_action.index.graph_index import GraphIndex
 from kg_action.index.stored_index import SectionStore
 from kg_action.java import EXTRACTOR_REVISION
-from kg_action.query.answer import Answer
+from kg_action.query.answer import FOUND, Answer
 from kg_action.query.ask import ask
 from kg_action.query.completeness import NO_SOURCES
 from kg_action.query.graph_file import parts_named_by
@@ -18,6 +22,7 @@ from kg_action.query.lookup import look_up
 from kg_action.query.names import short_name
 from kg_action.query.request import Request
 from kg_action.query.view import View
+from kg_action.server.spot_check import SpotCheck
 from kg_action.snapshot.project import Project
 from kg_action.snapshot.stored import Commit
 from kg_action.snapshot.worktree import WorkTree
@@ -29,11 +34,12 @@ _QUERIES = {
     "callees": ("callee", "lines, unresolved calls, and calls into libraries or through frameworks"),
     "hierarchy": ("related declaration", "lines, lambdas, and supertypes in the JDK or libraries"),
 }
+_MOST_FILES = 100  # Checking more would keep the answer waiting, and slow the build.
 
 
 class FirstAnswers:
     def __init__(self) -> None:
-        self._loaded: tuple[str, View] | None = None
+        self._loaded: _CommittedGraph | None = None
 
     def answer(self, project: Project | None, request: Request) -> Answer | None:
         """None means that the question waits for the index, as any does that the file would answer with a zero."""
@@ -41,31 +47,63 @@ class FirstAnswers:
             return None
         try:
             commit = Commit(project, "HEAD")
-            view = self._view(commit) if _is_checked_out(commit) else None
-            subjects = look_up(view, request.symbol or "") if view else []
-            if view is None or len(subjects) != 1 or subjects[0].kind not in (METHOD, CONSTRUCTOR, *TYPE_KINDS):
+            if not _is_checked_out(commit):
                 return None
-            answer = ask(view, request._replace(path=request.path and from_root(request.path, project.root)))
+            if self._loaded is None or self._loaded.commit.sha != commit.sha:
+                self._loaded = _CommittedGraph(commit)
+            return self._loaded.answer(request._replace(path=request.path and from_root(request.path, project.root)))
         except (UserError, AttributeError, TypeError, ValueError):
-            return None  # The graph is missing or damaged, and the index does not need it.
-        found = {row.node.id for section in answer.sections for row in section.rows}
-        if not found:
+            return None  # The graph is missing, damaged or stale, and the index does not need it.
+
+
+class _CommittedGraph:
+    def __init__(self, commit: Commit) -> None:
+        self.commit = commit
+        self._sections = _stored_sections(commit)
+        store = SectionStore(self._sections)
+        self._view = _view_of(store)
+        self._check = SpotCheck(commit, self._sections, store.types())
+
+    def answer(self, request: Request) -> Answer | None:
+        subjects = look_up(self._view, request.symbol or "")
+        if len(subjects) != 1 or subjects[0].kind not in (METHOD, CONSTRUCTOR, *TYPE_KINDS):
+            return None
+        claimed = _nodes_in(ask(self._view, request))
+        paths = list(dict.fromkeys([*self._files_above(subjects[0]), *(node.file for node in claimed if node.file)]))
+        for path in paths[:_MOST_FILES] if claimed else ():
+            self._check.confirm(path)
+        confirmed = _view_of(SectionStore({path: self._sections[path] for path in sorted(paths[:_MOST_FILES])}))
+        answer = ask(confirmed, request._replace(symbol=subjects[0].id))
+        sections = [each._replace(rows=[row for row in each.rows if row.node.file]) for each in answer.sections]
+        answer = answer._replace(sections=sections)
+        if not claimed or answer.status != FOUND or not (found := _nodes_in(answer)):
             return None
         noun, lacks = _QUERIES[request.query]
+        rest = f"about {count(len(paths) - _MOST_FILES, 'more file')}, " if paths[_MOST_FILES:] else ""
         origin = (
-            f"From the committed {commit.settings.graph}, while the index is being built."
-            f" It lacks {lacks}: ask again soon for those."
+            f"From the committed {self.commit.settings.graph}, while the index is being built."
+            f" It lacks {rest}{lacks}: ask again soon for those."
         )
         return answer._replace(
             headline=f"{short_name(subjects[0].id)}: at least {count(len(found), noun)}.",
             notes=[origin, *(note for note in answer.notes if note != NO_SOURCES)],
         )
 
-    def _view(self, commit: Commit) -> View:
-        if self._loaded is None or self._loaded[0] != commit.sha:
-            store = SectionStore(_stored_sections(commit))
-            self._loaded = commit.sha, View(GraphIndex(store, search=store.search))
-        return self._loaded[1]
+    def _files_above(self, subject: Node) -> list[str]:
+        """Return the files of the subject's type and of its supertypes, through which calls may reach it."""
+        index = self._view.index
+        types = [subject.id if subject.kind in TYPE_KINDS else ids.owner_of(subject.id)]
+        for current in types:
+            types += [edge.target for edge in index.above(current) if edge.target not in types]
+        return [file for each in types if (file := index.node(each).file)]
+
+
+def _view_of(store: SectionStore) -> View:
+    return View(GraphIndex(store, search=store.search))
+
+
+def _nodes_in(answer: Answer) -> list[Node]:
+    return list({row.node.id: row.node for section in answer.sections for row in section.rows}.values())
 
 
 def _is_checked_out(commit: Commit) -> bool:

@@ -12,6 +12,7 @@ import sys
 import threading
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future, InvalidStateError, wait
+from pathlib import Path
 from typing import NamedTuple
 
 from kg_action.errors import UserError, as_user_error, printable
@@ -63,6 +64,16 @@ class Session:
     def warm_up(self) -> None:
         """Load in the background, ahead of the first question."""
         self._submit(self._load)
+
+    def move_to(self, folder: Path) -> None:
+        """Answer the next questions as if the server had been started there."""
+
+        def move() -> str:
+            if folder != self._workspace.seen_from:
+                self._workspace.seen_from, self._loaded, self._first_paged = folder, None, {}
+            return ""
+
+        self._submit(move)
 
     def call(self, tool: str, arguments: Mapping[str, object]) -> Future[Reply]:
         request = functools.partial(request_for, tool, arguments)
@@ -137,6 +148,7 @@ class Session:
             # A tracked file counts even in an ignored folder, which the walk does not enter.
             tracked = filter(is_watched, view.sources.snapshot.paths)
             watch.add(os.path.join(project.root, *path.split("/")) for path in tracked)
+            watch.add(project.whole.root / path for path in view.sources.snapshot.lombok_configs)
         self._loaded = watch, view
         # Frozen objects are never scanned, so no full collection stalls a question. What the build left goes first.
         gc.collect()

@@ -1,27 +1,46 @@
 """Speak MCP on standard input and output."""
 
 import asyncio
+import os
 from typing import Any
 
-from mcp import types
+from mcp import MCPError, types
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
+from mcp.shared.message import ServerMessageMetadata
 
 from kg_action import __version__
+from kg_action.errors import UserError
+from kg_action.program import error_text
 from kg_action.query.tools import INSTRUCTIONS, tool_list
-from kg_action.server.session import Session
+from kg_action.server.roots import Whereabouts
+from kg_action.server.session import Reply, Session
+
+_ROOTS = "roots"
+_ROOTS_SECONDS = 10
+_FIRST_WITHOUT_REQUESTS = "2026-07-28"  # From this version on, a server asks by having the client repeat its call.
 
 
-async def serve(session: Session) -> None:
+async def serve(session: Session, whereabouts: Whereabouts) -> None:
     # The SDK's low-level server, because generated schemas would double what the tools cost in every request.
     async def list_tools(_: ServerRequestContext[Any], __: object) -> types.ListToolsResult:
         # Clients ask this last in starting up. Any earlier, a build would compete with the handshake for the cores.
-        session.warm_up()
+        if not whereabouts.is_outside():
+            session.warm_up()
         return types.ListToolsResult(tools=[types.Tool.model_validate(tool) for tool in tool_list()])
 
-    async def call_tool(_: ServerRequestContext[Any], call: types.CallToolRequestParams) -> types.CallToolResult:
-        reply = await asyncio.wrap_future(session.call(call.name, call.arguments or {}))
+    async def call_tool(
+        context: ServerRequestContext[Any], call: types.CallToolRequestParams
+    ) -> types.CallToolResult | types.InputRequiredResult:
+        try:
+            if whereabouts.is_outside():
+                if (roots := await _roots_of_client(context, call)) is None:
+                    return types.InputRequiredResult(input_requests={_ROOTS: types.ListRootsRequest()})
+                session.move_to(await asyncio.to_thread(whereabouts.folder_among, roots))
+            reply = await asyncio.wrap_future(session.call(call.name, call.arguments or {}))
+        except UserError as error:
+            reply = Reply(error_text(error, os.environ), is_error=True)
         return types.CallToolResult(content=[types.TextContent(text=reply.text)], is_error=reply.is_error)
 
     server = Server(
@@ -29,3 +48,21 @@ async def serve(session: Session) -> None:
     )
     async with stdio_server() as (incoming, outgoing):
         await server.run(incoming, outgoing, server.create_initialization_options())
+
+
+async def _roots_of_client(context: ServerRequestContext[Any], call: types.CallToolRequestParams) -> list[str] | None:
+    """None means that the client has yet to be asked, and to repeat its call with the answer."""
+    capabilities = context.session.client_capabilities
+    if capabilities is None or capabilities.roots is None:
+        return []
+    if context.protocol_version >= _FIRST_WITHOUT_REQUESTS:
+        answer: object = (call.input_responses or {}).get(_ROOTS)
+    else:
+        related = ServerMessageMetadata(related_request_id=context.request_id)
+        try:
+            answer = await context.session.send_request(
+                types.ListRootsRequest(), types.ListRootsResult, _ROOTS_SECONDS, related
+            )
+        except MCPError:
+            return []
+    return [str(root.uri) for root in answer.roots] if isinstance(answer, types.ListRootsResult) else None

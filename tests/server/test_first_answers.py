@@ -81,6 +81,36 @@ def test_the_question_waits_for(repo, why):
     assert FROM_THE_FILE not in text and "Cart.java" in text
 
 
+HOME = {"Home.java": "class Home { void go(Door door) { door.open(1); } }"}
+DOORS = {
+    "Door.java": "class Door extends Gate { void open(long wide) {} }",
+    "Gate.java": "class Gate { void open(long wide) {} }",
+}
+
+
+@pytest.mark.parametrize(
+    ("edit", "tool", "symbol"),
+    [
+        ({"Home.java": "class Home { void go(Door door) { /* door.open(1); */ } }"}, "graph_callers", "Door.open"),
+        (
+            {"Gate.java": "class Gate { void open(long wide) {} void open(int n) {} }"},
+            "graph_callers",
+            "Door.open(long)",
+        ),
+        ({"Home.java": "class Home { void go(Door door) {} }"}, "graph_callees", "Home.go"),
+        ({"Door.java": "class Door { void open(long wide) {} }"}, "graph_hierarchy", "Gate"),
+    ],
+    ids=["the call is gone", "another file rebinds it", "callees", "hierarchy"],
+)
+def test_a_stale_graph_names_nothing(repo, edit, tool, symbol):
+    held = committed(repo, MANY | HOME | DOORS)
+    assert FROM_THE_FILE in held.at_once(tool, symbol=symbol)
+    repo.write(edit)
+    repo.commit()
+    [text] = HeldBuild(repo.root).after_waiting((tool, symbol))
+    assert FROM_THE_FILE not in text
+
+
 @posix_only
 def test_a_real_client_in_a_fresh_clone(repo, tmp_path, monkeypatch):
     committed(repo, FILES | MANY)
