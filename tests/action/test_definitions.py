@@ -10,9 +10,8 @@ from kg_action import __version__
 from kg_action.action.inputs import DEFAULTS
 from kg_action.bench.questions import DEFAULT_QUESTIONS
 from tests.action.hub import ACTION
-from tests.action.recipes import MANUAL, RECIPES, is_ours, recipe_with, steps_of
+from tests.action.recipes import MANUAL, RECIPES, is_ours, steps_of
 from tests.distribution import source_repository
-from tests.report.shop import ROUND_TOTAL
 from tests.support import PROJECT, run, tool, write_files
 
 WORKFLOWS = sorted((PROJECT / ".github/workflows").glob("*.yml"))
@@ -28,7 +27,7 @@ def documented(heading):
 def recipe_files(tmp_path):
     files = {f".github/workflows/recipe-{number}.yml": recipe for number, recipe in enumerate(RECIPES)}
     write_files(tmp_path, files)
-    assert len(files) == 6
+    assert len(files) == 7
     return [tmp_path / name for name in files]
 
 
@@ -105,34 +104,3 @@ def test_a_release_pulls_its_image_and_is_found_by_autoupdate_while_main_goes_on
     home = {"PRE_COMMIT_HOME": str(tmp_path / "pre-commit")}
     assert run(["timeout", "60", sys.executable, "-m", "pre_commit", "autoupdate"], repo.root, home).code == 0
     assert yaml.safe_load(config.read_text())["repos"][0]["rev"] == tag
-
-
-@needs_linux
-@pytest.mark.parametrize("settings", ["", "split = true"])
-def test_auto_update_recipe_pushes_a_fresh_graph(local_hub, settings):
-    _, ours, commit = recipe_with("mode: update")
-    head = local_hub.commit("topic", ROUND_TOTAL, files={".kg-action.toml": settings}, extract=False)
-    merged = local_hub.merge("topic")
-    workspace = local_hub.checkout(head)
-    step = local_hub.run("pull_request", local_hub.pull_request_payload(), merged, ours["with"], workspace)
-    assert (step.code, step.outputs["fresh"]) == (0, "false")
-
-    setup = 'gh() { :; }; git switch -qc topic; git config push.default current; git remote set-url origin "$ORIGIN"\n'
-    env = {"GRAPH": step.outputs["graph"], "PARTS": step.outputs["graph-parts"], "ORIGIN": str(local_hub.origin.root)}
-    assert run(["bash", "-e", "-c", setup + commit["run"]], workspace, env).code == 0
-    assert local_hub.pull_request().outputs["fresh"] == "true"
-
-
-@needs_linux
-def test_tests_recipe_hands_maven_the_selection(local_hub, tmp_path):
-    *_, maven = recipe_with("maven-tests")
-    local_hub.commit("topic", ROUND_TOTAL)
-    outputs = local_hub.pull_request().outputs
-    write_files(tmp_path, {"bin/mvn": '#!/bin/sh\nprintf "%s\\n" "$@"\n'})
-    (tmp_path / "bin/mvn").chmod(0o755)
-    env = {"TESTS": outputs["maven-tests"], "PATH": f"{tmp_path / 'bin'}:/usr/bin:/bin"}
-
-    assert "-Dtest=shop.CartTest" in run(["bash", "-e", "-c", maven["run"]], env=env).stdout.splitlines()
-    assert outputs["gradle-tests"] == ":test --tests shop.CartTest"
-    pushed = local_hub.run("schedule", {}, local_hub.first).outputs
-    assert ("-Dtest" in pushed["maven-tests"], pushed["gradle-tests"]) == (False, "test")

@@ -1,13 +1,17 @@
-"""Real Maven and Gradle take our arguments through xargs, and must run just the classes that we selected."""
+"""Real Maven and Gradle take our arguments by the manual's own lines, and must run just the selected classes."""
 
 import os
+import re
+import shlex
 import shutil
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
-from tests.support import Repo, posix_only, run, tool
+from tests.action.recipes import recipe_with, run_step
+from tests.gate.support import SCRIPT
+from tests.support import PROJECT, Repo, posix_only, run, tool
 from tests.verify.jdk import require_jdk
 
 pytestmark = posix_only
@@ -58,13 +62,31 @@ def edit(ledger, *methods):
     path.write_text(text)
 
 
-def classes_run(ledger, build_tool):
+def with_programs(ledger, build_tool):
+    """Return the variables under which `mvn` and `./gradlew` work offline."""
     require_jdk()
-    arguments = ledger.kg("tests", "--base", "HEAD", "--format", build_tool.__name__)
-    assert arguments.code == 0, arguments.stderr
+    # Debian has no plug-ins for the phases between `test` and `verify`.
+    script = '#!/bin/sh\nfor word; do shift; [ "$word" = verify ] || set -- "$@" "$word"; done\n'
+    ledger.write({".git/info/exclude": "/mvn\n/gradlew\n"})
+    program = ledger.root / ("mvn" if build_tool is maven else "gradlew")
+    program.write_text(f'{script}exec {shlex.join(build_tool())} "$@"\n')
+    program.chmod(0o755)
     # The tests of one worker share a home, since Gradle takes seconds to fill it.
-    env = {"GRADLE_USER_HOME": str(ledger.root.parent.with_name("gradle"))}
-    result = run(["xargs", *build_tool()], ledger.root, env, arguments.stdout.encode())
+    path = os.pathsep.join([str(ledger.root), str(SCRIPT.parent), os.environ["PATH"]])
+    return {"GRADLE_USER_HOME": str(ledger.root.parent.with_name("gradle")), "PATH": path}
+
+
+def run_as_the_manual_says(ledger, build_tool):
+    manual = (PROJECT / "docs/tests.md").read_text(encoding="utf-8")
+    [line] = re.findall(f"(?m)^.*--format {build_tool.__name__}.*xargs.*$", manual)
+    return run(["sh", "-c", line], ledger.root, with_programs(ledger, build_tool))
+
+
+def classes_run(ledger, build_tool):
+    return classes_in_reports(ledger, run_as_the_manual_says(ledger, build_tool))
+
+
+def classes_in_reports(ledger, result):
     assert result.code == 0, result.stdout + result.stderr
     reports = (ElementTree.parse(path) for path in ledger.root.rglob("TEST-*.xml"))
     return {case.get("classname") for report in reports for case in report.iter("testcase")}
@@ -97,3 +119,16 @@ def test_a_changed_resource_runs_everything(ledger, build_tool):
     ledger.write({"core/src/main/resources/rates.properties": "rate=2\n"})
     # By default Surefire leaves out static nested classes, and Gradle does not.
     assert classes_run(ledger, build_tool) - HELD == NESTED | CONTRACTS | EVERYWHERE | OTHERS
+
+
+@each_tool
+def test_a_failure_of_ours_fails_the_line(ledger, build_tool):
+    ledger.git("branch", "--move", "trunk")
+    assert run_as_the_manual_says(ledger, build_tool).code == 2
+
+
+@each_tool
+def test_the_workflow_runs_everything_on_the_default_branch(ledger, build_tool):
+    step = recipe_with(f"{build_tool.__name__}-tests")[-1]
+    result = run_step(step, "push", {}, ledger.root, with_programs(ledger, build_tool))
+    assert classes_in_reports(ledger, result) - HELD == NESTED | CONTRACTS | EVERYWHERE | OTHERS
