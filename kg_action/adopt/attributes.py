@@ -1,29 +1,28 @@
 """Tell git and search tools how to treat the graph's files."""
 
-from kg_action.adopt.git_hooks import PROGRAM_SETTING
 from kg_action.adopt.plan import Plan
-from kg_action.gate.attributes import attribute_pattern, lifting_line, literal_pattern
+from kg_action.gate.attributes import MERGE_DRIVER, attribute_pattern, lifting_line, literal_pattern
 from kg_action.snapshot.conversions import LFS, Conversion
 
-_DRIVER = "kg-action"
-# Where the program is missing, too old or declines, git's own merge takes over.
-DRIVER_SETTINGS = {
-    f"merge.{_DRIVER}.name": "merge call graphs fact by fact",
-    f"merge.{_DRIVER}.driver": f'"$(git config --path {PROGRAM_SETTING} || echo kg-action)" merge-driver %O %A %B'
-    " || git merge-file --marker-size=%L -L ours -L base -L theirs %A %O %B",
-}
+ATTRIBUTES_FILE = ".gitattributes"
+_SEARCH_IGNORE = ".ignore"
+_GENERATED = "linguist-generated=true text eol=lf"
+MERGED = f"merge={MERGE_DRIVER}"
+_MERGED_AS_BINARY = f"-diff {MERGED}"  # A release wrote this, and `git apply` refuses a patch that has such a file.
 
 
 def plan_attributes(plan: Plan, path: str, conversion: Conversion) -> None:
     """`path` is the graph's, or that of its parts' folder with a slash at the end."""
-    file, pattern = plan.top / ".gitattributes", attribute_pattern(path)
+    file, pattern = plan.top / ATTRIBUTES_FILE, attribute_pattern(path)
+    if text := plan.read(file):
+        plan.write(file, text.replace(f"{pattern} {_MERGED_AS_BINARY}", f"{pattern} {MERGED}"))
 
     def own_lines() -> list[str]:
         return [line for line in (plan.read(file) or "").splitlines() if line.startswith((f"{pattern} ", f"{path} "))]
 
     # GitHub then folds the graph's diff away, and every checkout has the bytes that we write.
     if not any("linguist-generated" in line for line in own_lines()):
-        plan.append(file, f"{pattern} linguist-generated=true text eol=lf\n")
+        plan.append(file, f"{pattern} {_GENERATED}\n")
     # Any other filter stays: it may be what keeps the graph secret.
     unwanted = conversion._replace(filter=LFS if conversion.filter == LFS else None)
     if any(unwanted):
@@ -34,14 +33,23 @@ def plan_attributes(plan: Plan, path: str, conversion: Conversion) -> None:
         else:
             plan.append(file, line + "\n")
             plan.notes.append(f"{path} is kept out of {cause}, through which the gate cannot read it")
-    # Unlike `binary`, `-diff` leaves text merges working. A team that has since edited the line keeps its choice.
+    # A team that has since edited the line keeps its choice.
     choices = [word for line in own_lines() for word in line.split() if word.lstrip("-!").startswith("merge")]
     if choices[-1:] in ([], ["!merge"]):
-        plan.append(file, f"{pattern} -diff merge={_DRIVER}\n")
+        plan.append(file, f"{pattern} {MERGED}\n")
 
 
 def plan_search_ignore(plan: Plan, path: str) -> None:
     """Ripgrep, fd and the agents built on them obey this file, and git does not."""
-    file, pattern = plan.top / ".ignore", literal_pattern(path)
+    file, pattern = plan.top / _SEARCH_IGNORE, literal_pattern(path)
     if not {pattern, path, f"!{pattern}"} & set((plan.read(file) or "").splitlines()):
         plan.append(file, pattern + "\n")
+
+
+def remove_attributes(plan: Plan, path: str) -> None:
+    pattern = attribute_pattern(path)
+    lines = [f"{pattern} {attributes}" for attributes in (_GENERATED, MERGED, _MERGED_AS_BINARY)]
+    lines += [lifting_line(path, Conversion(*each)) for each in ((LFS, None), (None, "any"), (LFS, "any"))]
+    for line in lines:
+        plan.take_back(plan.top / ATTRIBUTES_FILE, line + "\n")
+    plan.take_back(plan.top / _SEARCH_IGNORE, literal_pattern(path) + "\n")

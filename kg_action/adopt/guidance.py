@@ -1,9 +1,11 @@
 """A few lines that tell coding agents when to ask the graph."""
 
+import contextlib
 import re
 from pathlib import Path
 
 from kg_action.adopt.plan import Plan
+from kg_action.snapshot.git import GitError
 
 DEFAULT_FILE = "AGENTS.md"
 # Where one of these exists, its agent reads it in place of AGENTS.md.
@@ -31,3 +33,14 @@ def plan_guidance(plan: Plan, name: str) -> None:
 def _add_to(plan: Plan, file: Path) -> None:
     if _MARK not in (plan.read(file) or ""):
         plan.append(file, _GUIDANCE, gap=True)
+
+
+def remove_guidance(plan: Plan) -> list[Path]:
+    """Return the files that were looked at."""
+    files = [plan.top / name for name in (DEFAULT_FILE, *_OWN_FILES)]
+    with contextlib.suppress(GitError):  # Exit code 1 means that no file has it.
+        found = plan.repository.records("grep", "--untracked", "--no-color", "-I", "-l", "-z", "-F", "-e", _MARK)
+        files += [plan.top / name for name in found]
+    for file in dict.fromkeys(files):
+        plan.take_back(file, _GUIDANCE, gap=True)
+    return files

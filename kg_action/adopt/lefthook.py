@@ -1,22 +1,17 @@
 """Add our commands to lefthook's settings, from which it regenerates the hook scripts."""
 
-import json
-import tomllib
+import contextlib
 from pathlib import Path
-from typing import Any
 
-import yaml
-
-from kg_action.adopt import yaml_text
-from kg_action.adopt.formats import json_like, toml_table
-from kg_action.adopt.git_hooks import PROGRAM_SETTING, PUSH, hook_call
+from kg_action.adopt.documents import Document
+from kg_action.adopt.git_hooks import FIND_PROGRAM, PUSH, Guarded, as_check, block_for, hook_call, mentions, our_block
 from kg_action.adopt.plan import Plan
 from kg_action.adopt.workflow import tool_name
 from kg_action.errors import UserError
 
 _STEMS = ("lefthook", ".lefthook", ".config/lefthook")
 _SUFFIXES = (".yml", ".yaml", ".toml", ".json", ".jsonc")
-_MISSHAPEN = (AttributeError, KeyError, TypeError, ValueError, RecursionError, UserError, yaml.YAMLError)
+_USE_OF_FILES = "# {files}"
 
 
 def find_settings(plan: Plan) -> Path | None:
@@ -26,54 +21,48 @@ def find_settings(plan: Plan) -> Path | None:
 
 
 def runs_us(plan: Plan, hook_type: str, module: str) -> bool:
-    file = find_settings(plan)
-    try:
-        return file is not None and tool_name(module) in _load(file, plan.read(file) or "")[hook_type]["commands"]
-    except _MISSHAPEN:
+    if (file := find_settings(plan)) is None:
         return False
-
-
-def plan_lefthook(plan: Plan, file: Path, hook_type: str, module: str, *, has_own_script: bool) -> str | None:
-    """Returns what stands in the way, if lefthook would drop the gate."""
-    name = tool_name(module)
-    call = hook_call(hook_type, module)
-    by_hand = f"lefthook rewrites its hook scripts: add `kg-action {call}` under {hook_type} in {plan.name(file)}"
-    text = plan.read(file) or ""
     try:
-        hook = _load(file, text).get(hook_type) or {}
-        if not hook and has_own_script:
+        return Document(plan, file).get(*_keys(hook_type, module)) is not None
+    except UserError:
+        return mentions(plan.read(file) or "", hook_call(hook_type, module))
+
+
+def plan_lefthook(plan: Plan, file: Path, hook_type: str, guarded: Guarded, *, has_own_script: bool) -> str | None:
+    """Returns what stands in the way, if lefthook would drop the gate."""
+    settings, keys = Document(plan, file), _keys(hook_type, guarded.module)
+    call = hook_call(hook_type, guarded.module)
+    try:
+        if not settings.get(hook_type) and has_own_script:
             return None  # Lefthook leaves that script alone, but would set it aside once it had settings for the hook.
-        if hook.get("skip") is True or hook.get("only"):
-            return f"{plan.name(file)} skips {hook_type}: remove its `skip` or `only`, then run init again"
-        if name in (hook.get("commands") or {}):
-            return None
-        # Lefthook skips a command when it sees no files for it, as with a push of another branch. So it is given one.
-        command: dict[str, Any] = {
-            "files": f"echo {plan.name(file)}",
-            "run": f'"$(git config --path {PROGRAM_SETTING} || echo kg-action)" {call} # {{files}}',
-            **({"use_stdin": True} if hook_type == PUSH else {}),
-        }
-        changed = _with_command(file, text, [hook_type, "commands", name], command)
-        expected = _load(file, text) | {hook_type: hook | {"commands": (hook.get("commands") or {}) | {name: command}}}
-        if _load(file, changed) != expected:
-            return by_hand
-    except _MISSHAPEN:
-        return by_hand
-    plan.write(file, changed)
+        if settings.get(hook_type, "skip") is True or settings.get(hook_type, "only"):
+            return f"{settings.name} skips {hook_type}: remove its `skip` or `only`, then run init again"
+        if settings.get(*keys) is None:
+            # Lefthook skips a command when it sees no files for it, as with a push of another branch. So it gets one.
+            command = {"files": f"echo {settings.name}", "run": block_for(hook_type, guarded) + _USE_OF_FILES}
+            settings.set(keys, {**command, **({"use_stdin": True} if hook_type == PUSH else {})})
+        elif old := _our_lines(settings, hook_type, guarded.module):
+            new = block_for(hook_type, guarded, old) + _USE_OF_FILES * old.endswith(_USE_OF_FILES)
+            settings.set([*keys, "run"], settings.get(*keys, "run").replace(old, new, 1))
+    except UserError:
+        if not runs_us(plan, hook_type, guarded.module):
+            return f"lefthook rewrites its hook scripts: add `kg-action {call}` under {hook_type} in {settings.name}"
     return None
 
 
-def _load(file: Path, text: str) -> Any:
-    if file.suffix == ".toml":
-        return tomllib.loads(text)
-    return (json.loads(text) if file.suffix.startswith(".json") else yaml.safe_load(text)) or {}
+def remove_command(plan: Plan, hook_type: str, module: str) -> None:
+    if file := find_settings(plan):
+        with contextlib.suppress(UserError):  # The user is told of whatever is left.
+            if _our_lines(settings := Document(plan, file), hook_type, module):
+                settings.prune(_keys(hook_type, module))
 
 
-def _with_command(file: Path, text: str, keys: list[str], command: dict[str, Any]) -> str:
-    if file.suffix == ".toml":
-        return f"{text}\n{toml_table(keys, command)}"
-    if file.suffix.startswith(".json"):
-        document = json.loads(text)
-        document.setdefault(keys[0], {}).setdefault(keys[1], {})[keys[2]] = command
-        return json_like(text, document)
-    return yaml_text.add_nested(text, keys, command)
+def _keys(hook_type: str, module: str) -> list[str]:
+    return [hook_type, "commands", tool_name(module)]
+
+
+def _our_lines(settings: Document, hook_type: str, module: str) -> str | None:
+    """Return what `init` wrote of the command. A bare call is from a release that stopped all who lacked kg-action."""
+    run, call = str(settings.get(*_keys(hook_type, module), "run")), hook_call(hook_type, module)
+    return run if as_check(run) == f"{FIND_PROGRAM} {call} {_USE_OF_FILES}" else our_block(run, call)

@@ -4,6 +4,7 @@ import json
 import re
 from pathlib import Path
 
+from kg_action.adopt.git_hooks import mentions, script_text
 from kg_action.adopt.plan import Plan
 
 HUSKY_FOLDER = ".husky"
@@ -28,11 +29,14 @@ def shared_hook_folders(plan: Plan) -> list[Path]:
     return existing
 
 
-def unsupported_manager(plan: Plan) -> str | None:
+def unsupported_manager(plan: Plan, call: str) -> str | None:
+    """Return the manager that would drop our lines, unless its settings already make that call."""
     package = _package(plan)
     for name, patterns in _REWRITERS.items():
-        if name.split()[0] in package or any(any(plan.top.glob(pattern)) for pattern in patterns):
-            return name
+        files = [file for pattern in patterns for file in plan.top.glob(pattern)]
+        if name.split()[0] in package or files:
+            texts = [str(package.get(name.split()[0])), *map(script_text, files)]
+            return None if any(mentions(text, call) for text in texts) else name
     return None
 
 

@@ -1,15 +1,19 @@
-"""Tell the project's MCP clients how to start the server."""
+"""Tell the project's MCP clients how to start the server.
+
+The entry is committed, so it can name no path of this machine. `git kg-action` needs none: it runs this clone's alias,
+or else the program `git-kg-action` from PATH.
+"""
 
 import contextlib
-import json
-import tomllib
-from collections.abc import Collection, Iterable
+import os
+import re
+from collections.abc import Collection
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from kg_action.adopt.formats import json_like, toml_table
-from kg_action.adopt.mcp_launch import bookmark_file, bookmark_name, git_arguments
-from kg_action.adopt.plan import Plan
+from kg_action.adopt.documents import Document
+from kg_action.adopt.plan import Plan, Step
 from kg_action.adopt.workflow import tool_name
 from kg_action.errors import UserError
 from kg_action.snapshot.git import as_operand
@@ -20,65 +24,74 @@ CLIENT_FILES = {
     "cursor": ".cursor/mcp.json",
     "gemini": ".gemini/settings.json",
 }
+# A release put a script in the entry, which followed a bookmark in this folder, at times to another repository.
+_BOOKMARKS = "~/.local/state/kg-action"
+_SCRIPT = re.compile(rf"alias\.kg-action=!.*{re.escape(_BOOKMARKS)}/([0-9a-f]{{16}})")
 
 
 def plan_mcp_entries(plan: Plan, module: str, chosen: Collection[str]) -> None:
     """With none chosen: `.mcp.json`, and each client that already has a folder in the repository."""
-    serve = ["serve", "--repo", as_operand(module)] if module else ["serve"]
-    files = {client: plan.top / name for client, name in CLIENT_FILES.items()}
-    bookmark = bookmark_name(_text_of(plan, files.values()))
-    for client, file in files.items():
-        if not (client in chosen if chosen else file.parent.is_dir()):
+    _remove_bookmarks(plan)
+    for client, name in CLIENT_FILES.items():
+        settings, keys = _place(plan, client, module)
+        if not (client in chosen if chosen else settings.file.parent.is_dir()):
             continue
-        # Cursor may start a server outside the project. It fills this in, so that no bookmark is needed.
-        folder = ["-C", "${workspaceFolder}"] if client == "cursor" else []
-        # The keys are sorted, as pretty-format-json demands.
-        entry = {"args": [*folder, *git_arguments(CLIENT_FILES[client], bookmark), *serve], "command": "git"}
         try:
-            if file.suffix == ".toml":
-                _plan_toml(plan, file, tool_name(module), entry)
-            else:
-                _plan_json(plan, file, tool_name(module), entry, outdated={"args": serve, "command": "kg-action"})
+            # An entry that the user has changed is theirs.
+            if settings.get(*keys) in (None, _entry_on_path(module)):
+                settings.set(keys, _entry(client, module))
         except UserError as error:
             if chosen or client == "claude":
                 raise
             # Nobody asked for this client, and it may accept more than we can edit, such as comments in JSON.
-            plan.notes.append(f"{error.message}, so copy the server's entry there from {CLIENT_FILES['claude']}")
-    if bookmark in _text_of(plan, files.values()):
-        plan.bookmark = bookmark_file(bookmark)
+            plan.notes.append(f"{error.message}, so copy the server's entry from {CLIENT_FILES['claude']} to {name}")
 
 
-def _text_of(plan: Plan, files: Iterable[Path]) -> str:
-    texts = []
-    for file in files:
+def remove_mcp_entries(plan: Plan, module: str) -> None:
+    _remove_bookmarks(plan)
+    for client in CLIENT_FILES:
+        settings, keys = _place(plan, client, module)
+        with contextlib.suppress(UserError):  # The user is told of whatever is left.
+            if settings.get(*keys) in (_entry(client, module), _entry_on_path(module)):
+                settings.prune(keys)
+                if settings.text.strip() in ("", "{}"):
+                    plan.remove(settings.file)
+
+
+def _place(plan: Plan, client: str, module: str) -> tuple[Document, list[str]]:
+    servers = "mcp_servers" if client == "codex" else "mcpServers"
+    return Document(plan, plan.top / CLIENT_FILES[client]), [servers, tool_name(module)]
+
+
+def _entry_on_path(module: str) -> dict[str, Any]:
+    # The keys are sorted, as pretty-format-json demands.
+    return {"args": ["serve", "--repo", as_operand(module)] if module else ["serve"], "command": "kg-action"}
+
+
+def _entry(client: str, module: str) -> dict[str, Any]:
+    folder = ["-C", "${workspaceFolder}"] if client == "cursor" else []  # It may start a server outside the project.
+    return {"args": [*folder, "kg-action", *_entry_on_path(module)["args"]], "command": "git"}
+
+
+def _remove_bookmarks(plan: Plan) -> None:
+    names: set[str] = set()
+    for client in CLIENT_FILES:
+        settings, (key, _) = _place(plan, client, "")
         with contextlib.suppress(UserError):  # It is reported if that client is set up.
-            texts.append(plan.read(file) or "")
-    return "".join(texts)
+            for server in servers if isinstance(servers := settings.get(key), dict) else ():
+                arguments = settings.get(key, server, "args")
+                for place, argument in enumerate(arguments if isinstance(arguments, list) else ()):
+                    if script := _SCRIPT.match(str(argument)):
+                        settings.set([key, server, "args"], arguments[: place - 1] + arguments[place + 1 :])
+                        names.add(script[1])
+    own = os.fsencode(plan.top.as_posix()) + b"\n"
+    with contextlib.suppress(OSError):
+        for bookmark in sorted(Path(os.path.expanduser(_BOOKMARKS)).iterdir()):
+            if bookmark.name in names or bookmark.read_bytes() == own:
+                plan.steps.append(Step(f"remove the bookmark {bookmark}", partial(_remove_bookmark, bookmark)))
 
 
-def _plan_json(plan: Plan, file: Path, name: str, entry: dict[str, Any], *, outdated: dict[str, Any]) -> None:
-    """An entry that the user has changed is theirs. `outdated` is the one that needed kg-action on PATH."""
-    text = plan.read(file) or ""
-    try:
-        document = json.loads(text) if text.strip() else {}
-    except (ValueError, RecursionError) as error:
-        raise UserError(f"{plan.name(file)} is not valid JSON: {error}", "correct it, then run init again") from error
-    servers = document.setdefault("mcpServers", {}) if isinstance(document, dict) else None
-    if not isinstance(servers, dict):
-        raise UserError(f"{plan.name(file)} has no `mcpServers` object", "correct it, then run init again")
-    if servers.get(name, outdated) == outdated:
-        servers[name] = entry
-        plan.write(file, json_like(text, document))
-
-
-def _plan_toml(plan: Plan, file: Path, name: str, entry: dict[str, Any]) -> None:
-    text, table = plan.read(file) or "", toml_table(["mcp_servers", name], entry)
-    try:
-        if name in tomllib.loads(text).get("mcp_servers", {}):
-            return
-        tomllib.loads(f"{text}\n{table}")
-    except (TypeError, ValueError, RecursionError) as error:
-        raise UserError(
-            f"{plan.name(file)} cannot take a new table: {error}", "correct it, then run init again"
-        ) from error
-    plan.append(file, table, gap=True)
+def _remove_bookmark(bookmark: Path) -> None:
+    with contextlib.suppress(OSError):  # No entry reads it any more, and its folder may hold other clones' bookmarks.
+        bookmark.unlink()
+        bookmark.parent.rmdir()

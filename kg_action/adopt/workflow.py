@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from pathlib import Path
 
 from yaml import MappingNode, Node
 
@@ -12,6 +13,7 @@ from kg_action.adopt.release import Release
 from kg_action.adopt.yaml_text import child, items, quoted, scalar
 from kg_action.snapshot.project import Repository
 
+_FOLDER = ".github/workflows"
 _WORKFLOW = """\
 name: {name}
 
@@ -46,10 +48,9 @@ _MODULE_INPUTS = """\
 
 
 def plan_workflow(plan: Plan, release: Release, module: str) -> None:
-    folder = plan.top / ".github" / "workflows"
     action = quoted(f"{release.name}@{release.ref}")
     covered = False
-    for file in sorted([*folder.glob("*.yml"), *folder.glob("*.yaml")]):
+    for file in workflow_files(plan):
         text = plan.read(file) or ""
         if release.name.lower() not in text.lower():
             continue
@@ -62,20 +63,40 @@ def plan_workflow(plan: Plan, release: Release, module: str) -> None:
         plan.write(file, text)
     if covered:
         return
-    file = folder / f"{tool_name(module)}.yml"
+    file = _own_file(plan, module)
     if plan.read(file) is not None:
         plan.notes.append(f"{plan.name(file)} exists and does not use {release.name}: add the step `uses: {action}`")
         return
-    name = f"Call graph ({_module_key(module)})" if module else "Call graph"
     # Other branches have their pull request's run, which does not blame them for staleness that they inherit.
     runner = "[self-hosted, linux]" if release.is_on_enterprise_server else "ubuntu-latest"
-    text = _WORKFLOW.format(name=name, branch=quoted(_default_branch(plan.repository)), action=action, runner=runner)
-    plan.write(file, text + (_MODULE_INPUTS.format(module=quoted(module)) if module else ""))
+    plan.write(file, _workflow(module, branch=quoted(_default_branch(plan.repository)), action=action, runner=runner))
+
+
+def remove_workflow(plan: Plan, module: str) -> None:
+    """A workflow that has been edited, other than in its branch, its runner or its pin, is the user's."""
+    file, anything = _own_file(plan, module), "ANYTHING"
+    written = re.escape(_workflow(module, branch=anything, action=anything, runner=anything)).replace(anything, ".+")
+    if plan.owns(file) and re.fullmatch(written, plan.read(file) or ""):
+        plan.remove(file)
+
+
+def workflow_files(plan: Plan) -> list[Path]:
+    return sorted(file for suffix in ("yml", "yaml") for file in (plan.top / _FOLDER).glob(f"*.{suffix}"))
 
 
 def tool_name(module: str) -> str:
     """A plain name for the module's workflow file, MCP server and lefthook command."""
     return f"kg-action-{_module_key(module)}" if module else "kg-action"
+
+
+def _own_file(plan: Plan, module: str) -> Path:
+    return plan.top / _FOLDER / f"{tool_name(module)}.yml"
+
+
+def _workflow(module: str, *, branch: str, action: str, runner: str) -> str:
+    name = f"Call graph ({_module_key(module)})" if module else "Call graph"
+    text = _WORKFLOW.format(name=name, branch=branch, action=action, runner=runner)
+    return text + (_MODULE_INPUTS.format(module=quoted(module)) if module else "")
 
 
 def _module_key(module: str) -> str:

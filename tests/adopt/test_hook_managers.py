@@ -1,12 +1,13 @@
 """After `init` a stale commit is blocked, whichever real hook manager runs, and the user's hooks run as they did."""
 
 import os
+import shutil
 
 import pytest
 
 from tests.distribution import OFFLINE_PIP, source_repository
 from tests.gate.support import NEW_CALL, SCRIPT, SHOP, TAX, follow_hint, path_without_the_tool, try_commit
-from tests.support import Repo, posix_only, run, tool
+from tests.support import PROJECT, Repo, posix_only, run, tool
 
 pytestmark = posix_only
 LOG = 'echo {} >> "$(git rev-parse --git-dir)/ran"'
@@ -130,6 +131,11 @@ def test_lefthook_is_not_made_to_take_over_a_script_of_the_users(shop):
     assert_the_gate_is_shut(shop)
 
 
+def in_githubs_place(folder):
+    key = f"url.{folder.as_uri()}/.insteadOf"
+    return {"GIT_CONFIG_COUNT": "1", "GIT_CONFIG_KEY_0": key, "GIT_CONFIG_VALUE_0": "https://github.com/"}
+
+
 @pytest.fixture(scope="module")
 def published(tmp_path_factory):
     """kg-action, a repository of other hooks, and one pre-commit cache for all the cases, since filling it is slow."""
@@ -141,13 +147,7 @@ def published(tmp_path_factory):
     lint.write({".pre-commit-hooks.yaml": hooks})
     config = f"repos:\n- repo: {lint.root}\n  rev: '{lint.commit()}'\n  hooks: [{{id: any}}, {{id: listed}}]\n"
     commit = source_repository(folder / "OWNER/kg-action").git("rev-parse", "HEAD")
-    variables = {
-        **OFFLINE_PIP,
-        "PRE_COMMIT_HOME": str(folder / "cache"),
-        "GIT_CONFIG_COUNT": "1",
-        "GIT_CONFIG_KEY_0": f"url.{folder.as_uri()}/.insteadOf",
-        "GIT_CONFIG_VALUE_0": "https://github.com/",
-    }
+    variables = {**OFFLINE_PIP, "PRE_COMMIT_HOME": str(folder / "cache"), **in_githubs_place(folder)}
     return config, f"OWNER/kg-action@{commit}", variables
 
 
@@ -162,11 +162,7 @@ def published(tmp_path_factory):
 )
 def test_pre_commit(shop, tmp_path, monkeypatch, published, installed, is_located):
     config, location, variables = published
-    (tmp_path / "bin").mkdir()
-    (tmp_path / "bin/pre-commit").symlink_to(SCRIPT.with_name("pre-commit"))
-    monkeypatch.setenv("PATH", str(tmp_path / "bin"), prepend=os.pathsep)
-    for name, value in variables.items():
-        monkeypatch.setenv(name, value)
+    with_framework("pre-commit", tmp_path, monkeypatch, variables)
     shop.write({".pre-commit-config.yaml": config})
     shop.commit()
 
@@ -181,6 +177,126 @@ def test_pre_commit(shop, tmp_path, monkeypatch, published, installed, is_locate
     install()
     assert hooks_run_by_a_days_work(shop) == before
     assert_the_gate_is_shut(shop)
+
+
+def with_framework(framework, tmp_path, monkeypatch, variables):
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin" / framework).symlink_to(tool(framework))
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"), prepend=os.pathsep)
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
+
+
+@pytest.fixture(scope="module")
+def published_as_system_hooks(tmp_path_factory):
+    """Our manifest, run from this installation: prek would fetch the dependencies to make an environment."""
+    source = Repo(tmp_path_factory.mktemp("system") / "OWNER/kg-action")
+    manifest = (PROJECT / ".pre-commit-hooks.yaml").read_text().replace("language: python", "language: system")
+    source.write({".pre-commit-hooks.yaml": manifest.replace("entry: kg-action", f"entry: {SCRIPT}")})
+    return f"OWNER/kg-action@{source.commit()}", in_githubs_place(source.root.parents[1])
+
+
+PREK_HOOK = """id = "mine", name = "mine", language = "system", always_run = true, pass_filenames = false"""
+PREK_HOOK += f""", stages = ["pre-commit"], entry = '''sh -c "{MINE}"'''"""
+PREK_SETTINGS = {
+    "prek.toml": f'# Ours.\n[[repos]]\nrepo = "local"\nhooks = [{{ {PREK_HOOK} }}]\n',
+    "pyproject.toml": f'[tool.prek]\nrepos = [{{ repo = "local", hooks = [{{ {PREK_HOOK} }}] }}]\n',
+}
+
+
+@pytest.mark.parametrize(
+    ("name", "is_installed", "is_located"),
+    [("prek.toml", False, True), ("prek.toml", True, True), ("prek.toml", True, False), ("pyproject.toml", True, True)],
+)
+def test_prek(shop, tmp_path, monkeypatch, published_as_system_hooks, name, is_installed, is_located):
+    location, variables = published_as_system_hooks
+    with_framework("prek", tmp_path, monkeypatch, variables)
+    shop.write({name: PREK_SETTINGS[name]})
+    shop.commit()
+    if is_installed:
+        assert run(["prek", "install"], shop.root).code == 0
+    before = hooks_run_by_a_days_work(shop)
+    assert before == ["mine"] * is_installed
+    init(shop, *["--action", location] * is_located)
+    assert not (shop.root / ".pre-commit-config.yaml").exists()
+    assert hooks_run_by_a_days_work(shop) == before
+    assert_the_gate_is_shut(shop)
+    assert run(["prek", "install", *["--overwrite"] * is_located], shop.root).code == 0
+    shop.write(NEW_CALL)
+    assert try_commit(shop.root, "-a").code == 1
+    assert shop.kg("init", "--stage").code == 0
+    assert try_commit(shop.root, "-a").code == 0
+
+
+@pytest.mark.parametrize("framework", ["pre-commit", "prek"])
+def test_a_framework_that_init_switches_on_spares_an_older_branch_and_goes_with_init(
+    shop, tmp_path, monkeypatch, published_as_system_hooks, framework
+):
+    location, variables = published_as_system_hooks
+    others = (each for each in os.environ["PATH"].split(os.pathsep) if not shutil.which("pre-commit", path=each))
+    monkeypatch.setenv("PATH", os.pathsep.join(others))
+    with_framework(framework, tmp_path, monkeypatch, variables)
+    mine = f"#!/bin/sh\n{LOG.format('mine')}\n"
+    executable(shop, {".git/hooks/pre-commit": mine})
+    shop.git("branch", "release")
+    init(shop, "--action", location)
+    assert f"generated by {framework}" in (shop.root / ".git/hooks/pre-commit").read_text()
+    assert hooks_run_by_a_days_work(shop) == ["mine"]
+    assert_the_gate_is_shut(shop)
+
+    shop.git("switch", "-q", "release")
+    shop.write(NEW_CALL)
+    assert try_commit(shop.root, "-a").code == 0
+
+    shop.git("switch", "-q", "main")
+    assert shop.kg("init", "--remove").code == 0
+    assert (shop.root / ".git/hooks/pre-commit").read_text() == mine
+    assert hooks_run_by_a_days_work(shop) == ["mine"]
+
+
+@pytest.mark.parametrize("module", ["", "web app"])
+@pytest.mark.parametrize(
+    ("files", "install"),
+    [({".husky/pre-commit": "true\n"}, "husky"), ({"lefthook.yml": ""}, "lefthook install")],
+    ids=["husky", "lefthook"],
+)
+def test_a_colleague_without_the_program_is_stopped_only_at_the_graphs_inputs(shop, tmp_path, files, install, module):
+    shop.write({**files, **{f"web app/{path}": text for path, text in SHOP.items()}})
+    init(shop, *filter(None, [module]), "--action", f"OWNER/kg-action@{'a' * 40}")
+    assert shop.kg("init", *filter(None, [module])).stdout.startswith("nothing to change")
+    shop.git("push", "-q", "origin", "main")
+    shop.git("clone", "-q", "-b", "main", tmp_path / "remote", tmp_path / "colleague")
+    colleague, (program, *arguments) = Repo(tmp_path / "colleague"), install.split()
+    assert run([tool(program), *arguments], colleague.root).code == 0
+
+    colleague.write({"site.css": "a {}", **({"Elsewhere.java": "class Elsewhere {}"} if module else {})})
+    colleague.commit()
+    colleague.git("push", "-q", "origin", "main", "main:new-branch")
+
+    for path in (f"web app/{TAX}", "lombok.config", f"{module}/.kg-action.toml".lstrip("/")):
+        colleague.write({path: "# Changed.\n"})
+        colleague.git("add", "-A")
+        blocked = try_commit(colleague.root)
+        colleague.git("commit", "-qm", "Anyway", "--no-verify")
+        for result in (blocked, run(["git", "push", "-q", "origin", "main"], colleague.root)):
+            assert result.code == 1
+            assert f"pipx install git+https://github.com/OWNER/kg-action@{'a' * 40}" in result.stdout + result.stderr
+        colleague.git("reset", "-q", "--hard", "HEAD~1")
+
+
+@pytest.mark.parametrize(
+    ("files", "hooks_path"),
+    [
+        ({"../everyone/pre-commit": "#!/bin/sh\nkg-action hook check || exit\n"}, "../everyone"),
+        ({".git/hooks/pre-commit": "#!/usr/bin/env python3\nrun(['kg-action', 'hook', 'check'], check=True)\n"}, None),
+        ({"package.json": '{"simple-git-hooks": {"pre-commit": "kg-action hook stage"}}'}, None),
+    ],
+)
+def test_init_succeeds_once_the_user_has_done_what_it_asked(shop, files, hooks_path):
+    executable(shop, files)
+    if hooks_path:
+        shop.git("config", "core.hooksPath", hooks_path)
+    assert shop.kg("init").code == 0
 
 
 def test_a_folder_of_hooks_that_a_set_up_step_switches_on_later(shop):
@@ -216,7 +332,8 @@ def test_what_cannot_be_arranged_is_the_last_thing_that_init_says(shop, tmp_path
     shop.write(files)
     if hooks_path:
         shop.git("config", "core.hooksPath", hooks_path)
-    said = run(["sh", "-c", '"$0" init 2>&1', SCRIPT], shop.root).stdout
+    code, said, _ = run(["sh", "-c", '"$0" init 2>&1', SCRIPT], shop.root)
+    assert (code, shop.kg("init", "--dry-run").code) == (2, 2)
     alarm = said.partition(ALARM)[2]
     assert named in alarm
     assert "next:" not in alarm
@@ -234,4 +351,5 @@ def test_a_framework_that_fails_to_install_raises_the_alarm(shop, tmp_path, monk
     programs = Repo(tmp_path / "bin")
     executable(programs, {"pre-commit": "#!/bin/sh\necho No module named pre_commit; exit 1\n"})
     monkeypatch.setenv("PATH", str(programs.root), prepend=os.pathsep)
-    assert "No module named" in shop.kg("init", "--action", f"OWNER/kg-action@{'a' * 40}").stderr.partition(ALARM)[2]
+    result = shop.kg("init", "--action", f"OWNER/kg-action@{'a' * 40}")
+    assert (result.code, "No module named" in result.stderr.partition(ALARM)[2]) == (2, True)

@@ -2,7 +2,6 @@
 
 import os
 import sys
-from pathlib import Path
 
 import pytest
 import yaml
@@ -38,8 +37,8 @@ def test_one_go_after_a_dry_run_that_tells_the_truth(repo):
         "create AGENTS.md",
         f"set kg-action.path in git's configuration to {SCRIPT.as_posix()}",
         "register the graph's merge driver in git's configuration",
-        f"bookmark this clone for the MCP entry, in {Path.home() / '.local/state/kg-action'}",
-        "run `pre-commit install -t pre-commit`",
+        "add the alias `git kg-action`, which the MCP entry runs",
+        "run `pre-commit install -t pre-commit --allow-missing-config`",
     ]
     assert [line for line in done.stdout.splitlines() if not line.startswith("next: ")] == steps
     assert [line.removeprefix("would ") for line in dry.stdout.splitlines() if line.startswith("would ")] == steps
