@@ -89,7 +89,7 @@ class Document:
     def _load(self, text: str) -> Any:
         is_toml = self.file.suffix == ".toml"
         if not is_toml and not self.file.suffix.startswith(".json"):
-            return yaml.safe_load(text) if yaml_text.parse(text, self.name) else {}
+            return (yaml_text.parse(text, self.name) and yaml.safe_load(text)) or {}
         try:
             return tomlkit.parse(text).unwrap() if is_toml else json.loads(text.strip() or "{}")
         except (ValueError, RecursionError, TOMLKitError) as error:

@@ -29,6 +29,9 @@ def run(arguments: argparse.Namespace) -> int:
     project = find_project(arguments.repo)
     snapshot = WorkTree(project)
     target = arguments.out or project.root / snapshot.settings.graph
+    if (written := target.resolve()) != project.root and written.is_relative_to(project.root):
+        # The attributes of the file that is written decide whether it may show an encrypted source.
+        snapshot.settings = snapshot.settings._replace(graph=written.relative_to(project.root).as_posix())
     build = make_builder(project, quiet=arguments.quiet).build(snapshot)
     changed = write_graph(target, build, force=arguments.force)
     StoredFiles(snapshot, snapshot.settings.graph).accept_own(build)

@@ -34,7 +34,7 @@ _QUERIES = {
     "callees": ("callee", "lines, unresolved calls, and calls into libraries or through frameworks"),
     "hierarchy": ("related declaration", "lines, lambdas, and supertypes in the JDK or libraries"),
 }
-_MOST_FILES = 100  # Checking more would keep the answer waiting, and slow the build.
+_MOST_FILES = 40  # Checking more would keep the answer waiting, and slow the build.
 
 
 class FirstAnswers:

@@ -99,11 +99,14 @@ class Snapshot(ABC):
         files: dict[str, bytes] = {}
         wanted = {*configs_above(prefix), *(prefix + path for path in filter(is_lombok_config, self.paths))}
         while wanted:
+            files |= dict.fromkeys(wanted, b"")
+            inside = [path.removeprefix(prefix) for path in wanted if path.startswith(prefix)]
             outside = [path for path in wanted if not path.startswith(prefix)]
-            around = self.from_top(outside) if outside else self
-            places = {path: (around, path) if path in outside else (self, path[len(prefix) :]) for path in wanted}
-            fetch([content_id for holder, path in places.values() if (content_id := holder.content_id(path))])
-            files |= {name: holder.read(path) or b"" for name, (holder, path) in places.items()}
+            for holder, paths in [(self, inside), *([(self.from_top(outside), outside)] if outside else [])]:
+                # A file that git ignores is in no commit, so it must not count in the work tree either.
+                listed = [path for path in paths if path in holder._listed]
+                fetch(list(filter(None, holder.content_ids(listed))))
+                files |= {holder.project.prefix + path: holder.read(path) or b"" for path in listed}
             wanted = {each for path in wanted for each in imports_of(path, files[path])} - files.keys()
         return dict(sorted(files.items()))
 
@@ -138,6 +141,10 @@ class Snapshot(ABC):
     def _made_up_id(self, *parts: str) -> str:
         """A content id that is no file's blob id, for content that depends on more than one blob's bytes."""
         return "x" + self.blob_id("\0".join(parts).encode("utf-8", "surrogateescape"))
+
+    @cached_property
+    def _listed(self) -> set[str]:
+        return set(self.paths)
 
     @cached_property
     def _disk(self) -> Disk:

@@ -97,6 +97,12 @@ def test_what_a_filter_hides_reaches_no_graph_and_no_report(repo, clean, smudge,
         assert codes(clone_of(repo)) == [0, 0, 0]
 
 
+def test_another_file_than_the_filtered_graph_gets_no_secret(repo):
+    filtered(repo, "base64", "base64 -d", "Cart.java filter=secret\n" + GRAPH_TOO)
+    assert repo.kg("extract", "--out", "docs/calls.json").code == 0
+    assert ["total" in (repo.root / name).read_text() for name in ("graph.json", "docs/calls.json")] == [True, False]
+
+
 def test_taking_the_filter_off_the_graph_takes_the_secret_out_of_it(repo):
     filtered(repo, "base64", "base64 -d", "Cart.java filter=secret\n" + GRAPH_TOO)
     install_hook(repo, "pre-commit-stage", "pre-commit")

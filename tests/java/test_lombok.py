@@ -143,6 +143,7 @@ CONFIGS = {
     ),
     "the later import wins": ({"lombok.config": "import a\nimport b\n", "a": PLAIN, "b": FLUENT}, "size()"),
     "the importer wins": ({"lombok.config": "import a\n" + PLAIN, "a": FLUENT}, "getSize()"),
+    "ignored by git": ({".gitignore": "/lombok.config", "lombok.config": FLUENT}, "getSize()"),
     "a missing import": ({"lombok.config": "import nowhere\n" + FLUENT}, "size()"),
 }
 
