@@ -1,5 +1,5 @@
 # A file filter would skip commits that only delete or rename, so these always run. They read git, not file names.
-# Without `verbose`, pre-commit hides the warning of a hook that passes, such as version skew.
+# Without `verbose`, pre-commit hides the warning of a hook that passes, such as one about a source that was not read.
 - id: kg-check
   name: check the Java call graph
   description: Blocks a commit whose graph.json is stale, and prints the command that fixes it.
