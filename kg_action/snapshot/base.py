@@ -10,7 +10,7 @@ from kg_action.graph.parts import part_paths
 from kg_action.settings import SETTINGS_FILE, Settings, parse_settings
 from kg_action.snapshot.conversions import Conversion, find_conversions
 from kg_action.snapshot.disk import Disk
-from kg_action.snapshot.inputs import is_lombok_config
+from kg_action.snapshot.inputs import LOMBOK_CONFIG, is_lombok_config
 from kg_action.snapshot.limits import Unread, within_limit
 from kg_action.snapshot.lombok_files import configs_above, imports_of
 from kg_action.snapshot.project import Project
@@ -97,7 +97,8 @@ class Snapshot(ABC):
         self._require_merged(list(filter(is_lombok_config, self.unmerged)))
         prefix = self.project.prefix
         files: dict[str, bytes] = {}
-        wanted = {*configs_above(prefix), *(prefix + path for path in filter(is_lombok_config, self.paths))}
+        likely = [path for path in self.paths if LOMBOK_CONFIG in path]  # A call for each path would slow the hook.
+        wanted = {*configs_above(prefix), *(prefix + path for path in filter(is_lombok_config, likely))}
         while wanted:
             files |= dict.fromkeys(wanted, b"")
             inside = [path.removeprefix(prefix) for path in wanted if path.startswith(prefix)]
