@@ -30,7 +30,7 @@ def install(source, folder):
 
 def pin_of(program, repo):
     result = run([program, "init", "--action", "OWNER/kg-action", "--dry-run"], repo.root)
-    return re.findall(r"(?:rev: |kg-action@)(\S+)", result.stdout) or result.stderr
+    return re.findall(r"(?:rev: |uses: OWNER/kg-action@)(\S+)", result.stdout) or result.stderr
 
 
 @pytest.mark.parametrize("form", ["wheel", "git"])

@@ -1,6 +1,7 @@
 """`kg-action extract`: write the graph, and say how far it can be trusted."""
 
 import argparse
+import os
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
@@ -29,7 +30,7 @@ def run(arguments: argparse.Namespace) -> int:
     project = find_project(arguments.repo)
     snapshot = WorkTree(project)
     target = arguments.out or project.root / snapshot.settings.graph
-    if (written := target.resolve()) != project.root and written.is_relative_to(project.root):
+    if (written := Path(os.path.realpath(target))) != project.root and written.is_relative_to(project.root):
         # The attributes of the file that is written decide whether it may show an encrypted source.
         snapshot.settings = snapshot.settings._replace(graph=written.relative_to(project.root).as_posix())
     build = make_builder(project, quiet=arguments.quiet).build(snapshot)

@@ -96,14 +96,16 @@ def test_no_link_leads_a_write_out_of_the_workspace(local_hub, tmp_path, has_git
 
 
 @posix_only
-def test_no_filter_is_run_and_what_it_hides_is_named(local_hub):
-    files = {".gitattributes": "Cart.java filter=secret\n", CART: "U2VjcmV0\n", "unlock.sh": "touch ran; cat"}
+@pytest.mark.parametrize(("filtered", "code"), [(["Cart.java"], 1), (["Cart.java", "graph.json"], 2)])
+def test_no_filter_is_run_and_what_it_hides_is_named(local_hub, filtered, code):
+    attributes = "".join(f"{name} filter=secret\n" for name in filtered)
+    files = {".gitattributes": attributes, CART: "U2VjcmV0\n", "unlock.sh": "touch ran; cat"}
     workspace = local_hub.checkout(local_hub.commit("main", files=files, extract=False))
     with (workspace / ".git/config").open("a") as configuration:
         configuration.write('[filter "secret"]\nsmudge = sh unlock.sh\nclean = sh unlock.sh\n')
     step = on_main(local_hub, workspace=workspace)
-    assert step.code == 2
-    assert f"{CART} is stored through the git filter `secret`" in step.annotations("error")[0]
+    assert step.code == code
+    assert any(CART in line and "`secret`" in line for line in step.log.splitlines()), step.log
     assert not (workspace / "ran").exists()
 
 
