@@ -1,21 +1,23 @@
 """Tell git and search tools how to treat the graph's files."""
 
 from kg_action.adopt.plan import Plan
-from kg_action.gate.attributes import MERGE_DRIVER, attribute_pattern, lifting_line, literal_pattern
+from kg_action.gate.attributes import ATTRIBUTES_FILE, MERGED, attribute_pattern, lifting_line, literal_pattern
 from kg_action.snapshot.conversions import LFS, Conversion
 
-ATTRIBUTES_FILE = ".gitattributes"
 _SEARCH_IGNORE = ".ignore"
-_GENERATED = "linguist-generated=true text eol=lf"
-MERGED = f"merge={MERGE_DRIVER}"
-_MERGED_AS_BINARY = f"-diff {MERGED}"  # A release wrote this, and `git apply` refuses a patch that has such a file.
+_GENERATED = "linguist-generated=true text=auto eol=lf"
+_REPLACED = {
+    "linguist-generated=true text eol=lf": _GENERATED,  # Git would change line ends even in a filter's ciphertext.
+    f"-diff {MERGED}": MERGED,  # `git apply` refuses a patch that has such a file.
+}
 
 
 def plan_attributes(plan: Plan, path: str, conversion: Conversion) -> None:
     """`path` is the graph's, or that of its parts' folder with a slash at the end."""
     file, pattern = plan.top / ATTRIBUTES_FILE, attribute_pattern(path)
-    if text := plan.read(file):
-        plan.write(file, text.replace(f"{pattern} {_MERGED_AS_BINARY}", f"{pattern} {MERGED}"))
+    for old, new in _REPLACED.items():
+        if text := plan.read(file):
+            plan.write(file, text.replace(f"{pattern} {old}", f"{pattern} {new}"))
 
     def own_lines() -> list[str]:
         return [line for line in (plan.read(file) or "").splitlines() if line.startswith((f"{pattern} ", f"{path} "))]
@@ -48,7 +50,7 @@ def plan_search_ignore(plan: Plan, path: str) -> None:
 
 def remove_attributes(plan: Plan, path: str) -> None:
     pattern = attribute_pattern(path)
-    lines = [f"{pattern} {attributes}" for attributes in (_GENERATED, MERGED, _MERGED_AS_BINARY)]
+    lines = [f"{pattern} {attributes}" for attributes in (_GENERATED, MERGED, *_REPLACED)]
     lines += [lifting_line(path, Conversion(*each)) for each in ((LFS, None), (None, "any"), (LFS, "any"))]
     for line in lines:
         plan.take_back(plan.top / ATTRIBUTES_FILE, line + "\n")

@@ -31,6 +31,7 @@ from kg_action.errors import UserError
 FRAMEWORK, PLAIN_GIT, NO_HOOK = "pre-commit", "git", "none"
 NEEDS_LOCATION = "run init again with --action OWNER/kg-action"
 _LEFTHOOK_SCRIPT = "call_lefthook"
+_LEGACY = ".legacy"
 _INSTALL_SECONDS = 60
 
 
@@ -83,9 +84,8 @@ def scripts_of(plan: Plan, hook_type: str) -> list[Path]:
     active = active_folder(plan)
     folders = [active, plan.repository.git_dir / "hooks", *managers.shared_hook_folders(plan)]
     folders += [active.parent] * (active.name == "_")
-    return [
-        folder / name for folder in dict.fromkeys(folders) for name in (hook_type, _legacy(folder / hook_type).name)
-    ]
+    # A manager that takes over keeps the script under another name, and puts it back when it is uninstalled.
+    return [folder / (hook_type + suffix) for folder in dict.fromkeys(folders) for suffix in ("", _LEGACY, ".old")]
 
 
 def remove_hooks(plan: Plan, module: str) -> None:
@@ -152,7 +152,7 @@ def _plan_for_this_clone(plan: Plan, script: Path, guarded: Guarded, installer: 
 
 
 def _legacy(script: Path) -> Path:
-    return script.with_name(f"{script.name}.legacy")
+    return script.with_name(script.name + _LEGACY)
 
 
 def _plan_install(plan: Plan, framework: str) -> None:

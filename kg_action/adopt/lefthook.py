@@ -36,8 +36,6 @@ def plan_lefthook(plan: Plan, file: Path, hook_type: str, guarded: Guarded, *, h
     try:
         if not settings.get(hook_type) and has_own_script:
             return None  # Lefthook leaves that script alone, but would set it aside once it had settings for the hook.
-        if settings.get(hook_type, "skip") is True or settings.get(hook_type, "only"):
-            return f"{settings.name} skips {hook_type}: remove its `skip` or `only`, then run init again"
         if settings.get(*keys) is None:
             # Lefthook skips a command when it sees no files for it, as with a push of another branch. So it gets one.
             command = {"files": f"echo {settings.name}", "run": block_for(hook_type, guarded) + _USE_OF_FILES}
@@ -45,6 +43,8 @@ def plan_lefthook(plan: Plan, file: Path, hook_type: str, guarded: Guarded, *, h
         elif old := _our_lines(settings, hook_type, guarded.module):
             new = block_for(hook_type, guarded, old) + _USE_OF_FILES * old.endswith(_USE_OF_FILES)
             settings.set([*keys, "run"], settings.get(*keys, "run").replace(old, new, 1))
+        if _may_skip(settings, hook_type):
+            return f"{settings.name} skips {hook_type}: move its `skip` or `only` to your own commands"
     except UserError:
         if not runs_us(plan, hook_type, guarded.module):
             return f"lefthook rewrites its hook scripts: add `kg-action {call}` under {hook_type} in {settings.name}"
@@ -56,6 +56,13 @@ def remove_command(plan: Plan, hook_type: str, module: str) -> None:
         with contextlib.suppress(UserError):  # The user is told of whatever is left.
             if _our_lines(settings := Document(plan, file), hook_type, module):
                 settings.prune(_keys(hook_type, module))
+
+
+def _may_skip(settings: Document, hook_type: str) -> bool:
+    """Git itself makes most commits of a merge or a rebase with no hook, so to skip those opens no new gap."""
+    skip = settings.get(hook_type, "skip") or []
+    conditions = skip if isinstance(skip, list) else [skip]
+    return bool(settings.get(hook_type, "only")) or any(each not in ("merge", "rebase") for each in conditions)
 
 
 def _keys(hook_type: str, module: str) -> list[str]:

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from kg_action.adopt import lefthook, pre_commit
-from kg_action.adopt.attributes import ATTRIBUTES_FILE, MERGED, remove_attributes
+from kg_action.adopt.attributes import remove_attributes
 from kg_action.adopt.choices import SPLIT_LINE
 from kg_action.adopt.clone import remove_from_clone
 from kg_action.adopt.exclusions import remove_exclusions
@@ -13,9 +13,11 @@ from kg_action.adopt.git_hooks import HOOK_TYPES
 from kg_action.adopt.guidance import remove_guidance
 from kg_action.adopt.hooks import remove_hooks, scripts_of
 from kg_action.adopt.mcp_clients import CLIENT_FILES, remove_mcp_entries
+from kg_action.adopt.modules import modules_in
 from kg_action.adopt.plan import Plan, Step
 from kg_action.adopt.setup import MODULE_LINE
 from kg_action.adopt.workflow import remove_workflow, workflow_files
+from kg_action.gate.attributes import ATTRIBUTES_FILE, MERGED
 from kg_action.graph.parts import folder_of_parts
 from kg_action.settings import SETTINGS_FILE, Settings
 from kg_action.snapshot.project import Project
@@ -33,6 +35,8 @@ def plan_removal(project: Project, settings: Settings) -> Plan:
     remove_hooks(plan, module)
     remove_workflow(plan, module)
     remove_mcp_entries(plan, module)
+    for each in () if module else modules_in(project):
+        plan.notes.append(f"{each.prefix} keeps its own graph: to take that back too, run `init --remove` there")
     # The rest serves every graph in the repository, and so goes with the last.
     if MERGED not in (plan.read(plan.top / ATTRIBUTES_FILE) or ""):
         remove_from_clone(plan)

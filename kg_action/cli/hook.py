@@ -6,6 +6,7 @@ import sys
 
 from kg_action.cli.common import add_repo_argument, make_builder, warn
 from kg_action.errors import OK, UserError
+from kg_action.gate.attributes import is_set_up
 from kg_action.hook import branches, outcomes, targets
 from kg_action.hook.changes import is_committing, pushed_paths, staged_paths, touches_graph
 from kg_action.hook.push import pushed_tips
@@ -61,7 +62,7 @@ def _pre_push(project: Project, shell: Shell) -> int:
 def _judge_push(project: Project, shell: Shell, builder: Builder, tip: str, remote_tip: str) -> int:
     repository, target = project.require_repository("a hook"), targets.pushed(project, shell, tip)
     snapshot = target.snapshot
-    if not branches.has_graph(snapshot) and not branches.is_set_up(snapshot):
+    if not branches.has_graph(snapshot) and not is_set_up(snapshot):
         return _leave_alone(snapshot)
 
     def leaves_graph_alone() -> bool:

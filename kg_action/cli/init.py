@@ -7,6 +7,7 @@ from pathlib import Path
 from kg_action.adopt.guidance import DEFAULT_FILE
 from kg_action.adopt.hooks import FRAMEWORK, NO_HOOK, PLAIN_GIT
 from kg_action.adopt.mcp_clients import CLIENT_FILES
+from kg_action.adopt.modules import projects_in
 from kg_action.adopt.origin import running_origin
 from kg_action.adopt.plan import Plan
 from kg_action.adopt.release import confirm_pin, parse_release
@@ -18,7 +19,7 @@ from kg_action.gate.cautions import cautions
 from kg_action.gate.store import Rewrite, largest_file, plan_deletion, plan_rewrite
 from kg_action.indexer.builder import Builder
 from kg_action.settings import checked_graph_path
-from kg_action.snapshot.project import find_project
+from kg_action.snapshot.project import Project, find_project
 from kg_action.snapshot.worktree import WorkTree
 
 _SET_UP_OPTIONS = ("action", "hook", "mcp", "guidance", "stage", "split")
@@ -64,19 +65,31 @@ def run(arguments: argparse.Namespace) -> int:
         None if arguments.guidance is None else checked_graph_path(arguments.guidance, "--guidance", repository.top)
     )
     pin_notes = confirm_pin(release, origin, repository) if release else []
-    snapshot = WorkTree(project)
     choices = Choices(release, arguments.hook, guidance, arguments.mcp, arguments.stage, arguments.split)
+    projects = [project] if arguments.repo or project.prefix else projects_in(project)
+    gaps = []
+    for each in projects:
+        if projects != [project]:
+            _print(f"for the graph of {each.prefix or 'the whole repository'}:")
+        own = choices._replace(is_split=None) if each != project and project in projects else choices
+        gaps += _set_up(each, own, pin_notes, dry_run=arguments.dry_run)
+    if gaps:
+        _sound_alarm(list(dict.fromkeys(gaps)))
+    return BAD_INPUT if gaps else OK
+
+
+def _set_up(project: Project, choices: Choices, pin_notes: list[str], *, dry_run: bool) -> list[str]:
+    """Return why a stale commit may not be blocked."""
+    snapshot = WorkTree(project)
     plan, snapshot.settings = plan_setup(project, snapshot.settings, choices)
     # A dry run leaves even the cache alone.
-    build = (Builder(None) if arguments.dry_run else make_builder(project)).build(snapshot)
+    build = (Builder(None) if dry_run else make_builder(project)).build(snapshot)
     graph = project.root / snapshot.settings.graph
-    _carry_out(plan, graph, plan_rewrite(graph, build), pin_notes, dry_run=arguments.dry_run)
+    _carry_out(plan, graph, plan_rewrite(graph, build), pin_notes, dry_run=dry_run)
     warn_about_sources(snapshot, build)
     for warning in cautions(snapshot, plan.name(graph), largest_file(build)):
         warn(warning)
-    if plan.gaps:
-        _sound_alarm(plan.gaps)
-    return BAD_INPUT if plan.gaps else OK
+    return plan.gaps
 
 
 def _remove(arguments: argparse.Namespace) -> int:

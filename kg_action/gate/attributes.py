@@ -1,6 +1,7 @@
-"""Git attributes that keep a graph from being stored as it is written, and the line that lifts them."""
+"""A graph's git attributes: the one that marks it as set up, and those that would store it other than as written."""
 
 import json
+import os
 import re
 import shlex
 
@@ -10,12 +11,25 @@ from kg_action.indexer.builder import Build
 from kg_action.snapshot.base import Snapshot
 from kg_action.snapshot.conversions import LFS, Conversion, find_conversions, in_utf8
 
+ATTRIBUTES_FILE = ".gitattributes"
 MERGE_DRIVER = "kg-action"
+MERGED = f"merge={MERGE_DRIVER}"
 LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 
 
 class HiddenGraph(UserError):
     """What git stores in the graph's place is not its text."""
+
+
+def is_set_up(snapshot: Snapshot) -> bool:
+    """Say whether the snapshot has the line that `init` writes for its graph."""
+    pattern = attribute_pattern(snapshot.project.prefix + snapshot.settings.graph)
+    return any(line.startswith(f"{pattern} ") for line in set_up_lines(snapshot))
+
+
+def set_up_lines(snapshot: Snapshot) -> list[str]:
+    text = os.fsdecode(snapshot.from_top([ATTRIBUTES_FILE]).read(ATTRIBUTES_FILE) or b"")
+    return [line for line in text.splitlines() if MERGED in line]
 
 
 def refuse_hidden_graph(snapshot: Snapshot, graph_path: str, content: bytes) -> None:

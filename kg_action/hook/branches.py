@@ -1,24 +1,13 @@
 """Tell a branch that has lost its graph from one that never had any, such as an old release or a site's pages."""
 
-import os
-
-from kg_action.gate.attributes import MERGE_DRIVER, attribute_pattern
+from kg_action.gate.attributes import is_set_up
 from kg_action.snapshot.base import Snapshot
 from kg_action.snapshot.project import Project
 from kg_action.snapshot.stored import Commit
 
-_ATTRIBUTES = ".gitattributes"
-
 
 def has_graph(snapshot: Snapshot) -> bool:
     return snapshot.content_id(snapshot.settings.graph) is not None
-
-
-def is_set_up(snapshot: Snapshot) -> bool:
-    """Say whether the snapshot has the line that `init` writes for its graph."""
-    lines = os.fsdecode(snapshot.from_top([_ATTRIBUTES]).read(_ATTRIBUTES) or b"").splitlines()
-    pattern = attribute_pattern(snapshot.project.prefix + snapshot.settings.graph)
-    return any(line.startswith(f"{pattern} ") and f"merge={MERGE_DRIVER}" in line for line in lines)
 
 
 def needs_graph(index: Snapshot) -> bool:

@@ -87,7 +87,7 @@ def kept_out_by(filter_name: str) -> Unread:
         return Unread("stored in Git LFS, where git holds only a pointer", "take it out of LFS, or exclude it")
     return Unread(
         f"stored through the git filter `{filter_name}`, not as Java, so its names stay out of the graph",
-        f"put the graph under the same filter, or exclude the file in {SETTINGS_FILE}",
+        f"put the graph and any folder of its parts under that filter, or exclude the file in {SETTINGS_FILE}",
     )
 
 

@@ -95,7 +95,7 @@ def test_husky_that_has_no_hooks_yet(shop, others):
 MINE = LOG.format("mine").replace('"', "")
 LEFTHOOK_SETTINGS = {
     "lefthook.yml": f"# Ours.\npre-commit:\n  parallel: true\n  commands:\n    lint:\n      run: {MINE}\n\n# End.\n",
-    ".lefthook.yaml": f"pre-commit:\n  jobs:\n    - run: {MINE}",
+    ".lefthook.yaml": f"pre-commit:\n  skip: [merge, rebase]\n  jobs:\n    - run: {MINE}",
     ".config/lefthook.yml": f"{{pre-commit: {{commands: {{lint: {{run: '{MINE}'}}}}}}}}",
     "lefthook.toml": f"[pre-commit.commands.lint]\nrun = '{MINE}'\n",
     "lefthook.json": f'{{"pre-commit": {{"commands": {{"lint": {{"run": "{MINE}"}}}}}}}}',
@@ -120,6 +120,8 @@ def test_lefthook(shop, name, is_installed):
     assert "kg_action" not in (shop.root / ".git/hooks/pre-push").read_text()
     assert_the_gate_is_shut(shop)
     assert hooks_run_by_a_days_work(shop) == ["mine"]
+    assert shop.kg("init", "--remove").code == 0
+    assert [file.name for file in shop.root.glob(".git/hooks/*") if "kg-action" in file.read_text()] == []
 
 
 def test_lefthook_is_not_made_to_take_over_a_script_of_the_users(shop):
@@ -325,6 +327,8 @@ def test_a_call_that_could_not_block_is_not_taken_for_the_gate(shop, line):
         ({".husky/pre-commit": "npm test\n"}, ".husky/_", "npx husky"),
         ({"lefthook.jsonc": "// Ours.\n{}"}, None, "lefthook.jsonc"),
         ({"lefthook.yml": "pre-commit:\n  skip: true\n"}, None, "skips pre-commit"),
+        ({"lefthook.yml": "pre-commit:\n  skip: [merge, {ref: main}]\n"}, None, "skips pre-commit"),
+        ({"lefthook.yml": "pre-commit:\n  skip: merge-commit\n"}, None, "skips pre-commit"),
         ({"package.json": '{"simple-git-hooks": {}}'}, None, "simple-git-hooks"),
     ],
 )

@@ -23,7 +23,7 @@ def test_one_go_after_a_dry_run_that_tells_the_truth(repo):
     before = files_of(repo)
     dry = repo.kg(*EVERYTHING, "--dry-run", env=WITH_PRE_COMMIT)
     assert files_of(repo) == before
-    assert "+/graph.json linguist-generated=true text eol=lf" in dry.stdout
+    assert "+/graph.json linguist-generated=true text=auto eol=lf" in dry.stdout
 
     done = repo.kg(*EVERYTHING, env=WITH_PRE_COMMIT)
     steps = [

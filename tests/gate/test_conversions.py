@@ -261,3 +261,15 @@ def test_line_ends_never_move_a_file_across_the_size_limit(repo, monkeypatch, co
         repo.git("add", "-A")
         unread.append(Builder(None).build(Index(find_project(repo.root))).unread)
         assert list(map(len, unread)) == [excess, excess]
+
+
+@pytest.mark.parametrize("options", [[], ["--split"]])
+@pytest.mark.parametrize("earlier", ["", "/graph.json linguist-generated=true text eol=lf\n"])
+def test_inits_attributes_leave_ciphertext_as_it_is(repo, options, earlier):
+    repo.git("config", "filter.secret.clean", r"printf '\0\r\n'; base64")
+    repo.git("config", "filter.secret.smudge", "tail -c +4 | base64 -d")
+    repo.write({**SHOP, ".gitattributes": f"{earlier}graph.parts/* filter=secret\n{GRAPH_TOO}"})
+    assert repo.kg("init", *options).code == 0
+    repo.commit()
+    for path in repo.git("ls-files", "graph.*").splitlines():
+        assert repo.git("cat-file", "--filters", f"HEAD:{path}") == (repo.root / path).read_text().strip()
