@@ -61,7 +61,9 @@ class Stored(Snapshot):
 
     def from_top(self, paths: Sequence[str]) -> Snapshot:
         blobs = {path: self._blobs_from_top[path] for path in paths if path in self._blobs_from_top}
-        return Stored(self.project.whole, self._repository, blobs)
+        part = Stored(self.project.whole, self._repository, blobs)
+        part._configuration = self._configuration  # Asking git again would slow each commit of a module.
+        return part
 
     def _read_present_others(self, paths: Sequence[str]) -> Iterator[bytes | Unread]:
         blobs = [self._blobs[path] for path in paths]
