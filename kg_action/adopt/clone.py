@@ -19,6 +19,7 @@ _ALIAS = {"alias.kg-action": f"!{FIND_PROGRAM}"}
 
 def plan_clone(plan: Plan) -> None:
     """Git clients and MCP clients often lack the shell's PATH."""
+    current = plan.repository.configuration()
     groups = {
         "register the graph's merge driver in git's configuration": _DRIVER,
         "add the alias `git kg-action`, which the MCP entry runs": _ALIAS,
@@ -26,11 +27,10 @@ def plan_clone(plan: Plan) -> None:
     if script := installed_script():
         path = script.as_posix()
         groups = {f"set {PROGRAM_SETTING} in git's configuration to {path}": {PROGRAM_SETTING: path}, **groups}
-    elif not shutil.which("kg-action") and PROGRAM_SETTING not in plan.repository.configuration():
+    elif not shutil.which("kg-action") and PROGRAM_SETTING not in current:
         plan.gaps.append(
             f"the hooks and the MCP entry need a `kg-action` program: install it, or set {PROGRAM_SETTING}"
         )
-    current = plan.repository.configuration()
     for description, values in groups.items():
         if not values.items() <= current.items():
             plan.steps.append(Step(description, partial(_set, plan, values)))

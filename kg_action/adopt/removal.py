@@ -19,11 +19,12 @@ from kg_action.adopt.setup import MODULE_LINE
 from kg_action.adopt.workflow import remove_workflow, workflow_files
 from kg_action.gate.attributes import ATTRIBUTES_FILE, MERGED
 from kg_action.graph.parts import folder_of_parts
-from kg_action.settings import SETTINGS_FILE, Settings
-from kg_action.snapshot.project import Project
+from kg_action.settings import SETTINGS_FILE
+from kg_action.snapshot.base import Snapshot
 
 
-def plan_removal(project: Project, settings: Settings) -> Plan:
+def plan_removal(snapshot: Snapshot) -> Plan:
+    project, settings = snapshot.project, snapshot.settings
     plan = Plan(project.require_repository("init"))
     module = project.prefix.removesuffix("/")
     for path in (f"{project.prefix}{folder_of_parts(settings.graph)}/", project.prefix + settings.graph):
@@ -35,7 +36,7 @@ def plan_removal(project: Project, settings: Settings) -> Plan:
     remove_hooks(plan, module)
     remove_workflow(plan, module)
     remove_mcp_entries(plan, module)
-    for each in () if module else modules_in(project):
+    for each in () if module else modules_in(snapshot):
         plan.notes.append(f"{each.prefix} keeps its own graph: to take that back too, run `init --remove` there")
     # The rest serves every graph in the repository, and so goes with the last.
     if MERGED not in (plan.read(plan.top / ATTRIBUTES_FILE) or ""):

@@ -95,10 +95,9 @@ def _set_up(project: Project, choices: Choices, pin_notes: list[str], *, dry_run
 def _remove(arguments: argparse.Namespace) -> int:
     if given := [name for name in _SET_UP_OPTIONS if getattr(arguments, name) not in (None, [])]:
         raise UserError(f"--remove takes everything back, so --{given[0]} has no meaning", "leave one of the two out")
-    project = find_project(arguments.repo)
-    settings = WorkTree(project).settings
-    graph = project.root / settings.graph
-    _carry_out(plan_removal(project, settings), graph, plan_deletion(graph), [], dry_run=arguments.dry_run)
+    snapshot = WorkTree(find_project(arguments.repo))
+    graph = snapshot.project.root / snapshot.settings.graph
+    _carry_out(plan_removal(snapshot), graph, plan_deletion(graph), [], dry_run=arguments.dry_run)
     return OK
 
 
@@ -108,9 +107,8 @@ def _carry_out(plan: Plan, graph: Path, rewrite: Rewrite, pin_notes: list[str], 
     def announce(file: Path, is_removed: bool) -> None:
         _print(f"{would}{'remove' if is_removed else 'update' if file.exists() else 'create'} {plan.name(file)}")
 
-    for path, is_removed in {
-        path if path == graph else path.parent: path in rewrite.removed for path in rewrite.paths
-    }.items():
+    graph_and_folder = {path if path == graph else path.parent: path in rewrite.removed for path in rewrite.paths}
+    for path, is_removed in graph_and_folder.items():
         announce(path, is_removed)
     if not dry_run:
         rewrite.apply()

@@ -15,7 +15,7 @@ def needs_graph(index: Snapshot) -> bool:
     if is_set_up(index):
         return True
     repository = index.project.require_repository("a hook")
-    if not repository.git("rev-parse", "--revs-only", "HEAD"):
+    if not repository.head():
         # Whoever puts the hook into a new repository wants a graph from the first commit on.
         return bool(index.sources) and not repository.git("rev-list", "-1", "--all")
     last = _last_commit_with_graph(index)

@@ -56,7 +56,7 @@ def _paths_in_patch(repository: Repository, patch: Path) -> list[str]:
 def _stash(repository: Repository) -> list[tuple[float, list[str]]]:
     """Return when the latest stash on this commit was made, and the files whose unstaged changes it holds."""
     fields = repository.git("for-each-ref", "--format=%(committerdate:unix) %(parent)", "refs/stash").split()
-    if len(fields) < 3 or fields[1] != repository.git("rev-parse", "--revs-only", "HEAD").strip():
+    if len(fields) < 3 or fields[1].decode() != repository.head():
         return []
     return [(int(fields[0]), repository.records("diff-tree", "-r", "--name-only", "-z", "refs/stash^2", "refs/stash"))]
 

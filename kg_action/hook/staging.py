@@ -38,7 +38,7 @@ def obstacle_to_staging(snapshot: Snapshot, environment: Mapping[str, str]) -> s
 
 def unsaved_removals(project: Project, rewrite: Rewrite) -> list[Path]:
     """Return the files that the rewrite would remove, and that git could not give back."""
-    if not rewrite.removed or not project.require_repository("a hook").git("rev-parse", "--revs-only", "HEAD"):
+    if not rewrite.removed or not project.require_repository("a hook").head():
         return rewrite.removed
     head = Commit(project, "HEAD")
     return [

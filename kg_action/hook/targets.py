@@ -69,8 +69,7 @@ def pushed(project: Project, shell: Shell, sha: str) -> Target:
     def remedy() -> Remedy:
         regenerate = shell.check(project, "--rev", short, "--fix")
         record = _recording(snapshot, shell, "commit", "-m", "Update the call graph")
-        head = project.require_repository("the pre-push hook").git("rev-parse", "--revs-only", "HEAD")
-        if head.decode().strip() == snapshot.sha:
+        if project.require_repository("the pre-push hook").head() == snapshot.sha:
             return Remedy(regenerate, record, ", then push again")
         return Remedy(regenerate, record, f" on the branch that ends at {short}, then push again")
 

@@ -33,6 +33,7 @@ from kg_action.graph.references import (
 from kg_action.index.files import Files, GraphStore, IndexedFile, Search, Store
 from kg_action.indexer import mentions
 from kg_action.indexer.packing import without_garbage_collection
+from kg_action.java import NOT_READ
 
 
 class GraphIndex:
@@ -50,6 +51,10 @@ class GraphIndex:
     @classmethod
     def of(cls, graph: Graph) -> "GraphIndex":
         return cls(GraphStore(graph))
+
+    def unread_files(self) -> list[str]:
+        """Return the sources that gave no nodes at all."""
+        return [path for path, found in self.problems.items() if found[0].message.startswith(NOT_READ)]
 
     def whole_graph(self) -> Graph:
         """Read every file. A question about one symbol should not need this."""

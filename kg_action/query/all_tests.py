@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping
 
 from kg_action.graph.model import TYPE_KINDS
 from kg_action.graph.paths import is_test_path
-from kg_action.java import NOT_READ
 from kg_action.query.view import View
 
 _NAMED_AS_TEST = re.compile(r"/(\w+(?:Tests?|TestCase|Spec|IT))\.(?:kt|groovy|scala|java)\Z")
@@ -15,8 +14,7 @@ _SOURCE_ROOT = re.compile(r"\A.*?(?:^|/)(?:java|kotlin|groovy|scala)/")
 
 def unread_tests(view: View) -> dict[str, str]:
     """Give the file of each such test its class's simple name. Nothing is known of them, so they always run."""
-    left_out = (path for path, found in view.index.problems.items() if found[0].message.startswith(NOT_READ))
-    paths = (*view.require_sources().other_code, *sorted(left_out))
+    paths = (*view.require_sources().other_code, *sorted(view.index.unread_files()))
     return {path: name for path in paths if (name := _name_as_test(path))}
 
 

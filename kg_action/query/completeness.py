@@ -7,7 +7,6 @@ from kg_action.graph import ids
 from kg_action.graph.model import CALLS, FIELD, TYPE_KINDS, Node, UnresolvedCall
 from kg_action.graph.references import READS, USES, WRITES
 from kg_action.index.graph_index import GraphIndex
-from kg_action.java import NOT_READ
 from kg_action.query.answer import LISTED, Row, Section, in_file_order
 from kg_action.query.request import RowFilter
 from kg_action.query.view import View
@@ -49,8 +48,7 @@ def gaps(view: View, subjects: Sequence[Node]) -> list[str]:
     sentences = []
     if unread := view.sources.holding(view.sources.other_code, names):
         sentences.append(f"Code that is not read names it: {listed(unread)}.")
-    problems = view.index.problems
-    not_read = [path for path, found in problems.items() if found[0].message.startswith(NOT_READ)]
+    problems, not_read = view.index.problems, view.index.unread_files()
     if damaged := view.sources.holding(sorted(problems.keys() - not_read), {(name, name) for name, _ in names}):
         sentences.append(f"Files that were not fully parsed name it: {listed(damaged)}.")
     if not_read:

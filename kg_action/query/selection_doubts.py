@@ -11,7 +11,6 @@ from kg_action.graph.model import METHOD, TYPE_KINDS, Node
 from kg_action.graph.parts import part_paths
 from kg_action.graph.paths import is_test_path
 from kg_action.index.code_text import tokens_by_line
-from kg_action.java import NOT_READ
 from kg_action.query.doubts import active_annotations
 from kg_action.query.names import plain_name
 from kg_action.query.view import View
@@ -104,11 +103,11 @@ def unknown_runners(view: View, search: Search) -> list[Doubt]:
 
 def unread_users(view: View, nodes: Sequence[Node], *, in_tests_too: bool = False) -> list[Doubt]:
     """Name the code that is missing from the graph, and through which a test may get to one of the declarations."""
-    sources, problems = view.require_sources(), view.index.problems
+    sources, unread = view.require_sources(), set(view.index.unread_files())
     other_code = [path for path in sources.other_code if in_tests_too or not is_test_path(path)]
-    damaged = [path for path, found in problems.items() if not found[0].message.startswith(NOT_READ)]
+    damaged = [path for path in view.index.problems if path not in unread]
     paths = sources.holding([*other_code, *damaged], _with_classes(nodes)) if nodes else []
-    return _if_any(Reason.UNREAD_CODE, [*paths, *(sorted(problems.keys() - damaged) if nodes else ())])
+    return _if_any(Reason.UNREAD_CODE, [*paths, *(sorted(unread) if nodes else ())])
 
 
 def changes_unseen(*, base: View, head: View) -> list[Doubt]:

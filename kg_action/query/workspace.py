@@ -1,6 +1,5 @@
 """Decide what to answer from: the work tree where it has Java sources, or else a graph file."""
 
-import os
 from collections.abc import Callable
 from pathlib import Path
 
@@ -19,7 +18,7 @@ from kg_action.query.view import View, view_of
 from kg_action.snapshot.base import Snapshot
 from kg_action.snapshot.disk import Disk
 from kg_action.snapshot.git import GitError
-from kg_action.snapshot.project import Project, find_project
+from kg_action.snapshot.project import Project, find_project, is_home_or_root
 from kg_action.snapshot.stored import Commit, resolve_commit
 from kg_action.snapshot.worktree import WorkTree
 
@@ -42,9 +41,7 @@ class Workspace:
         if self._graph and not self._repo:
             return None
         project = find_project(self._repo, seen_from=self.seen_from)
-        # Some MCP clients start servers in such a folder, and walking it would take minutes.
-        too_wide = (Path(project.root.anchor), Path(os.path.expanduser("~")))
-        if not self._repo and not project.repository and project.root in too_wide:
+        if not self._repo and not project.repository and is_home_or_root(project.root):
             raise UserError(f"{project.root} is not a project", "give --repo with the folder of the Java sources")
         return project
 

@@ -68,15 +68,16 @@ class _CommittedGraph:
         subjects = look_up(self._view, request.symbol or "")
         if len(subjects) != 1 or subjects[0].kind not in (METHOD, CONSTRUCTOR, *TYPE_KINDS):
             return None
-        claimed = _nodes_in(ask(self._view, request))
+        if not (claimed := _nodes_in(ask(self._view, request))):
+            return None
         paths = list(dict.fromkeys([*self._files_above(subjects[0]), *(node.file for node in claimed if node.file)]))
-        for path in paths[:_MOST_FILES] if claimed else ():
+        for path in paths[:_MOST_FILES]:
             self._check.confirm(path)
         confirmed = _view_of(SectionStore({path: self._sections[path] for path in sorted(paths[:_MOST_FILES])}))
         answer = ask(confirmed, request._replace(symbol=subjects[0].id))
         sections = [each._replace(rows=[row for row in each.rows if row.node.file]) for each in answer.sections]
         answer = answer._replace(sections=sections)
-        if not claimed or answer.status != FOUND or not (found := _nodes_in(answer)):
+        if answer.status != FOUND or not (found := _nodes_in(answer)):
             return None
         noun, lacks = _QUERIES[request.query]
         rest = f"about {count(len(paths) - _MOST_FILES, 'more file')}, " if paths[_MOST_FILES:] else ""

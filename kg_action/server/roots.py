@@ -8,7 +8,7 @@ from urllib.request import url2pathname
 
 from kg_action.errors import UserError
 from kg_action.snapshot.checkouts import checkout_around
-from kg_action.snapshot.project import current_folder, find_project
+from kg_action.snapshot.project import current_folder, find_project, is_home_or_root
 from kg_action.snapshot.worktree import WorkTree
 from kg_action.wording import listed
 
@@ -61,6 +61,4 @@ def _is_too_wide(root: Path) -> bool:
     """A folder that holds repositories would give answers about all of them at once."""
     if checkout_around(root):
         return False
-    if root in (Path(root.anchor), Path.home()):
-        return True
-    return any(".git" in (*subfolders, *names) for _, subfolders, names in os.walk(root))
+    return is_home_or_root(root) or any(".git" in (*subfolders, *names) for _, subfolders, names in os.walk(root))

@@ -29,6 +29,10 @@ class Repository(NamedTuple):
         entries = (record.partition("\n") for record in self.records("config", "--list", "-z"))
         return {key: value if has_value else "true" for key, has_value, value in entries}
 
+    def head(self) -> str:
+        """Return the commit that is checked out, or "" before the branch's first."""
+        return self.git("rev-parse", "--revs-only", "HEAD").decode().strip()
+
     def ignores(self, path: str) -> bool:
         """Whether a pattern matches the path or a folder above it, even if the file is tracked."""
         try:
@@ -66,6 +70,11 @@ class Project(NamedTuple):
         if self.repository is None:
             raise UserError(f"{purpose} needs git, and {self.root} is not in a repository", "run `git init` there")
         return self.repository
+
+
+def is_home_or_root(folder: Path) -> bool:
+    """Some MCP clients start servers in such a folder, and walking it would take minutes."""
+    return folder in (Path(folder.anchor), Path(os.path.expanduser("~")))
 
 
 def find_project(folder: str | Path | None, *, may_be_absent: bool = False, seen_from: Path | None = None) -> Project:
