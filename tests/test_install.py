@@ -30,7 +30,7 @@ def install(source, folder):
 
 def pin_of(program, repo):
     result = run([program, "init", "--action", "OWNER/kg-action", "--dry-run"], repo.root)
-    return re.findall(r"(?:rev: |uses: OWNER/kg-action@)(\S+)", result.stdout) or result.stderr
+    return re.findall(r'(?:rev: |kg-action@)([^\s"]+)', result.stdout) or result.stderr
 
 
 @pytest.mark.parametrize("form", ["wheel", "git"])
@@ -53,7 +53,7 @@ def test_an_installed_copy_pins_its_commit_extracts_checks_reports_and_serves(fo
     shop.commit()
     assert "Extra#go()" in run([program, "report", "--base", "HEAD~1"], shop.root).stdout
     assert run([program, "serve", "--selftest"], shop.root).code == 0
-    assert pin_of(program, shop) == [commit, commit]
+    assert pin_of(program, shop) == [commit] * 3  # The hook, the workflow, and the hint on how to install it.
     assert run([program, "init", "--hook", "git"], shop.root).code == 0
     assert (shop.root / ".git" / "hooks" / "pre-commit").exists()
 
@@ -61,7 +61,7 @@ def test_an_installed_copy_pins_its_commit_extracts_checks_reports_and_serves(fo
 def test_a_copy_of_a_release_pins_its_tag(repo, tmp_path):
     release = source_repository(tmp_path / "release")
     release.git("tag", f"v{__version__}")
-    assert pin_of(install(release.root, tmp_path.resolve() / "environment"), repo) == [f"v{__version__}"] * 2
+    assert pin_of(install(release.root, tmp_path.resolve() / "environment"), repo) == [f"v{__version__}"] * 3
 
 
 def test_a_copy_inside_someone_elses_repository_asks_for_the_pin(repo, tmp_path):

@@ -1,5 +1,6 @@
 """Nothing that a commit supplies decides the verdict or where the Action writes, and no write decides the verdict."""
 
+import re
 import shutil
 import sys
 
@@ -105,7 +106,8 @@ def test_no_filter_is_run_and_what_it_hides_is_named(local_hub, filtered, code):
         configuration.write('[filter "secret"]\nsmudge = sh unlock.sh\nclean = sh unlock.sh\n')
     step = on_main(local_hub, workspace=workspace)
     assert step.code == code
-    assert any(CART in line and "`secret`" in line for line in step.log.splitlines()), step.log
+    named = step.annotations("error" if code == 2 else "warning")[0]
+    assert re.search(f"{CART}( is|: not read:) stored through the git filter `secret`", named)
     assert not (workspace / "ran").exists()
 
 

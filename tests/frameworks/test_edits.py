@@ -7,6 +7,7 @@ from kg_action.indexer.builder import Builder
 from tests.frameworks.asking import java, question
 from tests.frameworks.test_xml import BEANS, CODE
 from tests.query.shop import view_in
+from tests.selection.asking import selected
 from tests.server.client import call, connect
 from tests.support import KG, Repo, run, write_files
 
@@ -71,10 +72,10 @@ def test_requests_follow_the_routes_that_the_settings_declare(tmp_path):
     def classes_selected(settings):
         view = view_in(tmp_path / "project", files | {".kg-action.toml": settings}, Builder(tmp_path / "cache"))
         question(view, "tests", "Other.serve")
-        return question(view, "tests", "Own.serve")["totals"]["classes"]
+        return selected(view, "Own.serve")
 
-    assert classes_selected("") == 0
-    assert classes_selected('[entry_points]\nhttp = ["Route"]') == 1
+    assert classes_selected("") == set()
+    assert classes_selected('[entry_points]\nhttp = ["Route"]') == {"OwnTest"}
 
 
 def test_workers_describe_files_as_one_process_does(tmp_path):

@@ -59,6 +59,7 @@ def test_a_search_that_ends_early_is_incomplete(tmp_path, monkeypatch):
     tests = "class Near { @Test void t() { App.m0(); } } class Far { @Test void t() { App.m9(); } }"
     view = project(tmp_path, f"class App {{ static void m0() {{}} {chain} }}", tests)
     answers = [question(view, "tests", symbol) for symbol in ("App.m0", "App.m9")]
-    assert [each["totals"]["classes"] for each in answers] == [1, 1]
+    found = [[row["id"] for section in each["sections"] for row in section["rows"]] for each in answers]
+    assert found == [["app.Near#t()"], ["app.Far#t()"]]
     assert [each["classes"] for each in answers] == [["app.Far", "app.Near"], ["app.Far"]]
     assert [each["complete"] for each in answers] == [False, True]
