@@ -12,12 +12,12 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 
+from kg_action.analysis.view import view_of
+from kg_action.answers.ask import ask
+from kg_action.answers.request import Request
 from kg_action.bench.questions import most_called
 from kg_action.cli.common import make_builder
 from kg_action.graph.model import AMBIGUOUS
-from kg_action.query.ask import ask
-from kg_action.query.request import Request
-from kg_action.query.view import view_of
 from kg_action.snapshot.project import find_project
 from kg_action.snapshot.worktree import WorkTree
 from kg_action.verify.truth import read_truth

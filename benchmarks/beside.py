@@ -19,8 +19,8 @@ from edits import Edit, added_method, most_widely_used_class, removed_calls
 from history import scratch_clone
 from processes import Run, measure
 
+from kg_action.extract.builder import Builder
 from kg_action.graph.model import CALLS
-from kg_action.indexer.builder import Builder
 from kg_action.snapshot.git import git
 from kg_action.snapshot.project import find_project
 from kg_action.snapshot.worktree import WorkTree

@@ -24,14 +24,14 @@ from history import scratch_clone
 from processes import measure, watching
 from server_latency import connect
 
+from kg_action.analysis.view import View
 from kg_action.bench.questions import most_called
 from kg_action.errors import OK, STALE
-from kg_action.index.graph_index import GraphIndex
-from kg_action.indexer.builder import Builder
-from kg_action.query.view import View
+from kg_action.extract.builder import Builder
 from kg_action.snapshot.git import git
 from kg_action.snapshot.project import find_project
 from kg_action.snapshot.worktree import WorkTree
+from kg_action.store.graph_index import GraphIndex
 from kg_action.synth.repository import write_repository
 
 KG_ACTION = [sys.executable, "-P", "-m", "kg_action"]

@@ -13,12 +13,12 @@ from pathlib import Path
 
 from shapes import SHAPES, Files
 
-from kg_action.indexer.builder import Builder
-from kg_action.query.ask import ask
-from kg_action.query.impact import answer_branch_impact
-from kg_action.query.pages import render_page
-from kg_action.query.request import Request
-from kg_action.query.view import View, view_of
+from kg_action.analysis.view import View, view_of
+from kg_action.answers.ask import ask
+from kg_action.answers.questions.impact import answer_branch_impact
+from kg_action.answers.request import Request
+from kg_action.answers.text.pages import render_page
+from kg_action.extract.builder import Builder
 from kg_action.snapshot.project import find_project
 from kg_action.snapshot.worktree import WorkTree
 

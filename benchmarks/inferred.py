@@ -9,9 +9,9 @@ import argparse
 import os
 from pathlib import Path
 
+from kg_action.extract.builder import Builder
+from kg_action.extract.export import site_rows
 from kg_action.graph.model import INFERRED
-from kg_action.indexer.builder import Builder
-from kg_action.indexer.export import site_rows
 from kg_action.snapshot.project import find_project
 from kg_action.snapshot.worktree import WorkTree
 from kg_action.verify.jdk import find_jdk

@@ -21,12 +21,12 @@ from typing import NamedTuple
 
 from history import git_text, java_commits, scratch_clone
 
+from kg_action.extract.builder import Build, Builder
 from kg_action.gate.verdict import State, judge_content
 from kg_action.graph.merge import merge_graphs as merge_by_facts
 from kg_action.graph.parts import divided, part_pieces
 from kg_action.graph.sections import cut_into_sections
 from kg_action.graph.writer import file_pieces
-from kg_action.indexer.builder import Build, Builder
 from kg_action.java import EXTRACTOR_REVISION
 from kg_action.snapshot.git import git
 from kg_action.snapshot.project import find_project

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from history import java_commits, scratch_clone
 
-from kg_action.indexer.builder import Builder
+from kg_action.extract.builder import Builder
 from kg_action.snapshot.project import find_project
 from kg_action.snapshot.stored import Commit
 

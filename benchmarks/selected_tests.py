@@ -2,7 +2,7 @@
 
     python benchmarks/selected_tests.py RUNS CHECKOUT [--misses]
 
-RUNS is the output of tests/selection/RunOracle.java, plain or gzipped. A method is asked about by its file and line.
+RUNS is the output of tests/analysis/RunOracle.java, plain or gzipped. A method is asked about by its file and line.
 """
 
 import argparse
@@ -12,14 +12,14 @@ from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
+from kg_action.analysis.changes import parts_of
+from kg_action.analysis.plan import as_classes
+from kg_action.analysis.view import View
+from kg_action.answers.lookup.symbols import look_up
+from kg_action.answers.questions.tests import plan_for, select_tests
+from kg_action.answers.workspace import Workspace
 from kg_action.cli.common import make_builder
-from kg_action.indexer.packing import without_garbage_collection
-from kg_action.query.changes import parts_of
-from kg_action.query.lookup import look_up
-from kg_action.query.tests import plan_for, select_tests
-from kg_action.query.view import View
-from kg_action.query.workspace import Workspace
-from kg_action.selection.plan import as_classes
+from kg_action.extract.packing import without_garbage_collection
 
 # The first line of one of these may be its class's, which names no one method.
 IMPLICIT = ("<init>", "values", "valueOf")

@@ -19,10 +19,10 @@ from history import scratch_clone
 from mcp import Client, StdioServerParameters
 from processes import measure
 
+from kg_action.analysis.view import view_of
+from kg_action.answers.tools import TOOLS
 from kg_action.bench.questions import most_called, ordinary_sample
-from kg_action.indexer.builder import Builder
-from kg_action.query.tools import TOOLS
-from kg_action.query.view import view_of
+from kg_action.extract.builder import Builder
 from kg_action.snapshot.project import find_project
 from kg_action.snapshot.worktree import WorkTree
 

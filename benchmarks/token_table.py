@@ -12,12 +12,12 @@ from pathlib import Path
 
 from token_plot import Point, plot
 
+from kg_action.analysis.view import view_of
 from kg_action.bench.measure import Bench
 from kg_action.bench.questions import most_called, ordinary_sample
 from kg_action.bench.results import CORRECT, CallersTable, DefinitionsTable, Results, Spread
 from kg_action.bench.tables import marked_multiple, multiple_text
 from kg_action.cli.common import make_builder
-from kg_action.query.view import view_of
 from kg_action.snapshot.project import find_project
 from kg_action.snapshot.worktree import WorkTree
 from kg_action.synth.repository import write_repository

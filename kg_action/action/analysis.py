@@ -7,14 +7,14 @@ from kg_action.action.baseline import choose_baseline
 from kg_action.action.event import Event
 from kg_action.action.history import FetchFailure, History, borrowed_history
 from kg_action.action.inputs import Inputs
+from kg_action.analysis.view import view_of
 from kg_action.errors import UserError
-from kg_action.indexer.builder import Builder
-from kg_action.query.view import view_of
+from kg_action.extract.builder import Builder
 from kg_action.report.compose import compose_report
+from kg_action.report.judged_snapshot import JudgedSnapshot
 from kg_action.report.model import MissingBase, NoBase, Outcome, Report, Status
-from kg_action.report.savings import Selection
-from kg_action.report.side import Side
 from kg_action.report.staleness import diagnose, outcome_on_pull_request
+from kg_action.report.tokens.savings import Selection
 from kg_action.snapshot.project import Project
 from kg_action.snapshot.stored import Commit
 from kg_action.snapshot.worktree import WorkTree
@@ -24,19 +24,19 @@ _Fetched = tuple[Commit | MissingBase, Commit | None]  # The base, and the branc
 
 class Analysis(NamedTuple):
     report: Report
-    head: Side
+    head: JudgedSnapshot
 
 
 def analyse(project: Project, event: Event, inputs: Inputs, builder: Builder) -> Analysis:
     """The commit is judged, not the work tree, so what earlier steps generated plays no part."""
     if project.repository is None:
-        head = Side(WorkTree(project), builder, inputs.graph)
+        head = JudgedSnapshot(WorkTree(project), builder, inputs.graph)
         return _conclude(head, MissingBase(NoBase.NO_HISTORY), None, event, inputs)
     with borrowed_history(project, event, inputs.token) as history:
         checked_out = history.snapshot(history.head, inputs.graph)
         with ThreadPoolExecutor(1) as network:
             fetched = network.submit(_fetch_baseline, history, event, inputs.graph)
-            head = Side(checked_out, builder, inputs.graph)
+            head = JudgedSnapshot(checked_out, builder, inputs.graph)
         return _conclude(head, *_build_baseline(head, fetched), event, inputs)
 
 
@@ -51,7 +51,9 @@ def _fetch_baseline(history: History, event: Event, graph: str | None) -> _Fetch
         return base, None  # Links then go to the merge commit, and new staleness counts as the author's.
 
 
-def _build_baseline(head: Side, fetched: Future[_Fetched]) -> tuple[Side | MissingBase, Commit | None]:
+def _build_baseline(
+    head: JudgedSnapshot, fetched: Future[_Fetched]
+) -> tuple[JudgedSnapshot | MissingBase, Commit | None]:
     try:
         base, branch = fetched.result()
         return head.at(base) if isinstance(base, Commit) else base, branch
@@ -61,7 +63,9 @@ def _build_baseline(head: Side, fetched: Future[_Fetched]) -> tuple[Side | Missi
         return MissingBase(NoBase.UNREADABLE, error.message), None
 
 
-def _conclude(head: Side, base: Side | MissingBase, branch: Commit | None, event: Event, inputs: Inputs) -> Analysis:
+def _conclude(
+    head: JudgedSnapshot, base: JudgedSnapshot | MissingBase, branch: Commit | None, event: Event, inputs: Inputs
+) -> Analysis:
     diagnosis = diagnose(head, base, branch)
     report = compose_report(
         head,
@@ -72,7 +76,7 @@ def _conclude(head: Side, base: Side | MissingBase, branch: Commit | None, event
         link_to=[branch] if branch and event.is_pull_request else [],
         pull_request=event.pull_request_number,
     )
-    if inputs.cache and not isinstance(base, Side):
+    if inputs.cache and not isinstance(base, JudgedSnapshot):
         view_of(head.snapshot, head.build).wiring.fill_cache()  # Pull requests start from what this run saves.
     return Analysis(report, head)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from kg_action.action.workspace import Workspace
 from kg_action.bench.questions import split_symbols
 from kg_action.errors import UserError
-from kg_action.report.deltas import read_budget
+from kg_action.report.tokens.deltas import read_budget
 from kg_action.settings import checked_graph_path
 
 # A test keeps these in step with action.yml and docs/action.md.

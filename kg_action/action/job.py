@@ -15,13 +15,13 @@ from kg_action.action.runner import SUMMARY_LIMIT, Runner
 from kg_action.action.verdict_log import log_budget, log_verdict
 from kg_action.action.workspace import Workspace
 from kg_action.errors import BAD_INPUT, OK, STALE, UserError, as_user_error
+from kg_action.extract.builder import Builder
 from kg_action.files import write_atomically
 from kg_action.gate.cautions import cautions
 from kg_action.gate.store import plan_rewrite
-from kg_action.indexer.builder import Builder
 from kg_action.report.model import NoBase, Outcome, Report, Status
-from kg_action.report.render import Renderer
 from kg_action.report.stored import report_to_json
+from kg_action.report.text.render import Renderer
 from kg_action.snapshot.project import Project, find_project
 from kg_action.wording import count
 

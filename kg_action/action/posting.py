@@ -9,8 +9,8 @@ from kg_action.action.inputs import Inputs
 from kg_action.action.runner import Runner
 from kg_action.errors import UserError
 from kg_action.report.model import Report
-from kg_action.report.render import Renderer
 from kg_action.report.stored import read_report
+from kg_action.report.text.render import Renderer
 
 
 def post_comment(report: Report, number: int, event: Event, inputs: Inputs, renderer: Renderer, runner: Runner) -> None:

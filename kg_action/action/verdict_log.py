@@ -1,8 +1,8 @@
 """The verdict in the job's log, and as annotations on the source lines that the graph gets wrong."""
 
 from kg_action.action.runner import ANNOTATIONS_PER_LEVEL, Runner
-from kg_action.report import wording
 from kg_action.report.model import Difference, Outcome, Report, Status
+from kg_action.report.text import wording
 from kg_action.wording import listed
 
 _LEVELS = {Outcome.FAIL: "error", Outcome.WARN: "warning"}

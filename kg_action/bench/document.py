@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from kg_action.answers.text.pages import BYTES_PER_TOKEN
 from kg_action.bench.evidence import HIT_KINDS
 from kg_action.bench.results import (
     CORRECT,
@@ -14,7 +15,6 @@ from kg_action.bench.results import (
     Spread,
 )
 from kg_action.bench.tables import caveats
-from kg_action.query.pages import BYTES_PER_TOKEN
 
 FORMAT = 1
 

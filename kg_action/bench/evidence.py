@@ -4,12 +4,12 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
+from kg_action.analysis.view import View
+from kg_action.answers.answer import Answer, Row
 from kg_action.bench.grep import FileHits, Hit
 from kg_action.graph import ids
 from kg_action.graph.model import CALLS, CONSTRUCTOR, FileGraph, Node
-from kg_action.index.code_text import code_lines
-from kg_action.query.answer import Answer, Row
-from kg_action.query.view import View
+from kg_action.store.code_text import code_lines
 
 HIT_KINDS = ("this_symbol", "another_declaration", "external", "not_a_call", "unresolved")
 _TYPE_ARGUMENTS = r"(?:<[^;(){}]*>\s*)?"

@@ -4,6 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from kg_action.analysis.view import View
+from kg_action.answers.answer import LISTED, Answer, Section, in_file_order
+from kg_action.answers.ask import ask
+from kg_action.answers.questions.explore import SLICE_LINES
+from kg_action.answers.request import Request
+from kg_action.answers.text.pages import all_pages
+from kg_action.answers.tools import standing_bytes
 from kg_action.bench.evidence import Accounting, Evidence
 from kg_action.bench.grep import FileHits, Grep
 from kg_action.bench.questions import Question
@@ -18,15 +25,8 @@ from kg_action.bench.results import (
     Results,
     tokens,
 )
+from kg_action.extract.packing import without_garbage_collection
 from kg_action.graph.model import TYPE_KINDS, Node
-from kg_action.indexer.packing import without_garbage_collection
-from kg_action.query.answer import LISTED, Answer, Section, in_file_order
-from kg_action.query.ask import ask
-from kg_action.query.explore import SLICE_LINES
-from kg_action.query.pages import all_pages
-from kg_action.query.request import Request
-from kg_action.query.tools import standing_bytes
-from kg_action.query.view import View
 
 
 class Bench:

@@ -6,13 +6,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from kg_action.analysis.names import unique_name
+from kg_action.analysis.view import View
+from kg_action.answers.lookup.spelling import parse_spelling
+from kg_action.answers.lookup.symbols import bare, look_up
 from kg_action.graph.model import AMBIGUOUS, CALLS, METHOD, TYPE_KINDS, Node
 from kg_action.graph.paths import is_test_path
-from kg_action.index.graph_index import GraphIndex
-from kg_action.query.lookup import bare, look_up
-from kg_action.query.names import unique_name
-from kg_action.query.spelling import parse_spelling
-from kg_action.query.view import View
+from kg_action.store.graph_index import GraphIndex
 
 DEFAULT_QUESTIONS = 8
 SAMPLE_SIZE = 20

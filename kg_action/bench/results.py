@@ -5,8 +5,8 @@ import statistics
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
+from kg_action.answers.text.pages import BYTES_PER_TOKEN
 from kg_action.bench.questions import Question
-from kg_action.query.pages import BYTES_PER_TOKEN
 
 CORRECT = "correct"
 FAILED = "failed"  # A cited line does not hold what the answer says.

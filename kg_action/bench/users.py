@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from kg_action.analysis.view import View
+from kg_action.answers.questions.callers import answer_callers
+from kg_action.answers.request import Request
+from kg_action.answers.text.pages import all_pages
 from kg_action.bench.grep import search_words
 from kg_action.bench.measure import Bench
 from kg_action.bench.questions import question_about
 from kg_action.bench.results import Saving, tokens
 from kg_action.graph.model import CONSTRUCTOR, METHOD, Node
-from kg_action.query.callers import answer_callers
-from kg_action.query.pages import all_pages
-from kg_action.query.request import Request
-from kg_action.query.view import View
 
 
 class Search(NamedTuple):

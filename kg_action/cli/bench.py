@@ -5,6 +5,7 @@ import gc
 import json
 from pathlib import Path
 
+from kg_action.analysis.view import view_of
 from kg_action.bench import questions as choose
 from kg_action.bench.document import as_json
 from kg_action.bench.measure import Bench
@@ -12,7 +13,6 @@ from kg_action.bench.tables import as_markdown, as_text
 from kg_action.cli.common import add_repo_argument, make_builder, warn
 from kg_action.errors import OK, UserError
 from kg_action.files import write_atomically
-from kg_action.query.view import view_of
 from kg_action.snapshot.project import find_project
 from kg_action.snapshot.worktree import WorkTree
 

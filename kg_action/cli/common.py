@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 from kg_action.errors import UserError, printable
-from kg_action.indexer.builder import Build, Builder
+from kg_action.extract.builder import Build, Builder
 from kg_action.snapshot.base import Snapshot
 from kg_action.snapshot.project import Project
 

@@ -6,7 +6,7 @@ import sys
 
 from kg_action.cli.common import add_repo_argument, make_builder, warn_about_sources
 from kg_action.errors import OK
-from kg_action.indexer.export import node_link, reference_rows, site_rows
+from kg_action.extract.export import node_link, reference_rows, site_rows
 from kg_action.snapshot.project import find_project
 from kg_action.snapshot.worktree import WorkTree
 

@@ -6,12 +6,12 @@ import sys
 
 from kg_action.cli.common import add_repo_argument, make_builder, warn
 from kg_action.errors import OK, UserError
+from kg_action.extract.builder import Builder
 from kg_action.gate.attributes import is_set_up
 from kg_action.hook import branches, outcomes, targets
 from kg_action.hook.changes import is_committing, pushed_paths, staged_paths, touches_graph
 from kg_action.hook.push import pushed_tips
 from kg_action.hook.shell import Shell
-from kg_action.indexer.builder import Builder
 from kg_action.snapshot.base import Snapshot
 from kg_action.snapshot.project import Project, find_project
 

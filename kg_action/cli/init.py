@@ -15,9 +15,9 @@ from kg_action.adopt.removal import plan_removal
 from kg_action.adopt.setup import Choices, plan_setup
 from kg_action.cli.common import add_repo_argument, make_builder, warn, warn_about_sources
 from kg_action.errors import BAD_INPUT, OK, UserError, printable
+from kg_action.extract.builder import Builder
 from kg_action.gate.cautions import cautions
 from kg_action.gate.store import Rewrite, largest_file, plan_deletion, plan_rewrite
-from kg_action.indexer.builder import Builder
 from kg_action.settings import checked_graph_path
 from kg_action.snapshot.project import Project, find_project
 from kg_action.snapshot.worktree import WorkTree

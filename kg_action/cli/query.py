@@ -5,14 +5,14 @@ import gc
 import json
 from collections.abc import Callable
 
+from kg_action.analysis.plan import FORMATS, Plan
+from kg_action.answers.answer import Answer, as_json
+from kg_action.answers.request import TEST_CHOICES, Request
+from kg_action.answers.text.pages import render_page
+from kg_action.answers.workspace import Workspace
 from kg_action.cli.common import MOST_WARNINGS, make_builder, warn
 from kg_action.errors import OK, UserError
 from kg_action.graph.paths import is_test_path
-from kg_action.query.answer import Answer, as_json
-from kg_action.query.pages import render_page
-from kg_action.query.request import TEST_CHOICES, Request
-from kg_action.query.workspace import Workspace
-from kg_action.selection.plan import FORMATS, Plan
 from kg_action.settings import ENTRY_KINDS
 
 

@@ -9,13 +9,13 @@ from kg_action.cli.common import add_repo_argument, make_builder
 from kg_action.errors import OK, UserError
 from kg_action.files import write_atomically
 from kg_action.report.compose import compose_report
-from kg_action.report.deltas import read_budget
+from kg_action.report.judged_snapshot import JudgedSnapshot
 from kg_action.report.model import LONGEST_LIST
-from kg_action.report.render import Renderer
-from kg_action.report.savings import Selection
-from kg_action.report.side import Side
 from kg_action.report.staleness import diagnose, outcome_on_pull_request
 from kg_action.report.stored import report_to_json
+from kg_action.report.text.render import Renderer
+from kg_action.report.tokens.deltas import read_budget
+from kg_action.report.tokens.savings import Selection
 from kg_action.snapshot.git import GitError
 from kg_action.snapshot.project import Repository, find_project
 from kg_action.snapshot.stored import Commit, resolve_commit
@@ -44,7 +44,7 @@ def run(arguments: argparse.Namespace) -> int:
     project = find_project(arguments.repo)
     repository = project.require_repository("--base")
     base_commit = Commit(project, _fork_point(repository, arguments.base))
-    head = Side(WorkTree(project), make_builder(project))
+    head = JudgedSnapshot(WorkTree(project), make_builder(project))
     base = head.at(base_commit)
     diagnosis = diagnose(head, base)
     report = compose_report(

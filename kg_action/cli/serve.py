@@ -3,12 +3,12 @@
 import argparse
 import asyncio
 
+from kg_action.answers.workspace import Workspace
 from kg_action.cli.common import make_builder
 from kg_action.cli.query import add_workspace_arguments
 from kg_action.errors import OK
-from kg_action.indexer.builder import Builder
-from kg_action.indexer.packing import without_garbage_collection
-from kg_action.query.workspace import Workspace
+from kg_action.extract.builder import Builder
+from kg_action.extract.packing import without_garbage_collection
 from kg_action.server.roots import Whereabouts
 from kg_action.server.session import LongBuild, Session
 from kg_action.snapshot.project import Project

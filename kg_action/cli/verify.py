@@ -8,8 +8,8 @@ from pathlib import Path
 
 from kg_action.cli.common import add_repo_argument, make_builder, warn
 from kg_action.errors import OK, STALE, UserError
-from kg_action.indexer.builder import Build
-from kg_action.indexer.export import site_rows
+from kg_action.extract.builder import Build
+from kg_action.extract.export import site_rows
 from kg_action.snapshot.base import Snapshot
 from kg_action.snapshot.project import find_project
 from kg_action.snapshot.worktree import WorkTree

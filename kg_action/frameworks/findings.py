@@ -7,7 +7,7 @@ from kg_action.graph.model import EXTRACTED, INFERRED, Node
 from kg_action.settings import HTTP
 
 if TYPE_CHECKING:
-    from kg_action.frameworks.code import Code
+    from kg_action.frameworks.values.code import Code
 
 ANY_VERB = "ANY"
 

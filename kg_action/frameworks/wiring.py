@@ -4,9 +4,11 @@ import hashlib
 from collections.abc import Callable, Iterator
 from functools import cached_property
 
-from kg_action.frameworks.advice import ADVICE
-from kg_action.frameworks.code import Code
-from kg_action.frameworks.events import EVENTS
+from kg_action.extract.builder import Build
+from kg_action.extract.identity import code_fingerprint
+from kg_action.frameworks.container.advice import ADVICE
+from kg_action.frameworks.container.jobs import DECLARED, JOBS
+from kg_action.frameworks.container.named_methods import NAMED_METHODS, NAMING_METHODS
 from kg_action.frameworks.findings import (
     EntryPoint,
     Family,
@@ -18,22 +20,20 @@ from kg_action.frameworks.findings import (
     Unreadable,
     as_plain_data,
 )
-from kg_action.frameworks.jobs import DECLARED, JOBS
-from kg_action.frameworks.messages import MESSAGES
-from kg_action.frameworks.named_methods import NAMED_METHODS, NAMING_METHODS
-from kg_action.frameworks.requests import find_requests
-from kg_action.frameworks.routes import ROUTES
-from kg_action.frameworks.suites import ARGUMENT_SOURCES, NAMING_PROVIDERS, may_supply_arguments
+from kg_action.frameworks.messaging.events import EVENTS
+from kg_action.frameworks.messaging.messages import MESSAGES
+from kg_action.frameworks.testing.suites import ARGUMENT_SOURCES, NAMING_PROVIDERS, may_supply_arguments
+from kg_action.frameworks.values.code import Code
+from kg_action.frameworks.web.requests import find_requests
+from kg_action.frameworks.web.routes import ROUTES
 from kg_action.graph import ids
 from kg_action.graph.model import METHOD, Node
 from kg_action.graph.paths import is_test_path
-from kg_action.index.descriptions import Descriptions
-from kg_action.index.graph_index import GraphIndex
-from kg_action.indexer.builder import Build
-from kg_action.indexer.identity import code_fingerprint
 from kg_action.snapshot.base import Snapshot
 from kg_action.snapshot.inputs import is_wiring
 from kg_action.snapshot.limits import Unread
+from kg_action.store.descriptions import Descriptions
+from kg_action.store.graph_index import GraphIndex
 
 
 class Wiring:
@@ -138,7 +138,7 @@ class Wiring:
         contents = self._xml_contents
 
         def find(code: Code) -> Iterator[Finding]:
-            from kg_action.frameworks.xml_wiring import find_in_xml
+            from kg_action.frameworks.data.xml_wiring import find_in_xml
 
             return find_in_xml(code, contents)
 
@@ -208,6 +208,6 @@ class Wiring:
             assert self._sources
             snapshot, build = self._sources
             # One family may rest on another's findings, so the settings count for all of them.
-            name = f"{family.name} {self._reads_tests} {snapshot.settings} {code_fingerprint('frameworks', 'index')}"
+            name = f"{family.name} {self._reads_tests} {snapshot.settings} {code_fingerprint('frameworks', 'store')}"
             self._found[family.name] = Findings(build.remembered(name, lambda: as_plain_data(family.find(self.code))))
         return self._found[family.name]

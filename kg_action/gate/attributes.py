@@ -6,8 +6,8 @@ import re
 import shlex
 
 from kg_action.errors import UserError
+from kg_action.extract.builder import Build
 from kg_action.graph.parts import folder_of_parts, part_paths
-from kg_action.indexer.builder import Build
 from kg_action.snapshot.base import Snapshot
 from kg_action.snapshot.conversions import LFS, Conversion, find_conversions, in_utf8
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
+from kg_action.extract.builder import Build
 from kg_action.gate.stored import StoredFiles
 from kg_action.graph.diff import FileChange, diff_file, diff_graphs
 from kg_action.graph.model import FileGraph
@@ -20,7 +21,6 @@ from kg_action.graph.reader import (
 )
 from kg_action.graph.sections import NEXT_SECTION, cut_into_sections, extractor_of, parse_section
 from kg_action.graph.writer import FOOTER, SECTION_SEPARATOR, header
-from kg_action.indexer.builder import Build
 from kg_action.settings import SETTINGS_FILE
 
 

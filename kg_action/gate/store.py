@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kg_action.errors import UserError
+from kg_action.extract.builder import Build
 from kg_action.files import write_atomically
 from kg_action.gate.attributes import LFS_POINTER
 from kg_action.gate.verdict import judge_content, written_by_newer_tool
 from kg_action.graph.parts import folder_of_parts, part_paths
 from kg_action.graph.reader import ForeignFile, has_our_mark, is_ours
-from kg_action.indexer.builder import Build
 from kg_action.settings import SETTINGS_FILE
 from kg_action.snapshot.limits import refusal_by_size
 

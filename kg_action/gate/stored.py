@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from functools import cached_property
 
+from kg_action.extract.builder import Build
 from kg_action.graph.parts import folder_of_parts, part_paths, possible_parts
-from kg_action.indexer.builder import Build
 from kg_action.snapshot.base import Snapshot
 
 

@@ -8,13 +8,13 @@ from collections.abc import Callable, Sequence
 from enum import Enum
 from typing import NamedTuple
 
+from kg_action.extract.builder import Build
 from kg_action.gate.attributes import refuse_hidden_graph
 from kg_action.gate.compare import Comparison, compare, compare_parts, refuse_extra_parts
 from kg_action.gate.stored import StoredFiles
 from kg_action.graph.diff import FileChange
 from kg_action.graph.reader import DamagedGraph, ForeignFile, NewerFormat, NotJson, normalized
 from kg_action.graph.writer import SPLIT_FORMAT
-from kg_action.indexer.builder import Build
 from kg_action.java import EXTRACTOR_REVISION
 from kg_action.snapshot.base import Snapshot
 

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Mapping
 
 from kg_action.errors import OK, STALE, UserError, printable
+from kg_action.extract.builder import Build
 from kg_action.gate.attributes import refuse_garbling
 from kg_action.gate.cautions import cautions
 from kg_action.gate.explain import count_changes, headline, list_changes
@@ -12,7 +13,6 @@ from kg_action.gate.store import NewerGraph, Rewrite, largest_file, plan_rewrite
 from kg_action.gate.stored import StoredFiles
 from kg_action.gate.verdict import State, Verdict, judge, judge_content
 from kg_action.hook.targets import Target
-from kg_action.indexer.builder import Build
 from kg_action.settings import SETTINGS_FILE
 from kg_action.snapshot.base import Snapshot
 from kg_action.snapshot.worktree import WorkTree

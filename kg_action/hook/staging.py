@@ -5,13 +5,13 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
+from kg_action.extract.builder import Build
 from kg_action.gate.store import Rewrite, read_existing
 from kg_action.gate.stored import StoredFiles
 from kg_action.gate.verdict import judge
 from kg_action.graph.reader import has_our_mark
 from kg_action.hook.changes import is_committing
 from kg_action.hook.set_aside import is_graph_set_aside
-from kg_action.indexer.builder import Build
 from kg_action.snapshot.base import Snapshot
 from kg_action.snapshot.git import GitError
 from kg_action.snapshot.project import Project

@@ -4,12 +4,12 @@ import itertools
 from collections.abc import Callable, Iterator
 from random import Random
 
+from kg_action.analysis.names import short_name
 from kg_action.graph import ids
 from kg_action.graph.model import CALLS, EXTRACTED, METHOD, Edge, Graph, Node
 from kg_action.graph.paths import is_test_path
-from kg_action.index.graph_index import GraphIndex
 from kg_action.live.inputs import Question
-from kg_action.query.names import short_name
+from kg_action.store.graph_index import GraphIndex
 
 NOTHING = "NO_SUCH_THING"
 # Every prompt ends alike, so that its wording does not give a trap away.

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from kg_action.errors import UserError
+from kg_action.extract.builder import Builder
 from kg_action.graph.parts import folder_of_parts
-from kg_action.indexer.builder import Builder
 from kg_action.live.inputs import Subject
 from kg_action.settings import compile_globs
 from kg_action.snapshot.git import GitError, git, git_records

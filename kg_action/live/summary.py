@@ -3,12 +3,12 @@
 from collections import Counter
 from typing import Any
 
+from kg_action.answers.text.pages import BYTES_PER_TOKEN
 from kg_action.live.arms import BASELINE
 from kg_action.live.caveats import find_caveats
 from kg_action.live.comparison import best_routes, one_pass, spread_of, winner
 from kg_action.live.records import CANARY, QUESTION, SETUP, SUCCESS, Plan, Row
 from kg_action.live.samples import MEASURES, Sample, collect_samples, matched, standing_tokens
-from kg_action.query.pages import BYTES_PER_TOKEN
 
 _FORMAT = 1
 

@@ -9,7 +9,7 @@ from kg_action.live.chart import draw_chart
 from kg_action.live.comparison import WINNING_GAP
 from kg_action.live.store import Store
 from kg_action.live.summary import Json, summarize_campaign
-from kg_action.report.markdown import code
+from kg_action.report.text.markdown import code
 
 _CHART_FILE = "chart.svg"
 _METHOD = (

@@ -4,31 +4,31 @@ from collections.abc import Sequence
 from contextlib import nullcontext
 from functools import partial
 
+from kg_action.analysis.plan import for_gradle, for_maven
+from kg_action.analysis.view import View, view_of
+from kg_action.answers.questions import tests
+from kg_action.answers.questions.branch import Branch
+from kg_action.extract.packing import leave_to_collector, without_garbage_collection
 from kg_action.gate.verdict import State
-from kg_action.indexer.packing import leave_to_collector, without_garbage_collection
-from kg_action.query import tests
-from kg_action.query.branch import Branch
-from kg_action.query.view import View, view_of
 from kg_action.report import model
-from kg_action.report.blast import as_reported, changed_production_code, measure_blast_radius
-from kg_action.report.diagram import draw_neighbourhood
+from kg_action.report.changes.blast import as_reported, changed_production_code, measure_blast_radius
+from kg_action.report.changes.diagram import draw_neighbourhood
+from kg_action.report.changes.reach import describe_reach
+from kg_action.report.changes.structure import describe_structure, find_added_and_removed
+from kg_action.report.judged_snapshot import JudgedSnapshot
 from kg_action.report.meanwhile import meanwhile
 from kg_action.report.model import Listing, MissingBase, Outcome, Report, Revision, Status
 from kg_action.report.places import Places
-from kg_action.report.reach import describe_reach
-from kg_action.report.savings import Contrast, Selection, measure_savings
-from kg_action.report.side import Side
 from kg_action.report.staleness import Diagnosis, list_differences
-from kg_action.report.structure import describe_structure, find_added_and_removed
-from kg_action.selection.plan import for_gradle, for_maven
+from kg_action.report.tokens.savings import Contrast, Selection, measure_savings
 from kg_action.snapshot.stored import Commit
 
 _FILES_FOR_TWO_CORES = 1000  # With fewer, a second process would save too little to be worth its memory.
 
 
 def compose_report(
-    head: Side,
-    base: Side | MissingBase,
+    head: JudgedSnapshot,
+    base: JudgedSnapshot | MissingBase,
     *,
     diagnosis: Diagnosis,
     outcome: Outcome,
@@ -38,7 +38,7 @@ def compose_report(
 ) -> Report:
     """`link_to` holds the commit that readers know as the head, if that is not the snapshot itself."""
     places = Places(head.snapshot, link_to)
-    base_side = base if isinstance(base, Side) else None
+    base_side = base if isinstance(base, JudgedSnapshot) else None
     head_sha = link_to[0].sha if link_to else head.sha
     with without_garbage_collection():
         view = view_of(head.snapshot, head.build)
@@ -74,7 +74,7 @@ def compose_report(
         )
 
 
-def _contrast(head: View, places: Places, base: Side) -> Contrast:
+def _contrast(head: View, places: Places, base: JudgedSnapshot) -> Contrast:
     view = view_of(base.snapshot, base.build, head)
     added, removed = find_added_and_removed(
         base=view.index, head=head.index, base_places=Places(base.snapshot, ()), head_places=places
@@ -100,12 +100,12 @@ def _tests_to_run(view: View, contrast: Contrast | None) -> model.TestsToRun:
     )
 
 
-def _identity(side: Side) -> tuple[object, ...]:
+def _identity(side: JudgedSnapshot) -> tuple[object, ...]:
     return side.build.digest, side.stored.id
 
 
 def _freshness(
-    head: Side, base: Side | None, places: Places, diagnosis: Diagnosis, outcome: Outcome
+    head: JudgedSnapshot, base: JudgedSnapshot | None, places: Places, diagnosis: Diagnosis, outcome: Outcome
 ) -> model.Freshness:
     verdict = head.verdict
     is_missing = verdict.state is State.MISSING and diagnosis.status is not Status.FIRST_RUN
@@ -121,7 +121,7 @@ def _freshness(
     )
 
 
-def _coverage(head: Side, view: View, places: Places) -> model.Coverage:
+def _coverage(head: JudgedSnapshot, view: View, places: Places) -> model.Coverage:
     problems = [(path, found[0].line) for path, found in sorted(head.build.problems.items()) if found]
     return model.Coverage(
         java_files=len(head.snapshot.sources),

@@ -6,8 +6,8 @@ import sys
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
-from kg_action.indexer.builder import Builder
-from kg_action.indexer.pool import available_cores
+from kg_action.extract.builder import Builder
+from kg_action.extract.pool import available_cores
 
 _T = TypeVar("_T")
 

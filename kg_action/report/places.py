@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from kg_action.analysis.names import short_name
 from kg_action.graph.model import FILE, Node
-from kg_action.query.names import short_name
 from kg_action.report.model import Symbol
 from kg_action.snapshot.base import Snapshot
 from kg_action.snapshot.stored import Commit

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from kg_action.analysis.names import short_name
 from kg_action.gate.verdict import State, Verdict
 from kg_action.graph.diff import FileChange
 from kg_action.graph.model import EXTRACTED, Edge
-from kg_action.query.names import short_name
+from kg_action.report.judged_snapshot import JudgedSnapshot
 from kg_action.report.model import Difference, Listing, MissingBase, Outcome, Status
 from kg_action.report.places import Places
-from kg_action.report.side import Side
 from kg_action.snapshot.stored import Commit
 
 _Fact = tuple[str, ...]
@@ -17,10 +17,10 @@ _Fact = tuple[str, ...]
 
 class Diagnosis(NamedTuple):
     status: Status
-    branch: Side | None = None  # The author's own commit, where that shows the fault.
+    branch: JudgedSnapshot | None = None  # The author's own commit, where that shows the fault.
 
 
-def diagnose(head: Side, base: Side | MissingBase, branch: Commit | None = None) -> Diagnosis:
+def diagnose(head: JudgedSnapshot, base: JudgedSnapshot | MissingBase, branch: Commit | None = None) -> Diagnosis:
     """`branch` is the commit that was merged into `base` to make `head`. It is built only if it matters."""
     verdict = head.verdict
     if verdict.fresh:
@@ -49,7 +49,9 @@ def outcome_on_pull_request(status: Status) -> Outcome:
     return Outcome.FAIL if status in (Status.FORGOTTEN, Status.STALE, Status.SKEW) else Outcome.WARN
 
 
-def list_differences(head: Side, base: Side | None, diagnosis: Diagnosis, places: Places) -> Listing[Difference]:
+def list_differences(
+    head: JudgedSnapshot, base: JudgedSnapshot | None, diagnosis: Diagnosis, places: Places
+) -> Listing[Difference]:
     """What the stored graph lacks or should lose. Whatever the base did not already get wrong comes first."""
     if diagnosis.status is Status.SKEW or not head.verdict.changes:
         return Listing.of([])
@@ -61,7 +63,7 @@ def list_differences(head: Side, base: Side | None, diagnosis: Diagnosis, places
     return Listing.of(list(dict.fromkeys(found[fact] for fact in sorted(found, key=lambda fact: fact in inherited))))
 
 
-def _differences(side: Side, places: Places) -> Iterator[tuple[_Fact, Difference]]:
+def _differences(side: JudgedSnapshot, places: Places) -> Iterator[tuple[_Fact, Difference]]:
     unread = side.build.unread
     for change in side.verdict.changes:
         if change.path in unread:  # It may be secret, so the report does not repeat what the graph still has of it.
@@ -71,7 +73,7 @@ def _differences(side: Side, places: Places) -> Iterator[tuple[_Fact, Difference
             yield from zip(_facts(change), _describe(change, side, places), strict=True)
 
 
-def _inherited(base: Side) -> set[_Fact]:
+def _inherited(base: JudgedSnapshot) -> set[_Fact]:
     """A later release's graph differs for reasons that excuse nothing in a graph of this one."""
     return set() if base.past_verdict.state is State.SKEW else _faults(base.past_verdict)
 
@@ -93,7 +95,7 @@ def _facts(change: FileChange) -> list[_Fact]:
     return facts or [(change.status, change.path)]
 
 
-def _describe(change: FileChange, side: Side, places: Places) -> Iterator[Difference]:
+def _describe(change: FileChange, side: JudgedSnapshot, places: Places) -> Iterator[Difference]:
     """In the order of `_facts`."""
     present = change.path in side.snapshot.sources
     lines = {node.id: node.line for node in side.build.file_graphs([change.path])[0].nodes} if present else {}

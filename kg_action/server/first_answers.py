@@ -5,27 +5,27 @@ The graph may be stale. So it only says which files to look at, and those are ex
 
 import posixpath
 
+from kg_action.analysis.names import short_name
+from kg_action.analysis.view import View
+from kg_action.answers.answer import FOUND, Answer
+from kg_action.answers.ask import ask
+from kg_action.answers.lookup.graph_file import parts_named_by
+from kg_action.answers.lookup.symbols import look_up
+from kg_action.answers.questions.completeness import NO_SOURCES
+from kg_action.answers.request import Request
 from kg_action.errors import UserError
 from kg_action.files import from_root
 from kg_action.gate.stored import StoredFiles
 from kg_action.graph import ids
 from kg_action.graph.model import CONSTRUCTOR, METHOD, TYPE_KINDS, Node
 from kg_action.graph.sections import cut_into_sections, extractor_of
-from kg_action.index.graph_index import GraphIndex
-from kg_action.index.stored_index import SectionStore
 from kg_action.java import EXTRACTOR_REVISION
-from kg_action.query.answer import FOUND, Answer
-from kg_action.query.ask import ask
-from kg_action.query.completeness import NO_SOURCES
-from kg_action.query.graph_file import parts_named_by
-from kg_action.query.lookup import look_up
-from kg_action.query.names import short_name
-from kg_action.query.request import Request
-from kg_action.query.view import View
 from kg_action.server.spot_check import SpotCheck
 from kg_action.snapshot.project import Project
 from kg_action.snapshot.stored import Commit
 from kg_action.snapshot.worktree import WorkTree
+from kg_action.store.graph_index import GraphIndex
+from kg_action.store.stored_index import SectionStore
 from kg_action.wording import count
 
 # These are the questions that the file can answer, with what it counts for each and what it then lacks.

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 
 from mcp import Client, StdioServerParameters, types
 
+from kg_action.analysis.names import unique_name
+from kg_action.analysis.view import View
+from kg_action.answers.tools import TOOLS
 from kg_action.errors import UserError
-from kg_action.query.names import unique_name
-from kg_action.query.tools import TOOLS
-from kg_action.query.view import View
 
 _MINUTES = 10
 

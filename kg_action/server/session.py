@@ -15,14 +15,14 @@ from concurrent.futures import Future, InvalidStateError, wait
 from pathlib import Path
 from typing import NamedTuple
 
+from kg_action.analysis.view import View
+from kg_action.answers.answer import Answer
+from kg_action.answers.request import Request
+from kg_action.answers.text.pages import render_page
+from kg_action.answers.tools import request_for
+from kg_action.answers.workspace import Workspace
 from kg_action.errors import UserError, as_user_error, printable
 from kg_action.program import error_text
-from kg_action.query.answer import Answer
-from kg_action.query.pages import render_page
-from kg_action.query.request import Request
-from kg_action.query.tools import request_for
-from kg_action.query.view import View
-from kg_action.query.workspace import Workspace
 from kg_action.server.first_answers import FirstAnswers
 from kg_action.server.watch import Watch
 from kg_action.snapshot.inputs import is_watched

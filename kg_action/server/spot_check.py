@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
+from kg_action.extract.lombok_settings import lombok_settings
 from kg_action.graph import ids
 from kg_action.graph.writer import file_section
-from kg_action.indexer.lombok_settings import lombok_settings
 from kg_action.java.model.file_names import module_key
 from kg_action.java.resolver import Resolver
 from kg_action.java.syntax import tree

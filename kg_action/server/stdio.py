@@ -11,9 +11,9 @@ from mcp.server.stdio import stdio_server
 from mcp.shared.message import ServerMessageMetadata
 
 from kg_action import __version__
+from kg_action.answers.tools import INSTRUCTIONS, tool_list
 from kg_action.errors import UserError
 from kg_action.program import error_text
-from kg_action.query.tools import INSTRUCTIONS, tool_list
 from kg_action.server.roots import Whereabouts
 from kg_action.server.session import Reply, Session
 

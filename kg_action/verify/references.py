@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from kg_action.extract.builder import Build
+from kg_action.extract.export import declared_target, reference_rows
 from kg_action.graph.model import AMBIGUOUS, CALLS
 from kg_action.graph.references import JDK, PROJECT, READS, USES, WRITES
-from kg_action.indexer.builder import Build
-from kg_action.indexer.export import declared_target, reference_rows
 from kg_action.verify.scoring import Figures
 
 # The oracle judges each use for targets of one origin. Calls within the project are scored as edges.

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from kg_action.indexer.builder import Builder
+from kg_action.extract.builder import Builder
 from kg_action.snapshot.project import find_project
 from kg_action.snapshot.stored import Commit
 from tests.report.shop import CART, ROUND_TOTAL

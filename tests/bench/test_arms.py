@@ -10,7 +10,7 @@ import pytest
 
 from kg_action.bench.measure import Bench
 from kg_action.bench.questions import named_questions
-from tests.query.shop import FILES, UNRESOLVED, crowd, cursor_in, view_in
+from tests.answers.shop import FILES, UNRESOLVED, crowd, cursor_in, view_in
 from tests.server.client import call, connect
 
 AWKWARD = {

@@ -5,7 +5,7 @@ import pytest
 
 from kg_action.bench.tables import BIASED, PER_QUESTION_CAVEAT, SMALL_REPOSITORY
 from kg_action.synth.repository import write_repository
-from tests.query.shop import FILES
+from tests.answers.shop import FILES
 from tests.support import kg, write_files
 
 

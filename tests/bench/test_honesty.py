@@ -2,13 +2,13 @@
 
 import pytest
 
+from kg_action.analysis.view import View
 from kg_action.bench.measure import Bench
 from kg_action.bench.questions import dearest_for_grep, most_called, named_questions, ordinary_sample, split_symbols
 from kg_action.bench.results import Saving, spread, tokens
 from kg_action.bench.tables import as_text, saving_text
-from kg_action.index.graph_index import GraphIndex
-from kg_action.query.view import View
-from tests.query.shop import CART, FILES, MAIN, UNRESOLVED, crowd, view_in
+from kg_action.store.graph_index import GraphIndex
+from tests.answers.shop import CART, FILES, MAIN, UNRESOLVED, crowd, view_in
 
 RATE = "shop.Tax#rate(String)"
 EXTRA = {

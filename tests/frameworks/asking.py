@@ -2,10 +2,10 @@
 
 import re
 
-from kg_action.query.answer import as_json
-from kg_action.query.ask import ask
-from kg_action.query.request import Request
-from tests.query.shop import view_in
+from kg_action.answers.answer import as_json
+from kg_action.answers.ask import ask
+from kg_action.answers.request import Request
+from tests.answers.shop import view_in
 
 PACKAGES = (
     *("org.springframework." + each for each in ("web.bind.annotation", "web.service.annotation", "stereotype")),

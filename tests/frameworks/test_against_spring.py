@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.answers.shop import view_in
 from tests.frameworks.asking import linked, member, question
-from tests.query.shop import view_in
 from tests.support import run
 from tests.verify.jdk import require_jdk
 

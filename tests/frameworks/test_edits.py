@@ -3,11 +3,11 @@
 import asyncio
 import random
 
-from kg_action.indexer.builder import Builder
+from kg_action.extract.builder import Builder
+from tests.analysis.asking import selected
+from tests.answers.shop import view_in
 from tests.frameworks.asking import java, question
 from tests.frameworks.test_xml import BEANS, CODE
-from tests.query.shop import view_in
-from tests.selection.asking import selected
 from tests.server.client import call, connect
 from tests.support import KG, Repo, run, write_files
 

@@ -8,7 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from kg_action.indexer.builder import Builder
+from kg_action.extract.builder import Builder
 from kg_action.java import EXTRACTOR_REVISION
 from kg_action.snapshot.project import find_project
 from kg_action.snapshot.stored import Commit

@@ -7,8 +7,8 @@ import sys
 
 import pytest
 
-from kg_action.indexer import engine
-from kg_action.indexer.builder import Builder
+from kg_action.extract import engine
+from kg_action.extract.builder import Builder
 from tests.gate.support import CART, NEW_CALL, SHOP, follow_hint, path_without_the_tool, regenerate, restamp
 from tests.java.graphs import Files, build
 from tests.support import KG, kg, posix_only, run, write_files

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from kg_action.indexer.builder import Builder
+from kg_action.extract.builder import Builder
 from kg_action.snapshot.project import find_project
 from kg_action.snapshot.stored import Index
 from tests.gate.support import CART, NEW_CALL, SHOP, build_of, follow_hint, install_hook, try_commit

@@ -4,12 +4,12 @@ import random
 
 import pytest
 
+from kg_action.extract.builder import Builder
 from kg_action.gate import compare
 from kg_action.gate.verdict import State, judge, judge_content
 from kg_action.graph import sections
 from kg_action.graph.diff import diff_graphs
 from kg_action.graph.reader import DamagedGraph, ForeignFile, read_graph
-from kg_action.indexer.builder import Builder
 from kg_action.java import EXTRACTOR_REVISION
 from kg_action.snapshot.project import find_project
 from kg_action.snapshot.worktree import WorkTree

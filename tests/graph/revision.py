@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from kg_action.java import EXTRACTOR_REVISION
-from tests.indexer.test_incremental import Checkout
+from tests.extract.test_incremental import Checkout
 from tests.java import test_libraries, test_nodes_and_ids, test_properties
 from tests.java.graphs import CASES, build, sources_in
 

@@ -4,9 +4,9 @@ import os
 from pathlib import Path
 from unittest import mock
 
+from kg_action.extract.builder import Builder
 from kg_action.graph.model import EXTRACTED
 from kg_action.graph.references import each_reference
-from kg_action.indexer.builder import Builder
 from kg_action.snapshot.base import Snapshot
 from kg_action.snapshot.limits import within_limit
 from kg_action.snapshot.project import Project

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from kg_action.indexer.export import site_rows
+from kg_action.extract.export import site_rows
 from kg_action.snapshot.project import find_project
 from kg_action.snapshot.worktree import WorkTree
 from kg_action.verify.oracle import run_reference_oracle, truth_of_folder

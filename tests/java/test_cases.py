@@ -2,8 +2,8 @@
 
 import pytest
 
+from kg_action.extract.export import site_rows
 from kg_action.graph.model import EXTRACTED
-from kg_action.indexer.export import site_rows
 from kg_action.verify.scoring import score_sites
 from kg_action.verify.truth import read_truth
 from tests.java.graphs import CASES, build, sources_in

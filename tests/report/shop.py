@@ -1,6 +1,6 @@
 """A few Java files, and changes to them, for the report's and the Action's tests."""
 
-from kg_action.indexer.builder import Builder
+from kg_action.extract.builder import Builder
 from kg_action.snapshot.project import find_project
 from kg_action.snapshot.worktree import WorkTree
 

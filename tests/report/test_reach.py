@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from kg_action.report.render import Renderer
 from kg_action.report.stored import read_report
+from kg_action.report.text.render import Renderer
 from tests.frameworks.asking import java, rows
 from tests.report.page import Page
 from tests.report.shop import CART, LOG, LOG_SUM, MONEY, ROUND_TOTAL, edit

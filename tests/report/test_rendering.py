@@ -9,9 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kg_action.errors import printable
-from kg_action.report import markdown, model
-from kg_action.report.diagram import to_mermaid
-from kg_action.report.render import COMMENT_BYTES
+from kg_action.report import model
+from kg_action.report.changes.diagram import to_mermaid
+from kg_action.report.text import markdown
+from kg_action.report.text.render import COMMENT_BYTES
 from tests.report.page import Page
 from tests.report.shop import LOG_SUM
 from tests.support import PROJECT

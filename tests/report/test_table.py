@@ -8,7 +8,7 @@ import re
 import pytest
 
 from kg_action.bench.evidence import Evidence
-from kg_action.report import figures
+from kg_action.report.text import figures
 from tests.report.shop import CART, FILES, LOG_SUM, MONEY, TILL
 
 ANOTHER_ADD = (

@@ -5,18 +5,18 @@ import threading
 
 import pytest
 
+from kg_action.analysis.view import View
+from kg_action.answers.lookup.graph_file import parse_graph
+from kg_action.answers.workspace import Workspace
+from kg_action.extract.builder import Builder
 from kg_action.graph.sections import cut_into_sections
-from kg_action.index.graph_index import GraphIndex
-from kg_action.index.stored_index import SectionStore
-from kg_action.indexer.builder import Builder
-from kg_action.query.graph_file import parse_graph
-from kg_action.query.view import View
-from kg_action.query.workspace import Workspace
 from kg_action.server.session import LongBuild, Session
+from kg_action.store.graph_index import GraphIndex
+from kg_action.store.stored_index import SectionStore
+from tests.answers.shop import CART, FILES, crowd, cursor_in
 from tests.answers.test_projects import PROJECTS
 from tests.frameworks.asking import question
 from tests.gate.support import build_of
-from tests.query.shop import CART, FILES, crowd, cursor_in
 from tests.server.client import call, connect
 from tests.support import posix_only, write_files
 

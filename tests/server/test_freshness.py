@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from kg_action.indexer.builder import Builder
-from kg_action.query.workspace import Workspace
+from kg_action.answers.workspace import Workspace
+from kg_action.extract.builder import Builder
 from kg_action.server import watch
 from kg_action.server.notifier import is_local
 from kg_action.server.session import Session

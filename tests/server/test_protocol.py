@@ -7,9 +7,9 @@ import sys
 
 import pytest
 
-from kg_action.query.tools import INSTRUCTIONS, TOOLS, standing_bytes, tool_list
-from tests.query.shop import CART, FILES
-from tests.query.test_graph_files import FOREIGN
+from kg_action.answers.tools import INSTRUCTIONS, TOOLS, standing_bytes, tool_list
+from tests.answers.shop import CART, FILES
+from tests.answers.test_graph_files import FOREIGN
 from tests.server.client import call, connect
 from tests.support import kg, run, write_files
 
@@ -116,7 +116,7 @@ def test_selftest(repo):
 def test_queries_and_the_benchmark_do_not_load_the_sdk():
     script = "import sys, kg_action.cli.query, kg_action.cli.bench; print(sorted(sys.modules))"
     modules = run([sys.executable, "-c", script]).stdout
-    assert "'kg_action.query.tools'" in modules
+    assert "'kg_action.answers.tools'" in modules
     assert "'mcp" not in modules
 
 

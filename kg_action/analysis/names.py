@@ -1,0 +1,67 @@
+"""Short names for ids, as answers show them."""
+
+from kg_action.graph import ids
+from kg_action.graph.model import FIELD, FILE, INITIALIZER, TYPE_KINDS, Node
+from kg_action.store.graph_index import GraphIndex
+
+
+def short_name(node_id: str) -> str:
+    """Without the package: `Cart.Line#total(List)`."""
+    _, mark, rest = node_id.partition("#")
+    return ids.qualified_name(node_id).removeprefix(ids.package_of(node_id) + ".") + mark + rest
+
+
+def unique_name(index: GraphIndex, node_id: str) -> str:
+    """A spelling that looks up this node and no other: the short name where that will do, or else the id."""
+    outer, _, key = node_id.partition("#")
+    if not index.declares(outer):
+        return node_id
+    if index.node(node_id).kind == FIELD and any(
+        node.kind != INITIALIZER for node in index.named(ids.member_name(node_id))
+    ):
+        return f"{FIELD}:{node_id}"
+    if key.endswith("=") and "/" not in key and len(index.named(key[:-1])) > 1:
+        return node_id  # A field may share its name with a method.
+    short = short_name(outer)
+    rivals = (node for node in index.named(ids.type_name(outer)) if node.id != outer)
+    for rival in rivals:
+        if rival.kind in TYPE_KINDS:
+            if "#" in rival.id or f".{ids.qualified_name(rival.id)}".endswith(f".{short}"):
+                return node_id
+        elif rival.kind == "method" and outer == node_id:
+            return node_id
+    return short_name(node_id)
+
+
+def name_in_file(node: Node, *, parameters: bool) -> str:
+    """For a reader who has just seen the file's name: `Line.total`, or with parameters `Line.total(List)`."""
+    if node.kind == FILE:
+        return "(file)"
+    if node.id.startswith(f"{FILE}:"):
+        return node.name
+    name = short_name(node.id)
+    file_type = node.file.rpartition("/")[2].removesuffix(".java")
+    if name.startswith((file_type + "#", file_type + ".")):
+        name = name[len(file_type) + 1 :]
+    return name.replace("#", ".") if parameters else without_parameters(name)
+
+
+def without_parameters(name: str) -> str:
+    first, *others = name.split("(")
+    return (first + "".join(other.partition(")")[2] for other in others)).replace("#", ".")
+
+
+def declared_at(node: Node) -> str:
+    if not node.file:
+        return f"{node.id} is declared outside the project." + (
+            " Its overloads are merged." if ids.is_library_member(node.id) else ""
+        )
+    place = f"{node.file}:{node.line}" if node.line else node.file
+    if ids.is_library_member(node.id):
+        return f"Inherited by the type at {place}"
+    return f"Generated from {place}" if node.implicit else f"Declared at {place}"
+
+
+def plain_name(node_id: str) -> str:
+    """Without the package and the parameters: `Cart.Line.total`."""
+    return without_parameters(short_name(node_id))

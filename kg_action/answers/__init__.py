@@ -1,0 +1,1 @@
+"""A request goes in and an answer comes out, the same for a command and for an MCP tool."""

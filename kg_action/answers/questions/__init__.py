@@ -1,0 +1,1 @@
+"""Each module answers one kind of question, as data."""

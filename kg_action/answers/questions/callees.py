@@ -1,0 +1,115 @@
+"""What a member calls, or the members of a type."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from kg_action.analysis.names import declared_at, short_name
+from kg_action.analysis.view import View
+from kg_action.answers.answer import FOUND, LISTED, PACKED, Answer, Row, Section, declaration_row, in_file_order
+from kg_action.answers.questions.completeness import completeness, unread_xml, unresolved_rows, unresolved_section
+from kg_action.answers.questions.hierarchy import implementations
+from kg_action.answers.request import Request, RowFilter
+from kg_action.graph import ids
+from kg_action.graph.model import CALLS, FIELD, METHOD, PROVENANCES, TYPE_KINDS, Edge, FileGraph, Node
+from kg_action.graph.references import JDK, LIBRARY, PROJECT, call_edges
+from kg_action.wording import count
+
+
+def answer_callees(view: View, subject: Node, request: Request) -> Answer:
+    rows = RowFilter(request)
+    sections = callee_sections(view, subject, rows)
+    totals = {section.kind: len(section.rows) for section in sections}
+    notes = [declared_at(subject), *rows.notes(), *completeness(view, [subject]), *outward_doubts(view, subject)]
+    headline = f"{short_name(subject.id)}: {describe_callees(sections)}."
+    return Answer(FOUND, subject, headline, notes, totals, [*sections, unresolved_section(view, [subject], rows)])
+
+
+def callee_sections(view: View, subject: Node, rows: RowFilter) -> list[Section]:
+    """Calls in the subject's anonymous and local classes count as its own, as they do to someone reading it."""
+    file = view.index.files.get(subject.file) or FileGraph(subject.file, (), ())
+    edges = [edge for edge in file.edges if edge.relation == CALLS and _is_part_of(subject, edge.source)]
+    unresolved = unresolved_rows(view.index, (call for call in file.unresolved if _is_part_of(subject, call.caller)))
+    implicit = call_edges(
+        (binding, [(source, line)])
+        for source, line, binding in view.index.references_in(subject.file)
+        if binding.use == CALLS and binding.is_implicit and binding.origin == PROJECT and _is_part_of(subject, source)
+    )
+    overrides = implementations(view.index, subject) if subject.kind == METHOD else []
+    return [
+        Section(
+            "callees", "Callees, each at its declaration", rows.apply(_callee_rows(view, edges + implicit)), LISTED
+        ),
+        Section("external", "Calls into the JDK or libraries", rows.apply(_external_rows(view, subject)), PACKED),
+        Section("unresolved_callees", "Calls it makes that are unresolved", rows.apply(unresolved), LISTED),
+        Section("implementations", "A call of it may run one of these instead", rows.apply(overrides), LISTED),
+        Section(
+            "linked_callees", "A framework also runs, by convention", rows.apply(_linked_rows(view, subject)), LISTED
+        ),
+    ]
+
+
+def outward_doubts(view: View, subject: Node) -> list[str]:
+    doubts = [doubt for part in _parts(view, subject) for doubt in view.wiring.doubts(part, outward=True)]
+    may_be_mapper = subject.file and view.index.node(ids.named_type(subject.id)).kind == "interface"
+    return list(dict.fromkeys(doubts)) + (unread_xml(view, subject) if may_be_mapper else [])
+
+
+def describe_callees(sections: list[Section]) -> str:
+    callees, external, unresolved, overrides, linked = (len(section.rows) for section in sections)
+    parts = [f"{count(callees, 'callee')} in the project"]
+    if external:
+        parts.append(f"{count(external, 'name')} in the JDK or libraries")
+    if unresolved:
+        parts.append(f"{unresolved:,} unresolved")
+    if overrides:
+        parts.append(count(overrides, "implementation"))
+    if linked:
+        parts.append(f"{linked:,} through frameworks")
+    return ", ".join(parts)
+
+
+def _callee_rows(view: View, edges: Iterable[Edge]) -> list[Row]:
+    by_target = defaultdict(list)
+    for edge in edges:
+        by_target[edge.target].append(edge)
+    rows = []
+    for target, calls in by_target.items():
+        lines = sorted({line for edge in calls for line in edge.lines})
+        remarks = [f"called at {','.join(map(str, lines))}"] if lines else []
+        if view.index.below(target):
+            remarks.append("has overrides")
+        provenance = min((edge.provenance for edge in calls), key=PROVENANCES.index)
+        rows.append(declaration_row(view.index.node(target), "; ".join(remarks), provenance))
+    return in_file_order(rows)
+
+
+def _linked_rows(view: View, subject: Node) -> list[Row]:
+    links = (link for part in _parts(view, subject) for link in view.wiring.links_from(part))
+    return in_file_order(
+        {declaration_row(view.wiring.node(link.target), link.convention, link.provenance): None for link in links}
+    )
+
+
+def _parts(view: View, subject: Node) -> list[Node]:
+    file = view.index.files.get(subject.file)
+    return [node for node in file.nodes if _is_part_of(subject, node.id)] if file else []
+
+
+def _external_rows(view: View, subject: Node) -> list[Row]:
+    lines = defaultdict(set)
+    for source, line, binding in view.index.references_in(subject.file):
+        if (
+            binding.use == CALLS
+            and not binding.is_implicit
+            and binding.origin in (JDK, LIBRARY)
+            and _is_part_of(subject, source)
+        ):
+            lines[binding.name].add(line)
+    return in_file_order(
+        Row(Node(name, "external", name, subject.file), tuple(sorted(found)), None) for name, found in lines.items()
+    )
+
+
+def _is_part_of(subject: Node, member_id: str) -> bool:
+    whole = subject.id + "=" if subject.kind == FIELD else subject.id
+    return member_id == whole or member_id.startswith(whole + ("#" if subject.kind in TYPE_KINDS else "/"))

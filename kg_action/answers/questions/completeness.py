@@ -1,0 +1,90 @@
+"""Say what may be missing from an answer. Each remark names something concrete, and most answers need none."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from kg_action.analysis.view import View
+from kg_action.answers.answer import LISTED, Row, Section, in_file_order
+from kg_action.answers.request import RowFilter
+from kg_action.graph import ids
+from kg_action.graph.model import CALLS, FIELD, TYPE_KINDS, Node, UnresolvedCall
+from kg_action.graph.references import READS, USES, WRITES
+from kg_action.store.graph_index import GraphIndex
+from kg_action.wording import count, listed
+
+NO_SOURCES = "Read from a graph file, without sources: lines, fields, uses of types and completeness are unknown."
+# Nearly every unresolved call of one of these is on some other class.
+_OBJECT_METHODS = frozenset(("equals", "hashCode", "toString"))
+
+
+def unresolved_section(view: View, subjects: Sequence[Node], rows: RowFilter) -> Section:
+    title = "Unresolved uses of that name, which may or may not be this one"
+    return Section("unresolved", title, rows.apply(unresolved_rows(view.index, _unresolved(view, subjects))), LISTED)
+
+
+def unresolved_rows(index: GraphIndex, calls: Iterable[UnresolvedCall]) -> list[Row]:
+    lines = defaultdict(set)
+    for call in calls:
+        lines[call.caller, call.name, call.reason].add(call.line)
+    return in_file_order(
+        Row(index.node(caller), tuple(sorted(numbers)), None, f"{name}: {reason}")
+        for (caller, name, reason), numbers in sorted(lines.items())
+    )
+
+
+def completeness(view: View, subjects: Sequence[Node]) -> list[str]:
+    if view.sources is None:
+        return [NO_SOURCES]
+    unresolved = len(_unresolved(view, subjects))
+    verdict = [f"{count(unresolved, 'unresolved use')} of that name, listed last."] if unresolved else []
+    return verdict + gaps(view, subjects)
+
+
+def gaps(view: View, subjects: Sequence[Node]) -> list[str]:
+    """Name the code that is missing from the graph, and that holds both the name of a subject and of its class."""
+    if view.sources is None:
+        return []
+    names = {(subject.name, _class_name(subject)) for subject in subjects}
+    sentences = []
+    if unread := view.sources.holding(view.sources.other_code, names):
+        sentences.append(f"Code that is not read names it: {listed(unread)}.")
+    problems, not_read = view.index.problems, view.index.unread_files()
+    if damaged := view.sources.holding(sorted(problems.keys() - not_read), {(name, name) for name, _ in names}):
+        sentences.append(f"Files that were not fully parsed name it: {listed(damaged)}.")
+    if not_read:
+        sentences.append(f"Not read at all: {listed(not_read)}.")
+    return sentences
+
+
+def unread_xml(view: View, subject: Node | None = None) -> list[str]:
+    """Name the XML files that were left out: all of them, or those that may name the subject's class."""
+    found = view.wiring.unreadable(_class_name(subject) if subject else None)
+    return (
+        [f"XML that was left out may hold more: {listed([f'{path} is {cause}' for path, cause in found])}."]
+        if found
+        else []
+    )
+
+
+def _class_name(node: Node) -> str:
+    return ids.type_name(ids.owner_of(node.id)) if ids.is_member(node.id) else node.name
+
+
+def _unresolved(view: View, subjects: Sequence[Node]) -> list[UnresolvedCall]:
+    index = view.index
+    found: dict[UnresolvedCall, None] = {}
+    for subject in subjects:
+        if subject.kind not in TYPE_KINDS:
+            uses = (READS, WRITES) if subject.kind == FIELD else (CALLS,)
+            found |= dict.fromkeys(index.unresolved_named(subject.name, uses))
+            if not subject.file:  # A call on an unknown class of some library may be on this one.
+                found |= dict.fromkeys(index.calls_on_unknown_classes(subject.name))
+            continue
+        found |= dict.fromkeys(index.unresolved_named(subject.name, (CALLS, USES)))
+        # A type has many members with common names, so only the files that name the type are searched for those.
+        users = {subject.file, *index.files_referring_to(subject.id)}
+        for name in {member.name for member in index.members(subject.id)} - _OBJECT_METHODS:
+            found |= dict.fromkeys(
+                call for call in index.unresolved_named(name) if index.node(call.caller).file in users
+            )
+    return list(found)

@@ -1,0 +1,181 @@
+"""Give the concrete reasons why a symbol may be used although no use of it was found."""
+
+import re
+from collections.abc import Iterator
+
+from kg_action.analysis.names import short_name
+from kg_action.analysis.view import View
+from kg_action.answers.lookup.symbols import supertypes
+from kg_action.graph import ids
+from kg_action.graph.model import AMBIGUOUS, CALLS, CONSTRUCTOR, FIELD, INFERRED, INITIALIZER, METHOD, TYPE_KINDS, Node
+from kg_action.graph.references import READS, WRITES
+from kg_action.store.graph_index import GraphIndex
+from kg_action.store.receivers import OBJECT
+from kg_action.store.sources import Sources
+from kg_action.wording import count, listed
+
+# These speak only to the compiler, to a checker or to a reader, so nothing finds a declaration by them.
+_INERT = frozenset(
+    "Override Deprecated SuppressWarnings SafeVarargs FunctionalInterface Nullable NonNull Nonnull NullMarked"  # noqa: SIM905
+    " Contract CheckReturnValue CanIgnoreReturnValue VisibleForTesting Generated".split()
+)
+_SERIALIZATION = frozenset(
+    (
+        "serialVersionUID",
+        "serialPersistentFields",
+        "readObject",
+        "readObjectNoData",
+        "writeObject",
+        "readResolve",
+        "writeReplace",
+    )
+)
+_FACTORIES = ("valueOf", "fromString", "of", "from")
+_ACCESSOR = re.compile(r"(?:get|is|set)([A-Z].*)")
+
+
+def doubts_about(view: View, subject: Node) -> list[str]:
+    index, sources = view.index, view.require_sources()
+    doubts = [*_from_declaration(index, subject), *_from_text(index, sources, subject)] if subject.file else []
+    return doubts + not_searched(view)
+
+
+def not_searched(view: View) -> list[str]:
+    """Name the places that could hold anything, because not even their text was searched."""
+    skipped = view.require_sources().snapshot.skipped
+    return [f"Nested repositories and links are skipped: {listed(skipped)}."] if skipped else []
+
+
+def outside_override(view: View, subject: Node) -> list[str]:
+    """Say so if a method is known to override one of the JDK or a library, whose code may then run it."""
+    index = view.index
+    if subject.kind != METHOD or not subject.file:
+        return []
+    if ids.is_library_member(subject.id):
+        return ["It is inherited from a library: overloads are merged, and calls on the library's own type not seen."]
+    overridden = index.overridden_outside([subject.id, *index.overridden(subject.id)])
+    certain = [target for target, provenance in overridden.items() if provenance != AMBIGUOUS]
+    if not certain:
+        return []
+    owners = listed([ids.owner_of(target) for target in certain], " or ")
+    sentence = f"It overrides a method of {owners}, so JDK or library code may run it."
+    of_object = f"{OBJECT}#{subject.name}{ids.LIBRARY_PARAMETERS}"
+    found = index.references_to(of_object, CALLS) if of_object in certain else []
+    if calls := sum(len(places) for binding, places in found if binding.receiver == OBJECT):
+        sentence += f" So may {count(calls, 'call')} on a plain Object: ask for Object.{subject.name}."
+    return [sentence]
+
+
+def _from_declaration(index: GraphIndex, subject: Node) -> Iterator[str]:
+    is_type = subject.kind in TYPE_KINDS
+    owner = subject if is_type else index.node(ids.owner_of(subject.id))
+    # A framework that knows an interface's method runs the implementation.
+    bearers = [subject, *map(index.node, index.overridden(subject.id))]
+    if own := active_annotations(index, [*bearers, *(index.members(subject.id) if is_type else ())]):
+        yield f"A framework may use it for its annotations{', or those of its members' if is_type else ''}: {own}."
+    elif not is_type and (around := active_annotations(index, [owner])):
+        yield f"A framework may use it for the annotations of its class: {around}."
+    above = index.above_outside(subject.id)
+    if outside := [ids.qualified_name(edge.target) for edge in above if is_type or edge.provenance == AMBIGUOUS]:
+        relation = "is a subtype" if is_type else "may override a method"
+        yield f"It {relation} of {listed(outside)}, which is outside the project."
+    if subject.kind == METHOD and (overrides := index.below(subject.id)):
+        yield f"It is overridden, as by {listed([short_name(edge.source) for edge in overrides])}."
+    if reason := _convention(index, subject) or _reflective_creation(index, subject, owner):
+        yield reason
+    if subject.kind in (METHOD, CONSTRUCTOR):
+        yield from _from_namesakes(index, subject, owner)
+
+
+def _from_namesakes(index: GraphIndex, method: Node, owner: Node) -> Iterator[str]:
+    lineage = [owner.id, *supertypes(index, owner.id)] if method.kind == METHOD else [owner.id]
+    namesakes = [each for cls in lineage for each in index.members(cls) if each.name == method.name and each != method]
+    # JUnit takes a parameterized test's arguments from the method of the same name.
+    if any(each.endswith("MethodSource") for node in namesakes for each in index.annotations_of(node)):
+        yield "A test of the same name bears @MethodSource, and may take its arguments from it."
+    arity = len(ids.parameter_types(method.id))
+    rivals = (each for each in namesakes if len(ids.parameter_types(each.id)) == arity)
+    guessed = [edge for rival in rivals for edge in index.calls_to(rival.id) if edge.provenance == INFERRED]
+    if places := sorted(f"{index.node(edge.source).file}:{edge.lines[0]}" for edge in guessed):
+        yield f"Calls were bound to another overload by a guess about a library's types: {listed(places)}."
+
+
+def _reflective_creation(index: GraphIndex, subject: Node, owner: Node) -> str | None:
+    parameters = ids.parameter_types(subject.id) if subject is not owner else []
+    is_factory = subject.kind == METHOD and subject.is_static and subject.name in _FACTORIES
+    if (is_factory or subject.kind == CONSTRUCTOR) and parameters == ["String"]:
+        return "Serializers and web frameworks call it by reflection, to convert a string."
+    if subject.kind != CONSTRUCTOR:
+        return None
+    if not parameters:
+        return "Serializers, mappers and containers call a constructor without parameters by reflection."
+    constructors = [member for member in index.members(owner.id) if member.kind == CONSTRUCTOR]
+    is_never_made = not any(index.references_to(each.id, CALLS) for each in constructors)
+    if is_never_made and set(index.files_referring_to(owner.id)) - {owner.file}:
+        return "Other files use its class although no constructor is called, so one may be called by reflection."
+    return None
+
+
+def active_annotations(index: GraphIndex, nodes: list[Node]) -> str:
+    names = (
+        ids.type_name(each) for node in nodes for each in index.annotations_of(node) if not each.startswith("lombok.")
+    )
+    return listed([f"@{name}" for name in dict.fromkeys(names) if name not in _INERT])
+
+
+def _convention(index: GraphIndex, subject: Node) -> str | None:
+    if subject.name in _SERIALIZATION:
+        return "Java's serialization finds it by its name."
+    if any(ids.owner_of(each).endswith(("MBean", "MXBean")) for each in (subject.id, *index.overridden(subject.id))):
+        return "JMX calls the methods of an MBean interface."
+    if subject.kind == INITIALIZER:
+        return "It runs when its class is initialized or instantiated: ask for its impact."
+    if subject.kind == METHOD and _property_of(subject):
+        return (
+            f"Serializers, mappers and templates may call it by reflection, for the property `{_property_of(subject)}`."
+        )
+    if subject.kind == FIELD:
+        generated = {
+            source
+            for use in (READS, WRITES)
+            for _, found in index.references_to(subject.id, use)
+            for source, _ in found
+        }
+        if generated:
+            names = sorted({ids.member_name(member) for member in generated})
+            return f"Generated members use it, which serializers and mappers call by reflection: {listed(names)}."
+    return None
+
+
+def _property_of(method: Node) -> str | None:
+    match = _ACCESSOR.fullmatch(method.name)
+    if match and not method.is_static and len(ids.parameter_types(method.id)) == method.name.startswith("set"):
+        return match[1][0].lower() + match[1][1:]
+    return None
+
+
+def _from_text(index: GraphIndex, sources: Sources, subject: Node) -> Iterator[str]:
+    name = subject.name
+    cls = name if subject.kind in TYPE_KINDS else ids.type_name(ids.owner_of(subject.id))
+    named = {(name, name), (_property_of(subject) or name, cls)}
+    with_class = sources.holding(sources.resources, {(word, cls) for word, _ in named})
+    if resources := list(dict.fromkeys(with_class + sources.holding(sources.resources, named))):
+        yield f"Resources hold its name: {listed(resources)}."
+    # Other code can call a method without naming its class. `gaps` has already listed the code that names both.
+    known = sources.holding(sources.other_code, {(name, cls)})
+    if code := [path for path in sources.holding(sources.other_code, named) if path not in known]:
+        yield f"Code that is not read holds its name: {listed(code)}."
+    if strings := sources.strings_naming(name):
+        yield f"Strings hold its name, as for reflection or in an annotation: {listed(strings)}."
+    if subject.kind == METHOD and not subject.is_static and (places := _calls_on_missing_classes(index, subject)):
+        yield f"Calls of that name are made on a library's values, or on a class without sources: {listed(places)}."
+
+
+def _calls_on_missing_classes(index: GraphIndex, method: Node) -> list[str]:
+    """A class that is missing although its name is local may be generated, and may extend one of the project's."""
+    places = [(call.caller, call.line) for call in index.calls_on_unknown_classes(method.name)]
+    own_root = ids.package_of(method.id).split(".")[:2]
+    for node in index.outside_named(method.name):
+        if ids.package_of(node.id).split(".")[:2] in ([""], own_root):
+            places += [place for _, found in index.references_to(node.id, CALLS) for place in found]
+    return sorted(f"{index.node(source).file}:{line}" for source, line in places)

@@ -1,0 +1,110 @@
+"""One short answer that orients: where a symbol is, what it says, who calls it, what it calls, how far it reaches."""
+
+import textwrap
+
+from kg_action.analysis.changes import parts_of
+from kg_action.analysis.names import declared_at, short_name
+from kg_action.analysis.reach import find_reach, is_test
+from kg_action.analysis.view import View
+from kg_action.answers.answer import FOUND, Answer, Section, Slice, in_file_order
+from kg_action.answers.questions.callees import callee_sections, describe_callees, outward_doubts
+from kg_action.answers.questions.callers import caller_sections, caller_totals, describe_callers, usage_notes
+from kg_action.answers.questions.completeness import unresolved_section
+from kg_action.answers.questions.entry_points import entry_section
+from kg_action.answers.request import Request, RowFilter
+from kg_action.graph import ids
+from kg_action.graph.model import CONSTRUCTOR, METHOD, Node
+from kg_action.graph.paths import is_test_path
+from kg_action.wording import count
+
+SLICE_LINES = 40
+_LONGEST_LINE = 200
+_ROWS_SHOWN = 12
+_RADIUS_DEPTH = 2
+
+
+def answer_explore(view: View, subject: Node, request: Request) -> Answer:
+    rows = RowFilter(request)
+    callers, callees = caller_sections(view, subject, rows), callee_sections(view, subject, rows)
+    reach = find_reach(view, parts_of(view.index, subject), _RADIUS_DEPTH)
+    totals = caller_totals(callers) | {section.kind: len(section.rows) for section in callees}
+    shown = [step.node for step in reach.steps if rows.shows(step.node.file)]
+    reached, tests = len(shown), sum(is_test_path(node.file) and is_test(view, node) for node in shown)
+    totals |= {"radius_members": reached - tests, "radius_tests": tests}
+    radius = f"{count(totals['radius_members'], 'member')} and {count(totals['radius_tests'], 'test')}"
+    extent = "in all" if reach.exhausted else f"within {_RADIUS_DEPTH} calls; impact lists these and those beyond"
+
+    source, signature = _read_declaration(view, subject)
+    entries = entry_section(view, subject)
+    totals[entries.kind] = len(entries.rows)
+    remarks = usage_notes(view, subject, is_zero=not totals["callers"] + rows.hidden + len(entries.rows))
+    blast = f"{radius} {extent}"
+    if not reach.steps and (entries.rows or remarks):
+        blast = "whoever uses its entry points" if entries.rows else "unknown"
+    notes = [
+        declared_at(subject),
+        f"Signature: {signature or subject.id}",
+        f"Blast radius: {blast}.",
+        *rows.notes(),
+        *remarks,
+        *outward_doubts(view, subject),
+    ]
+    callers = [
+        section._replace(title="Direct callers") if section.title == "Direct" else section for section in callers
+    ]
+    sections = [
+        *_shortened([entries], "ask for its callers"),
+        *_shortened(callers, "ask for its callers"),
+        *_shortened(callees, "ask for its callees"),
+        *_shortened([unresolved_section(view, [subject], rows)], "ask for its callers"),
+    ]
+    users = describe_callers(subject, totals, entries, is_in_doubt=bool(remarks))
+    headline = f"{subject.kind} {short_name(subject.id)}: {users}"
+    return Answer(
+        FOUND, subject, f"{headline}; {describe_callees(callees)}.", notes, totals, sections, source, signature
+    )
+
+
+def _shortened(sections: list[Section], rest: str) -> list[Section]:
+    """The first few rows of them all, with production code ahead of tests."""
+    shown: list[Section] = []
+    room = _ROWS_SHOWN
+    for section in sections:
+        if section.rows and room:
+            rows = sorted(section.rows, key=lambda row: is_test_path(row.node.file))[:room]
+            shown.append(section._replace(rows=in_file_order(rows)))
+            room -= len(rows)
+    if omitted := sum(len(section.rows) for section in sections) - (_ROWS_SHOWN - room):
+        shown[-1] = shown[-1]._replace(omitted=omitted, rest=rest)
+    return shown
+
+
+def _read_declaration(view: View, node: Node) -> tuple[Slice | None, str | None]:
+    if view.sources is None or not node.line:
+        return None, None
+    lines = view.sources.lines(node.file)
+    if node.implicit:
+        return Slice(node.line, _tidied(lines[node.line - 1 : node.line]), 0), None
+    # Many annotations must not push the name out of the slice.
+    first = node.first_line if node.line - node.first_line < SLICE_LINES // 2 else node.line
+    declaration = lines[first - 1 : node.last_line]
+    source = Slice(first, _tidied(declaration[:SLICE_LINES]), max(0, len(declaration) - SLICE_LINES))
+    return source, _signature(node, view.sources.text(node.file))
+
+
+def _signature(node: Node, text: str) -> str | None:
+    from kg_action.java.syntax.heads import declaration_head  # No other question needs the parser.
+
+    parameter_count = len(ids.parameter_types(node.id)) if node.kind in (METHOD, CONSTRUCTOR) else None
+    head = declaration_head(text, node.name, node.line, parameter_count)
+    return head if head and len(head) <= 5 * _LONGEST_LINE else None
+
+
+def _tidied(lines: list[str]) -> list[str]:
+    lines = textwrap.dedent("\n".join(line.expandtabs(2).rstrip() for line in lines)).split("\n")
+    return [
+        line
+        if len(line) <= _LONGEST_LINE
+        else f"{line[:_LONGEST_LINE]}... ({len(line) - _LONGEST_LINE:,} more in the file)"
+        for line in lines
+    ]

@@ -1,0 +1,75 @@
+"""A question's options, the same from the command line and from MCP."""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import cache
+from typing import NamedTuple
+
+from kg_action.answers.answer import Row
+from kg_action.errors import UserError
+from kg_action.graph.paths import is_test_path
+from kg_action.settings import ENTRY_KINDS, compile_globs
+
+TEST_CHOICES = ("include", "exclude", "only")
+_LONGEST_TEXT = 2000
+_MOST_WILDCARDS = 8
+
+
+class Request(NamedTuple):
+    query: str  # A command's name: callers, callees, hierarchy, explore, impact, tests or entry-points.
+    symbol: str | None = None
+    tests: str = "include"
+    path: str | None = None
+    direct: bool = False
+    depth: int | None = None
+    base: str | None = None
+    cursor: str | None = None
+    kind: str | None = None
+    takes_all: bool = False  # A runner cannot choose among several declarations, so it gets the tests of them all.
+
+    def checked(self) -> "Request":
+        for name in ("symbol", "path", "base", "cursor"):
+            if len(getattr(self, name) or "") > _LONGEST_TEXT:
+                raise UserError(f"{name} is longer than {_LONGEST_TEXT:,} characters", "give a single one")
+            if re.search("[\0\ud800-\udc7f\udd00-\udfff]", getattr(self, name) or ""):
+                raise UserError(f"{name} holds a NUL or half of a surrogate pair", "give plain text")
+        if self.base and self.symbol:
+            raise UserError("both a symbol and a base were given", "give one of them")
+        if not self.base and not (self.symbol or "").strip() and self.query != "entry-points":
+            alternative = ", or a base revision" if self.query in ("impact", "tests") else ""
+            raise UserError("no symbol was given", f"give one such as `Cart.total` or `Cart.java:120`{alternative}")
+        if self.tests not in TEST_CHOICES:
+            raise UserError(f"tests is {self.tests!r}", f"choose from {', '.join(TEST_CHOICES)}")
+        if self.kind not in (None, *ENTRY_KINDS):
+            raise UserError(f"kind is {str(self.kind)[:80]!r}", f"choose from {', '.join(ENTRY_KINDS)}")
+        if self.depth is not None and self.depth < 1:
+            raise UserError(f"depth is {self.depth}", "give 1 or more, or leave it out to follow every call")
+        if (self.path or "").count("*") > _MOST_WILDCARDS:
+            raise UserError(f"path has more than {_MOST_WILDCARDS} stars", "give a folder or a simpler glob")
+        return self
+
+
+class RowFilter:
+    """Applies `tests` and `path`, and counts what they hide so that the answer can say so."""
+
+    def __init__(self, request: Request) -> None:
+        self._request = request
+        self._pattern = compile_globs([request.path, f"**/{request.path}"]) if request.path else None
+        self.shows: Callable[[str], bool] = cache(self._decide)
+        self.hidden = 0
+
+    def apply(self, rows: Iterable[Row]) -> list[Row]:
+        rows = list(rows)
+        if self._pattern is None and self._request.tests == "include":
+            return rows
+        shown = [row for row in rows if self.shows(row.node.file)]
+        self.hidden += len(rows) - len(shown)
+        return shown
+
+    def notes(self) -> list[str]:
+        return [f"The filter hides {self.hidden:,} more."] if self.hidden else []
+
+    def _decide(self, path: str) -> bool:
+        if self._pattern and not self._pattern.match(path):
+            return False
+        return self._request.tests == "include" or is_test_path(path) == (self._request.tests == "only")

@@ -1,0 +1,96 @@
+"""The two phases of extraction, on bytes in and bytes out, so that they run the same in a worker and in-process."""
+
+import os
+import sys
+from array import array
+from collections.abc import Callable, Mapping, Sequence
+from hashlib import sha1
+
+from msgspec import msgpack
+
+from kg_action.extract.cache import CacheFailure
+from kg_action.extract.mentions import mentions_of
+from kg_action.extract.packing import ReferenceTable, canonical, pack, plain_file_graph, without_garbage_collection
+from kg_action.graph.references import JDK, LIBRARY
+from kg_action.graph.writer import file_section
+from kg_action.java.resolver import Resolver
+from kg_action.java.syntax import tree
+from kg_action.java.syntax.lombok.config import Config
+from kg_action.java.syntax.reader import read_source, unread_source
+
+# This is enough for the deepest nesting that the reader accepts.
+_RECURSION_LIMIT = 10_000
+
+Reason = tuple[str, str]  # Why a file is not read, and what to do about it.
+Content = bytes | Reason
+Problems = tuple[tuple[int, str], ...]
+Parsed = tuple[bytes, ...]  # A value for each table of `cache.BY_CONTENT`.
+Result = tuple[str, Problems, tuple[bytes, ...]]  # The key, the problems, and a value for each of `cache.BY_RESULT`.
+
+
+class Engine:
+    _resolver: Resolver
+
+    def __init__(self) -> None:
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
+
+    def parse(self, contents: Sequence[Content], encoding: str | None, configs: Sequence[Config]) -> list[Parsed]:
+        with without_garbage_collection():
+            return [
+                _packed(self._read(content, encoding, config))
+                for content, config in zip(contents, configs, strict=True)
+            ]
+
+    def prepare(self, locations: Mapping[str, Sequence[str]], declarations: Mapping[str, bytes]) -> None:
+        self.prepare_lazily(locations, declarations.__getitem__)
+
+    def prepare_lazily(self, locations: Mapping[str, Sequence[str]], declarations_of: Callable[[str], bytes]) -> None:
+        self._resolver = Resolver(locations, lambda path: msgpack.decode(declarations_of(path), type=tree.Declarations))
+
+    def resolve(self, files: Sequence[tuple[str, bytes]]) -> list[Result | Reason]:
+        # Inference leaves cycles behind, about 7 kB a file. Collecting them as we go would add a seventh to the time.
+        with without_garbage_collection():
+            return [self._resolve(path, bodies) for path, bodies in files]
+
+    def describe(self, files: Sequence[tuple[str, bytes]]) -> list[bytes]:
+        with without_garbage_collection():
+            trees = ((path, msgpack.decode(bodies, type=tree.Bodies)) for path, bodies in files)
+            return [pack(tuple(self._resolver.describe(path, bodies))) for path, bodies in trees]
+
+    def _read(self, content: Content, encoding: str | None, config: Config) -> tree.SourceFile:
+        try:
+            return read_source(content, encoding, config) if isinstance(content, bytes) else unread_source(*content)
+        except Exception as error:
+            return unread_source(*_our_fault(error))
+
+    def _resolve(self, path: str, bodies: bytes) -> Result | Reason:
+        try:
+            graph, references, interface = self._resolver.resolve(path, msgpack.decode(bodies, type=tree.Bodies))
+        except Exception as error:
+            return _our_fault(error)
+        plain, table = plain_file_graph(graph), ReferenceTable.of(references).by_target
+        # The same facts must give the same key, and a set's order follows addresses in memory.
+        links = array("I", sorted(interface.dependencies)).tobytes(), interface.fingerprints
+        key = sha1(canonical((plain, table, links))).hexdigest()[:24]
+        outside = {binding.target for binding in references if binding.origin in (JDK, LIBRARY)}
+        problems = tuple([(line, message) for line, message in graph.problems])
+        return (
+            key,
+            problems,
+            (file_section(graph), mentions_of(graph, table, outside), pack(plain), pack(table), *links),
+        )
+
+
+def _packed(source: tree.SourceFile) -> Parsed:
+    file = source.declarations
+    outline = file.package, [cls.name for cls in file.classes], file.module.name if file.module else None
+    return pack(outline), msgpack.encode(file), msgpack.encode(source.bodies)
+
+
+def _our_fault(error: Exception) -> Reason:
+    """A file that trips us up is left out and named. Trouble that is not the file's must not become a result."""
+    if isinstance(error, MemoryError | OSError | CacheFailure) or os.environ.get("KG_ACTION_DEBUG"):
+        raise error
+    # The failure is cached like any result, so only a run without that cache meets it again.
+    hint = "run again with KG_ACTION_DEBUG=1 and a new folder as KG_ACTION_CACHE, and report the traceback"
+    return f"kg-action failed on it ({type(error).__name__})", hint

@@ -1,0 +1,1 @@
+"""What XML files say: MyBatis statements and Spring's beans."""

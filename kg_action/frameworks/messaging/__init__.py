@@ -1,0 +1,1 @@
+"""Events and messages, from their senders to their listeners."""

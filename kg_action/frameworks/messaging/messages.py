@@ -1,0 +1,182 @@
+"""Link each sender of messages to the listeners of its topic or queue."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from kg_action.frameworks.container.beans import entry_point
+from kg_action.frameworks.findings import Doubt, Family, Finding, Link
+from kg_action.frameworks.messaging.rabbit import Exchanges, queues_of
+from kg_action.frameworks.values.annotations import Use, nested_use
+from kg_action.frameworks.values.code import Code
+from kg_action.frameworks.values.evaluation import Evaluation, Site
+from kg_action.frameworks.values.texts import NO, UNKNOWN, YES, is_open, matches_regex, same_name, shown
+from kg_action.graph import ids
+from kg_action.graph.model import AMBIGUOUS, INFERRED, Node
+from kg_action.graph.paths import is_visible_from
+from kg_action.settings import MESSAGE
+from kg_action.wording import listed
+
+
+class _Broker(NamedTuple):
+    name: str
+    listeners: tuple[str, ...]
+    elements: tuple[str, ...]  # These elements of a listener's annotation name what it reads.
+    templates: tuple[str, ...] = ()
+    sends: tuple[str, ...] = ()  # The first argument of these methods names the destination, if more follow.
+    handlers: tuple[str, ...] = ()  # A listener on a class means its methods with one of these.
+    records: tuple[str, ...] = ()  # Making one of these counts as sending it, to its first argument.
+
+
+_RABBIT = _Broker(
+    "RabbitMQ",
+    ("org.springframework.amqp.rabbit.annotation.RabbitListener",),
+    ("queues",),
+    (
+        "org.springframework.amqp.core.AmqpTemplate",
+        "org.springframework.amqp.rabbit.core.RabbitOperations",
+        "org.springframework.amqp.rabbit.core.RabbitTemplate",
+        "org.springframework.amqp.rabbit.core.RabbitMessagingTemplate",
+        "org.springframework.amqp.rabbit.AsyncRabbitTemplate",
+    ),
+    ("send", "convertAndSend", "sendAndReceive", "convertSendAndReceive", "convertSendAndReceiveAsType"),
+    ("org.springframework.amqp.rabbit.annotation.RabbitHandler",),
+)
+_BROKERS = (
+    _Broker(
+        "Kafka",
+        ("org.springframework.kafka.annotation.KafkaListener",),
+        ("topics",),
+        (
+            "org.springframework.kafka.core.KafkaOperations",
+            "org.springframework.kafka.core.KafkaTemplate",
+            "org.springframework.kafka.requestreply.ReplyingKafkaTemplate",
+        ),
+        ("send", "sendDefault"),
+        ("org.springframework.kafka.annotation.KafkaHandler",),
+        ("org.apache.kafka.clients.producer.ProducerRecord",),
+    ),
+    _RABBIT,
+    _Broker(
+        "JMS",
+        ("org.springframework.jms.annotation.JmsListener",),
+        ("destination",),
+        (
+            "org.springframework.jms.core.JmsOperations",
+            "org.springframework.jms.core.JmsTemplate",
+            "org.springframework.jms.core.JmsMessagingTemplate",
+        ),
+        ("send", "convertAndSend", "sendAndReceive", "convertSendAndReceive"),
+    ),
+    _Broker(
+        "SQS",
+        ("io.awspring.cloud.sqs.annotation.SqsListener",),
+        ("value", "queueNames"),
+        ("io.awspring.cloud.sqs.operations.SqsTemplate",),
+        ("send", "sendAsync"),
+    ),
+    _Broker("STOMP", ("org.springframework.messaging.handler.annotation.MessageMapping",), ("value",)),
+    _Broker("Stream", ("org.springframework.cloud.stream.annotation.StreamListener",), ("value", "target")),
+    _Broker("MicroProfile", ("org.eclipse.microprofile.reactive.messaging.Incoming",), ("value",)),
+)
+_SEND_TO = ("org.springframework.messaging.handler.annotation.SendTo",)
+
+
+class _Listener(NamedTuple):
+    method: Node
+    use: Use
+    names: list[str]
+    patterns: list[str]
+
+
+class _Message(NamedTuple):
+    source: str
+    line: int
+    destination: str
+
+
+def _find(code: Code) -> Iterator[Finding]:
+    for broker in _BROKERS:
+        listeners = list(_listeners(code, broker))
+        messages = [*_sent(code, broker, listeners), *_replies(code, listeners)] if listeners else []
+        for listener in listeners:
+            read = ", ".join(map(shown, listener.names + listener.patterns))
+            yield entry_point(
+                code, listener.method, MESSAGE, f"{listener.use.label} {read}".rstrip(), listener.use.name
+            )
+        yield from _links(code, broker, listeners, messages)
+
+
+def _links(code: Code, broker: _Broker, listeners: list[_Listener], messages: list[_Message]) -> Iterator[Finding]:
+    unsure: dict[str, list[str]] = {}
+    for message in sorted(set(messages)):
+        path, destination = code.index.node(message.source).file, message.destination
+        audience = [each for each in listeners if is_visible_from(path, each.method.file)]
+        fits = [(listener, _fit(listener, destination)) for listener in audience]
+        for listener, fit in fits:
+            if fit:
+                convention = f"a {broker.name} message for {shown(destination)}"
+                yield Link(
+                    message.source, message.line, listener.method.id, convention, INFERRED if fit == YES else AMBIGUOUS
+                )
+        # A name that some listener spells alike is taken to mean that listener alone.
+        if not any(fit == YES for _, fit in fits):
+            for listener in (each for each, fit in fits if not fit and any(map(is_open, [destination, *each.names]))):
+                unsure.setdefault(listener.method.id, []).append(f"{path}:{message.line}")
+        if is_open(destination) and not any(fit for _, fit in fits):
+            sentence = f"The destination of its {broker.name} message on line {message.line} could not be worked out."
+            yield Doubt(message.source, sentence, is_outward=True)
+    for member, places in unsure.items():
+        yield Doubt(member, f"It may get messages whose destination could not be worked out, sent at {listed(places)}.")
+
+
+def _fit(listener: _Listener, destination: str) -> int:
+    fits = [same_name(name, destination) for name in listener.names]
+    if not is_open(destination) and UNKNOWN not in destination:
+        fits += [matches_regex(pattern, destination) for pattern in listener.patterns]
+    return max(fits, default=NO)
+
+
+def _listeners(code: Code, broker: _Broker) -> Iterator[_Listener]:
+    uses = [
+        (method, use)
+        for method in code.annotated_methods(broker.listeners)
+        for use in code.annotations.nearest(code.declarations_of(method), broker.listeners)
+    ]
+    for cls in (node for node in code.annotations.bearers(broker.listeners) if node.kind == "class"):
+        handlers = [each for each in code.classes.methods(cls.id) if code.annotations.on(each.id, broker.handlers)]
+        uses += [(method, use) for method in handlers for use in code.annotations.on(cls.id, broker.listeners)]
+    for method, use in uses:
+        terms = [use.first(name) for name in broker.elements]
+        partitions = filter(None, map(nested_use, code.leaves(use.first("topicPartitions"))))
+        names = [text for term in (*terms, *(each.first("topic") for each in partitions)) for text in code.texts(term)]
+        names += queues_of(code, use, method.id) if broker is _RABBIT else []
+        yield _Listener(method, use, list(dict.fromkeys(names)), code.texts(use.first("topicPattern")))
+
+
+def _sent(code: Code, broker: _Broker, listeners: list[_Listener]) -> Iterator[_Message]:
+    exchanges = Exchanges(code, [(each.method.id, each.use) for each in listeners]) if broker is _RABBIT else None
+
+    def destinations(evaluation: Evaluation, site: Site) -> list[str]:
+        call = site.call
+        if exchanges:
+            return exchanges.queues_reached(evaluation, site)
+        if len(call.arguments) == 1 and code.classes.is_one_of(call.types[0], broker.records):
+            return []  # The record's constructor names the topic.
+        return (
+            evaluation.texts(site.argument(0)) if len(call.arguments) > 1 and call.name != "sendDefault" else [UNKNOWN]
+        )
+
+    sites = [site for name in broker.sends for site in code.sites_on(broker.templates, name)]
+    sites += [site for record in broker.records for site in code.sites_on((record,), ids.type_name(record))]
+    for site in sites:
+        for origin, found in code.origins(site, destinations):
+            yield from (_Message(origin.call.source, origin.call.line, each) for each in found)
+
+
+def _replies(code: Code, listeners: list[_Listener]) -> Iterator[_Message]:
+    for listener in listeners:
+        for use in code.annotations.on(listener.method.id, _SEND_TO):
+            yield from (_Message(listener.method.id, use.line, text) for text in code.texts(use.first("value")))
+
+
+MESSAGES = Family("messages", _find, tuple(each for broker in _BROKERS for each in broker.listeners + broker.handlers))

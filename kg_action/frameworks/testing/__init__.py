@@ -1,0 +1,1 @@
+"""What test runners and test libraries run, create and stub."""

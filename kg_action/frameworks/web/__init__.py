@@ -1,0 +1,1 @@
+"""HTTP routes, and the clients and tests that request them."""

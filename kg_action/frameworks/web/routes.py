@@ -1,0 +1,77 @@
+"""Gather the HTTP routes of every framework, and link declarative clients to their handlers."""
+
+from collections.abc import Iterator
+
+from kg_action.frameworks.findings import Doubt, Family, Finding, Gap, Link, Route
+from kg_action.frameworks.values.code import Code
+from kg_action.frameworks.values.texts import shown
+from kg_action.frameworks.web.jax_rs import RESOURCE_ANNOTATIONS, SERVLET_METHODS, jax_rs_routes, servlet_routes
+from kg_action.frameworks.web.spring_web import (
+    CALLBACKS,
+    CONTROLLERS,
+    MAPPINGS,
+    ClientCall,
+    Served,
+    callback_links,
+    spring_routes,
+)
+from kg_action.frameworks.web.url_patterns import handlers_of
+from kg_action.graph import ids
+from kg_action.graph.model import AMBIGUOUS, INFERRED
+from kg_action.graph.paths import is_test_path, is_visible_from
+from kg_action.settings import HTTP
+from kg_action.wording import listed
+
+# With these, routes are made by code, which is not followed.
+_ROUTERS = (
+    "org.springframework.web.reactive.function.server.RouterFunction",
+    "org.springframework.web.servlet.function.RouterFunction",
+    "org.springframework.boot.web.servlet.ServletRegistrationBean",
+    "org.springframework.data.rest.core.annotation.RepositoryRestResource",
+)
+_INERT_SUPERTYPES = ("java.", "javax.", "jakarta.", "org.springframework.")
+
+
+def _find(code: Code) -> Iterator[Finding]:
+    found = [*spring_routes(code), *jax_rs_routes(code), *servlet_routes(code)]
+    served = [each for each in found if type(each) is Served]
+    routes = [each.route for each in served] + [each for each in found if type(each) is Route]
+    yield from routes
+    yield from callback_links(code, served)
+    for client in (each for each in found if type(each) is ClientCall):
+        yield from _client_links(code, client, routes)
+    yield from _gaps(code)
+
+
+def _client_links(code: Code, client: ClientCall, routes: list[Route]) -> Iterator[Finding]:
+    method, request = client.method, client.request
+    others = [each for each in routes if is_visible_from(method.file, code.index.node(each.member).file)]
+    # A client's query comes from its parameters, and its variables are meant for variables.
+    matches = handlers_of([each._replace(parameters=()) for each in others], request)
+    matches = [each for each in matches if each.is_certain] or matches
+    provenance = INFERRED if len({each.route.member for each in matches}) == 1 and matches[0].is_certain else AMBIGUOUS
+    yield from (Link(method.id, method.line, each.route.member, client.convention, provenance) for each in matches)
+    if not matches:
+        sentence = f"It requests {request.verb} {shown(request.path)}, which no handler in the project serves."
+        yield Doubt(method.id, sentence, is_outward=True)
+
+
+def _gaps(code: Code) -> Iterator[Gap]:
+    index = code.index
+    paths = sorted({path for router in _ROUTERS for path in index.files_referring_to(router) if not is_test_path(path)})
+    if paths:
+        yield Gap(HTTP, f"Routes that code makes, such as with a RouterFunction, are not listed: {listed(paths)}.")
+    # A generated OpenAPI interface, or one from another repository, holds mappings that cannot be seen.
+    inheriting = [
+        f"{controller.name} ({ids.type_name(edge.target)})"
+        for controller in code.annotations.bearers(CONTROLLERS)
+        for edge in index.above_outside(controller.id)
+        if not edge.target.startswith(_INERT_SUPERTYPES) and controller.kind == "class"
+    ]
+    if inheriting:
+        yield Gap(HTTP, f"Controllers may inherit mappings from types without sources: {listed(inheriting)}.")
+
+
+ROUTES = Family(
+    "routes", _find, (*MAPPINGS, *CALLBACKS, *RESOURCE_ANNOTATIONS), tuple(SERVLET_METHODS), has_routes=True
+)

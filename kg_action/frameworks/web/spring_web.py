@@ -1,0 +1,164 @@
+"""Find the routes of Spring MVC and of WebFlux's annotations, and the requests of declarative clients."""
+
+import itertools
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from kg_action.frameworks.findings import ANY_VERB, Link, Route
+from kg_action.frameworks.values.annotations import Use
+from kg_action.frameworks.values.code import Code
+from kg_action.frameworks.values.evaluation import constant_name
+from kg_action.frameworks.values.texts import fits_pieces, shown
+from kg_action.frameworks.web.url_patterns import VERBS, Request, request_for
+from kg_action.graph import ids
+from kg_action.graph.model import AMBIGUOUS, EXTRACTED, INFERRED, Node
+from kg_action.graph.paths import is_visible_from
+
+_MVC = "org.springframework.web.bind.annotation."
+_EXCHANGE = "org.springframework.web.service.annotation."
+_SHORTCUTS = ("Get", "Post", "Put", "Patch", "Delete")
+
+# Each mapping annotation has the verb that it implies, if any.
+_VERB_OF = {
+    f"{_MVC}RequestMapping": None,
+    f"{_EXCHANGE}HttpExchange": None,
+    **{f"{_MVC}{verb}Mapping": verb.upper() for verb in _SHORTCUTS},
+    **{f"{_EXCHANGE}{verb}Exchange": verb.upper() for verb in _SHORTCUTS},
+}
+MAPPINGS = tuple(_VERB_OF)
+CONTROLLERS = ("org.springframework.stereotype.Controller", f"{_MVC}RestController")
+_FEIGN_CLIENTS = (
+    "org.springframework.cloud.openfeign.FeignClient",
+    "org.springframework.cloud.netflix.feign.FeignClient",
+)
+# Spring runs these around the handlers of their controller, or of all controllers.
+CALLBACKS = (f"{_MVC}ModelAttribute", f"{_MVC}InitBinder", f"{_MVC}ExceptionHandler")
+_CONTROLLER_ADVICE = (f"{_MVC}ControllerAdvice", f"{_MVC}RestControllerAdvice")
+
+
+class Served(NamedTuple):
+    route: Route
+    controller: str
+
+
+class ClientCall(NamedTuple):
+    method: Node
+    request: Request
+    convention: str
+
+
+class _Mapping(NamedTuple):
+    paths: list[str]
+    verbs: list[str]
+    parameters: list[str]
+    others: list[str]
+
+
+def spring_routes(code: Code) -> Iterator[Served | ClientCall]:
+    for method in code.annotated_methods(MAPPINGS):
+        owner = ids.owner_of(method.id)
+        overriders = {ids.owner_of(each) for each in code.classes.at_or_below(method.id)[1:]}
+        classes = [
+            each for each in code.classes.at_or_below(owner) if overriders.isdisjoint(code.classes.lineage(each))
+        ]
+        controllers = [each for each in classes if _is_controller(code, each) and not code.is_abstract(each)]
+        for controller in controllers:
+            yield from _served(code, method, controller, EXTRACTED, "")
+        if not controllers and not overriders and not any(_client_calls(code, method, each) for each in classes):
+            yield from _served(code, method, owner, INFERRED, "no concrete @Controller is known to serve it")
+    for method in (node for node in code.annotations.bearers(MAPPINGS) if ids.is_member(node.id)):
+        for cls in code.classes.at_or_below(ids.owner_of(method.id)):
+            yield from _client_calls(code, method, cls)
+
+
+def callback_links(code: Code, served: list[Served]) -> Iterator[Link]:
+    by_controller: dict[str, list[Node]] = {}
+    for route, controller in served:
+        by_controller.setdefault(controller, []).append(code.index.node(route.member))
+    for method in code.annotated_methods(CALLBACKS):
+        declarations, owner = code.declarations_of(method), ids.owner_of(method.id)
+        uses = code.annotations.nearest(declarations, CALLBACKS)
+        if not uses or code.annotations.nearest(declarations, MAPPINGS):
+            continue
+        classes = code.classes.at_or_below(owner)
+        advice = [use for cls in classes for use in code.annotations.on(cls, _CONTROLLER_ADVICE)]
+        handlers = (each for cls in (by_controller if advice else classes) for each in by_controller.get(cls, ()))
+        # A test's advice is no part of the application, and selectors such as `basePackages` are not worked out.
+        provenance = AMBIGUOUS if any(use.elements for use in advice) else INFERRED
+        for handler in handlers:
+            if is_visible_from(handler.file, method.file):
+                yield Link(handler.id, handler.line, method.id, f"{uses[0].label} of a controller", provenance)
+
+
+def _is_controller(code: Code, class_id: str) -> bool:
+    """Spring 6 needs @Controller. Earlier versions also took a bean with a mapping on its class."""
+    lineage = code.classes.lineage(class_id)
+    return bool(code.annotations.nearest(lineage, (*CONTROLLERS, f"{_MVC}RequestMapping")))
+
+
+def _served(code: Code, method: Node, controller: str, provenance: str, remark: str) -> Iterator[Served]:
+    own = code.annotations.nearest(code.classes.declarations_of(method.id, controller), MAPPINGS)
+    if not own:
+        return
+    mapping = _combined(code, code.annotations.nearest(code.classes.lineage(controller), MAPPINGS), own[0])
+    remarks = [f"params={','.join(mapping.parameters)}"] if mapping.parameters else []
+    remarks += [*mapping.others, remark] if remark else mapping.others
+    remarks += [f"in {ids.type_name(controller)}"] if controller != ids.owner_of(method.id) else []
+    for verb, path in itertools.product(mapping.verbs, mapping.paths):
+        conditions = tuple(mapping.parameters), bool(mapping.others)
+        yield Served(Route(method.id, verb, shown(path), "; ".join(remarks), provenance, *conditions), controller)
+
+
+def _client_calls(code: Code, method: Node, interface: str) -> list[ClientCall]:
+    own = code.annotations.on(method.id, MAPPINGS)
+    if not own or code.index.node(interface).kind != "interface":
+        return []
+    feign = code.annotations.on(interface, _FEIGN_CLIENTS)
+    if not feign and not own[0].name.startswith(_EXCHANGE):
+        return []
+    mapping = _combined(code, code.annotations.nearest(code.classes.lineage(interface), MAPPINGS), own[0])
+    roots = [request_for("", url).path for use in feign for url in code.texts(use.first("url")) if "://" in url]
+    prefixes = [text for use in feign for text in code.texts(use.first("path"))]
+    convention = f"the route of a {(feign or own)[0].label} client"
+    return [
+        ClientCall(
+            method, request_for("GET" if feign and verb == ANY_VERB else verb, join(root, prefix, path)), convention
+        )
+        for verb, root, prefix, path in itertools.product(mapping.verbs, roots or [""], prefixes or [""], mapping.paths)
+    ]
+
+
+def _combined(code: Code, of_class: list[Use], of_method: Use) -> _Mapping:
+    """Paths combine as a cross product, and verbs as a union."""
+    outer = _mapping(code, of_class[0]) if of_class else _Mapping([""], [], [], [])
+    inner = _mapping(code, of_method)
+    paths = [_combined_path(above, below) for above, below in itertools.product(outer.paths, inner.paths)]
+    verbs = list(dict.fromkeys(outer.verbs + inner.verbs)) or [ANY_VERB]
+    return _Mapping(paths, verbs, outer.parameters + inner.parameters, outer.others + inner.others)
+
+
+def _mapping(code: Code, use: Use) -> _Mapping:
+    written = (constant_name(each.value) or each.value for each in use.first("method").items())
+    verbs = [verb] if (verb := _VERB_OF[use.name]) else [str(each) for each in written if each in VERBS]
+    others = [f"{name}={text}" for name in ("headers", "consumes", "produces") if (text := code.spelt(use.first(name)))]
+    paths = [text for name in ("value", "path", "url") for text in code.texts(use.first(name))]
+    paths = [request_for("", path).path if re.match("https?://", path) else path for path in paths]
+    return _Mapping(list(dict.fromkeys(paths)) or [""], verbs, code.texts(use.first("params")), others)
+
+
+def _combined_path(above: str, below: str) -> str:
+    above, below = (join(each) if each else "" for each in (above, below))
+    if below and "*" in above and "{" not in above:
+        if above != below and above.count("/") == below.count("/") and fits_pieces(above.split("*"), below):
+            return below
+        above = above.removesuffix("/*")
+    return join(above, below)
+
+
+def join(*parts: str) -> str:
+    """Join paths with one slash between them. The last one's trailing slash stays."""
+    joined = ""
+    for part in filter(None, parts):
+        joined = f"{joined.removesuffix('/')}/{part.removeprefix('/')}"
+    return joined or "/"

@@ -1,0 +1,1 @@
+"""Say what a pull request changed, and what that reaches."""

@@ -1,0 +1,105 @@
+"""Say what a change touched, of any kind, and which entry points that reaches."""
+
+from collections.abc import Iterable
+
+from kg_action.analysis.changes import ADDED, DOCUMENTED, EDITED, REBOUND, REMOVED, REWIRED, Change
+from kg_action.analysis.view import View
+from kg_action.answers.questions.branch import Branch, entry_points_reached
+from kg_action.answers.questions.callers import caller_sections, caller_totals
+from kg_action.answers.request import Request, RowFilter
+from kg_action.frameworks.findings import EntryPoint
+from kg_action.graph import ids
+from kg_action.graph.model import AMBIGUOUS, FIELD, METHOD, TYPE_KINDS, Node
+from kg_action.graph.paths import is_test_path
+from kg_action.report.changes.blast import nearest_as_reported
+from kg_action.report.model import Declaration, Edit, Entry, Listing, Reach, Symbol
+from kg_action.report.places import Places
+from kg_action.settings import EVENT, HTTP, LIFECYCLE, MESSAGE, SCHEDULE
+
+# What existed and now behaves otherwise is the likeliest to break something.
+_ORDER = (EDITED, REWIRED, REMOVED, ADDED, REBOUND, DOCUMENTED)
+
+
+def describe_reach(branch: Branch, *, base_places: Places, places: Places) -> Reach:
+    head, changes = branch.head, _written_changes(branch)
+    outermost = outermost_changes(branch)
+
+    def places_of(change: Change) -> Places:
+        return base_places if change.status == REMOVED else places
+
+    def symbols(found: Iterable[Change]) -> Listing[Symbol]:
+        return Listing.of(list(found)).map(lambda change: places_of(change).of(change.node))
+
+    def describe(change: Change) -> Declaration:
+        test, doubt = nearest_as_reported(branch, change, places) if _is_testable(change) else (None, None)
+        users = 0 if change.status == REMOVED else _count_users(head, change.node)
+        return Declaration(
+            places_of(change).of(change.node), Edit(change.status), users, test, doubt, is_untested(change)
+        )
+
+    def is_untested(change: Change) -> bool:
+        # A method that is implemented elsewhere has no code of its own.
+        is_abstract = change.node.is_abstract and change.node.kind == METHOD and head.index.below(change.node.id)
+        return _is_testable(change) and not is_abstract and branch.nearest_tests.of(change) is None
+
+    steps, added = entry_points_reached(branch.application, branch.starts, branch.reach), set(branch.added_entry_points)
+    certain_first = sorted(steps, key=lambda entry: steps[entry].provenance == AMBIGUOUS)
+
+    def reached(*kinds: str) -> Listing[Entry]:
+        return _entries(head, places, [each for each in certain_first if each.kind in kinds and each not in added])
+
+    return Reach(
+        declarations=Listing.of(changes).map(describe),
+        edited=symbols(change for change in outermost if change.status in (EDITED, REWIRED, REBOUND)),
+        added=symbols(change for change in outermost if change.status == ADDED),
+        removed=symbols(change for change in outermost if change.status == REMOVED),
+        documented=symbols(change for change in outermost if change.status == DOCUMENTED),
+        changed_in_tests=sum(is_test_path(node.file) and not node.implicit for node, _, _ in branch.changes),
+        entry_points_added=_entries(head, places, branch.added_entry_points),
+        entry_points_removed=_entries(branch.base, base_places, branch.removed_entry_points),
+        routes=reached(HTTP),
+        listeners=reached(EVENT, MESSAGE),
+        jobs=reached(SCHEDULE),
+        lifecycle=reached(LIFECYCLE),
+        untested=symbols(filter(is_untested, changes)),
+    )
+
+
+def outermost_changes(branch: Branch) -> list[Change]:
+    """Leave out the parts of what was added or removed whole, and the local classes of a member that changed."""
+    changes = _written_changes(branch)
+    whole = {node.id for node, status, _ in changes if status in (ADDED, REMOVED) or node.kind not in TYPE_KINDS}
+
+    def is_part(node_id: str) -> bool:
+        around = (
+            ids.declaring_type(node_id)
+            if ids.is_member(node_id) or "#" not in node_id
+            else ids.enclosing_member(node_id)
+        )
+        return bool(around) and (around in whole or ("#" in node_id and is_part(str(around))))
+
+    return [change for change in changes if not is_part(change.node.id)]
+
+
+def _written_changes(branch: Branch) -> list[Change]:
+    """Of the members that the compiler or Lombok adds, the field or the annotation behind them is the change."""
+    written = (change for change in branch.changes if not change.node.implicit and not is_test_path(change.node.file))
+    return sorted(written, key=lambda change: _ORDER.index(change.status))
+
+
+def _is_testable(change: Change) -> bool:
+    """A new type or field does nothing until a member uses it, and that member is judged."""
+    is_new_data = change.status == ADDED and change.node.kind in (FIELD, *TYPE_KINDS)
+    return change.status not in (REMOVED, DOCUMENTED) and not is_new_data
+
+
+def _count_users(view: View, node: Node) -> int:
+    return caller_totals(caller_sections(view, node, RowFilter(Request("callers"))))["callers"]
+
+
+def _entries(view: View, places: Places, entries: list[EntryPoint]) -> Listing[Entry]:
+    def describe(entry: EntryPoint) -> Entry:
+        node = view.index.node(entry.member)
+        return Entry(places.at(node.file, node.line, entry.trigger), places.of(node))
+
+    return Listing.of(entries).map(describe)

@@ -1,0 +1,81 @@
+"""What a change did to the graph: declarations and calls."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from kg_action.graph.diff import diff_graphs
+from kg_action.graph.model import CALLS, TYPE_KINDS, Edge, Graph, Node
+from kg_action.graph.paths import is_test_path
+from kg_action.graph.summary import summarize
+from kg_action.report.changes.packages import new_dependencies
+from kg_action.report.model import Call, Listing, Members, Structure
+from kg_action.report.places import Places
+from kg_action.store.graph_index import GraphIndex
+
+
+@dataclass(frozen=True)
+class OneSided:
+    """What one graph has and the other lacks. Edges come with their files."""
+
+    index: GraphIndex
+    places: Places
+    nodes: list[Node]
+    edges: list[tuple[str, Edge]]
+
+    @cached_property
+    def calls(self) -> list[Edge]:
+        return [edge for _, edge in self.edges if edge.relation == CALLS]
+
+
+def find_added_and_removed(
+    *, base: GraphIndex, head: GraphIndex, base_places: Places, head_places: Places
+) -> tuple[OneSided, OneSided]:
+    """A move to another file under the same id is no change, and neither is a change of provenance alone."""
+    paths = head.files.changed_since(base.files)
+    old, new = (Graph({path: side.files[path] for path in paths if path in side.files}) for side in (base, head))
+    changes = diff_graphs(old=old, new=new)
+    added_nodes = [node for change in changes for node in change.added_nodes if not base.declares(node.id)]
+    removed_nodes = [node for change in changes for node in change.removed_nodes if not head.declares(node.id)]
+    added_edges = [(change.path, edge) for change in changes for edge in change.added_edges]
+    removed_edges = [(change.path, edge) for change in changes for edge in change.removed_edges]
+    kept = {edge[:3] for _, edge in added_edges} & {edge[:3] for _, edge in removed_edges}
+    return (
+        OneSided(head, head_places, added_nodes, [pair for pair in added_edges if pair[1][:3] not in kept]),
+        OneSided(base, base_places, removed_nodes, [pair for pair in removed_edges if pair[1][:3] not in kept]),
+    )
+
+
+def describe_structure(added: OneSided, removed: OneSided) -> Structure:
+    return Structure(
+        added=_members(added),
+        removed=_members(removed),
+        new_dependencies=new_dependencies(base=removed.index, head=added.index, places=added.places),
+        resolved_percent_base=_resolved_percent(removed.index.whole_graph()),
+        resolved_percent=_resolved_percent(added.index.whole_graph()),
+    )
+
+
+def _members(side: OneSided) -> Members:
+    # Production code comes first, so that a shortened list loses tests.
+    nodes = sorted((node for node in side.nodes if not node.implicit), key=lambda node: is_test_path(node.file))
+    written = [edge for edge in side.calls if not side.index.node(edge.source).implicit]
+    calls = sorted(written, key=lambda edge: (is_test_path(side.index.node(edge.source).file), edge.source))
+    return Members(
+        types=Listing.of([node for node in nodes if node.kind in TYPE_KINDS]).map(side.places.of),
+        methods=Listing.of([node for node in nodes if node.kind not in TYPE_KINDS]).map(side.places.of),
+        calls=Listing.of(calls).map(lambda edge: _call(side, edge)),
+    )
+
+
+def _call(side: OneSided, edge: Edge) -> Call:
+    return Call(
+        caller=side.places.of(side.index.node(edge.source)), callee=side.places.of(side.index.node(edge.target))
+    )
+
+
+def _resolved_percent(graph: Graph) -> float | None:
+    """Of all call sites, those bound to the project or known to go to the JDK or a library."""
+    summary = summarize(graph)
+    resolved = summary.linked_calls + summary.external.total()
+    calls = resolved + summary.unresolved.total()
+    return 100 * resolved / calls if calls else None

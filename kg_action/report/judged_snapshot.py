@@ -1,0 +1,45 @@
+"""One side of a comparison: a snapshot, its true graph, and the verdict on the graph that it has stored."""
+
+from functools import cached_property
+
+from kg_action.extract.builder import Builder
+from kg_action.gate.attributes import HiddenGraph
+from kg_action.gate.stored import StoredFiles
+from kg_action.gate.verdict import State, Verdict, judge
+from kg_action.graph.reader import ForeignFile
+from kg_action.snapshot.base import Snapshot
+from kg_action.snapshot.stored import Commit
+
+
+class JudgedSnapshot:
+    def __init__(self, snapshot: Snapshot, builder: Builder, graph_path: str | None = None) -> None:
+        self.snapshot = snapshot
+        self.graph_path = graph_path or snapshot.settings.graph
+        self.build = builder.build(snapshot)
+        self.builder = builder
+        self._given_graph_path = graph_path
+
+    def at(self, snapshot: Snapshot) -> "JudgedSnapshot":
+        """The same project at another commit. Its build reuses this one's work."""
+        return JudgedSnapshot(snapshot, self.builder, self._given_graph_path)
+
+    @property
+    def sha(self) -> str | None:
+        return self.snapshot.sha if isinstance(self.snapshot, Commit) else None
+
+    @cached_property
+    def stored(self) -> StoredFiles:
+        return StoredFiles(self.snapshot, self.graph_path)
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        """Raises ForeignFile."""
+        return judge(self.snapshot, self.build, self.graph_path)
+
+    @cached_property
+    def past_verdict(self) -> Verdict:
+        """For a commit that nobody can change any more, someone else's file is just the absence of ours."""
+        try:
+            return self.verdict
+        except (ForeignFile, HiddenGraph):
+            return Verdict(State.MISSING, self.graph_path)

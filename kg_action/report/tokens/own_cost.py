@@ -1,0 +1,47 @@
+"""Measure what it costs to find the users of what a change touched. This differs on every pull request."""
+
+import hashlib
+
+from kg_action.analysis.changes import DOCUMENTED, REMOVED
+from kg_action.answers.questions.branch import Branch
+from kg_action.bench import results
+from kg_action.bench.measure import Bench
+from kg_action.bench.users import measure_searches
+from kg_action.graph import ids
+from kg_action.graph.model import INITIALIZER, Node
+from kg_action.report.changes.reach import outermost_changes
+from kg_action.report.model import CostOfChange, Listing, Saving, Share
+from kg_action.report.places import Places
+
+_MOST_MEASURED = 20
+
+
+def measure_own_cost(bench: Bench, branch: Branch, places: Places) -> CostOfChange | None:
+    touched = [node for node, status, _ in outermost_changes(branch) if status not in (REMOVED, DOCUMENTED)]
+    touched = [node for node in touched if _has_a_name(node)]
+    if not touched:
+        return None
+    # A hash picks them, since any order that means something would favour one side.
+    chosen = sorted(touched, key=lambda node: hashlib.sha256(node.id.encode(errors="replace")).digest())[
+        :_MOST_MEASURED
+    ]
+    searches = measure_searches(bench, branch.head, chosen)
+    lines = results.spread(search.grep_lines for search in searches).total
+    excess = ((search.grep_lines.graph - search.grep_lines.baseline, search.declarations[0]) for search in searches)
+    losses = [Share(places.of(node), tokens) for tokens, node in sorted(excess, reverse=True) if tokens > 0]
+    return CostOfChange(
+        declarations=len(touched),
+        measured=len(chosen),
+        graph_tokens=lines.graph,
+        whole_files=as_saving(results.spread(search.whole_files for search in searches).total),
+        grep_lines=as_saving(lines),
+        losses=Listing.of(losses),
+    )
+
+
+def as_saving(saving: results.Saving) -> Saving:
+    return Saving(saving.baseline, None if saving.reduction is None else 100 * saving.reduction, saving.multiple)
+
+
+def _has_a_name(node: Node) -> bool:
+    return node.kind != INITIALIZER and ids.named_type(node.id) in (node.id, ids.owner_of(node.id))

@@ -1,0 +1,109 @@
+"""An answer gives a bare zero only when no way remains, and otherwise names the way."""
+
+import os
+
+import pytest
+
+from kg_action.answers.ask import ask
+from kg_action.answers.request import Request
+from tests.answers.shop import text_of, view_in
+from tests.support import Repo
+
+BEACON = "package p; public class Beacon { public void flash() {} }"
+
+
+def test_a_zero_with_no_doubt_is_bare(tmp_path):
+    files = {"Beacon.java": BEACON.replace("public void", '@Deprecated @SuppressWarnings("x") public void')}
+    files |= {
+        "Other.kt": "flashlight()",
+        "a.xml": "<flashing/>",
+        "Log.java": 'class Log { String s = "a flash of light"; }',
+    }
+    answer = ask(view_in(tmp_path, files), Request("callers", "flash"))
+    assert answer.headline.endswith(": 0 callers.")
+    assert len(answer.notes) == 1
+
+
+@pytest.mark.parametrize(
+    ("files", "symbol", "named"),
+    [
+        ({"Beacon.java": BEACON.replace("public void", "@lib.Scheduled public void")}, "flash", "@Scheduled"),
+        ({"Beacon.java": BEACON.replace("flash()", "flash(@lib.Observes Object o)")}, "flash", "@Observes"),
+        ({"Beacon.java": BEACON.replace("public class", "@lib.Endpoint public class")}, "flash", "@Endpoint"),
+        ({"Beacon.java": BEACON.replace("Beacon {", "Beacon extends lib.Servlet {")}, "flash", "lib.Servlet"),
+        ({"Beacon.java": BEACON.replace("Beacon {", "Beacon extends lib.Servlet {")}, "Beacon", "lib.Servlet"),
+        (
+            {
+                "Beacon.java": BEACON.replace("Beacon {", "Beacon implements A {"),
+                "A.java": "package p; interface A { @lib.Get void flash(); }",
+            },
+            "Beacon.flash",
+            "@Get",
+        ),
+        ({"Watch.kt": "beacons.first().flash()"}, "flash", "Watch.kt"),
+        ({"beans.xml": '<bean class="p.Beacon" init-method="flash"/>'.encode("utf-16")}, "flash", "beans.xml"),
+        ({"res/META-INF/services/a.B": "p.Beacon"}, "Beacon", "services/a.B"),
+        ({"U.java": 'class U {\n@lib.Allow("@beacon.flash()") void f() {} }'}, "flash", "U.java:2"),
+        ({"U.java": 'class U { Object m = type.getMethod("flash"); }'}, "flash", "U.java:1"),
+        ({"U.java": "class U { void f(Beacon_Proxy p) { p.flash(); } }"}, "flash", "U.java:1"),
+        (
+            {"old/U.java": "class U { void f() { x.flash(); } }", ".kg-action.toml": 'exclude = ["old"]'},
+            "flash",
+            "old/U.java",
+        ),
+        ({"Beacon.java": BEACON.replace("void flash", "int getColour")}, "getColour", "`colour`"),
+        ({"Beacon.java": "import lombok.*; @Data class Beacon { int colour; }"}, "field:colour", "getColour"),
+        (
+            {"Beacon.java": "interface BeaconMBean { void f(); } class Beacon implements BeaconMBean { void f() {} }"},
+            "Beacon.f",
+            "JMX",
+        ),
+        (
+            {"Beacon.java": "class Beacon { @lib.MethodSource void flash(int n) {} static void flash() {} }"},
+            "flash()",
+            "@MethodSource",
+        ),
+        ({"Beacon.java": "class Beacon { static Beacon valueOf(String s) {} }"}, "Beacon.valueOf", "reflection"),
+        (
+            {"Beacon.java": "class Beacon { Beacon(int n) {} }", "U.java": "class U { Beacon b; }"},
+            "new Beacon(int)",
+            "reflection",
+        ),
+        (
+            {"Beacon.java": "class Beacon { void f(Lamp l) {} void f(Torch t) {} void g() { f(Lamp.lit()); } }"},
+            "f(Torch)",
+            "Beacon.java:1.",
+        ),
+    ],
+)
+@pytest.mark.parametrize("query", ["callers", "impact", "explore"])
+def test_a_doubt_takes_the_place_of_a_zero(tmp_path, files, symbol, named, query):
+    answer = ask(view_in(tmp_path, {"Beacon.java": BEACON} | files), Request(query, symbol))
+    assert answer.status == "found"
+    assert named in " ".join(answer.notes)
+    assert not any(zero in answer.headline for zero in ("0 callers", "0 users", "0 members"))
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs symbolic links")
+@pytest.mark.parametrize("is_tracked", [False, True])
+def test_skipped_repositories_and_links_are_named(repo, tmp_path, is_tracked):
+    nested = Repo(repo.root / "kiosk")
+    nested.write({"Booth.java": "class Booth {}"})
+    nested.commit()
+    repo.write({"Beacon.java": BEACON, "notes.txt": ""})
+    for name, target in {"shared": tmp_path, "Linked.java": "Beacon.java", "README": "notes.txt"}.items():
+        (repo.root / name).symlink_to(target)
+    if is_tracked:
+        repo.commit()
+    for symbol in ("flash", "Booth"):
+        assert ": Linked.java, kiosk, shared." in text_of(view_in(repo.root), "callers", symbol)
+
+
+def test_an_answer_about_a_type_is_not_filled_with_unresolved_calls_of_common_names(tmp_path):
+    files = {
+        "Beacon.java": "class Beacon { public boolean equals(Object o) { return true; } void flash() {} }",
+        "Near.java": "class Near { Beacon b; void near(lib.Box box) { box.each(x -> { x.flash(); x.equals(1); }); } }",
+        "Far.java": "class Far { void far(lib.Box box) { box.each(x -> x.flash()); } }",
+    }
+    unresolved = ask(view_in(tmp_path, files), Request("callers", "Beacon")).sections[-1]
+    assert [(row.node.name, row.note.partition(":")[0]) for row in unresolved.rows] == [("near", "flash")]
