@@ -3,12 +3,13 @@
 import hashlib
 from collections.abc import Iterator, Mapping
 
-from kg_action.frameworks.data.xml_files import Element, MalformedXml, read_xml
 from kg_action.frameworks.findings import EntryPoint, Finding, Link, Outside, Unreadable
 from kg_action.frameworks.values.code import Code
 from kg_action.graph import ids
 from kg_action.graph.model import AMBIGUOUS, CONSTRUCTOR, INFERRED, Node
 from kg_action.graph.paths import module_of
+from kg_action.java.syntax.decoding import decode_source
+from kg_action.project.xml_files import Element, MalformedXml, read_xml
 from kg_action.settings import LIFECYCLE, MESSAGE, SCHEDULE
 from kg_action.snapshot.limits import Unread
 
@@ -26,7 +27,7 @@ def find_in_xml(code: Code, contents: Mapping[str, bytes | Unread]) -> Iterator[
         try:
             if isinstance(content, Unread):
                 yield Unreadable(path, content.cause)
-            elif content and (root := read_xml(content, ("beans", "mapper"))):
+            elif content and (root := read_xml(decode_source(content, None).text, ("beans", "mapper"))):
                 roots[path] = root
         except MalformedXml as error:
             yield Unreadable(path, str(error))

@@ -4,8 +4,6 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from xml.parsers import expat
 
-from kg_action.java.syntax.decoding import decode_source
-
 _DEEPEST = 200
 
 
@@ -42,7 +40,7 @@ class _OtherRoot(Exception):
     pass
 
 
-def read_xml(content: bytes, roots: Collection[str]) -> Element | None:
+def read_xml(text: str, roots: Collection[str]) -> Element | None:
     """Return the root element if it is one of these. Of any other file, only the start is read."""
     parser = expat.ParserCreate()
     parser.buffer_text = True
@@ -64,7 +62,7 @@ def read_xml(content: bytes, roots: Collection[str]) -> Element | None:
     parser.EndElementHandler = end
     parser.CharacterDataHandler = lambda text: open_elements[-1].content.append(text)
     try:
-        parser.Parse(decode_source(content, None).text, True)
+        parser.Parse(text, True)
     except _OtherRoot:
         return None
     except expat.ExpatError as error:

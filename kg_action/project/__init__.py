@@ -1,0 +1,1 @@
+"""Read the files that describe a project."""
