@@ -35,6 +35,24 @@ SHAPES: dict[str, Callable[[int], Files]] = {
     "methods on one line": lambda n: hub(each(n, "void m$N() { go(); }", " ")),
     "fields": lambda n: hub(each(n, "int f$N = go() + f1;")),
     "nested classes": lambda n: hub(each(n, "static class N$N { int f() { return go(); } }")),
+    "nested subclasses": lambda n: hub(each(n, "static class N$N extends Hub { N$N f() { go(); return null; } }")),
+    "private nested subclasses with members": lambda n: hub(
+        each(n, "private static class N$N extends Hub { class M$N {} N$N f(M$N m, N1 first) { return null; } }")
+    ),
+    "nested classes of two interfaces": lambda n: (
+        hub(each(n, "static class S$N implements A, B { class M {} void f(A$N a, B$N b, M m) { go(); } }"))
+        | {f"{name}.java": f"interface {name} {{ {each(n, f'class {name}$N {{}}')} }}" for name in "AB"}
+    ),
+    "subclasses in other packages": lambda n: (
+        hub()
+        | {"p/Api.java": f"package p; public class Api {{ {each(n, 'protected class N$N {} class Hidden$N {}')} }}"}
+        | files(n, "p$N/S.java", "package p$N; class S extends p.Api { N$N found; Hidden$N missed; }")
+    ),
+    "a line of subclasses with member classes": lambda n: chain(
+        n,
+        "class C0 { class M0 {} }",
+        "class C$N extends C$P { class M$N {} private class P$N {} M0 first; M$P last; P$P missed; }",
+    ),
     "local classes": lambda n: body(each(n, "class L$N { String f() { go(); return null; } } new L$N().f();")),
     "anonymous classes": lambda n: body(each(n, "new Runnable() { public void run() { go(); } };")),
     "variables and blocks": lambda n: body(each(n, "int v$N = go(); { int inner = v$N; }")),
@@ -81,6 +99,10 @@ SHAPES: dict[str, Callable[[int], Files]] = {
     "static wildcard imports": lambda n: (
         hub(each(n, "int m$N() { f$N(); return V$N; }"), each(n, "import static p.T$N.*;"))
         | files(n, "p/T$N.java", "package p; public class T$N { public static int V$N; public static void f$N() {} }")
+    ),
+    "static wildcard imports of subclasses": lambda n: (
+        hub("N1 first;", each(n, "import static p.Api.N$N.*;"))
+        | {"p/Api.java": f"package p; public class Api {{ {each(n, 'public static class N$N extends Api {}')} }}"}
     ),
     "modules that repeat a name": lambda n: (
         hub()

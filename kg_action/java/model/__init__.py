@@ -13,6 +13,7 @@ copies          chooses among the files that declare one qualified name
 jdk             reads the JDK's signatures
 unknowns        defines what we know of a value that comes from a library
 types           defines types, and the part of a class that they need (JLS 4)
+member_classes  holds a class's member classes by name, sharing those that it inherits (JLS 8.5)
 traversal       orders classes after their supertypes
 lazy            computes an attribute on first use
 """

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import final
 
 from kg_action.java.model.lazy import lazy
+from kg_action.java.model.member_classes import NO_CLASSES, MemberClasses, index_classes
 from kg_action.java.model.traversal import parents_first
 from kg_action.java.model.type_scopes import TypeScope
 from kg_action.java.model.types import (
@@ -20,7 +21,7 @@ from kg_action.java.model.types import (
     erasure,
 )
 from kg_action.java.syntax import tree
-from kg_action.java.syntax.flags import DELEGATE, IMPLICIT, PRIVATE, VARARGS
+from kg_action.java.syntax.flags import DELEGATE, IMPLICIT, VARARGS
 
 # Every class lists its ancestors, so one line of inheritance takes memory by the square of its length.
 MAX_INHERITANCE_DEPTH = 2500
@@ -48,7 +49,7 @@ class DeclaredClass(ClassSymbol):
         # These are keyed by the number of inheritance steps that the look-up may still take.
         self._named_parents: dict[int, list[ClassSymbol]] = {}
         self._depths: dict[int, int] = {}
-        self._member_classes: dict[int, Mapping[str, ClassSymbol]] = {}
+        self._member_classes: dict[int, MemberClasses[ClassSymbol]] = {}
 
     @lazy
     def header_scope(self) -> TypeScope:
@@ -126,7 +127,7 @@ class DeclaredClass(ClassSymbol):
     def declared_classes(self) -> Mapping[str, ClassSymbol]:
         return self._nested_by_name
 
-    def member_classes(self, steps: int = INHERITANCE_STEPS) -> Mapping[str, ClassSymbol]:
+    def member_classes(self, steps: int = INHERITANCE_STEPS) -> MemberClasses[ClassSymbol]:
         if steps not in self._member_classes:
             self._find_member_classes(steps)
         return self._member_classes[steps]
@@ -136,16 +137,16 @@ class DeclaredClass(ClassSymbol):
             return [each for each in cls.usable_parents(steps) if type(each) is DeclaredClass]
 
         for cls in parents_first(self, parents, lambda each: steps in each._member_classes):
-            members: dict[str, ClassSymbol] = {}
-            for parent in reversed(parents(cls)):
-                members |= cls._inherited_classes(parent, steps)
-            cls._member_classes[steps] = members | cls._nested_by_name
+            inherited: MemberClasses[ClassSymbol] = NO_CLASSES
+            for parent in parents(cls):
+                members = parent._member_classes[steps]
+                is_near = parent.package == cls.package
+                inherited = inherited.hiding(members.inherited_in_package if is_near else members.inherited_elsewhere)
+            cls._member_classes[steps] = cls._own_member_classes.hiding(inherited)
 
-    def _inherited_classes(self, parent: DeclaredClass, steps: int) -> Mapping[str, ClassSymbol]:
-        members = parent._member_classes[steps]
-        if parent.package == self.package and not any(each.flags & PRIVATE for each in parent.nested):
-            return members
-        return {name: member for name, member in members.items() if self.inherits(member.flags, member)}
+    @lazy
+    def _own_member_classes(self) -> MemberClasses[ClassSymbol]:
+        return index_classes(self._nested_by_name)
 
     @lazy
     def fields(self) -> dict[str, FieldSymbol]:

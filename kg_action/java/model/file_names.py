@@ -136,15 +136,19 @@ class FileNames:
             return self._wildcards
         if steps not in self._wildcard_indexes:
             index: dict[str, list[tuple[str, bool]]] = {}
+            seen: set[object] = set()
             for wildcard in dict.fromkeys(self._wildcards):
-                for brought in self._names_brought_by(*wildcard, steps):
+                for brought in self._names_brought_by(*wildcard, steps, seen):
                     index.setdefault(brought, []).append(wildcard)
             self._wildcard_indexes[steps] = index
         return self._wildcard_indexes[steps].get(name, ())
 
-    def _names_brought_by(self, container: str, is_static: bool, steps: int) -> Iterable[str]:
+    def _names_brought_by(self, container: str, is_static: bool, steps: int, seen: set[object]) -> Iterable[str]:
+        """List the names of an import. It may leave out classes that an earlier import has brought."""
         cls = self.qualified_class(container, steps)
-        return cls.member_classes(steps) if is_static else {*self.table.names_in(container), *cls.declared_classes()}
+        if is_static:
+            return cls.member_classes(steps).names_outside(seen)
+        return {*self.table.names_in(container), *cls.declared_classes()}
 
     def _from_modules(self, name: str) -> ClassSymbol | None:
         for package in self._module_packages.get(name, ()) if self.imports.modules else ():

@@ -7,6 +7,7 @@ from typing import Protocol, final
 
 from kg_action.graph.references import LIBRARY, PROJECT
 from kg_action.java.model.lazy import lazy
+from kg_action.java.model.member_classes import NO_CLASSES, MemberClasses
 from kg_action.java.model.traversal import parents_first
 from kg_action.java.syntax.flags import PRIVATE, PROTECTED, PUBLIC, STATIC
 
@@ -229,10 +230,12 @@ class ClassSymbol:
     def declared_classes(self) -> Mapping[str, ClassSymbol]:
         return {}
 
-    def member_classes(self, steps: int = INHERITANCE_STEPS) -> Mapping[str, ClassSymbol]:
+    def member_classes(self, steps: int = INHERITANCE_STEPS) -> MemberClasses[ClassSymbol]:
         """Return the member classes that this class declares or inherits (JLS 8.5)."""
-        parents = reversed(self._given_supertypes)
-        return {name: member for parent in parents for name, member in parent.cls.member_classes(steps).items()}
+        members: MemberClasses[ClassSymbol] = NO_CLASSES
+        for parent in self._given_supertypes:
+            members = members.hiding(parent.cls.member_classes(steps))
+        return members
 
     @lazy
     def parameters(self) -> tuple[TypeVariable, ...]:
