@@ -16,9 +16,9 @@ from kg_action.extract.packing import without_garbage_collection
 from kg_action.files import from_root
 from kg_action.snapshot.base import Snapshot
 from kg_action.snapshot.disk import Disk
-from kg_action.snapshot.git import GitError
+from kg_action.snapshot.fork_point import find_fork_point, tips_of
 from kg_action.snapshot.project import Project, find_project, is_home_or_root
-from kg_action.snapshot.stored import Commit, resolve_commit
+from kg_action.snapshot.stored import Commit
 from kg_action.snapshot.worktree import WorkTree
 from kg_action.store.graph_index import GraphIndex
 
@@ -81,11 +81,16 @@ class Workspace:
         if view.sources is None:
             raise UserError("comparing with a base needs the sources", "give --repo with the folder that holds them")
         project = view.sources.snapshot.project
-        commit = Commit(project, _fork_point(project, revision))
+        fork = find_fork_point(project.require_repository("comparing with a base"), revision)
+        if not fork.is_ancestor:
+            raise UserError(
+                f"{fork.name} and HEAD have no common ancestor here", "in a shallow clone, run `git fetch --unshallow`"
+            )
+        commit = Commit(project, fork.commit)
         base = view_of(commit, self._build(commit), view)
         with without_garbage_collection():
             answer = answer_branch_tests if request.query == "tests" else answer_branch_impact
-            return answer(base=base, head=view, request=request)
+            return answer(base=base, head=view, request=request._replace(base=fork.name))
 
     def _read_graph(self, tree: WorkTree | None) -> tuple[Path, bytes]:
         if self._graph:
@@ -108,13 +113,7 @@ def _read_part(disk: Disk, name: str) -> bytes | None:
     return content if isinstance(content, bytes) else None
 
 
-def _fork_point(project: Project, revision: str) -> str:
-    """What a branch changed does not include what the base gained meanwhile."""
-    repository = project.require_repository("comparing with a base")
-    commit = resolve_commit(repository, revision)
-    try:
-        return repository.git("merge-base", commit, "HEAD").decode().strip()
-    except GitError as error:
-        raise UserError(
-            f"{revision} and HEAD have no common ancestor here", "in a shallow clone, run `git fetch --unshallow`"
-        ) from error
+def base_state(view: View, request: Request) -> object:
+    """Return a value that changes whenever the request's base may come to mean another commit."""
+    repository = view.sources.snapshot.project.repository if view.sources else None
+    return (tips_of(repository, request.base), repository.head()) if request.base and repository else None

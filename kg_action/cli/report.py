@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from kg_action.bench.questions import DEFAULT_QUESTIONS, split_symbols
-from kg_action.cli.common import add_repo_argument, make_builder
+from kg_action.cli.common import add_repo_argument, make_builder, warn
 from kg_action.errors import OK, UserError
 from kg_action.files import write_atomically
 from kg_action.report.compose import compose_report
@@ -16,9 +16,10 @@ from kg_action.report.stored import report_to_json
 from kg_action.report.text.render import Renderer
 from kg_action.report.tokens.deltas import read_budget
 from kg_action.report.tokens.savings import Selection
+from kg_action.snapshot.fork_point import find_fork_point
 from kg_action.snapshot.git import GitError
 from kg_action.snapshot.project import Repository, find_project
-from kg_action.snapshot.stored import Commit, resolve_commit
+from kg_action.snapshot.stored import Commit
 from kg_action.snapshot.worktree import WorkTree
 
 # Neither form lets the user name or password of a clone URL into a link.
@@ -43,7 +44,10 @@ def run(arguments: argparse.Namespace) -> int:
     renderer = Renderer(arguments.template)
     project = find_project(arguments.repo)
     repository = project.require_repository("--base")
-    base_commit = Commit(project, _fork_point(repository, arguments.base))
+    fork = find_fork_point(repository, arguments.base)
+    if fork.name != arguments.base:
+        warn(f"comparing with {fork.name} in place of {arguments.base}")
+    base_commit = Commit(project, fork.commit)
     head = JudgedSnapshot(WorkTree(project), make_builder(project))
     base = head.at(base_commit)
     diagnosis = diagnose(head, base)
@@ -59,14 +63,6 @@ def run(arguments: argparse.Namespace) -> int:
         write_atomically(arguments.json, report_to_json(report))
     print(renderer.render(report, _repository_url(repository)), end="")
     return OK
-
-
-def _fork_point(repository: Repository, revision: str) -> str:
-    sha = resolve_commit(repository, revision)
-    try:
-        return repository.git("merge-base", "HEAD", sha).decode().strip()
-    except GitError:
-        return sha  # A shallow clone may not show where the two meet.
 
 
 def _repository_url(repository: Repository) -> str | None:
