@@ -2,16 +2,21 @@
 
 import argparse
 import asyncio
+import os
+import re
 
 from kg_action.answers.workspace import Workspace
 from kg_action.cli.common import make_builder
 from kg_action.cli.query import add_workspace_arguments
-from kg_action.errors import OK
+from kg_action.errors import OK, UserError
 from kg_action.extract.builder import Builder
 from kg_action.extract.packing import without_garbage_collection
+from kg_action.server.progress import Progress
 from kg_action.server.roots import Whereabouts
-from kg_action.server.session import LongBuild, Session
+from kg_action.server.session import Session
 from kg_action.snapshot.project import Project
+
+_WAIT_SECONDS = 50.0  # Many clients give up on a call after 60.
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -20,11 +25,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    long_build = LongBuild()
+    progress, wait_seconds = Progress(), _wait_seconds()
 
     def builder_for(project: Project) -> Builder:
         builder = make_builder(project)
-        builder.progress = builder.progress if arguments.selftest else long_build
+        builder.progress = builder.progress if arguments.selftest else progress
         return builder
 
     workspace = Workspace(arguments.repo, arguments.graph, builder_for)
@@ -40,7 +45,14 @@ def run(arguments: argparse.Namespace) -> int:
     with without_garbage_collection():
         from kg_action.server.stdio import serve
     try:
-        asyncio.run(serve(Session(workspace, long_build), Whereabouts(arguments.repo, arguments.graph)))
+        asyncio.run(serve(Session(workspace, progress), Whereabouts(arguments.repo, arguments.graph), wait_seconds))
     except* BrokenPipeError:
         pass  # The client has left.
     return OK
+
+
+def _wait_seconds() -> float:
+    given = os.environ.get("KG_ACTION_WAIT_SECONDS")
+    if given and not (re.fullmatch(r"[0-9]{1,6}(\.[0-9]+)?", given) and float(given)):
+        raise UserError(f"KG_ACTION_WAIT_SECONDS is {given!r}", "set it to a number above 0, or unset it")
+    return float(given) if given else _WAIT_SECONDS

@@ -11,6 +11,7 @@ from kg_action.analysis.names import unique_name
 from kg_action.analysis.view import View
 from kg_action.answers.tools import TOOLS
 from kg_action.errors import UserError
+from kg_action.server.replies import Reply
 
 _MINUTES = 10
 
@@ -30,7 +31,7 @@ async def selftest(options: Sequence[str], view: View) -> list[str]:
         async with asyncio.timeout(_MINUTES * 60), Client(server) as client:
             offered = [tool.name for tool in (await client.list_tools()).tools]
             results = {
-                name: await client.call_tool(name, {"symbol": symbol} if "symbol" in tool.parameters else {})
+                name: await _ask(client, name, {"symbol": symbol} if "symbol" in tool.parameters else {})
                 for name, tool in TOOLS.items()
             }
     except TimeoutError:
@@ -41,9 +42,17 @@ async def selftest(options: Sequence[str], view: View) -> list[str]:
         raise RuntimeError(f"the server offers the tools {offered}")
 
     report = [f"handshake: ok, {len(offered)} tools"]
-    for tool, result in results.items():
-        text = "".join(part.text for part in result.content if isinstance(part, types.TextContent))
-        if result.is_error or not text:
+    for tool, (text, is_error) in results.items():
+        if is_error or not text:
             raise RuntimeError(f"{tool} failed for {symbol}: {text}")
         report.append(f"{tool}: ok, {text.splitlines()[0]}")
     return report
+
+
+async def _ask(client: Client, tool: str, arguments: dict[str, str]) -> Reply:
+    """Ask again for as long as the server says to."""
+    while True:
+        result = await client.call_tool(tool, arguments)
+        text = "".join(part.text for part in result.content if isinstance(part, types.TextContent))
+        if not (reply := Reply(text, result.is_error)).asks_to_wait:
+            return reply

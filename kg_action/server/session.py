@@ -1,177 +1,173 @@
-"""Keep a workspace's graph current, and answer tool calls from it on one thread of its own.
+"""Answer tool calls in turn, on one thread that owns the workspace.
 
 During a long build, a second thread answers what it can from the committed graph.
 """
 
 import contextlib
-import functools
-import gc
-import os
 import queue
-import sys
 import threading
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future, InvalidStateError, wait
 from pathlib import Path
-from typing import NamedTuple
 
 from kg_action.analysis.view import View
 from kg_action.answers.answer import Answer
 from kg_action.answers.request import Request
 from kg_action.answers.text.pages import render_page
 from kg_action.answers.tools import request_for
-from kg_action.answers.workspace import Workspace
-from kg_action.errors import UserError, as_user_error, printable
-from kg_action.program import error_text
+from kg_action.answers.workspace import Workspace, base_state
+from kg_action.cancellation import Cancellation, Cancelled, stop_if_cancelled, uninterrupted
+from kg_action.errors import UserError
+from kg_action.server.current_view import CurrentView, freeze_what_is_loaded
 from kg_action.server.first_answers import FirstAnswers
-from kg_action.server.watch import Watch
-from kg_action.snapshot.inputs import is_watched
+from kg_action.server.progress import Progress
+from kg_action.server.replies import Reply, failure, not_ready, reply_from, reply_with
 
-_LONG_BUILD_FILES = 1000
 _POLL_SECONDS = 0.05
+_MOST_KEPT = 8
 
 
-class Reply(NamedTuple):
-    text: str
-    is_error: bool = False
+class Call(Future[Reply]):
+    """This is the reply to come. Cancelling it stops the work, even once that has begun."""
 
+    def __init__(self, request: Request) -> None:
+        super().__init__()
+        self.question = request._replace(cursor=None)
+        self.cursor = request.cursor
+        self.cancellation = Cancellation()
+        self.is_put_off = False  # The client was told to ask again, so the work must still be done.
 
-class LongBuild:
-    """This follows a builder's progress, and knows when it has so many files to do that nobody should wait."""
+    def cancel(self) -> bool:
+        self.cancellation.is_requested = super().cancel()
+        return self.cancellation.is_requested
 
-    def __init__(self) -> None:
-        self.is_running = threading.Event()
-
-    def __call__(self, _phase: str, _done: int, total: int) -> None:
-        if total >= _LONG_BUILD_FILES:
-            self.is_running.set()
+    def settle(self, reply: Reply) -> bool:
+        """Give the reply, and say whether it was the first while the client still wanted one."""
+        try:
+            self.set_result(reply)
+        except InvalidStateError:
+            return False
+        return True
 
 
 class Session:
-    def __init__(self, workspace: Workspace, long_build: LongBuild | None = None) -> None:
+    def __init__(self, workspace: Workspace, progress: Progress | None = None) -> None:
+        """`progress` must be the callback of the workspace's builders."""
+        self.progress = progress or Progress()
         self._workspace = workspace
-        self._is_building = (long_build or LongBuild()).is_running
+        self._view = CurrentView(workspace)
         self._first_answers: FirstAnswers | None = None
         self._first_paged: dict[Request, Answer] = {}
-        self._waiting: queue.SimpleQueue[tuple[Callable[[], Request], Future[Reply]]] = queue.SimpleQueue()
-        self._jobs: queue.SimpleQueue[tuple[Callable[[], str], Future[Reply]]] = queue.SimpleQueue()
-        self._loaded: tuple[Watch, View] | None = None
-        self._paged: tuple[Request, Answer] | None = None
+        self._waiting: queue.SimpleQueue[Call] = queue.SimpleQueue()
+        self._jobs: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
+        # These answers have more pages, or came too late. Each is kept with the state of its base.
+        self._kept: dict[Request, tuple[object, Answer]] = {}
+        self._unheard: set[Request] = set()
+        self._late_failure: dict[Request, Reply] = {}
         # A daemon, so that a client which leaves during a long build does not leave the server behind.
         threading.Thread(target=self._work, name="graph", daemon=True).start()
         threading.Thread(target=self._answer_meanwhile, name="first answers", daemon=True).start()
 
     def warm_up(self) -> None:
         """Load in the background, ahead of the first question."""
-        self._submit(self._load)
+
+        def load() -> None:
+            self._current_view()
+
+        self._jobs.put(load)
 
     def move_to(self, folder: Path) -> None:
         """Answer the next questions as if the server had been started there."""
 
-        def move() -> str:
+        def move() -> None:
             if folder != self._workspace.seen_from:
-                self._workspace.seen_from, self._loaded, self._first_paged = folder, None, {}
-            return ""
+                self._workspace.seen_from, self._first_paged = folder, {}
+                self._view.forget()
 
-        self._submit(move)
+        self._jobs.put(move)
 
-    def call(self, tool: str, arguments: Mapping[str, object]) -> Future[Reply]:
-        request = functools.partial(request_for, tool, arguments)
-        future = self._submit(lambda: self._answer(request()))
-        self._waiting.put((request, future))
-        return future
+    def call(self, tool: str, arguments: Mapping[str, object]) -> Call:
+        """Queue a question. Wrong arguments raise a `UserError` at once."""
+        call = Call(request_for(tool, arguments))
+        self._jobs.put(lambda: self._reply_to(call))
+        self._waiting.put(call)
+        return call
 
-    def _submit(self, job: Callable[[], str]) -> Future[Reply]:
-        future: Future[Reply] = Future()
-        self._jobs.put((job, future))
-        return future
+    def put_off(self, call: Call) -> Reply:
+        """Reply now, if only to say how far the work is. It goes on, and its answer is kept for the next to ask."""
+        call.is_put_off = True
+        call.settle(not_ready(self.progress.describe(call.question), self._late_failure.get(call.question)))
+        return call.result()
 
     def _work(self) -> None:
         while True:
-            job, future = self._jobs.get()
-            if not future.done():
-                _settle(future, _reply(job))
+            try:
+                self._jobs.get()()
+            except Cancelled:
+                pass
+            except Exception as error:
+                failure(error)  # This logs it. The next question meets it again.
+
+    def _reply_to(self, call: Call) -> None:
+        if call.done() and not call.is_put_off:
+            return
+        with call.cancellation.applied(), self.progress.answering(call.question, call.cancellation):
+            reply = reply_from(lambda: self._answer(call))
+        if call.settle(reply):
+            self._unheard.discard(call.question)
+            self._late_failure.pop(call.question, None)
+        elif call.is_put_off and reply.is_error:
+            # Asking again would only wait for it again, so the reply to that names it.
+            self._late_failure = {call.question: reply}
+        elif call.is_put_off:
+            self._unheard.add(call.question)
+
+    def _answer(self, call: Call) -> str:
+        view, question = self._current_view(), call.question
+        stop_if_cancelled()
+        if call.cursor and question in self._first_paged:
+            with contextlib.suppress(UserError):  # The cursor is then of an answer from the index.
+                return render_page(self._first_paged[question], call.cursor).text
+        # A base such as `main` can move without any watched file changing.
+        state = base_state(view, question)
+        kept = self._kept.get(question) if call.cursor or question in self._unheard else None
+        answer = kept[1] if kept and kept[0] == state else self._workspace.answer(view, question)
+        self._keep(question, state, answer)
+        return render_page(answer, call.cursor).text
+
+    def _keep(self, question: Request, state: object, answer: Answer) -> None:
+        """Keep the latest answer, for its next page, and the last few that nobody has heard yet."""
+        unheard = [each for each in self._kept if each in self._unheard and each != question][-_MOST_KEPT:]
+        self._kept = {each: self._kept[each] for each in unheard} | {question: (state, answer)}
+        self._unheard.intersection_update(self._kept)
+
+    def _current_view(self) -> View:
+        if view := self._view.if_unchanged():
+            return view
+        self._kept = {}
+        try:
+            with uninterrupted(), self.progress.loading():
+                view = self._view.load()
+        finally:
+            self._first_answers = None
+        freeze_what_is_loaded()
+        return view
 
     def _answer_meanwhile(self) -> None:
         while True:
-            request, future = self._waiting.get()
-            while not future.done() and not self._is_building.is_set():
-                wait([future], _POLL_SECONDS)
+            call = self._waiting.get()
+            while not call.done() and not self.progress.is_long_build.is_set():
+                wait([call], _POLL_SECONDS)
             # Whatever goes wrong here, the other thread still answers.
             with contextlib.suppress(Exception):
-                if not future.done() and (text := self._first_answer(request())):
-                    _settle(future, Reply(_as_utf8(text)))
+                if not call.done() and (text := self._first_answer(call)):
+                    call.settle(reply_with(text))
 
-    def _first_answer(self, request: Request) -> str | None:
-        question = request._replace(cursor=None)
+    def _first_answer(self, call: Call) -> str | None:
         first_answers = self._first_answers = self._first_answers or FirstAnswers()
-        if not (answer := first_answers.answer(self._workspace.find_project(), question)):
+        if not (answer := first_answers.answer(self._workspace.find_project(), call.question)):
             return None
-        page = render_page(answer, request.cursor)
+        page = render_page(answer, call.cursor)
         if page.next_cursor:
-            self._first_paged[question] = answer
+            self._first_paged[call.question] = answer
         return page.text
-
-    def _load(self) -> str:
-        self._current_view()
-        return ""
-
-    def _answer(self, request: Request) -> str:
-        view = self._current_view()
-        question = request._replace(cursor=None)
-        if request.cursor and question in self._first_paged:
-            with contextlib.suppress(UserError):  # The cursor is then of an answer from the index.
-                return render_page(self._first_paged[question], request.cursor).text
-        # A base such as `main` can move without any watched file changing.
-        is_next_page = request.cursor and not request.base and self._paged and self._paged[0] == question
-        answer = self._paged[1] if is_next_page and self._paged else self._workspace.answer(view, question)
-        page = render_page(answer, request.cursor)
-        self._paged = (question, answer) if page.next_cursor else None
-        return page.text
-
-    def _current_view(self) -> View:
-        if self._loaded and not self._loaded[0].changed():
-            return self._loaded[1]
-        # If loading fails, the next question tries again rather than answering from the old graph.
-        self._loaded = self._paged = None
-        watch = Watch()
-        if project := self._workspace.find_project():
-            watch.add_project(project)
-        try:
-            view = self._workspace.load(project)
-        finally:
-            self._is_building.clear()
-            self._first_answers = None
-        for graph in self._workspace.graph_files:
-            watch.add([graph.absolute(), os.path.realpath(graph)])
-        if project and view.sources:
-            # A tracked file counts even in an ignored folder, which the walk does not enter.
-            tracked = filter(is_watched, view.sources.snapshot.paths)
-            watch.add(os.path.join(project.root, *path.split("/")) for path in tracked)
-            watch.add(project.whole.root / path for path in view.sources.snapshot.lombok_configs)
-        self._loaded = watch, view
-        # Frozen objects are never scanned, so no full collection stalls a question. What the build left goes first.
-        gc.collect()
-        gc.freeze()
-        return view
-
-
-def _settle(future: Future[Reply], reply: Reply) -> None:
-    with contextlib.suppress(InvalidStateError):  # The other thread was first, or the client has given up.
-        future.set_result(reply)
-
-
-def _as_utf8(text: str) -> str:
-    """A file's name need not be UTF-8, and the protocol's text must be."""
-    return text.encode(errors="backslashreplace").decode()
-
-
-def _reply(job: Callable[[], str]) -> Reply:
-    try:
-        return Reply(_as_utf8(job()))
-    except Exception as error:
-        known = as_user_error(error)
-        ours = f"internal error: {printable(repr(error))}\nhint: use grep for this question, and report the error"
-        text = error_text(known, os.environ) if known else ours
-    print(text, file=sys.stderr)
-    return Reply(text, is_error=True)

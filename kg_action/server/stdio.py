@@ -1,7 +1,6 @@
 """Speak MCP on standard input and output."""
 
 import asyncio
-import os
 from typing import Any
 
 from mcp import MCPError, types
@@ -13,16 +12,19 @@ from mcp.shared.message import ServerMessageMetadata
 from kg_action import __version__
 from kg_action.answers.tools import INSTRUCTIONS, tool_list
 from kg_action.errors import UserError
-from kg_action.program import error_text
+from kg_action.server.replies import failure, not_ready
 from kg_action.server.roots import Whereabouts
-from kg_action.server.session import Reply, Session
+from kg_action.server.session import Session
+from kg_action.server.waiting import wait_for_reply
 
 _ROOTS = "roots"
 _ROOTS_SECONDS = 10
 _FIRST_WITHOUT_REQUESTS = "2026-07-28"  # From this version on, a server asks by having the client repeat its call.
 
 
-async def serve(session: Session, whereabouts: Whereabouts) -> None:
+async def serve(session: Session, whereabouts: Whereabouts, wait_seconds: float) -> None:
+    """Serve until the client leaves. Each call gets a reply within `wait_seconds`, if only to ask again."""
+
     # The SDK's low-level server, because generated schemas would double what the tools cost in every request.
     async def list_tools(_: ServerRequestContext[Any], __: object) -> types.ListToolsResult:
         # Clients ask this last in starting up. Any earlier, a build would compete with the handshake for the cores.
@@ -33,14 +35,20 @@ async def serve(session: Session, whereabouts: Whereabouts) -> None:
     async def call_tool(
         context: ServerRequestContext[Any], call: types.CallToolRequestParams
     ) -> types.CallToolResult | types.InputRequiredResult:
+        deadline = asyncio.get_running_loop().time() + wait_seconds
         try:
             if whereabouts.is_outside():
-                if (roots := await _roots_of_client(context, call)) is None:
-                    return types.InputRequiredResult(input_requests={_ROOTS: types.ListRootsRequest()})
-                session.move_to(await asyncio.to_thread(whereabouts.folder_among, roots))
-            reply = await asyncio.wrap_future(session.call(call.name, call.arguments or {}))
+                async with asyncio.timeout_at(deadline):
+                    if (roots := await _roots_of_client(context, call)) is None:
+                        return types.InputRequiredResult(input_requests={_ROOTS: types.ListRootsRequest()})
+                    session.move_to(await asyncio.to_thread(whereabouts.folder_among, roots))
+            asked = session.call(call.name, call.arguments or {})
+            # The SDK cancels this task when the client cancels, and reports progress only to a client that asked.
+            reply = await wait_for_reply(session, asked, deadline, context.session.report_progress)
+        except TimeoutError:
+            reply = not_ready("the server is still looking for the project")
         except UserError as error:
-            reply = Reply(error_text(error, os.environ), is_error=True)
+            reply = failure(error)
         return types.CallToolResult(content=[types.TextContent(text=reply.text)], is_error=reply.is_error)
 
     server = Server(

@@ -6,6 +6,7 @@ import subprocess
 from collections.abc import Mapping
 from pathlib import Path
 
+from kg_action.cancellation import can_be_cancelled
 from kg_action.errors import UserError
 
 LOCAL_SECONDS = 120.0
@@ -48,16 +49,16 @@ def git(
     seconds: float = LOCAL_SECONDS,
 ) -> bytes:
     overrides = [word for setting in _OVERRIDDEN_SETTINGS for word in ("-c", setting)]
+    command, environment = ["git", *overrides, *arguments], {**git_environment(), **(variables or {})}
     try:
-        done = subprocess.run(
-            ["git", *overrides, *arguments],
-            cwd=folder,
-            env={**git_environment(), **(variables or {})},
-            input=stdin,
-            capture_output=True,
-            timeout=seconds,
-            check=False,
-        )
+        if can_be_cancelled():
+            from kg_action.snapshot.stoppable import run_stoppably  # Only the server needs what this imports.
+
+            done = run_stoppably(command, folder, environment, stdin, seconds)
+        else:
+            done = subprocess.run(
+                command, cwd=folder, env=environment, input=stdin, capture_output=True, timeout=seconds, check=False
+            )
     except FileNotFoundError as error:
         if not folder.is_dir():
             raise UserError(f"no such folder: {folder}", "restore it, or name another") from error

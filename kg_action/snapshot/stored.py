@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
+from kg_action.cancellation import cancellable_anywhere
 from kg_action.errors import UserError
 from kg_action.snapshot.base import LINK_MODE, REGULAR_FILE_MODE, Snapshot
 from kg_action.snapshot.conversions import (
@@ -54,7 +55,8 @@ class Stored(Snapshot):
         return self.project.prefix + path in self._links
 
     def read_many(self, paths: Sequence[str]) -> Iterator[bytes | Unread]:
-        return self._read_blobs(paths, is_searched=False)
+        # A build draws these on the threads that feed its workers.
+        return cancellable_anywhere(self._read_blobs(paths, is_searched=False))
 
     def is_read_through(self, path: str, filter_name: str) -> bool:
         return Snapshot.is_read_through(self._owner or self, path, filter_name)

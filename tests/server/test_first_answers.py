@@ -1,6 +1,7 @@
 """While a long build runs, the committed graph answers what it can, and never with a zero."""
 
 import asyncio
+import os
 import threading
 
 import pytest
@@ -10,7 +11,8 @@ from kg_action.answers.lookup.graph_file import parse_graph
 from kg_action.answers.workspace import Workspace
 from kg_action.extract.builder import Builder
 from kg_action.graph.sections import cut_into_sections
-from kg_action.server.session import LongBuild, Session
+from kg_action.server.progress import Progress
+from kg_action.server.session import Session
 from kg_action.store.graph_index import GraphIndex
 from kg_action.store.stored_index import SectionStore
 from tests.answers.shop import CART, FILES, crowd, cursor_in
@@ -28,7 +30,7 @@ class HeldBuild:
     """This is a session whose build stops at its first report of progress, until it is let go."""
 
     def __init__(self, root):
-        self.go, long_build = threading.Event(), LongBuild()
+        self.go, long_build = threading.Event(), Progress()
 
         def progress(*report):
             long_build(*report)
@@ -116,12 +118,12 @@ def test_a_real_client_in_a_fresh_clone(repo, tmp_path, monkeypatch):
     committed(repo, FILES | MANY)
     repo.git("clone", "-q", ".", tmp_path / "clone")
     # The build is held once it has begun to read.
-    hold = """import kg_action.server.session as s, threading
-report = s.LongBuild.__call__
-s.LongBuild.__call__ = lambda *given: (report(*given), threading.Event().wait())
+    hold = """import kg_action.server.progress as s, threading
+report = s.Progress.__call__
+s.Progress.__call__ = lambda *given: (report(*given), threading.Event().wait())
 """
     write_files(tmp_path, {"site/sitecustomize.py": hold})
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"))
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"), prepend=os.pathsep)
     monkeypatch.setenv("KG_ACTION_WORKERS", "1")
 
     async def talk():
