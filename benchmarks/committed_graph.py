@@ -31,7 +31,7 @@ from kg_action.extract.builder import Builder
 from kg_action.snapshot.git import git
 from kg_action.snapshot.project import find_project
 from kg_action.snapshot.worktree import WorkTree
-from kg_action.store.graph_index import GraphIndex
+from kg_action.store.graph_records import store_of_graph
 from kg_action.synth.repository import write_repository
 
 KG_ACTION = [sys.executable, "-P", "-m", "kg_action"]
@@ -74,7 +74,7 @@ def synthetic(folder: Path, files: int) -> Path:
 def choose_work(clone: Path, repeats: int) -> tuple[str, list[Edit]]:
     project = find_project(clone)
     graph = Builder(project.cache_folder).build(WorkTree(project)).graph()
-    return most_called(View(GraphIndex.of(graph)), 1)[0].symbol, list(islice(removed_calls(graph, clone), repeats))
+    return most_called(View(store_of_graph(graph)), 1)[0].symbol, list(islice(removed_calls(graph, clone), repeats))
 
 
 def show(clones: list[Path], turns: int, trial: Callable[[Path, int], Figures]) -> None:

@@ -13,13 +13,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kg_action.analysis.changes import parts_of
-from kg_action.analysis.plan import as_classes
+from kg_action.analysis.selection.plan import as_classes
+from kg_action.analysis.selection.selection import Selection
 from kg_action.analysis.view import View
 from kg_action.answers.lookup.symbols import look_up
-from kg_action.answers.questions.tests import plan_for, select_tests
 from kg_action.answers.workspace import Workspace
 from kg_action.cli.common import make_builder
-from kg_action.extract.packing import without_garbage_collection
+from kg_action.garbage import without_garbage_collection
 
 # The first line of one of these may be its class's, which names no one method.
 IMPLICIT = ("<init>", "values", "valueOf")
@@ -42,8 +42,8 @@ def read_runs(path: Path) -> Runs:
 
 
 def selected_for(view: View, place: str) -> set[str]:
-    selection = select_tests(view, [part for node in look_up(view, place) for part in parts_of(view.index, node)])
-    return {name.partition("$")[0] for name in as_classes(plan_for(view, selection)).split()}
+    selection = Selection(view, [part for node in look_up(view, place) for part in parts_of(view.store, node)])
+    return {name.partition("$")[0] for name in as_classes(selection.plan()).split()}
 
 
 def score(runs: Runs, selected: dict[str, set[str]]) -> dict[str, float]:

@@ -61,7 +61,7 @@ def choose_symbols(clone: Path) -> tuple[list[str], str]:
     tree = WorkTree(project)
     view = view_of(tree, Builder(project.cache_folder).build(tree))
     top = most_called(view)
-    return [question.symbol for question in top + ordinary_sample(view, top)], view.index.node(top[0].id).file
+    return [question.symbol for question in top + ordinary_sample(view, top)], view.store.node(top[0].id).file
 
 
 def connect(clone: Path) -> Client:

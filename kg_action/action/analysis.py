@@ -14,7 +14,7 @@ from kg_action.report.compose import compose_report
 from kg_action.report.judged_snapshot import JudgedSnapshot
 from kg_action.report.model import MissingBase, NoBase, Outcome, Report, Status
 from kg_action.report.staleness import diagnose, outcome_on_pull_request
-from kg_action.report.tokens.savings import Selection
+from kg_action.report.tokens.savings import QuestionChoice
 from kg_action.snapshot.project import Project
 from kg_action.snapshot.stored import Commit
 from kg_action.snapshot.worktree import WorkTree
@@ -72,12 +72,12 @@ def _conclude(
         base,
         diagnosis=diagnosis,
         outcome=_decide(diagnosis.status, event, inputs.mode, can_rewrite=not head.verdict.newer),
-        selection=Selection(inputs.questions, inputs.symbols, inputs.budget),
+        selection=QuestionChoice(inputs.questions, inputs.symbols, inputs.budget),
         link_to=[branch] if branch and event.is_pull_request else [],
         pull_request=event.pull_request_number,
     )
     if inputs.cache and not isinstance(base, JudgedSnapshot):
-        view_of(head.snapshot, head.build).wiring.fill_cache()  # Pull requests start from what this run saves.
+        _ = view_of(head.snapshot, head.build).graph  # Pull requests start from what this run saves.
     return Analysis(report, head)
 
 

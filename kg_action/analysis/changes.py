@@ -1,15 +1,16 @@
 """Find the types, members and fields that differ between two builds. Comments and layout do not count."""
 
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from kg_action.analysis.fingerprints import LOGGERS, Fingerprint, fingerprints_in, without_documentation
+from kg_action.analysis.documentation import LOGGERS, is_documenting, is_only_documentation, written_annotations
 from kg_action.analysis.view import View
 from kg_action.graph import ids
-from kg_action.graph.model import CALLS, FIELD, FILE, INITIALIZER, TYPE_KINDS, Node
-from kg_action.graph.references import READS
-from kg_action.store.code_text import tokens_by_line
-from kg_action.store.graph_index import GraphIndex
+from kg_action.graph.description import Declaration
+from kg_action.graph.model import FIELD, FILE, Node
+from kg_action.store.files import File
+from kg_action.store.store import Store
 
 ADDED = "added"
 REMOVED = "removed"
@@ -17,8 +18,7 @@ EDITED = "edited"
 REBOUND = "rebound"  # It has the same text, but a change elsewhere made a name in it mean something else.
 REWIRED = "rewired"  # The XML that it is linked to changed.
 DOCUMENTED = "documented"  # Only annotations that document it changed, or a constant that only those read.
-
-_UNEDITED = Fingerprint(0, 0, 0)
+MOVED = "moved"  # The type now stands in another module or source set, with another class path.
 
 
 class Change(NamedTuple):
@@ -30,26 +30,25 @@ class Change(NamedTuple):
 
 
 def find_changes(*, base: View, head: View) -> list[Change]:
-    """Sort them by file and line. A member that only moved to another file, under the same id, has not changed."""
-    old_files, new_files = base.index.files, head.index.files
-    old_blobs, new_blobs = base.require_sources().snapshot.sources, head.require_sources().snapshot.sources
-    edited = {path for path in old_files.keys() | new_files.keys() if old_blobs.get(path) != new_blobs.get(path)}
-    touched = edited | new_files.changed_since(old_files)
-    old, new = _describe(base, touched, edited), _describe(head, touched, edited)
-
+    """Sort them by file and line. What only moved to another file of its source set, under its id, has not changed."""
+    touched = sorted(head.store.changed_since(base.store))
+    old, new = _declared_in(base, touched), _declared_in(head, touched)
     changes = {node_id: Change(before.node, REMOVED) for node_id, before in old.items() if node_id not in new}
     changes |= {node_id: each for node_id, after in new.items() if (each := _compare(old.get(node_id), after))}
     changes |= {each.node.id: each for each in _rewired(base, head) if each.node.id not in changes}
-    in_base, in_head = _Documentation(base), _Documentation(head)
     for node, status, _ in list(changes.values()):
-        if status == EDITED and all(side.is_only_use_of(side.index.node(node.id)) for side in (in_base, in_head)):
+        if (
+            status == EDITED
+            and node.is_constant
+            and all(is_only_documentation(each.store, node.id) for each in (base, head))
+        ):
             changes[node.id] = Change(node, DOCUMENTED)
     return sorted(changes.values(), key=lambda change: (change.node.file, change.node.line, change.node.id))
 
 
-def parts_of(index: GraphIndex, node: Node) -> list[str]:
+def parts_of(store: Store, node: Node) -> list[str]:
     """A type means itself, its members and its fields."""
-    parts = [*index.members(node.id), *index.fields(node.id)] if node.kind in TYPE_KINDS else []
+    parts = [*store.members(node.id), *store.fields(node.id)] if node.is_type else []
     return [node.id, *(part.id for part in parts)]
 
 
@@ -58,50 +57,74 @@ def affected_by(change: Change, *, base: View, head: View) -> list[str]:
     node, status, _ = change
     if status == REMOVED:
         # Its callers show up as changed themselves. Those that reached it by dispatch now run what it overrode.
-        return [member for member in base.index.overridden(node.id) if head.index.declares(member)]
-    if status == DOCUMENTED or (node.kind in TYPE_KINDS and status == ADDED):
+        return [member for member in base.hierarchy.all_above(node.id) if head.store.declares(member)]
+    if status == DOCUMENTED or (node.is_type and status == ADDED):
         return []
     if node.kind == FIELD:
-        return [node.id, *filter(head.index.declares, [f"{node.id}="])]
+        return [node.id, *filter(head.store.declares, [ids.initializer_of(node.id)])]
     # An annotation or a supertype may matter to any member. To name a type is not to run it, so that is left out.
-    return parts_of(head.index, node)[node.kind in TYPE_KINDS :]
+    return parts_of(head.store, node)[node.is_type :]
 
 
-class _Description(NamedTuple):
+class _Declared(NamedTuple):
     node: Node
-    fingerprint: Fingerprint
+    source_set: tuple[str, str]  # These are the module's folder and the set's name.
+    signature: str
+    digest: int
+    annotations: list[tuple[int, str, int]]  # Each has its parameter's position, its simple name and its digest.
+    documentation: list[tuple[int, str, int]]
+    field_order: Sequence[str]
     meanings: set[tuple[str, str]]
 
 
-def _compare(before: _Description | None, after: _Description) -> Change | None:
+def _compare(before: _Declared | None, after: _Declared) -> Change | None:
+    node = after.node
     if before is None:
-        return Change(after.node, ADDED)
-    old, new = before.fingerprint, after.fingerprint
-    if old.code != new.code:
-        return Change(after.node, EDITED, old.header == new.header and after.node.kind not in (FIELD, *TYPE_KINDS))
-    if old.text != new.text:
-        return Change(after.node, DOCUMENTED)
-    return Change(after.node, REBOUND) if before.meanings != after.meanings else None
+        return Change(node, ADDED)
+    if node.is_type and before.source_set != after.source_set:
+        return Change(node, MOVED)
+    if before.digest != after.digest or before.annotations != after.annotations or _is_reordered(before, after):
+        has_same_head = (before.signature, before.annotations) == (after.signature, after.annotations)
+        return Change(node, EDITED, has_same_head and node.kind != FIELD and not node.is_type)
+    if before.documentation != after.documentation:
+        return Change(node, DOCUMENTED)
+    return Change(node, REBOUND) if before.meanings != after.meanings else None
 
 
-def _describe(view: View, touched: set[str], edited: set[str]) -> dict[str, _Description]:
-    files = view.index.files
-    paths = sorted(touched & files.keys())
-    view.require_sources().load(edited & files.keys())
-    described = {}
-    for path, file, table in zip(paths, files.indexed(paths), files.reference_tables(paths), strict=True):
-        nodes = [node for node in file.nodes.values() if node.kind != FILE and not node.id.endswith("=")]
-        fingerprints = fingerprints_in(view, path, nodes) if path in edited and nodes else {}
-        meanings = defaultdict(set)
-        for binding, places in table.references().items():
-            for source, _ in () if binding.target.startswith(LOGGERS) else places:
-                meanings[source.removesuffix("=")].add((binding.use, binding.target))
-        for edge in (*file.graph.edges, *file.graph.outside):
-            if edge.relation != CALLS:
-                meanings[edge.source].add((edge.relation, edge.target))
-        for node in nodes:
-            described[node.id] = _Description(node, fingerprints.get(node.id, _UNEDITED), meanings[node.id])
-    return described
+def _is_reordered(before: _Declared, after: _Declared) -> bool:
+    """Fields and blocks are initialized and serialized in their order. An enum's constants are its `values()`."""
+    old, new = before.field_order, after.field_order
+    if old == new or after.node.kind == "enum":
+        return old != new
+    kept = set(old) & set(new)
+    return [each for each in old if each in kept] != [each for each in new if each in kept]
+
+
+def _declared_in(view: View, paths: list[str]) -> dict[str, _Declared]:
+    files = (view.store.whole_file(path) for path in paths if path in view.store.paths)
+    return {each.node.id: each for file in files for each in _declarations(view, file)}
+
+
+def _declarations(view: View, file: File) -> Iterator[_Declared]:
+    modules, description, meanings = view.store.modules, file.description, defaultdict[str, set[tuple[str, str]]](set)
+    source_set = modules.module_of(file.path).folder, found.name if (found := modules.source_set_of(file.path)) else ""
+    for source, bindings in file.bindings.items():
+        meant = ((each.use, each.target) for each in bindings if not each.target.startswith(LOGGERS))
+        meanings[ids.field_of_initializer(source) or source].update(meant)
+    for edge in (*file.outline.inheritance, *file.outline.outside):
+        meanings[edge.source].add((edge.relation, edge.target))
+    for node in file.nodes.values():
+        if node.kind != FILE and not ids.field_of_initializer(node.id):
+            declaration = Declaration() if node.implicit else description.declaration(node.id)
+            acting: list[tuple[int, str, int]] = []
+            documenting: list[tuple[int, str, int]] = []
+            for position, each in written_annotations(declaration):
+                if not each.type.startswith(LOGGERS):
+                    (documenting if is_documenting(each) else acting).append(
+                        (position, ids.type_name(each.type), each.digest)
+                    )
+            order = description.field_order.get(node.id, ())
+            yield _Declared(node, source_set, *declaration[:2], acting, documenting, order, meanings[node.id])
 
 
 def _rewired(base: View, head: View) -> list[Change]:
@@ -112,34 +135,4 @@ def _rewired(base: View, head: View) -> list[Change]:
     if base.wiring.xml_digest == head.wiring.xml_digest:
         return []
     members = sorted({member for member, _ in digests(base) ^ digests(head)})
-    return [Change(head.index.node(member), REWIRED) for member in members if head.index.declares(member)]
-
-
-class _Documentation:
-    """This finds the constants whose value ends up only in annotations that document."""
-
-    def __init__(self, view: View) -> None:
-        self.index = view.index
-        self._view = view
-        self._code: dict[str, list[list[str]]] = {}
-
-    def is_only_use_of(self, field: Node) -> bool:
-        constants, is_read = [field], False
-        for constant in constants:
-            if not constant.is_constant:
-                return False
-            for source, line in (place for _, found in self.index.references_to(constant.id, READS) for place in found):
-                reader = self.index.node(source)
-                if constant.name not in self._code_of(reader.file)[line - 1]:
-                    is_read = True
-                elif reader.kind != INITIALIZER or not ids.member_key(source).endswith("="):
-                    return False
-                elif (following := self.index.node(source[:-1])) not in constants:
-                    constants.append(following)
-        return is_read
-
-    def _code_of(self, path: str) -> list[list[str]]:
-        if path not in self._code:
-            tokens = tokens_by_line(self._view.require_sources().text(path))
-            self._code[path] = without_documentation(self._view, path, tokens)
-        return self._code[path]
+    return [Change(head.store.node(member), REWIRED) for member in members if head.store.declares(member)]

@@ -2,7 +2,7 @@
 
 from kg_action.graph import ids
 from kg_action.graph.model import FIELD, FILE, INITIALIZER, TYPE_KINDS, Node
-from kg_action.store.graph_index import GraphIndex
+from kg_action.store.store import Store
 
 
 def short_name(node_id: str) -> str:
@@ -11,19 +11,19 @@ def short_name(node_id: str) -> str:
     return ids.qualified_name(node_id).removeprefix(ids.package_of(node_id) + ".") + mark + rest
 
 
-def unique_name(index: GraphIndex, node_id: str) -> str:
+def unique_name(store: Store, node_id: str) -> str:
     """A spelling that looks up this node and no other: the short name where that will do, or else the id."""
     outer, _, key = node_id.partition("#")
-    if not index.declares(outer):
+    if not store.declares(outer):
         return node_id
-    if index.node(node_id).kind == FIELD and any(
-        node.kind != INITIALIZER for node in index.named(ids.member_name(node_id))
+    if store.node(node_id).kind == FIELD and any(
+        node.kind != INITIALIZER for node in store.named(ids.member_name(node_id))
     ):
         return f"{FIELD}:{node_id}"
-    if key.endswith("=") and "/" not in key and len(index.named(key[:-1])) > 1:
+    if key.endswith("=") and "/" not in key and len(store.named(key[:-1])) > 1:
         return node_id  # A field may share its name with a method.
     short = short_name(outer)
-    rivals = (node for node in index.named(ids.type_name(outer)) if node.id != outer)
+    rivals = (node for node in store.named(ids.type_name(outer)) if node.id != outer)
     for rival in rivals:
         if rival.kind in TYPE_KINDS:
             if "#" in rival.id or f".{ids.qualified_name(rival.id)}".endswith(f".{short}"):

@@ -1,4 +1,4 @@
-"""What a question is asked of: an indexed graph, with its sources where there are any."""
+"""What a question is asked of: a store, the graph that is linked from it, and its sources where there are any."""
 
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -6,26 +6,36 @@ from typing import TYPE_CHECKING
 from kg_action.extract.builder import Build
 from kg_action.frameworks.wiring import Wiring
 from kg_action.snapshot.base import Snapshot
-from kg_action.store.dispatch import Dispatch
-from kg_action.store.graph_index import GraphIndex
+from kg_action.store.layouts import modules_of
+from kg_action.store.saved import SavedIndex
 from kg_action.store.sources import Sources
+from kg_action.store.store import Store
+from kg_action.store.text_search import TextSearch
 
 if TYPE_CHECKING:
-    from kg_action.analysis.selector import Selector
+    from kg_action.link.graph import LinkedGraph
 
 
 class View:
-    def __init__(self, index: GraphIndex, sources: Sources | None = None, wiring: Wiring | None = None) -> None:
-        self.index = index
+    def __init__(self, store: Store, sources: Sources | None = None) -> None:
+        self.store = store
         self.sources = sources
-        self.dispatch = Dispatch(index)  # It remembers its work, which a server's later questions share.
-        self.wiring = wiring or Wiring(index)
+        self.is_test = store.is_test
+        self.wiring = Wiring(store, sources.snapshot if sources else None)
+        self.suites = self.wiring.suites
+        self.hierarchy = self.wiring.code.hierarchy
+        self.dispatch = self.wiring.code.dispatch
 
     @cached_property
-    def selector(self) -> "Selector":
-        from kg_action.analysis.selector import Selector  # Most questions are not about tests.
+    def graph(self) -> "LinkedGraph":
+        from kg_action.link.linker import linked  # A question of one step needs only the store.
 
-        return Selector(self.wiring, self.require_sources())
+        return linked(self.wiring)
+
+    @cached_property
+    def in_damaged_files(self) -> TextSearch:
+        """Give a search through the Java files that were read only in part."""
+        return self.require_sources().search_in(sorted(self.store.problems.keys() - self.store.unread_files))
 
     def require_sources(self) -> Sources:
         if self.sources is None:
@@ -35,5 +45,6 @@ class View:
 
 def view_of(snapshot: Snapshot, build: Build, previous: View | None = None) -> View:
     """Given the view of an earlier build by the same builder, only the differences cost time. Both stay usable."""
-    index = GraphIndex(build, previous.index if previous else None)
-    return View(index, Sources(snapshot, previous.sources if previous else None), Wiring(index, (snapshot, build)))
+    saved = SavedIndex(build)
+    store = Store(build, saved, modules_of(snapshot, saved), previous.store if previous else None)
+    return View(store, Sources(snapshot, previous.sources if previous else None))

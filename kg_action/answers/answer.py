@@ -1,13 +1,20 @@
 """An answer as data. `pages` turns it into text, and `as_json` into a document."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from bisect import bisect
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
+from itertools import accumulate
+from typing import Any, NamedTuple, TypeVar
 
-from kg_action.analysis.plan import Plan, as_classes
+from kg_action.analysis.selection.plan import RunPlan, as_classes
 from kg_action.graph.model import EXTRACTED, Node
 from kg_action.graph.steps import Step
+from kg_action.project.layout import Layout
+from kg_action.project.lookup import Modules
 
 JSON_FORMAT = 1
+_Item = TypeVar("_Item")
 
 FOUND = "found"
 SEVERAL = "ambiguous"
@@ -28,6 +35,29 @@ class Row(NamedTuple):
     trigger: str = ""  # What makes a framework call an entry point.
 
 
+class LateRows(Sequence[Row]):
+    """These rows are in file order, and those of a file are made when one is read. A page reads few of them."""
+
+    def __init__(self, by_file: Mapping[str, Sequence[_Item]], make: Callable[[_Item], Row]) -> None:
+        self._paths = sorted(by_file, key=lambda path: (path.rpartition("/")[0], path))
+        self._ends = list(accumulate(len(by_file[path]) for path in self._paths))
+        self._rows_in = cache(lambda path: in_file_order(map(make, by_file[path])))
+
+    def __len__(self) -> int:
+        return self._ends[-1] if self._ends else 0
+
+    def __getitem__(self, position: Any) -> Any:
+        if isinstance(position, slice):
+            return [self[each] for each in range(len(self))[position]]
+        position = range(len(self))[position]
+        number = bisect(self._ends, position)
+        return self._rows_in(self._paths[number])[position - self._ends[number]]
+
+    def files_from(self, position: int) -> Counter[str]:
+        spans = zip(self._paths, [0, *self._ends], self._ends, strict=False)
+        return Counter({path: end - max(start, position) for path, start, end in spans if end > position})
+
+
 class Section(NamedTuple):
     kind: str
     title: str
@@ -44,6 +74,13 @@ class Slice(NamedTuple):
     omitted: int
 
 
+class Unfinished(NamedTuple):
+    """Only the first page was asked for, so the search for test methods went no further than that needs."""
+
+    settled: int  # This many rows stand where they will in the whole answer.
+    class_files: list[str]  # Each selected class that has no row yet has its file here.
+
+
 class Answer(NamedTuple):
     status: str
     subject: Node | None
@@ -53,7 +90,10 @@ class Answer(NamedTuple):
     sections: list[Section]
     source: Slice | None = None
     signature: str | None = None
-    plan: Plan | None = None
+    plan: Callable[[], RunPlan] | None = None
+    modules: Modules = Modules(Layout())  # A page that is cut says in which of these the rest are.
+    unfinished: Unfinished | None = None
+    gist: object = None  # A cursor is checked by this. It is needed where the headline depends on `unfinished`.
 
 
 def declaration_row(node: Node, note: str = "", provenance: str | None = None) -> Row:
@@ -101,7 +141,8 @@ def as_json(query: str, answer: Answer) -> dict[str, Any]:
         document["signature"] = answer.signature
         document["source"] = answer.source._asdict()
     if answer.plan:
-        document |= {"classes": as_classes(answer.plan).split(), "complete": answer.plan.is_complete}
+        plan = answer.plan()
+        document |= {"classes": as_classes(plan).split(), "complete": plan.is_complete}
     return document
 
 

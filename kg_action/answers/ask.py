@@ -9,7 +9,6 @@ from kg_action.answers.lookup.symbols import bare, look_up
 from kg_action.answers.questions.callees import answer_callees
 from kg_action.answers.questions.callers import answer_callers
 from kg_action.answers.questions.choices import answer_miss, answer_several
-from kg_action.answers.questions.downward import sections_below
 from kg_action.answers.questions.entry_points import (
     answer_entry_points,
     answer_no_handler,
@@ -20,10 +19,11 @@ from kg_action.answers.questions.explore import answer_explore
 from kg_action.answers.questions.hierarchy import answer_hierarchy
 from kg_action.answers.questions.impact import answer_impact
 from kg_action.answers.questions.outline import answer_outline
+from kg_action.answers.questions.route_outline import sections_below
 from kg_action.answers.questions.tests import answer_tests
 from kg_action.answers.request import Request
-from kg_action.extract.packing import without_garbage_collection
 from kg_action.frameworks.web.url_patterns import Match, parse_request
+from kg_action.garbage import without_garbage_collection
 from kg_action.graph.model import FIELD, METHOD, Node
 
 _QUERIES: dict[str, Callable[[View, Node, Request], Answer]] = {
@@ -63,10 +63,10 @@ def ask(view: View, request: Request) -> Answer:
 def _ask_of_handler(view: View, matches: list[Match], request: Request) -> Answer:
     symbol = bare(request.symbol or "")
     if request.takes_all:
-        return answer_tests(view, [view.index.node(match.route.member) for match in matches], request)
+        return answer_tests(view, [view.store.node(match.route.member) for match in matches], request)
     if len({match.route.member for match in matches}) > 1:
         return answer_several_handlers(view, symbol, matches)
-    handler = view.index.node(matches[0].route.member)
+    handler = view.store.node(matches[0].route.member)
     answer = _QUERIES[request.query](view, handler, request)
     if not any(match.is_certain for match in matches):
         answer.notes.insert(0, f"It may not serve {symbol}: part of its route could not be worked out.")
@@ -77,7 +77,7 @@ def _ask_of_handler(view: View, matches: list[Match], request: Request) -> Answe
 
 
 def _namesake_field(view: View, symbol: str, found: Node) -> list[str]:
-    may_be_field = found.kind == METHOD and found.file and "(" not in symbol and view.index.fields_named(found.name)
+    may_be_field = found.kind == METHOD and found.file and "(" not in symbol and view.store.fields_named(found.name)
     fields = look_up(view, f"{FIELD}:{bare(symbol)}") if may_be_field else []
     is_meant = any(node.kind == FIELD and node.file and not node.implicit for node in fields)
     return [f"A field has that name too: ask for {FIELD}:{bare(symbol)}."] if is_meant and not found.implicit else []

@@ -3,14 +3,16 @@
 import re
 from collections.abc import Callable, Iterable
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
+from kg_action.analysis.view import View
 from kg_action.answers.answer import Row
 from kg_action.errors import UserError
-from kg_action.graph.paths import is_test_path
 from kg_action.settings import ENTRY_KINDS, compile_globs
+from kg_action.store.files import grouped
 
 TEST_CHOICES = ("include", "exclude", "only")
+_Item = TypeVar("_Item")
 _LONGEST_TEXT = 2000
 _MOST_WILDCARDS = 8
 
@@ -26,6 +28,7 @@ class Request(NamedTuple):
     cursor: str | None = None
     kind: str | None = None
     takes_all: bool = False  # A runner cannot choose among several declarations, so it gets the tests of them all.
+    is_first_page: bool = False  # Nothing will be read of the answer but its first page.
 
     def checked(self) -> "Request":
         for name in ("symbol", "path", "base", "cursor"):
@@ -52,7 +55,8 @@ class Request(NamedTuple):
 class RowFilter:
     """Applies `tests` and `path`, and counts what they hide so that the answer can say so."""
 
-    def __init__(self, request: Request) -> None:
+    def __init__(self, view: View, request: Request) -> None:
+        self._is_test = view.is_test
         self._request = request
         self._pattern = compile_globs([request.path, f"**/{request.path}"]) if request.path else None
         self.shows: Callable[[str], bool] = cache(self._decide)
@@ -66,10 +70,16 @@ class RowFilter:
         self.hidden += len(rows) - len(shown)
         return shown
 
+    def by_file(self, pairs: Iterable[tuple[str, _Item]]) -> dict[str, list[_Item]]:
+        """Group what is yet to become rows under the files that are shown."""
+        groups = grouped(pairs)
+        self.hidden += sum(len(group) for path, group in groups.items() if not self.shows(path))
+        return {path: group for path, group in groups.items() if self.shows(path)}
+
     def notes(self) -> list[str]:
         return [f"The filter hides {self.hidden:,} more."] if self.hidden else []
 
     def _decide(self, path: str) -> bool:
         if self._pattern and not self._pattern.match(path):
             return False
-        return self._request.tests == "include" or is_test_path(path) == (self._request.tests == "only")
+        return self._request.tests == "include" or self._is_test(path) == (self._request.tests == "only")

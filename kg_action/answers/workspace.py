@@ -12,15 +12,15 @@ from kg_action.answers.questions.tests import answer_branch_tests
 from kg_action.answers.request import Request
 from kg_action.errors import UserError
 from kg_action.extract.builder import Build, Builder
-from kg_action.extract.packing import without_garbage_collection
 from kg_action.files import from_root
+from kg_action.garbage import without_garbage_collection
 from kg_action.snapshot.base import Snapshot
 from kg_action.snapshot.disk import Disk
 from kg_action.snapshot.fork_point import find_fork_point, tips_of
 from kg_action.snapshot.project import Project, find_project, is_home_or_root
 from kg_action.snapshot.stored import Commit
 from kg_action.snapshot.worktree import WorkTree
-from kg_action.store.graph_index import GraphIndex
+from kg_action.store.graph_records import store_of_graph
 
 
 class Workspace:
@@ -59,14 +59,17 @@ class Workspace:
         self.graph_files = [graph, *(graph.parent / name for name in parts)]
         if self._view is None or self._view.sources or (content, parts) != self._graph_content:
             with without_garbage_collection():
-                self._view = View(GraphIndex.of(parse_graph(content, str(graph), parts)))
+                self._view = View(store_of_graph(parse_graph(content, str(graph), parts)))
             self._graph_content = content, parts
         return self._view
 
     def answer(self, view: View, request: Request) -> Answer:
         if request.path and view.sources:
             request = request._replace(path=from_root(request.path, view.sources.snapshot.project.root))
+        if view.sources:
+            view.sources.forget_other_files()
         answer = self._of_branch(view, request, request.base) if request.base else ask(view, request)
+        answer = answer._replace(modules=view.store.modules)
         if self._graph and view.sources:
             return answer._replace(notes=[*answer.notes, f"{self._graph} is not used, because there are Java sources."])
         return answer

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from kg_action.analysis.view import View
 from kg_action.answers.answer import Answer, Row
+from kg_action.bench.code_text import code_lines
 from kg_action.bench.grep import FileHits, Hit
-from kg_action.graph import ids
-from kg_action.graph.model import CALLS, CONSTRUCTOR, FileGraph, Node
-from kg_action.store.code_text import code_lines
+from kg_action.graph.model import CONSTRUCTOR, FIELD, Node
+from kg_action.graph.references import CallViews, call_views
+from kg_action.store.files import File
 
 HIT_KINDS = ("this_symbol", "another_declaration", "external", "not_a_call", "unresolved")
 _TYPE_ARGUMENTS = r"(?:<[^;(){}]*>\s*)?"
@@ -60,8 +61,9 @@ class Evidence:
         call = re.compile(rf"(?<![\w$@]){re.escape(name)}\s*\(|::{re.escape(name)}(?![\w$])")
         accounting = Accounting(dict.fromkeys(HIT_KINDS, 0), [], [])
         for path, file_hits in found.items():
-            file = view.index.files.get(path) or FileGraph(path, (), ())
-            listed = {site.line for site in file.unresolved if site.name == name}
+            file = view.store.whole_file(path)
+            calls = call_views(dict(file.references.calls_named(name)))
+            listed = {site.line for site in calls.unresolved}
             explained: dict[int, list[str]] | None = None
             for place, hit in enumerate(file_hits.hits + file_hits.references):
                 if hit.line in listed:
@@ -69,7 +71,7 @@ class Evidence:
                 elif (path, hit.line) in cited:
                     kind = "this_symbol"
                 else:
-                    explained = _explained_lines(file, name) if explained is None else explained
+                    explained = _explained_lines(file, calls, name) if explained is None else explained
                     known = explained.get(hit.line, [])
                     # One explained call must not hide a missed one on the same line.
                     is_doubtful = self._holds_more_calls(view, path, hit, call, len(known))
@@ -96,18 +98,17 @@ class Evidence:
         return self._code[key]
 
 
-def _explained_lines(file: FileGraph, name: str) -> dict[int, list[str]]:
+def _explained_lines(file: File, calls: CallViews, name: str) -> dict[int, list[str]]:
     """What the graph knows of on each line that bears the name."""
     kinds = defaultdict(list)
-    for node in file.nodes:
-        if node.name == name and not node.implicit:
+    for node in file.named.get(name, ()):
+        if node.kind != FIELD and not node.implicit:
             kinds[node.line].append("not_a_call")
-    for line in file.external.get(name, ()):
+    for line in calls.external.get(name, ()):
         kinds[line].append("external")
-    for edge in file.edges:
-        if name in edge.target and edge.relation == CALLS and ids.member_name(edge.target) == name:
-            for line in edge.lines:
-                kinds[line].append("another_declaration")
+    for edge in calls.edges:
+        for line in edge.lines:
+            kinds[line].append("another_declaration")
     return kinds
 
 
@@ -116,10 +117,10 @@ def _constructs(view: View, caller: Node, line: int, text: str, constructor: Nod
     if re.search(rf"\b(?:this|super)\s*\(|::\s*new\b|\bnew\b.*\b{re.escape(constructor.name)}\b", text):
         return True
     is_implicit_super = caller.kind == CONSTRUCTOR and caller.first_line <= line <= caller.last_line
-    is_enum_constant = view.index.node(ids.owner_of(constructor.id)).kind == "enum" and caller.file == constructor.file
+    is_enum_constant = view.store.node(constructor.owner).kind == "enum" and caller.file == constructor.file
     return is_implicit_super or is_enum_constant
 
 
-def _member_around(file: FileGraph, line: int) -> Node:
-    around = [node for node in file.nodes if node.first_line <= line <= node.last_line]
+def _member_around(file: File, line: int) -> Node:
+    around = [node for node in file.outline.nodes if node.first_line <= line <= node.last_line]
     return max(around, key=lambda node: len(node.id), default=Node("?", "file", "?", file.path))

@@ -25,7 +25,7 @@ from kg_action.bench.results import (
     Results,
     tokens,
 )
-from kg_action.extract.packing import without_garbage_collection
+from kg_action.garbage import without_garbage_collection
 from kg_action.graph.model import TYPE_KINDS, Node
 
 
@@ -70,7 +70,6 @@ class Bench:
         return sizes
 
     def prepare(self, view: View, questions: Sequence[Question]) -> None:
-        view.require_sources().keep_other_files()
         self._grep.prepare(view.require_sources(), [question.name for question in questions])
 
     def _callers_row(self, view: View, question: Question, with_namesakes: bool) -> CallersRow:
@@ -96,7 +95,7 @@ class Bench:
         pages = list(all_pages(answer))
         sizes = [len(page.encode()) for page in pages]
         unresolved_tokens = _unresolved_charge(answer, sum(sizes), accounting)
-        namesakes = [node for node in view.index.named(member.name) if node.kind not in TYPE_KINDS]
+        namesakes = [node for node in view.store.named(member.name) if node.kind not in TYPE_KINDS]
         return row._replace(
             status=FAILED if problem else CORRECT,
             problem=problem,
@@ -136,7 +135,7 @@ class Bench:
 
 
 def _member(view: View, question: Question) -> Node | None:
-    return view.index.node(question.id) if question.id and view.index.knows(question.id) else None
+    return view.store.node(question.id) if question.id and view.store.knows(question.id) else None
 
 
 def _page_sizes(answer: Answer) -> list[int]:
@@ -161,5 +160,5 @@ def _every_declaration(view: View, namesakes: list[Node], own_bytes: int) -> int
     if len(namesakes) <= 1:
         return tokens(own_bytes)
     requests = [Request("callers", namesakes[0].name)]
-    requests += [Request("callers", node.id, direct=True) for node in namesakes if view.index.calls_to(node.id)]
+    requests += [Request("callers", node.id, direct=True) for node in namesakes if view.store.calls_to(node.id)]
     return tokens(sum(sum(_page_sizes(ask(view, request))) for request in requests))

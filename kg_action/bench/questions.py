@@ -2,17 +2,20 @@
 
 import hashlib
 import re
+from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from heapq import heappop, heappush
 from typing import NamedTuple
 
 from kg_action.analysis.names import unique_name
 from kg_action.analysis.view import View
 from kg_action.answers.lookup.spelling import parse_spelling
 from kg_action.answers.lookup.symbols import bare, look_up
-from kg_action.graph.model import AMBIGUOUS, CALLS, METHOD, TYPE_KINDS, Node
-from kg_action.graph.paths import is_test_path
-from kg_action.store.graph_index import GraphIndex
+from kg_action.extract.cache import CALLED
+from kg_action.extract.mentions import REFERS_TO, key_of
+from kg_action.graph.model import CALLS, METHOD, TYPE_KINDS, Node
+from kg_action.store.store import Store
 
 DEFAULT_QUESTIONS = 8
 SAMPLE_SIZE = 20
@@ -27,25 +30,36 @@ class Question(NamedTuple):
     problem: str | None = None
 
 
-def question_about(index: GraphIndex, member: Node) -> Question:
-    return Question(unique_name(index, member.id), member.name, member.id)
+def question_about(store: Store, member: Node) -> Question:
+    return Question(unique_name(store, member.id), member.name, member.id)
 
 
 def most_called(view: View, number: int = DEFAULT_QUESTIONS) -> list[Question]:
-    index = view.index
-    edges = index.whole_graph().edges()
-    callers = Counter(edge.target for edge in edges if edge.relation == CALLS and edge.provenance != AMBIGUOUS)
-    return _one_for_each_name(index, _methods(index, sorted(callers, key=lambda each: (-callers[each], each))), number)
+    return _one_for_each_name(view.store, _methods(view.store, by_callers(view.store)), number)
+
+
+def by_callers(store: Store) -> Iterator[str]:
+    """Yield all that is called, with the most direct callers first. Only the files of those that are taken are read."""
+    counts = Counter(array("I", b"".join(store.records.values(CALLED, list(store.paths)))))
+    waiting: list[tuple[int, str]] = []
+    # Targets that share a key share its count, so a key's count is only the most that one of them can have.
+    for key, most in counts.most_common():
+        while waiting and -waiting[0][0] > most:
+            yield heappop(waiting)[1]
+        targets = {each for path in store.postings.files_under(key) for each in store.references_of(path).targets}
+        for target in (each for each in targets if key_of(REFERS_TO + each) == key):
+            heappush(waiting, (-store.caller_count(target), target))
+    yield from (target for _, target in sorted(waiting))
 
 
 def ordinary_sample(view: View, leave_out: Iterable[Question] = (), number: int = SAMPLE_SIZE) -> list[Question]:
     """Called methods outside tests, in the order of a hash of their ids: arbitrary, yet stable as code changes."""
     taken = {question.name for question in leave_out}
-    methods = [node for node in _called_methods(view.index) if node.name not in taken]
-    test_files = set(filter(is_test_path, {node.file for node in methods}))
+    methods = [node for node in _called_methods(view.store) if node.name not in taken]
+    test_files = set(filter(view.is_test, {node.file for node in methods}))
     methods = [node for node in methods if node.file not in test_files]
     methods.sort(key=lambda node: hashlib.sha256(node.id.encode(errors="replace")).digest())
-    return _one_for_each_name(view.index, methods, number)
+    return _one_for_each_name(view.store, methods, number)
 
 
 def dearest_for_grep(view: View, number: int = DEFAULT_QUESTIONS) -> list[Question]:
@@ -54,11 +68,11 @@ def dearest_for_grep(view: View, number: int = DEFAULT_QUESTIONS) -> list[Questi
     cost: Counter[bytes] = Counter()
     for content in sources.contents(list(sources.snapshot.sources)):
         cost.update(dict.fromkeys(re.findall(rb"(?<![\w\x80-\xff])([\w\x80-\xff]++)[^\S\n]*\(", content), len(content)))
-    index = view.index
+    store = view.store
     ranked = sorted(
-        _called_methods(index), key=lambda node: (-cost[node.name.encode()], index.caller_count(node.id), node.id)
+        _called_methods(store), key=lambda node: (-cost[node.name.encode()], store.caller_count(node.id), node.id)
     )
-    return _one_for_each_name(index, ranked, number)
+    return _one_for_each_name(store, ranked, number)
 
 
 def named_questions(view: View, symbols: Iterable[str]) -> list[Question]:
@@ -66,7 +80,7 @@ def named_questions(view: View, symbols: Iterable[str]) -> list[Question]:
     for symbol in map(bare, symbols):
         found = look_up(view, symbol)
         if len(found) == 1 and found[0].kind not in TYPE_KINDS:
-            questions.append(question_about(view.index, found[0]))
+            questions.append(question_about(view.store, found[0]))
         elif len(found) == 1:
             questions.append(Question(symbol, found[0].name, None, "is a type; name one of its members"))
         elif found:
@@ -82,21 +96,23 @@ def split_symbols(text: str) -> list[str]:
     return [symbol.strip() for symbol in symbols if symbol.strip()]
 
 
-def _called_methods(index: GraphIndex) -> list[Node]:
-    return list(_methods(index, index.called()))
+def _called_methods(store: Store) -> list[Node]:
+    return list(
+        _methods(store, {edge.target: None for edge in store.records.graph().edges() if edge.relation == CALLS})
+    )
 
 
-def _methods(index: GraphIndex, members: Iterable[str]) -> Iterator[Node]:
-    nodes = (index.node(member) for member in members if index.declares(member))
+def _methods(store: Store, members: Iterable[str]) -> Iterator[Node]:
+    nodes = (store.node(member) for member in members if store.declares(member))
     return (node for node in nodes if node.kind == METHOD and not node.implicit)
 
 
-def _one_for_each_name(index: GraphIndex, ranked: Iterable[Node], number: int) -> list[Question]:
+def _one_for_each_name(store: Store, ranked: Iterable[Node], number: int) -> list[Question]:
     """Two overloads have one and the same grep, which would count twice against the baseline."""
     chosen: dict[str, Question] = {}
     for node in ranked:
         if len(chosen) == number:
             break
-        if node.name not in chosen and index.caller_count(node.id):
-            chosen[node.name] = question_about(index, node)
+        if node.name not in chosen and store.caller_count(node.id):
+            chosen[node.name] = question_about(store, node)
     return list(chosen.values())

@@ -28,7 +28,7 @@ def measure_searches(bench: Bench, view: View, declarations: Sequence[Node]) -> 
     rows = dict(
         zip(
             called,
-            bench.callers(view, [question_about(view.index, node) for node in called], namesakes=False).rows,
+            bench.callers(view, [question_about(view.store, node) for node in called], namesakes=False).rows,
             strict=True,
         )
     )

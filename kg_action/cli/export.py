@@ -30,7 +30,7 @@ def run(arguments: argparse.Namespace) -> int:
     warn_about_sources(snapshot, build)
     if arguments.format == "references":
         for path in build.versions:
-            found = reference_rows(path.translate(_CELL_ESCAPES), build.reference_tables([path])[0].references())
+            found = reference_rows(path.translate(_CELL_ESCAPES), build.references(path).references())
             sys.stdout.write("".join("\t".join(map(str, row)) + "\n" for row in found))
         return OK
     graph = build.graph()

@@ -45,7 +45,7 @@ def run(arguments: argparse.Namespace) -> int:
         size = f"{sum(len(piece) for pieces in files for piece in pieces):,} bytes"
         parts = f" in {len(files) - 1} parts" if snapshot.settings.split else ""
         print(f"{printable(name)}: {'written' if changed else 'unchanged'}, {size}{parts}")
-        print(_provenance_report(summarize(build.graph()), list(build.problems)))
+        print(_provenance_report(summarize(build.tallies()), list(build.problems)))
     return OK
 
 

@@ -5,14 +5,13 @@ import gc
 import json
 from collections.abc import Callable
 
-from kg_action.analysis.plan import FORMATS, Plan
+from kg_action.analysis.selection.plan import FORMATS, RunPlan
 from kg_action.answers.answer import Answer, as_json
 from kg_action.answers.request import TEST_CHOICES, Request
 from kg_action.answers.text.pages import render_page
 from kg_action.answers.workspace import Workspace
 from kg_action.cli.common import MOST_WARNINGS, make_builder, warn
 from kg_action.errors import OK, UserError
-from kg_action.graph.paths import is_test_path
 from kg_action.settings import ENTRY_KINDS
 
 
@@ -54,14 +53,17 @@ def run(arguments: argparse.Namespace) -> int:
     options = {name: value for name, value in vars(arguments).items() if name in Request._fields}
     spell = FORMATS.get(getattr(arguments, "format", None) or "text")
     query = "callers" if arguments.command == "usages" else arguments.command
-    request = Request(query, **options, takes_all=spell is not None).checked()
+    is_first_page = not (arguments.cursor or arguments.all or arguments.json)
+    request = Request(query, **options, takes_all=spell is not None, is_first_page=is_first_page).checked()
     workspace = Workspace(arguments.repo, arguments.graph, make_builder)
     view = workspace.load(workspace.find_project())
     gc.freeze()
     answer = workspace.answer(view, request)
     # Tests keep broken XML on purpose.
-    for path, cause in [each for each in view.wiring.unreadable() if not is_test_path(each.file)][:MOST_WARNINGS]:
+    for path, cause in [each for each in view.wiring.unreadable() if not view.is_test(each.file)][:MOST_WARNINGS]:
         warn(f"{path} is {cause}, so its beans and statements are left out; mend it, or exclude it")
+    for path, cause, hint in view.store.modules.layout.problems[:MOST_WARNINGS]:
+        warn(f"{path} is {cause}, so what its module depends on is unknown; {hint}")
     if spell:
         _print_plan(answer, spell)
     elif arguments.json:
@@ -71,11 +73,11 @@ def run(arguments: argparse.Namespace) -> int:
     return OK
 
 
-def _print_plan(answer: Answer, spell: Callable[[Plan], str]) -> None:
+def _print_plan(answer: Answer, spell: Callable[[RunPlan], str]) -> None:
     """A script reads the output, so all else goes to the error stream, and a miss must not pass for no tests."""
     if answer.plan is None:
         raise UserError(answer.headline.removesuffix("."), "ask without --format for more")
-    if not answer.plan.is_complete:
+    if not (plan := answer.plan()).is_complete:
         warn(" ".join(answer.notes))
-    if text := spell(answer.plan):
+    if text := spell(plan):
         print(text)

@@ -15,7 +15,7 @@ from kg_action.report.staleness import diagnose, outcome_on_pull_request
 from kg_action.report.stored import report_to_json
 from kg_action.report.text.render import Renderer
 from kg_action.report.tokens.deltas import read_budget
-from kg_action.report.tokens.savings import Selection
+from kg_action.report.tokens.savings import QuestionChoice
 from kg_action.snapshot.fork_point import find_fork_point
 from kg_action.snapshot.git import GitError
 from kg_action.snapshot.project import Repository, find_project
@@ -56,7 +56,7 @@ def run(arguments: argparse.Namespace) -> int:
         base,
         diagnosis=diagnosis,
         outcome=outcome_on_pull_request(diagnosis.status),
-        selection=Selection(arguments.questions, split_symbols(arguments.symbols), budget),
+        selection=QuestionChoice(arguments.questions, split_symbols(arguments.symbols), budget),
         link_to=[Commit(project, "HEAD")],
     )
     if arguments.json:

@@ -10,7 +10,7 @@ from kg_action.cli.common import make_builder
 from kg_action.cli.query import add_workspace_arguments
 from kg_action.errors import OK, UserError
 from kg_action.extract.builder import Builder
-from kg_action.extract.packing import without_garbage_collection
+from kg_action.garbage import without_garbage_collection
 from kg_action.server.progress import Progress
 from kg_action.server.roots import Whereabouts
 from kg_action.server.session import Session

@@ -2,25 +2,25 @@
 
 from __future__ import annotations
 
+import contextlib
 import hashlib
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from kg_action.extract import cache as tables
 from kg_action.extract.cache import Cache, CacheFailure
 from kg_action.extract.identity import cache_file_in, extractor_fingerprint
-from kg_action.extract.packing import ReferenceTable, pack, unpack, unpack_file_graph, without_garbage_collection
+from kg_action.extract.packing import pack, unpack
+from kg_action.extract.records import Records
 from kg_action.extract.states import State, is_saved, load_state, save_state
-from kg_action.graph.model import FileGraph, Graph, Problem
+from kg_action.garbage import without_garbage_collection
+from kg_action.graph.model import Problem
 from kg_action.graph.parts import divided, manifest, part_paths, part_pieces
 from kg_action.graph.writer import file_pieces
 from kg_action.java import EXTRACTOR_REVISION, NOT_READ
 from kg_action.snapshot.base import Snapshot
-
-if TYPE_CHECKING:
-    from kg_action.extract.workers import Workers
 
 _T = TypeVar("_T")
 _MOST_EQUIVALENTS = 8
@@ -54,16 +54,16 @@ class Builder:
         self.cache.close()
 
 
-class Build:
+class Build(Records):
     """A snapshot's graph. Its parts are read from the cache as they are asked for."""
 
     def __init__(self, builder: Builder, snapshot: Snapshot) -> None:
         self._builder = builder
-        self._cache = builder.cache
+        self.cache = builder.cache
+        self.progress = builder.progress
         self._snapshot = snapshot
         self.project = snapshot.project
         self._state: State | None = None
-        self._crew: Workers | None = None
         self._sections: dict[str, bytes] | None = None
         self._parts: list[list[bytes]] = []
         self.parsed = self.resolved = 0  # The files that this build worked on.
@@ -92,11 +92,11 @@ class Build:
         if not self._snapshot.settings.split:
             return {graph_path: blob_id(*self.pieces())}
         keys = [blob_id("".join(part.values()).encode()) for part in self._versions_by_part]
-        known = self._recovering(lambda: self._cache.find(tables.DERIVED, keys))
+        known = self._recovering(lambda: self.cache.find(tables.PART_IDS, keys))
         for number, key in enumerate(keys):
             if key not in known:
                 known[key] = blob_id(*part_pieces(self.sections_in_part(number))).encode()
-                self._cache.put(tables.DERIVED, key, known[key])
+                self.cache.put(tables.PART_IDS, key, known[key])
         ids = {path: known[key].decode() for path, key in zip(part_paths(graph_path), keys, strict=True)}
         return ids | {graph_path: blob_id(manifest(graph_path, EXTRACTOR_REVISION))}
 
@@ -112,68 +112,31 @@ class Build:
     def sections(self) -> dict[str, bytes]:
         if self._sections is None:
             paths = list(self.versions)
-            self._sections = dict(zip(paths, self._values(tables.SECTIONS, paths), strict=True))
+            self._sections = dict(zip(paths, self.values(tables.SECTIONS, paths), strict=True))
         return self._sections
 
     def sections_in_part(self, number: int) -> dict[str, bytes]:
         paths = list(self._versions_by_part[number])
-        return dict(zip(paths, self._values(tables.SECTIONS, paths), strict=True))
-
-    def graph(self) -> Graph:
-        paths = list(self.versions)
-        return Graph(dict(zip(paths, self.file_graphs(paths), strict=True)))
+        return dict(zip(paths, self.values(tables.SECTIONS, paths), strict=True))
 
     @property
     def versions(self) -> Mapping[str, str]:
-        """Give each path, in order, a key that changes whenever the file's facts do."""
         return self._recovering(self._current).results
 
-    def file_graphs(self, paths: Sequence[str]) -> list[FileGraph]:
-        with without_garbage_collection():
-            return list(map(unpack_file_graph, self._values(tables.DETAILS, paths)))
+    def value(self, table: str, path: str) -> bytes:
+        with contextlib.suppress(CacheFailure):
+            if (found := self.cache.get(table, self._current().results[path])) is not None:
+                return found
+        return self.values(table, [path])[0]
 
-    def reference_tables(self, paths: Sequence[str]) -> list[ReferenceTable]:
-        with without_garbage_collection():
-            return [ReferenceTable(unpack(packed)) for packed in self._values(tables.REFERENCES, paths)]
-
-    def mentions(self, paths: Sequence[str]) -> list[bytes]:
-        if len(paths) < len(self.versions):
-            return self._values(tables.MENTIONS, paths)
-        # The first question keeps them all as one value, which the next loads several times as fast.
-        if joined := self._recovering(lambda: self._cache.get(tables.DIRECTORIES, self.digest)):
-            by_path: dict[str, bytes] = unpack(joined)
-            return [by_path[path] for path in paths]
-        found = self._values(tables.MENTIONS, paths)
-        self._cache.put(tables.DIRECTORIES, self.digest, pack(dict(zip(paths, found, strict=True))))
-        self._cache.flush()
-        return found
-
-    def descriptions(self, paths: Sequence[str]) -> list[Any]:
-        """Give each file's `Description` as plain data. Files that no question has asked for yet are walked again."""
-
+    def values(self, table: str, paths: Sequence[str]) -> list[bytes]:
         def load() -> list[bytes]:
-            keys = {path: self._current().description_key(path) for path in paths}
-            found = self._cache.find(tables.DESCRIPTIONS, keys.values())
-            if missing := [path for path, key in keys.items() if key not in found]:
-                self._describe(missing, keys)
-                found |= self._cache.find(tables.DESCRIPTIONS, [keys[path] for path in missing])
-                self._cache.flush()
-            return [found[keys[path]] for path in paths]
+            results = self._current().results
+            return self.cache.require(table, [results[path] for path in paths])
 
-        with without_garbage_collection():
-            return list(map(unpack, self._recovering(load)))
+        return self._recovering(load)
 
-    def remembered(self, name: str, derive: Callable[[], Any]) -> Any:
-        """Work out plain data from this build only once. The name must cover whatever else the data depends on."""
-        key = hashlib.sha1(ascii((self.digest, name)).encode()).hexdigest()
-        if packed := self._recovering(lambda: self._cache.get(tables.DERIVED, key)):
-            return unpack(packed)
-        data = derive()
-        self._cache.put(tables.DERIVED, key, pack(data))
-        self._cache.flush()
-        return data
-
-    @property
+    @cached_property
     def problems(self) -> dict[str, Sequence[Problem]]:
         problems = self._recovering(self._current).problems
         return {path: [Problem(*each) for each in found] for path, found in problems.items()}
@@ -187,69 +150,46 @@ class Build:
     def _versions_by_part(self) -> list[dict[str, str]]:
         return divided(self.versions)
 
-    def _describe(self, paths: list[str], keys: dict[str, str]) -> None:
-        from kg_action.extract.workers import Workers
-
-        if self._crew is None:
-            self._crew = Workers(self._cache, self._current().contents, self._builder.workers)
-            self._crew.prepare(self._current().classes)
-        try:
-            self._crew.walk(
-                "describe",
-                "describing",
-                paths,
-                lambda path, packed: self._cache.put(tables.DESCRIPTIONS, keys[path], packed),
-            )
-        finally:
-            self._crew.stop_workers()
-
-    def _values(self, table: str, paths: Sequence[str]) -> list[bytes]:
-        def load() -> list[bytes]:
-            results = self._current().results
-            return self._cache.require(table, [results[path] for path in paths])
-
-        return self._recovering(load)
-
     def _note(self) -> _Note:
-        if noted := self._recovering(lambda: self._cache.get(tables.NOTES, self.digest)):
+        if noted := self._recovering(lambda: self.cache.get(tables.NOTES, self.digest)):
             return _Note(*unpack(noted))
         first_problems = ((path, found[0]) for path, found in self.problems.items())
         unread = {path: (line, message) for path, (line, message) in first_problems if message.startswith(NOT_READ)}
         return self._save_note(_Note([], unread))
 
     def _save_note(self, note: _Note) -> _Note:
-        self._cache.put(tables.NOTES, self.digest, pack(tuple(note)))
-        self._cache.flush()
+        self.cache.put(tables.NOTES, self.digest, pack(tuple(note)))
+        self.cache.flush()
         return note
 
     def _current(self) -> State:
         if self._state is None:
-            self._state = load_state(self._cache, self.digest)
+            self._state = load_state(self.cache, self.digest)
         return self._state
 
     def _update_unless_saved(self) -> None:
-        if not is_saved(self._cache, self.digest):
+        if not is_saved(self.cache, self.digest):
             self._update()
 
     def _update(self) -> None:
         from kg_action.extract.update import Update
 
-        update = Update(self._cache, self._snapshot, self.digest, self._builder.workers, self._builder.progress)
+        update = Update(self.cache, self._snapshot, self._builder.workers, self._builder.progress)
         with without_garbage_collection():
-            self._state, self._crew = update.run(), None
+            self._state = update.run()
         self.parsed, self.resolved = update.parsed, update.resolved
-        save_state(self._cache, self.digest, self._state)
+        save_state(self.cache, self.digest, self._state)
 
     def _recovering(self, action: Callable[[], _T]) -> _T:
         """Another run may have dropped this build's values as old, so first update. Then try a new cache, then none."""
-        for remedies in ((), (self._update,), (self._cache.start_over, self._update)):
+        for remedies in ((), (self._update,), (self.cache.start_over, self._update)):
             try:
                 for remedy in remedies:
                     remedy()
                 return action()
             except CacheFailure:
                 continue
-        self._cache.detach()
+        self.cache.detach()
         self._update()
         return action()
 

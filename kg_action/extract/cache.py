@@ -11,18 +11,13 @@ from typing import Any
 from zlib import crc32
 
 # Each kind of value has a table, so that reading all of one kind touches no pages of another.
-OUTLINES, DECLARATIONS, BODIES = BY_CONTENT = ("outlines", "declarations", "bodies")
-SECTIONS, MENTIONS, DETAILS, REFERENCES, DEPENDENCIES, FINGERPRINTS = BY_RESULT = (
-    "sections",
-    "mentions",
-    "details",
-    "refs",
-    "dependencies",
-    "fingerprints",
-)
-STATES, DIRECTORIES, NOTES = "states", "directories", "notes"
-DESCRIPTIONS, DERIVED = "descriptions", "derived"  # These are filled only when something asks for a value.
-TABLES = (*BY_CONTENT, *BY_RESULT, STATES, DIRECTORIES, NOTES, DESCRIPTIONS, DERIVED)
+HEADERS, DECLARATIONS, BODIES = BY_CONTENT = ("headers", "declarations", "bodies")
+OUTLINES, REFERENCES, DESCRIPTIONS, STRINGS = RECORD = ("outlines", "refs", "descriptions", "strings")
+SECTIONS, MENTIONS, TALLIES, CALLED = VIEWS = ("sections", "mentions", "tallies", "called")
+DEPENDENCIES, FINGERPRINTS = "dependencies", "fingerprints"
+BY_RESULT = (*RECORD, *VIEWS, DEPENDENCIES, FINGERPRINTS)
+STATES, NOTES, PART_IDS, INDEX = "states", "notes", "part_ids", "linked"
+TABLES = (*BY_CONTENT, *BY_RESULT, STATES, NOTES, PART_IDS, INDEX)
 
 _KEYS_PER_QUERY = 900
 _LOCK_WAIT_SECONDS = 1.0  # Long enough for another run to save a large build. It is waited for only once.
@@ -37,14 +32,16 @@ class Cache:
         self._file = file
         self._unsaved: dict[str, dict[str, bytes]] = {table: {} for table in TABLES}
         self._database = self._open()
-        self._inherited: sqlite3.Connection | None = None
 
     @property
     def is_on_disk(self) -> bool:
         return self._database is not None
 
     def get(self, table: str, key: str) -> bytes | None:
-        return self.find(table, [key]).get(key)
+        if key in self._unsaved[table]:
+            return self._unsaved[table][key]
+        rows = self._select(f"SELECT checksum, value FROM {table} WHERE key = ?", (key,))
+        return _checked(table, key, *rows[0]) if rows else None
 
     def find(self, table: str, keys: Iterable[str]) -> dict[str, bytes]:
         unsaved = self._unsaved[table]
@@ -52,9 +49,7 @@ class Cache:
         found = {key: unsaved[key] for key in wanted if key in unsaved}
         for key, checksum, value in self._rows_including(table, [key for key in wanted if key not in found]):
             if key in wanted and key not in found:
-                if not isinstance(value, bytes) or checksum != _checksum(key, value):
-                    raise CacheFailure(table)
-                found[key] = value
+                found[key] = _checked(table, key, checksum, value)
         return found
 
     def require(self, table: str, keys: Sequence[str]) -> list[bytes]:
@@ -92,11 +87,6 @@ class Cache:
         if self._database:
             self._database.close()
             self._database = self._open() if self._remove() else None
-
-    def reconnect(self) -> None:
-        """After a fork, SQLite forbids using the parent's connection, and even closing it."""
-        if self._database and self._file:
-            self._inherited, self._database = self._database, self._open(may_replace=False)
 
     def detach(self) -> None:
         """Go on in memory alone."""
@@ -181,6 +171,12 @@ _SCHEMA = "PRAGMA synchronous = OFF; PRAGMA page_size = 16384;" + "".join(
 
 def _is_busy(error: Exception) -> bool:
     return getattr(error, "sqlite_errorcode", None) in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
+
+
+def _checked(table: str, key: str, checksum: object, value: object) -> bytes:
+    if not isinstance(value, bytes) or checksum != _checksum(key, value):
+        raise CacheFailure(table)
+    return value
 
 
 def _checksum(key: str, value: bytes) -> int:

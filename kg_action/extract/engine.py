@@ -5,14 +5,14 @@ import sys
 from array import array
 from collections.abc import Callable, Mapping, Sequence
 from hashlib import sha1
+from zlib import decompress
 
 from msgspec import msgpack
 
 from kg_action.extract.cache import CacheFailure
-from kg_action.extract.mentions import mentions_of
-from kg_action.extract.packing import ReferenceTable, canonical, pack, plain_file_graph, without_garbage_collection
-from kg_action.graph.references import JDK, LIBRARY
-from kg_action.graph.writer import file_section
+from kg_action.extract.packing import compressed, pack
+from kg_action.extract.records import packed_record
+from kg_action.garbage import without_garbage_collection
 from kg_action.java.resolver import Resolver
 from kg_action.java.syntax import tree
 from kg_action.java.syntax.lombok.config import Config
@@ -20,6 +20,7 @@ from kg_action.java.syntax.reader import read_source, unread_source
 
 # This is enough for the deepest nesting that the reader accepts.
 _RECURSION_LIMIT = 10_000
+_DECLARATIONS, _BODIES = msgpack.Decoder(tree.Declarations), msgpack.Decoder(tree.Bodies)
 
 Reason = tuple[str, str]  # Why a file is not read, and what to do about it.
 Content = bytes | Reason
@@ -45,17 +46,12 @@ class Engine:
         self.prepare_lazily(locations, declarations.__getitem__)
 
     def prepare_lazily(self, locations: Mapping[str, Sequence[str]], declarations_of: Callable[[str], bytes]) -> None:
-        self._resolver = Resolver(locations, lambda path: msgpack.decode(declarations_of(path), type=tree.Declarations))
+        self._resolver = Resolver(locations, lambda path: _DECLARATIONS.decode(decompress(declarations_of(path))))
 
     def resolve(self, files: Sequence[tuple[str, bytes]]) -> list[Result | Reason]:
         # Inference leaves cycles behind, about 7 kB a file. Collecting them as we go would add a seventh to the time.
         with without_garbage_collection():
             return [self._resolve(path, bodies) for path, bodies in files]
-
-    def describe(self, files: Sequence[tuple[str, bytes]]) -> list[bytes]:
-        with without_garbage_collection():
-            trees = ((path, msgpack.decode(bodies, type=tree.Bodies)) for path, bodies in files)
-            return [pack(tuple(self._resolver.describe(path, bodies))) for path, bodies in trees]
 
     def _read(self, content: Content, encoding: str | None, config: Config) -> tree.SourceFile:
         try:
@@ -65,26 +61,21 @@ class Engine:
 
     def _resolve(self, path: str, bodies: bytes) -> Result | Reason:
         try:
-            graph, references, interface = self._resolver.resolve(path, msgpack.decode(bodies, type=tree.Bodies))
+            record, interface = self._resolver.resolve(path, _BODIES.decode(decompress(bodies)))
         except Exception as error:
             return _our_fault(error)
-        plain, table = plain_file_graph(graph), ReferenceTable.of(references).by_target
         # The same facts must give the same key, and a set's order follows addresses in memory.
         links = array("I", sorted(interface.dependencies)).tobytes(), interface.fingerprints
-        key = sha1(canonical((plain, table, links))).hexdigest()[:24]
-        outside = {binding.target for binding in references if binding.origin in (JDK, LIBRARY)}
-        problems = tuple([(line, message) for line, message in graph.problems])
-        return (
-            key,
-            problems,
-            (file_section(graph), mentions_of(graph, table, outside), pack(plain), pack(table), *links),
-        )
+        parts, views = packed_record(record)
+        problems = tuple([(line, message) for line, message in record.problems])
+        key = sha1(pack((path, problems, parts, links))).hexdigest()[:24]
+        return key, problems, (*parts, *views, *links)
 
 
 def _packed(source: tree.SourceFile) -> Parsed:
     file = source.declarations
-    outline = file.package, [cls.name for cls in file.classes], file.module.name if file.module else None
-    return pack(outline), msgpack.encode(file), msgpack.encode(source.bodies)
+    header = file.package, [cls.name for cls in file.classes], file.module.name if file.module else None
+    return pack(header), compressed(msgpack.encode(file)), compressed(msgpack.encode(source.bodies))
 
 
 def _our_fault(error: Exception) -> Reason:

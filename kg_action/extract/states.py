@@ -7,6 +7,7 @@ from typing import NamedTuple
 from kg_action.extract import cache as tables
 from kg_action.extract.cache import Cache
 
+INDEXED = "indexed"  # This note lists the states from which parts of the index were worked out.
 _RECENT = "recent"
 _MOST_STATES = 16
 _STATES_KEPT = 6
@@ -20,14 +21,9 @@ class State(NamedTuple):
     results: dict[str, str]  # The key of all that resolving the file gave.
     classes: dict[str, tuple[str, ...]]  # Qualified names of the top-level classes, or a module's key.
     problems: dict[str, tuple[tuple[int, str], ...]]
-    resolved_in: dict[str, str]  # The digest of the build that last had to resolve the file.
-
-    def description_key(self, path: str) -> str:
-        """A change elsewhere can give an argument another type and leave the file's result as it was."""
-        return self.resolved_in[path] + self.results[path]
 
 
-NO_STATE = State({}, {}, {}, {}, {})
+NO_STATE = State({}, {}, {}, {})
 
 
 def load_state(cache: Cache, digest: str) -> State:
@@ -69,18 +65,17 @@ def _recent(cache: Cache) -> list[str]:
 def _collect_garbage(cache: Cache, digests: list[str]) -> None:
     contents: set[str] = set()
     results: set[str] = set()
-    described: set[str] = set()
     for digest in digests:
         state = load_state(cache, digest)
         contents.update(state.contents.values())
         results.update(state.results.values())
-        described.update(map(state.description_key, state.results))
-    cache.keep_only(tables.STATES, set(digests))
-    cache.keep_only(tables.DIRECTORIES, set(digests))
-    cache.keep_only(tables.DESCRIPTIONS, described)
-    cache.keep_only(tables.DERIVED, set())
-    cache.keep_only(tables.NOTES, {_RECENT, *digests})
+    # The index is brought up to date by comparing mentions, however many commits the hook has seen since.
+    indexed = cache.find(tables.STATES, (cache.get(tables.NOTES, INDEXED) or b"").decode().split())
+    mentioned = results.union(*(State(*marshal.loads(state)).results.values() for state in indexed.values()))
+    cache.keep_only(tables.STATES, {*digests, *indexed})
+    cache.keep_only(tables.PART_IDS, set())
+    cache.keep_only(tables.NOTES, {_RECENT, INDEXED, *digests})
     for table in tables.BY_CONTENT:
         cache.keep_only(table, contents)
     for table in tables.BY_RESULT:
-        cache.keep_only(table, results)
+        cache.keep_only(table, mentioned if table == tables.MENTIONS else results)

@@ -23,12 +23,9 @@ _FEW_KEYS = 6  # Up to here, searching for each key's bytes is quicker than unpa
 
 
 class Update:
-    def __init__(
-        self, cache: Cache, snapshot: Snapshot, digest: str, workers: int | None, progress: Progress | None
-    ) -> None:
+    def __init__(self, cache: Cache, snapshot: Snapshot, workers: int | None, progress: Progress | None) -> None:
         self._cache = cache
         self._snapshot = snapshot
-        self._digest = digest
         self._lombok_for = lombok_settings(snapshot)
         # A file's tree depends on its bytes, and on how they are to be read.
         self._contents = dict(snapshot.sources)
@@ -70,10 +67,7 @@ class Update:
             self._workers.stop_workers()
         results = {} if self._failed else {path: self._results.get(path) or old.results[path] for path in contents}
         problems = {path: self._problems[path] for path in contents if self._problems.get(path)}
-        resolved_in = old.resolved_in | dict.fromkeys(self._results, self._digest)
-        for path in removed:
-            del resolved_in[path]
-        return State(contents, results, classes, problems, resolved_in)
+        return State(contents, results, classes, problems)
 
     def _leave_out(self, reasons: dict[str, Reason]) -> None:
         """Treat these files as unread, so that no edge leads into them. A later edit tries them again."""
@@ -91,7 +85,7 @@ class Update:
 
     def _parse(self, changed: list[str]) -> None:
         contents, cache = self._contents, self._cache
-        known = cache.find(tables.OUTLINES, [contents[path] for path in changed])
+        known = cache.find(tables.HEADERS, [contents[path] for path in changed])
         paths = list({contents[path]: path for path in changed if contents[path] not in known}.values())
         self.parsed += len(paths)
         # Workers take plain tuples only.
@@ -105,8 +99,8 @@ class Update:
 
     def _declared_names(self, changed: list[str]) -> dict[str, tuple[str, ...]]:
         declared = {path: self._old.classes.get(path, ()) for path in self._contents}
-        for path, outline in zip(changed, self._workers.load(tables.OUTLINES, changed), strict=True):
-            package, classes, module = unpack(outline)
+        for path, header in zip(changed, self._workers.load(tables.HEADERS, changed), strict=True):
+            package, classes, module = unpack(header)
             prefix = f"{package}." if package else ""
             names = [prefix + top_level_name(name, path) for name in classes]
             declared[path] = (*names, module_key(module)) if module else tuple(names)
@@ -116,7 +110,7 @@ class Update:
         old, cache = self._old, self._cache
         dependencies: dict[str, bytes] = {}
         while stale or removed:
-            self._workers.walk("resolve", "resolving", stale, self._store_result)
+            self._workers.resolve(stale, self._store_result)
             waiting = [path for path in self._contents if path not in self._results]
             if not waiting or self._failed:
                 return

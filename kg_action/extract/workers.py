@@ -33,7 +33,7 @@ class Workers:
         self._pool_is_prepared = False
 
     def prepare(self, classes: Mapping[str, Sequence[str]]) -> None:
-        """Say which classes each file declares. This must come before `walk`."""
+        """Say which classes each file declares. This must come before `resolve`."""
         self._locations = {}
         for path in self._contents:
             for name in dict.fromkeys(classes[path]):
@@ -43,8 +43,7 @@ class Workers:
             self._locations, lambda path: cache.require(tables.DECLARATIONS, [contents[path]])[0]
         )
 
-    def walk(self, method: str, phase: str, paths: list[str], receive: Receiver) -> None:
-        """Run a method of the engine that takes paths with their bodies, and needs every file's declarations."""
+    def resolve(self, paths: list[str], receive: Receiver) -> None:
         self._start_pool_for(len(paths))
         if self._pool and not self._pool_is_prepared:
             everything = list(self._contents)
@@ -56,7 +55,7 @@ class Workers:
             return batch, (list(zip(batch, self.load(tables.BODIES, batch), strict=True)),)
 
         shares = [map(with_bodies, share) for share in _neighbours_together(_batched(paths), self._worker_count)]
-        self._run(method, phase, len(paths), shares, receive)
+        self._run("resolve", "resolving", len(paths), shares, receive)
 
     def run(
         self,

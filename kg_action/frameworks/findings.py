@@ -1,10 +1,13 @@
 """What a family of conventions finds. All of it is plain data, so that it can be cached."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from kg_action.extract.packing import pack, unpack
 from kg_action.graph.model import EXTRACTED, INFERRED, Node
 from kg_action.settings import HTTP
+from kg_action.store.files import grouped
 
 if TYPE_CHECKING:
     from kg_action.frameworks.values.code import Code
@@ -97,29 +100,64 @@ class Family(NamedTuple):
     has_routes: bool = False
 
 
-def as_plain_data(findings: Iterable[Finding]) -> list[list[tuple[Any, ...]]]:
+def subject_of(finding: Finding) -> str | None:
+    """Return the id of what a finding says is run, if it is about one thing."""
+    if isinstance(finding, EntryPoint | Route | Doubt):
+        return finding.member
+    return finding.target if isinstance(finding, Link) else finding.id if isinstance(finding, Outside) else None
+
+
+def packed_findings(findings: Iterable[Finding]) -> list[bytes]:
     """Sorting makes the same sources give the same findings, however the index was made."""
     rows: dict[type, set[tuple[Any, ...]]] = {kind: set() for kind in _KINDS}
     for finding in findings:
         rows[type(finding)].add(tuple(finding))
-    return [sorted(rows[kind]) for kind in _KINDS]
+    return [pack(sorted(rows[kind])) for kind in _KINDS]
 
 
 class Findings:
-    def __init__(self, plain: list[list[tuple[Any, ...]]]) -> None:
-        entry_points, routes, links, doubts, gaps, outside, unreadable = plain
-        self.routes = [Route(*row) for row in routes]
-        self.gaps = [Gap(*row) for row in gaps]
-        self.outside = {row[0]: Outside(*row) for row in outside}
-        self.unreadable = [Unreadable(*row) for row in unreadable]
-        self.entry_points: dict[str, list[EntryPoint]] = {}
-        for entry in (*(route.entry_point for route in self.routes), *map(EntryPoint._make, entry_points)):
-            self.entry_points.setdefault(entry.member, []).append(entry)
-        self.links_to: dict[str, list[Link]] = {}
-        self.links_from: dict[str, list[Link]] = {}
-        for link in map(Link._make, links):
-            self.links_to.setdefault(link.target, []).append(link)
-            self.links_from.setdefault(link.source, []).append(link)
-        self.doubts: dict[str, list[Doubt]] = {}
-        for doubt in map(Doubt._make, doubts):
-            self.doubts.setdefault(doubt.member, []).append(doubt)
+    """These are all that one family found. Each kind is unpacked when it is first needed."""
+
+    def __init__(self, packed: Sequence[bytes], digests: Mapping[str, int]) -> None:
+        self.packed = dict(zip(_KINDS, packed, strict=True))
+        self.digests = digests  # Each file has one, of the findings about its declarations.
+
+    @cached_property
+    def routes(self) -> list[Route]:
+        return self._of_kind(Route)
+
+    @cached_property
+    def gaps(self) -> list[Gap]:
+        return self._of_kind(Gap)
+
+    @cached_property
+    def unreadable(self) -> list[Unreadable]:
+        return self._of_kind(Unreadable)
+
+    @cached_property
+    def outside(self) -> dict[str, Outside]:
+        return {place.id: place for place in self._of_kind(Outside)}
+
+    @cached_property
+    def outside_by_file(self) -> dict[str, list[Outside]]:
+        return grouped((place.file, place) for place in self.outside.values())
+
+    @cached_property
+    def entry_points(self) -> dict[str, list[EntryPoint]]:
+        entries = (*(route.entry_point for route in self.routes), *self._of_kind(EntryPoint))
+        return grouped((entry.member, entry) for entry in entries)
+
+    @cached_property
+    def links_to(self) -> dict[str, list[Link]]:
+        return grouped((link.target, link) for link in self._of_kind(Link))
+
+    @cached_property
+    def links_from(self) -> dict[str, list[Link]]:
+        return grouped((link.source, link) for link in self._of_kind(Link))
+
+    @cached_property
+    def doubts(self) -> dict[str, list[Doubt]]:
+        return grouped((doubt.member, doubt) for doubt in self._of_kind(Doubt))
+
+    def _of_kind(self, kind: Any) -> list[Any]:
+        return list(map(kind._make, unpack(self.packed[kind])))

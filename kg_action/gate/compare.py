@@ -128,5 +128,5 @@ def _differences(
     build: Build, current: Mapping[str, bytes], old: Mapping[str, FileGraph], paths: set[str]
 ) -> Iterator[FileChange]:
     for path in sorted(paths):
-        if change := diff_file(path, old=old.get(path), new=build.file_graphs([path])[0] if path in current else None):
+        if change := diff_file(path, old=old.get(path), new=build.file_graph(path) if path in current else None):
             yield change

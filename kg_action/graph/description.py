@@ -1,10 +1,15 @@
 """What a file says beyond its references: annotations with their arguments, signatures, and the values that it passes.
 
 A value is kept as it is written, with its names bound. Nothing is evaluated, so no description holds a fact of another
-file that could go stale. The gate needs none of this, so a file is described only when a question first asks.
+file that could go stale. Questions need little of this, so it is stored as tagged tuples, and typed when it is read.
 """
 
-from typing import Any, NamedTuple
+from collections.abc import Container, Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple, Protocol
+
+from kg_action.graph import ids
+from kg_action.graph.references import Binding, Places
 
 
 class Operation(NamedTuple):
@@ -50,6 +55,7 @@ class Annotation(NamedTuple):
     type: str
     elements: "dict[str, Value]"
     line: int
+    digest: int = 0  # This changes with the tokens of its arguments.
 
 
 # Any other expression is None.
@@ -79,7 +85,7 @@ class Call(NamedTuple):
     on: Value
     arguments: list[Value]
     types: list[str]
-    targets: list[str]
+    targets: list[str]  # These are not stored, since the file's references hold them.
 
 
 class Parameter(NamedTuple):
@@ -89,64 +95,110 @@ class Parameter(NamedTuple):
 
 
 class Declaration(NamedTuple):
-    flags: int
-    annotations: list[Annotation]
+    signature: str = ""  # This is all that is written before the body or the value, without annotations.
+    digest: int = 0  # This changes with its tokens, except for its annotations and, in a type, its members.
+    annotations: list[Annotation] = []  # noqa: RUF012 (nothing changes a description)
     type: str = ""  # This is a field's type, or what a method returns.
-    parameters: list[Parameter] = []  # noqa: RUF012 (nothing changes a description)
+    parameters: list[Parameter] = []  # noqa: RUF012
     values: list[Value] = []  # noqa: RUF012 (all that the file stores in a field, or that a method returns)
 
 
-_RECORDS: tuple[Any, ...] = (
+_KINDS: tuple[Any, ...] = (
     *(Operation, OneOf, Array, FieldValue, LocalValue, ParameterValue, Result, ClassValue, Annotation),
-    *(Call, Parameter, Declaration),
+    *(Parameter, Declaration),
 )
-_TAGS = {kind: tag for tag, kind in enumerate(_RECORDS)}
+# A stored value is a tuple of one of these tags and the fields of its class.
+OPERATION, ONE_OF, ARRAY, FIELD_VALUE, LOCAL_VALUE, PARAMETER_VALUE, RESULT, CLASS_VALUE, ANNOTATION = range(9)
+PARAMETER, DECLARATION = 9, 10
+
+Plain = str | int | tuple[Any, ...] | None
 
 
-class Description(NamedTuple):
-    """The parts stay plain data until they are asked for, because a question needs few of them."""
+class PlainDescription(NamedTuple):
+    wildcard_imports: Sequence[str] = ()
+    declarations: Mapping[str, Plain] = {}
+    # Each type has the names of its fields and initializer blocks, in the order in which they are written.
+    field_order: Mapping[str, Sequence[str]] = {}
+    calls: Sequence[
+        tuple[str, int, str, str, tuple[str, ...]]
+    ] = ()  # Each is a source, line, name, receiver and types.
+    passed: Sequence[tuple[Plain, list[Plain]]] = ()  # Each call has the value that it is made on, and its arguments.
+    locals: Sequence[list[Plain]] = ()
+    descriptor_digest: int = 0  # This changes with the tokens of a file that describes a module or a package.
 
-    wildcard_imports: list[str]
-    declarations: dict[str, object]
-    calls: list[object]
-    call_numbers: dict[tuple[str, int], list[int]]  # The calls are listed by their name and line.
-    locals: list[object]
 
-    @classmethod
-    def of(
-        cls, wildcards: list[str], declarations: dict[str, Declaration], calls: list[Call], locals_: list[list[Value]]
-    ) -> "Description":
+class CallsByName(Protocol):
+    def calls_named(self, name: str) -> Iterable[tuple[Binding, Places]]: ...
+
+
+class Description:
+    def __init__(self, plain: PlainDescription, references: CallsByName) -> None:
+        self.wildcard_imports = plain.wildcard_imports
+        self.field_order = plain.field_order
+        self.descriptor_digest = plain.descriptor_digest
+        self._plain = plain
+        self._references = references
+        self._declarations: dict[str, Declaration] = {}
+        self._calls: dict[int, Call] = {}
+        self._bindings: dict[str, dict[tuple[str, int], list[Binding]]] = {}
+
+    @cached_property
+    def call_numbers(self) -> dict[tuple[str, int], list[int]]:
+        """List the calls by their name and line."""
         numbers: dict[tuple[str, int], list[int]] = {}
-        for number, call in enumerate(calls):
-            numbers.setdefault((call.name, call.line), []).append(number)
-        return cls(wildcards, _plain(declarations), _plain(calls), numbers, _plain(locals_))
+        for number, (_, line, name, _, _) in enumerate(self._plain.calls):
+            numbers.setdefault((name, line), []).append(number)
+        return numbers
 
     def declaration(self, node_id: str) -> Declaration:
-        return _typed(self.declarations.get(node_id)) or Declaration(0, [])
+        if node_id not in self._declarations:
+            self._declarations[node_id] = _typed(self._plain.declarations.get(node_id)) or Declaration()
+        return self._declarations[node_id]
 
     def call(self, number: int) -> Call:
-        call: Call = _typed(self.calls[number])
-        return call
+        if number not in self._calls:
+            (source, line, name, receiver, types), (on, arguments) = (
+                self._plain.calls[number],
+                self._plain.passed[number],
+            )
+            targets = _targets(self._bindings_named(name).get((source, line), []), receiver, len(arguments))
+            self._calls[number] = Call(
+                source, line, name, receiver, _typed(on), _typed(arguments), list(types), targets
+            )
+        return self._calls[number]
 
     def calls_at(self, name: str, line: int) -> list[Call]:
         return [self.call(number) for number in self.call_numbers.get((name, line), ())]
 
+    def calls_on_results_of(self, numbers: Container[int]) -> list[int]:
+        ons = enumerate(on for on, _ in self._plain.passed)
+        return [number for number, on in ons if type(on) is tuple and on[0] == RESULT and on[1] in numbers]
+
     def values_of(self, local: LocalValue) -> list[Value]:
-        values: list[Value] = _typed(self.locals[local.number])
+        values: list[Value] = _typed(self._plain.locals[local.number])
         return values
 
+    def _bindings_named(self, name: str) -> dict[tuple[str, int], list[Binding]]:
+        if name not in self._bindings:
+            by_place = self._bindings[name] = {}
+            for binding, places in self._references.calls_named(name):
+                for place in dict.fromkeys(places):
+                    by_place.setdefault(place, []).append(binding)
+        return self._bindings[name]
 
-def _plain(data: Any) -> Any:
-    if isinstance(data, tuple):
-        return (_TAGS[type(data)], *map(_plain, data))
-    if type(data) is list:
-        return list(map(_plain, data))
-    return {key: _plain(each) for key, each in data.items()} if type(data) is dict else data
+
+def _targets(on_its_line: list[Binding], receiver: str, arity: int) -> list[str]:
+    """Several calls of one name may share a line. Their receivers and their numbers of arguments tell most apart."""
+    if len(on_its_line) == 1:
+        return [on_its_line[0].target]
+    bindings = [each for each in on_its_line if each.receiver == receiver] or on_its_line
+    fitting = [each for each in bindings if len(ids.parameter_types(each.target)) == arity]
+    return sorted({each.target for each in fitting or bindings})
 
 
 def _typed(data: Any) -> Any:
     if type(data) is tuple:
-        return _RECORDS[data[0]](*map(_typed, data[1:]))
+        return _KINDS[data[0]](*map(_typed, data[1:]))
     if type(data) is list:
         return list(map(_typed, data))
     return {key: _typed(each) for key, each in data.items()} if type(data) is dict else data

@@ -11,7 +11,8 @@ shop.Cart#total()/new-Runnable~2#run()    a method of the second anonymous Runna
 shop.Orders#save(?)                       inherited from a library: a target of calls, but no declared node
 """
 
-from kg_action.graph.model import CONSTRUCTOR, FIELD, INITIALIZER, METHOD
+from kg_action.graph.flags import ANONYMOUS, LOCAL
+from kg_action.graph.model import CONSTRUCTOR, FIELD, INITIALIZER, METHOD, Node
 
 CONSTRUCTOR_NAME = "<init>"
 STATIC_BLOCK = "static{}"
@@ -20,9 +21,41 @@ ANONYMOUS_PREFIX = "new-"
 LIBRARY_PARAMETERS = "(?)"
 
 
+def type_node(type_id: str, kind: str, file: str, line: int = 0, owner: str = "") -> Node:
+    """Make a node for a type of which little more than its id is known, as in a graph file."""
+    name, around = type_name(type_id), enclosing_member(type_id)
+    flags = (LOCAL if around else 0) | (ANONYMOUS if name.startswith("new ") else 0)
+    return Node(type_id, kind, name, file, line, 0, 0, flags, owner or around or "")
+
+
+def member_node(member_id: str, file: str, line: int = 0) -> Node:
+    owner, _, key = member_id.rpartition("#")
+    flags, parameters = LOCAL if "#" in owner else 0, tuple(parameter_types(member_id))
+    return Node(member_id, member_kind(key), member_name(member_id), file, line, 0, 0, flags, owner, parameters)
+
+
 def is_member(node_id: str) -> bool:
     _, mark, tail = node_id.rpartition("#")
     return bool(mark) and "/" not in tail
+
+
+def field_of_initializer(initializer_id: str) -> str:
+    """Return the id of the field that an initializer gives its value. A block has none."""
+    return initializer_id[:-1] if initializer_id.endswith("=") else ""
+
+
+def initializer_of(field_id: str) -> str:
+    return f"{field_id}="
+
+
+def is_place(node_id: str) -> bool:
+    """Say whether an id names a file, or a place in one that is not Java."""
+    return node_id.startswith("file:")
+
+
+def is_copy(node_id: str) -> bool:
+    """Say whether several files declare a class of this name."""
+    return "@" in node_id
 
 
 def is_library_member(node_id: str) -> bool:

@@ -7,6 +7,8 @@ One read from a file has neither: its lines are 0.
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from kg_action.graph.flags import ABSTRACT, ANONYMOUS, CONSTANT, IMPLICIT, LOCAL, PUBLIC, STATIC
+
 CALLS = "calls"
 EXTENDS = "extends"
 IMPLEMENTS = "implements"
@@ -42,11 +44,43 @@ class Node(NamedTuple):
     line: int = 0  # Where the name stands.
     first_line: int = 0  # The whole declaration, annotations included.
     last_line: int = 0
-    implicit: bool = False  # Made by the compiler or Lombok; its lines are those of what gives rise to it.
-    is_static: bool = False
-    is_public: bool = False
-    is_abstract: bool = False
-    is_constant: bool = False  # The compiler copies a constant's value, so reading one initializes no class.
+    flags: int = 0
+    owner: str = ""  # This is the id of the declaration around it. A top-level type has none.
+    parameters: tuple[str, ...] = ()  # These are their erased types, as the id spells them.
+    annotations: tuple[str, ...] = ()  # These are the types of its annotations, and of those of its parameters.
+
+    @property
+    def implicit(self) -> bool:
+        """Say whether the compiler or Lombok makes it. Its lines are then those of what gives rise to it."""
+        return self.flags & IMPLICIT != 0
+
+    @property
+    def is_static(self) -> bool:
+        return self.flags & STATIC != 0
+
+    @property
+    def is_public(self) -> bool:
+        return self.flags & PUBLIC != 0
+
+    @property
+    def is_abstract(self) -> bool:
+        return self.flags & ABSTRACT != 0
+
+    @property
+    def is_constant(self) -> bool:
+        return self.flags & CONSTANT != 0
+
+    @property
+    def is_local(self) -> bool:
+        return self.flags & LOCAL != 0
+
+    @property
+    def is_anonymous(self) -> bool:
+        return self.flags & ANONYMOUS != 0
+
+    @property
+    def is_type(self) -> bool:
+        return self.kind in TYPE_KINDS
 
 
 class Edge(NamedTuple):
@@ -90,14 +124,6 @@ class FileGraph(NamedTuple):
     external: Mapping[str, Sequence[int]] = {}  # Name -> the line of each call into the JDK or a library.
     unresolved: Sequence[UnresolvedCall] = ()
     problems: Sequence[Problem] = ()
-    # The rest is for queries alone, and never reaches the graph file.
-    other_nodes: Sequence[Node] = ()  # Fields, initializers with no call into the project, and the file itself.
-    outside: Sequence[Edge] = ()  # What the file's types and methods extend and override in the JDK and libraries.
-    functions: Sequence[Function] = ()
-    annotations: Mapping[str, Sequence[str]] = {}  # Declaration -> the types of its annotations, and its parameters'.
-    views: Mapping[
-        str, Sequence[str]
-    ] = {}  # Type -> its generic ancestors, spelt with the arguments that it gives them.
 
 
 class Graph(NamedTuple):

@@ -16,14 +16,6 @@ def is_test_path(path: str) -> bool:
     return not _MAIN_SOURCE_SET.search(path) and _TEST_FOLDER_OR_NAME.search(path) is not None
 
 
-def is_visible_from(source: str, target: str) -> bool:
-    """Say whether a framework may lead from one file to the other. A test's beans serve only the tests beside them."""
-    if not is_test_path(target):
-        return True
-    one, other = (path.rpartition("/")[0] + "/" for path in (source, target))
-    return is_test_path(source) and (one.startswith(other) or other.startswith(one))
-
-
 def module_of(path: str) -> str:
     """Return the folder that holds `src`, which is empty for the project's own."""
     folder, has_source_folder, _ = f"/{path}".partition("/src/")

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from kg_action.errors import UserError
 from kg_action.graph import ids
-from kg_action.graph.model import EXTRACTED, PROVENANCES, RELATIONS, TYPE_KINDS, Edge, FileGraph, Graph, Node
+from kg_action.graph.model import EXTRACTED, PROVENANCES, RELATIONS, TYPE_KINDS, Edge, FileGraph, Graph
 from kg_action.graph.parts import DIVIDER_KEY
 from kg_action.graph.writer import FORMAT, GENERATOR, INHERITED_KEY, SPLIT_FORMAT, SUPERTYPES_KEY, header
 
@@ -133,7 +133,7 @@ def parse_strictly(content: bytes) -> Any:
 
 
 def read_file_section(path: str, section: dict[str, Any]) -> FileGraph:
-    nodes, edges = [], []
+    nodes, edges, types = [], [], set()
     for type_key, members in section.items():
         if type_key == INHERITED_KEY:
             edges += [_edge(*fact.split(" ", 1)) for fact in _facts(members)]
@@ -141,12 +141,14 @@ def read_file_section(path: str, section: dict[str, Any]) -> FileGraph:
         kind, type_id = type_key.split(" ")
         if kind not in TYPE_KINDS:
             raise ValueError(kind)
-        nodes.append(Node(type_id, kind, ids.type_name(type_id), path))
+        types.add(type_id)
+        outer = ids.declaring_type(type_id)
+        nodes.append(ids.type_node(type_id, kind, path, owner=outer if outer in types else ""))
         for key, facts in members.items():
             source = type_id
             if key != SUPERTYPES_KEY:
                 source = f"{type_id}#{key}"
-                nodes.append(Node(source, ids.member_kind(key), ids.member_name(source), path))
+                nodes.append(ids.member_node(source, path))
             edges += [_edge(source, fact) for fact in _facts(facts)]
     return FileGraph(path, nodes, edges)
 

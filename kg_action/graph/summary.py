@@ -1,9 +1,23 @@
-"""How much of the code a graph accounts for."""
+"""Count how much of the code a graph accounts for."""
 
 from collections import Counter
+from collections.abc import Iterable
+from itertools import chain
 from typing import NamedTuple
 
-from kg_action.graph.model import AMBIGUOUS, CALLS, Graph
+from kg_action.graph import ids
+from kg_action.graph.model import AMBIGUOUS, CALLS, FileGraph
+
+
+class Tally(NamedTuple):
+    """These are the counts of one file. They are stored, so that a summary needs no file's references."""
+
+    kinds: dict[str, int]
+    provenances: dict[str, int]
+    linked_calls: int
+    external: dict[str, int]
+    unresolved: list[tuple[str, str]]  # Each is a name and a reason.
+    names: list[str]
 
 
 class Summary(NamedTuple):
@@ -17,29 +31,43 @@ class Summary(NamedTuple):
     reasons: Counter[str]
 
 
-def summarize(graph: Graph) -> Summary:
-    nodes = Counter(node.kind for node in graph.nodes())
-    nodes["file"] = len(graph.files)
-    external: Counter[str] = Counter()
+def tally(file: FileGraph) -> Tally:
     linked = 0
-    for file in graph.files.values():
-        for name, lines in file.external.items():
-            external[name] += len(lines)
-        # One ambiguous call has an edge for each candidate.
-        open_sites = set()
-        for source, relation, target, provenance, lines in file.edges:
-            if provenance == AMBIGUOUS:
-                open_sites.update([(source, target.rpartition("#")[2].partition("(")[0], line) for line in lines])
-            elif relation == CALLS:
-                linked += len(lines)
-        linked += len(open_sites)
-    declared = {node.name for node in graph.nodes()}
+    open_sites = set()  # One ambiguous call has an edge for each candidate.
+    for source, relation, target, provenance, lines in file.edges:
+        if provenance == AMBIGUOUS:
+            open_sites.update([(source, ids.member_key(target).partition("(")[0], line) for line in lines])
+        elif relation == CALLS:
+            linked += len(lines)
+    return Tally(
+        dict(Counter([node.kind for node in file.nodes])),
+        dict(Counter([edge.provenance for edge in file.edges])),
+        linked + len(open_sites),
+        {name: len(lines) for name, lines in file.external.items()},
+        [(call.name, call.reason) for call in file.unresolved],
+        list({node.name: None for node in file.nodes}),
+    )
+
+
+def summarize(tallies: list[Tally]) -> Summary:
+    nodes = _sum(each.kinds for each in tallies)
+    nodes["file"] = len(tallies)
+    external = _sum(each.external for each in tallies)
+    declared = set(chain.from_iterable(each.names for each in tallies))
     unresolved: Counter[str] = Counter()
     reasons: Counter[str] = Counter()
-    for call in (call for file in graph.files.values() for call in file.unresolved):
-        if call.name in declared:
-            unresolved[call.name] += 1
-            reasons[call.reason] += 1
+    for name, reason in chain.from_iterable(each.unresolved for each in tallies):
+        if name in declared:
+            unresolved[name] += 1
+            reasons[reason] += 1
         else:
-            external[call.name] += 1  # Whatever its receiver is, nothing of ours has that name.
-    return Summary(nodes, Counter(edge.provenance for edge in graph.edges()), linked, external, unresolved, reasons)
+            external[name] += 1  # Whatever its receiver is, nothing of ours has that name.
+    edges, linked = _sum(each.provenances for each in tallies), sum(each.linked_calls for each in tallies)
+    return Summary(nodes, edges, linked, external, unresolved, reasons)
+
+
+def _sum(counts: Iterable[dict[str, int]]) -> Counter[str]:
+    total: dict[str, int] = {}
+    for name, number in chain.from_iterable(map(dict.items, counts)):
+        total[name] = total.get(name, 0) + number
+    return Counter(total)

@@ -1,25 +1,17 @@
 """Resolve one file's names against every file's declarations."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
 
-from kg_action.graph.model import CALLS, FILE, TYPE_KINDS, FileGraph, Node, Problem
-from kg_action.graph.references import References, call_views
+from kg_action.graph.flags import IMPLICIT
+from kg_action.graph.model import CALLS, FILE, TYPE_KINDS, Node, Problem
+from kg_action.graph.record import Outline, Record, Strings
+from kg_action.java.binding.describing import Describer
 from kg_action.java.binding.recording import SYNTAX_ERROR, unresolved
-from kg_action.java.binding.scope import ClassContext, Memos, Observer, Resolution, Scope, Source
+from kg_action.java.binding.scope import ClassContext, Memos, Resolution, Scope, Source
 from kg_action.java.model.table import Interface, SymbolTable
 from kg_action.java.model.type_scopes import TypeScope
 from kg_action.java.syntax import tree
 from kg_action.java.walk import classes, written_types
-
-if TYPE_CHECKING:
-    from kg_action.graph.description import Description
-
-
-class Resolved(NamedTuple):
-    graph: FileGraph
-    references: References
-    interface: Interface
 
 
 class Resolver:
@@ -28,46 +20,32 @@ class Resolver:
         self._table = SymbolTable(locations, load)
         self._memos = Memos()
 
-    def resolve(self, path: str, bodies: tree.Bodies) -> Resolved:
-        resolution, interface = self._walk(path, bodies, None)
-        nodes = [node for of_class in resolution.nodes_by_class for node in of_class]
-        if bodies.apparent_calls:
-            _record_lost_calls(resolution, bodies.apparent_calls, nodes)
-        views = call_views(resolution.references)
-        problems = [*map(Problem._make, bodies.problems), *resolution.problems]
-        edges = resolution.inheritance + views.edges
-        graph = FileGraph(
-            path,
-            nodes,
-            edges,
-            views.external,
-            views.unresolved,
-            problems,
-            resolution.other_nodes,
-            resolution.outside,
-            resolution.functions,
-            resolution.annotations,
-            resolution.views,
-        )
-        return Resolved(graph, resolution.references, interface)
-
-    def describe(self, path: str, bodies: tree.Bodies) -> "Description":
-        from kg_action.java.binding.describing import Describer  # The gate describes nothing.
-
-        describer = Describer()
-        return describer.description(self._walk(path, bodies, describer)[0])
-
-    def _walk(self, path: str, bodies: tree.Bodies, observer: Observer | None) -> tuple[Resolution, Interface]:
+    def resolve(self, path: str, bodies: tree.Bodies) -> tuple[Record, Interface]:
         self._memos.limit_size()
-        file = self._table.start(path)
-        resolution = Resolution(self._table, self._memos, file.names, bodies.statements, observer)
+        file, describer = self._table.start(path), Describer(bodies, self._memos.spellings)
+        resolution = Resolution(self._table, self._memos, file.names, bodies.statements, describer)
         if bodies.package_annotations:
             outside = ClassContext(resolution, self._table.object.cls)
             scope = Scope(outside, TypeScope(file.names), Source(_file_node(resolution).id), {})
             written_types.walk_annotations(scope, bodies.package_annotations)
         for cls in file.classes:
             classes.walk_class(ClassContext(resolution, cls), cls)
-        return resolution, self._table.finish(file)
+        nodes = [node for of_class in resolution.nodes_by_class for node in of_class]
+        if bodies.apparent_calls:
+            _record_lost_calls(resolution, bodies.apparent_calls, nodes)
+        outline = Outline(
+            file.names.package,
+            nodes,
+            resolution.other_nodes,
+            resolution.inheritance,
+            resolution.outside,
+            resolution.functions,
+            resolution.views,
+        )
+        problems = [*map(Problem._make, bodies.problems), *resolution.problems]
+        description = describer.description(resolution)
+        record = Record(path, outline, resolution.references, description, Strings(*bodies.strings), problems)
+        return record, self._table.finish(file)
 
 
 def _record_lost_calls(resolution: Resolution, apparent: Sequence[tree.Name], nodes: Sequence[Node]) -> None:
@@ -87,6 +65,6 @@ def _record_lost_calls(resolution: Resolution, apparent: Sequence[tree.Name], no
 def _file_node(resolution: Resolution) -> Node:
     """Add a node for the names that stand outside all classes."""
     path = resolution.file.path
-    node = Node(f"file:{path.replace('#', '%23')}", FILE, path.rpartition("/")[2], path, 1, implicit=True)
+    node = Node(f"file:{path.replace('#', '%23')}", FILE, path.rpartition("/")[2], path, 1, flags=IMPLICIT)
     resolution.other_nodes.append(node)
     return node

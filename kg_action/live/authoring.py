@@ -9,7 +9,7 @@ from kg_action.graph import ids
 from kg_action.graph.model import CALLS, EXTRACTED, METHOD, Edge, Graph, Node
 from kg_action.graph.paths import is_test_path
 from kg_action.live.inputs import Question
-from kg_action.store.graph_index import GraphIndex
+from kg_action.store.graph_records import store_of_graph
 
 NOTHING = "NO_SUCH_THING"
 # Every prompt ends alike, so that its wording does not give a trap away.
@@ -38,7 +38,7 @@ def write_questions(graph: Graph, *, per_class: int, seed: int) -> list[Question
 
 class _Author:
     def __init__(self, graph: Graph, random: Random) -> None:
-        self._index = GraphIndex.of(graph)
+        self._index = store_of_graph(graph)
         self._random = random
         self._calls_from: dict[str, list[Edge]] = {}
         for edge in graph.edges():

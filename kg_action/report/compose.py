@@ -1,14 +1,12 @@
 """Put the report together from a head and, where there is one, a base."""
 
 from collections.abc import Sequence
-from contextlib import nullcontext
-from functools import partial
 
-from kg_action.analysis.plan import for_gradle, for_maven
+from kg_action.analysis.branch import Branch
+from kg_action.analysis.selection.plan import for_gradle, for_maven
+from kg_action.analysis.selection.selection import plan_for_everything
 from kg_action.analysis.view import View, view_of
-from kg_action.answers.questions import tests
-from kg_action.answers.questions.branch import Branch
-from kg_action.extract.packing import leave_to_collector, without_garbage_collection
+from kg_action.garbage import leave_to_collector, without_garbage_collection
 from kg_action.gate.verdict import State
 from kg_action.report import model
 from kg_action.report.changes.blast import as_reported, changed_production_code, measure_blast_radius
@@ -16,14 +14,11 @@ from kg_action.report.changes.diagram import draw_neighbourhood
 from kg_action.report.changes.reach import describe_reach
 from kg_action.report.changes.structure import describe_structure, find_added_and_removed
 from kg_action.report.judged_snapshot import JudgedSnapshot
-from kg_action.report.meanwhile import meanwhile
 from kg_action.report.model import Listing, MissingBase, Outcome, Report, Revision, Status
 from kg_action.report.places import Places
 from kg_action.report.staleness import Diagnosis, list_differences
-from kg_action.report.tokens.savings import Contrast, Selection, measure_savings
+from kg_action.report.tokens.savings import Contrast, QuestionChoice, measure_savings
 from kg_action.snapshot.stored import Commit
-
-_FILES_FOR_TWO_CORES = 1000  # With fewer, a second process would save too little to be worth its memory.
 
 
 def compose_report(
@@ -32,7 +27,7 @@ def compose_report(
     *,
     diagnosis: Diagnosis,
     outcome: Outcome,
-    selection: Selection,
+    selection: QuestionChoice,
     link_to: Sequence[Commit] = (),
     pull_request: int | None = None,
 ) -> Report:
@@ -44,15 +39,7 @@ def compose_report(
         view = view_of(head.snapshot, head.build)
         contrast = _contrast(view, places, base_side) if base_side else None
         leave_to_collector(view, contrast)
-        token_table = partial(measure_savings, view, places, selection, contrast)
-        is_large = contrast is not None and len(head.snapshot.sources) >= _FILES_FOR_TWO_CORES
-        if is_large:
-            view.wiring.prepare()  # Or each of the two processes would do so.
-        with meanwhile(token_table, head.builder) if is_large else nullcontext(token_table) as wait_for_table:
-            blast_radius, reach = _what_it_reaches(contrast) if contrast else (None, None)
-            structure = describe_structure(contrast.added, contrast.removed) if contrast else None
-            tests_to_run = _tests_to_run(view, contrast)
-            savings = wait_for_table()
+        blast_radius, reach = _what_it_reaches(contrast) if contrast else (None, None)
         return Report(
             format=model.FORMAT,
             project=head.snapshot.project.prefix.rstrip("/") or ".",
@@ -64,12 +51,12 @@ def compose_report(
             or _identity(base_side) != _identity(head)
             or bool(contrast and contrast.branch.changes),
             freshness=_freshness(head, base_side, places, diagnosis, outcome),
-            savings=savings,
-            structure=structure,
+            savings=measure_savings(view, places, selection, contrast),
+            structure=describe_structure(contrast.added, contrast.removed) if contrast else None,
             blast_radius=blast_radius,
-            diagram=draw_neighbourhood(contrast.methods, contrast.added, contrast.removed) if contrast else None,
+            diagram=draw_neighbourhood(view, contrast.methods, contrast.added, contrast.removed) if contrast else None,
             coverage=_coverage(head, view, places),
-            tests_to_run=tests_to_run,
+            tests_to_run=_tests_to_run(view, contrast),
             reach=reach,
         )
 
@@ -77,10 +64,10 @@ def compose_report(
 def _contrast(head: View, places: Places, base: JudgedSnapshot) -> Contrast:
     view = view_of(base.snapshot, base.build, head)
     added, removed = find_added_and_removed(
-        base=view.index, head=head.index, base_places=Places(base.snapshot, ()), head_places=places
+        base=view.store, head=head.store, base_places=Places(base.snapshot, ()), head_places=places
     )
     branch = Branch(base=view, head=head)
-    return Contrast(branch, changed_production_code(head.index, branch.changes), added, removed)
+    return Contrast(branch, changed_production_code(head, branch.changes), added, removed)
 
 
 def _what_it_reaches(contrast: Contrast) -> tuple[model.BlastRadius, model.Reach]:
@@ -92,11 +79,12 @@ def _what_it_reaches(contrast: Contrast) -> tuple[model.BlastRadius, model.Reach
 
 
 def _tests_to_run(view: View, contrast: Contrast | None) -> model.TestsToRun:
-    selection = contrast.branch.selection if contrast else tests.Selection([], [], [])
-    plan = tests.plan_for(view, selection)
-    plan = plan if contrast else plan._replace(is_complete=False)
+    selection = contrast.branch.tests.selection if contrast else None
+    plan = selection.plan() if selection else plan_for_everything(view)
     return model.TestsToRun(
-        for_maven(plan), for_gradle(plan), Listing.of(selection.reasons_to_run_all).map(as_reported)
+        for_maven(plan),
+        for_gradle(plan),
+        Listing.of(selection.reasons_to_run_all if selection else []).map(as_reported),
     )
 
 

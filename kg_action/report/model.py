@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Generic, TypeVar
 
-from kg_action.answers.questions.selection_doubts import Reason
+from kg_action.analysis.selection.doubts import Reason
 
 FORMAT = 1
 LONGEST_LIST = 100
@@ -238,6 +238,7 @@ class Edit(Enum):
     EDITED = "edited"
     REBOUND = "rebound"
     REWIRED = "rewired"
+    MOVED = "moved"
     DOCUMENTED = "documented"
 
 

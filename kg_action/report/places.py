@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from kg_action.analysis.names import short_name
-from kg_action.graph.model import FILE, Node
+from kg_action.graph import ids
+from kg_action.graph.model import Node
 from kg_action.report.model import Symbol
 from kg_action.snapshot.base import Snapshot
 from kg_action.snapshot.stored import Commit
@@ -20,9 +21,7 @@ class Places:
         self._commits = [commit for commit in (*commits, snapshot) if isinstance(commit, Commit)]
 
     def of(self, node: Node, line: int = 0) -> Symbol:
-        return self.at(
-            node.file, line or node.line, node.name if node.id.startswith(f"{FILE}:") else short_name(node.id)
-        )
+        return self.at(node.file, line or node.line, node.name if ids.is_place(node.id) else short_name(node.id))
 
     def at(self, path: str, line: int, name: str) -> Symbol:
         blob = self._snapshot.sources.get(path)

@@ -98,7 +98,7 @@ def _facts(change: FileChange) -> list[_Fact]:
 def _describe(change: FileChange, side: JudgedSnapshot, places: Places) -> Iterator[Difference]:
     """In the order of `_facts`."""
     present = change.path in side.snapshot.sources
-    lines = {node.id: node.line for node in side.build.file_graphs([change.path])[0].nodes} if present else {}
+    lines = {node.id: node.line for node in side.build.outline(change.path).nodes} if present else {}
 
     def difference(missing: bool, fact: str, node_id: str, line: int = 0) -> Difference:
         # What is gone has no line, so the declaration around it stands in.

@@ -1,12 +1,10 @@
 """Keep the view of a workspace current, and load it again only when something has changed."""
 
-import gc
 import os
 
 from kg_action.analysis.view import View
 from kg_action.answers.workspace import Workspace
-from kg_action.server.watch import Watch
-from kg_action.snapshot.inputs import is_watched
+from kg_action.server.watch import Watch, is_watched
 
 
 class CurrentView:
@@ -36,9 +34,3 @@ class CurrentView:
             watch.add(project.whole.root / path for path in view.sources.snapshot.lombok_configs)
         self._loaded = watch, view
         return view
-
-
-def freeze_what_is_loaded() -> None:
-    """Keep full collections from stalling a question: frozen objects are never scanned. The build's garbage goes."""
-    gc.collect()
-    gc.freeze()

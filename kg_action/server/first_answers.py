@@ -16,7 +16,6 @@ from kg_action.answers.request import Request
 from kg_action.errors import UserError
 from kg_action.files import from_root
 from kg_action.gate.stored import StoredFiles
-from kg_action.graph import ids
 from kg_action.graph.model import CONSTRUCTOR, METHOD, TYPE_KINDS, Node
 from kg_action.graph.sections import cut_into_sections, extractor_of
 from kg_action.java import EXTRACTOR_REVISION
@@ -24,8 +23,7 @@ from kg_action.server.spot_check import SpotCheck
 from kg_action.snapshot.project import Project
 from kg_action.snapshot.stored import Commit
 from kg_action.snapshot.worktree import WorkTree
-from kg_action.store.graph_index import GraphIndex
-from kg_action.store.stored_index import SectionStore
+from kg_action.store.graph_records import SectionRecords, store_of_graph
 from kg_action.wording import count
 
 # These are the questions that the file can answer, with what it counts for each and what it then lacks.
@@ -60,7 +58,7 @@ class _CommittedGraph:
     def __init__(self, commit: Commit) -> None:
         self.commit = commit
         self._sections = _stored_sections(commit)
-        store = SectionStore(self._sections)
+        store = SectionRecords(self._sections)
         self._view = _view_of(store)
         self._check = SpotCheck(commit, self._sections, store.types())
 
@@ -73,7 +71,7 @@ class _CommittedGraph:
         paths = list(dict.fromkeys([*self._files_above(subjects[0]), *(node.file for node in claimed if node.file)]))
         for path in paths[:_MOST_FILES]:
             self._check.confirm(path)
-        confirmed = _view_of(SectionStore({path: self._sections[path] for path in sorted(paths[:_MOST_FILES])}))
+        confirmed = _view_of(SectionRecords({path: self._sections[path] for path in sorted(paths[:_MOST_FILES])}))
         answer = ask(confirmed, request._replace(symbol=subjects[0].id))
         sections = [each._replace(rows=[row for row in each.rows if row.node.file]) for each in answer.sections]
         answer = answer._replace(sections=sections)
@@ -92,15 +90,14 @@ class _CommittedGraph:
 
     def _files_above(self, subject: Node) -> list[str]:
         """Return the files of the subject's type and of its supertypes, through which calls may reach it."""
-        index = self._view.index
-        types = [subject.id if subject.kind in TYPE_KINDS else ids.owner_of(subject.id)]
-        for current in types:
-            types += [edge.target for edge in index.above(current) if edge.target not in types]
-        return [file for each in types if (file := index.node(each).file)]
+        cls = subject.id if subject.is_type else subject.owner
+        return [
+            file for each in (cls, *self._view.hierarchy.all_above(cls)) if (file := self._view.store.node(each).file)
+        ]
 
 
-def _view_of(store: SectionStore) -> View:
-    return View(GraphIndex(store, search=store.search))
+def _view_of(store: SectionRecords) -> View:
+    return View(store_of_graph(store))
 
 
 def _nodes_in(answer: Answer) -> list[Node]:

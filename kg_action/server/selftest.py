@@ -10,6 +10,7 @@ from mcp import Client, StdioServerParameters, types
 from kg_action.analysis.names import unique_name
 from kg_action.analysis.view import View
 from kg_action.answers.tools import TOOLS
+from kg_action.bench.questions import by_callers
 from kg_action.errors import UserError
 from kg_action.server.replies import Reply
 
@@ -18,12 +19,12 @@ _MINUTES = 10
 
 async def selftest(options: Sequence[str], view: View) -> list[str]:
     """What was checked, a line each. `view` only supplies a symbol to ask about."""
-    index = view.index
-    busiest = max(sorted(index.called()), key=index.caller_count, default=None)
-    chosen = busiest or next((node.id for node in index.whole_graph().nodes()), None)
+    store = view.store
+    declared = (node.id for path in store.paths for node in store.file(path).outline.nodes)
+    chosen = next(by_callers(store), None) or next(declared, None)
     if chosen is None:
         raise UserError("the graph is empty, so there is nothing to ask", "check --repo, --graph and the settings")
-    symbol = unique_name(index, chosen)
+    symbol = unique_name(store, chosen)
 
     arguments = ["-P", "-m", "kg_action", "serve", *options]
     server = StdioServerParameters(command=sys.executable, args=arguments, env=dict(os.environ))

@@ -18,7 +18,9 @@ from kg_action.answers.tools import request_for
 from kg_action.answers.workspace import Workspace, base_state
 from kg_action.cancellation import Cancellation, Cancelled, stop_if_cancelled, uninterrupted
 from kg_action.errors import UserError
-from kg_action.server.current_view import CurrentView, freeze_what_is_loaded
+from kg_action.garbage import without_garbage_collection
+from kg_action.server.collector import IDLE_SECONDS, Collector
+from kg_action.server.current_view import CurrentView
 from kg_action.server.first_answers import FirstAnswers
 from kg_action.server.progress import Progress
 from kg_action.server.replies import Reply, failure, not_ready, reply_from, reply_with
@@ -56,6 +58,7 @@ class Session:
         self.progress = progress or Progress()
         self._workspace = workspace
         self._view = CurrentView(workspace)
+        self._collector = Collector()
         self._first_answers: FirstAnswers | None = None
         self._first_paged: dict[Request, Answer] = {}
         self._waiting: queue.SimpleQueue[Call] = queue.SimpleQueue()
@@ -102,7 +105,14 @@ class Session:
     def _work(self) -> None:
         while True:
             try:
-                self._jobs.get()()
+                job = self._jobs.get(timeout=IDLE_SECONDS if self._collector.has_work else None)
+            except queue.Empty:
+                self._collector.collect()
+                continue
+            try:
+                with without_garbage_collection():
+                    job()
+                    self._collector.after_question()
             except Cancelled:
                 pass
             except Exception as error:
@@ -131,7 +141,10 @@ class Session:
         # A base such as `main` can move without any watched file changing.
         state = base_state(view, question)
         kept = self._kept.get(question) if call.cursor or question in self._unheard else None
-        answer = kept[1] if kept and kept[0] == state else self._workspace.answer(view, question)
+        if kept and kept[0] == state and not (call.cursor and kept[1].unfinished):
+            answer = kept[1]
+        else:
+            answer = self._workspace.answer(view, question._replace(is_first_page=not call.cursor))
         self._keep(question, state, answer)
         return render_page(answer, call.cursor).text
 
@@ -150,7 +163,7 @@ class Session:
                 view = self._view.load()
         finally:
             self._first_answers = None
-        freeze_what_is_loaded()
+        self._collector.after_loading()
         return view
 
     def _answer_meanwhile(self) -> None:

@@ -41,7 +41,7 @@ class SpotCheck:
     def confirm(self, path: str) -> None:
         """Raises StaleGraph."""
         if path not in self._confirmed:
-            if file_section(self._resolver.resolve(path, self._parse(path).bodies).graph) != self._sections[path]:
+            if file_section(self._resolver.resolve(path, self._parse(path).bodies)[0].graph()) != self._sections[path]:
                 raise StaleGraph(path)
             self._confirmed.add(path)
 

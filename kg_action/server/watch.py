@@ -10,11 +10,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
+from kg_action.project.inputs import is_build_file
 from kg_action.server.git_set_up import set_up_files
 from kg_action.server.notifier import Notifier, open_notifier
 from kg_action.settings import SETTINGS_FILE
 from kg_action.snapshot.disk import openable
-from kg_action.snapshot.inputs import is_watched
+from kg_action.snapshot.inputs import is_input, is_wiring
 from kg_action.snapshot.project import Project, Repository
 
 Signature = tuple[int, int, int, int, int] | None  # Two times, the size, the inode and a file's links.
@@ -23,6 +24,10 @@ Signature = tuple[int, int, int, int, int] | None  # Two times, the size, the in
 _FINE_TICK_NS = 50_000_000
 _COARSE_TICK_NS = 2_100_000_000
 _CAN_OPEN_FOLDERS = os.stat in os.supports_dir_fd
+
+
+def is_watched(path: str) -> bool:
+    return is_input(path) or is_wiring(path) or is_build_file(path)
 
 
 class Watch:

@@ -20,7 +20,3 @@ def is_input(path: str) -> bool:
 def is_wiring(path: str) -> bool:
     """Answers read Spring's beans and MyBatis's mappers from these. The graph does not depend on them."""
     return path.endswith(".xml")
-
-
-def is_watched(path: str) -> bool:
-    return is_input(path) or is_wiring(path)

@@ -1,224 +1,110 @@
-"""Read the facts of single files as questions need them, from a build's cache or from a graph in memory."""
+"""Hold the parts of one file's record. Each is unpacked and grouped when it is first needed."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable
 from functools import cached_property
-from typing import Protocol, TypeVar
+from typing import TypeVar
 
-from kg_action.extract.mentions import Directory, mentions_of
+from kg_action.extract.mentions import OUTLINE, WHOLE, key_of
 from kg_action.extract.packing import ReferenceTable
+from kg_action.extract.records import Records
 from kg_action.graph import ids
-from kg_action.graph.model import CALLS, EXTRACTED, FIELD, TYPE_KINDS, Edge, FileGraph, Function, Graph, Node, Problem
-from kg_action.graph.references import PROJECT, UNRESOLVED, VIRTUAL, Binding, unresolved_target
+from kg_action.graph.description import Description
+from kg_action.graph.model import FIELD, TYPE_KINDS, Edge, Function, Node
+from kg_action.graph.record import Outline
+from kg_action.graph.references import Binding
 
 _Key = TypeVar("_Key")
 _Value = TypeVar("_Value")
-Search = Callable[[str], list[str]]
 
 
-class Store(Protocol):
-    """A `Build` is one. Two files with the same version have the same facts."""
+class File:
+    def __init__(self, path: str, records: Records) -> None:
+        self.path = path
+        self.version = records.versions[path]
+        self.records = records
+        self.outline_key, self.whole_key = key_of(OUTLINE + path), key_of(WHOLE + path)
 
-    @property
-    def versions(self) -> Mapping[str, object]: ...
+    @cached_property
+    def outline(self) -> Outline:
+        return self.records.outline(self.path)
 
-    @property
-    def problems(self) -> Mapping[str, Sequence[Problem]]: ...
+    @cached_property
+    def references(self) -> ReferenceTable:
+        return self.records.references(self.path)
 
-    def file_graphs(self, paths: Sequence[str]) -> list[FileGraph]: ...
+    @cached_property
+    def description(self) -> Description:
+        return Description(self.records.description(self.path), self.references)
 
-    def reference_tables(self, paths: Sequence[str]) -> list[ReferenceTable]: ...
+    @cached_property
+    def bindings(self) -> dict[str, list[Binding]]:
+        """Group the file's bindings under each declaration that has them."""
+        references = self.references.references().items()
+        return grouped((source, binding) for binding, places in references for source in dict(places))
 
-    def mentions(self, paths: Sequence[str]) -> list[bytes]: ...
-
-
-class GraphStore:
-    """A graph alone says only who calls whom, so every call is taken to be one that may run an override."""
-
-    def __init__(self, graph: Graph) -> None:
-        self._files = graph.files
-        self.versions: Mapping[str, object] = graph.files
-        self.problems = {path: file.problems for path, file in graph.files.items() if file.problems}
-
-    def file_graphs(self, paths: Sequence[str]) -> list[FileGraph]:
-        return [self._files[path] for path in paths]
-
-    def reference_tables(self, paths: Sequence[str]) -> list[ReferenceTable]:
-        return [_references_behind(file) for file in self.file_graphs(paths)]
-
-    def mentions(self, paths: Sequence[str]) -> list[bytes]:
-        return [mentions_of(file, _targets_of(file)) for file in self.file_graphs(paths)]
-
-
-def _targets_of(file: FileGraph) -> list[str]:
-    return [edge.target for edge in file.edges] + [unresolved_target(call.name) for call in file.unresolved]
-
-
-def _references_behind(file: FileGraph) -> ReferenceTable:
-    references: defaultdict[Binding, list[tuple[str, int]]] = defaultdict(list)
-    for source, relation, target, provenance, lines in file.edges:
-        if relation == CALLS:
-            binding = Binding(CALLS, ids.member_name(target), target, PROJECT, provenance, dispatch=VIRTUAL)
-            references[binding] += [(source, line) for line in lines or (0,)]
-    for caller, name, line, reason in file.unresolved:
-        references[Binding(CALLS, name, unresolved_target(name), UNRESOLVED, EXTRACTED, reason=reason)].append(
-            (caller, line)
-        )
-    return ReferenceTable.of(references)
-
-
-class IndexedFile:
-    """This is one file's graph, with look-ups that are made on first use."""
-
-    def __init__(self, graph: FileGraph) -> None:
-        self.graph = graph
+    @cached_property
+    def string_lines(self) -> dict[str, list[int]]:
+        """Give each string literal, as it is written, its lines."""
+        strings = self.records.strings(self.path)
+        return grouped(zip(strings.texts, strings.lines, strict=True))
 
     @cached_property
     def nodes(self) -> dict[str, Node]:
-        return {node.id: node for node in (*self.graph.other_nodes, *self.graph.nodes)}
+        return {node.id: node for node in (*self.outline.other_nodes, *self.outline.nodes)}
+
+    @cached_property
+    def nodes_in_order(self) -> list[Node]:
+        return sorted(self.nodes.values())
+
+    @cached_property
+    def annotated(self) -> list[Node]:
+        return [node for node in self.nodes.values() if node.annotations]
 
     @cached_property
     def named(self) -> dict[str, list[Node]]:
-        return _grouped((node.name, node) for node in (*self.graph.nodes, *self._fields))
+        return grouped((node.name, node) for node in (*self.outline.nodes, *self._fields))
 
     @cached_property
     def members(self) -> dict[str, list[Node]]:
-        return _grouped((ids.owner_of(node.id), node) for node in self.graph.nodes if node.kind not in TYPE_KINDS)
+        return grouped((node.owner, node) for node in self.outline.nodes if node.kind not in TYPE_KINDS)
 
     @cached_property
     def member_types(self) -> dict[str, list[Node]]:
-        return _grouped((ids.declaring_type(node.id), node) for node in self.graph.nodes if node.kind in TYPE_KINDS)
+        return grouped((node.owner, node) for node in self.outline.nodes if node.kind in TYPE_KINDS)
 
     @cached_property
     def fields(self) -> dict[str, list[Node]]:
-        return _grouped((ids.owner_of(node.id), node) for node in self._fields)
+        return grouped((node.owner, node) for node in self._fields)
 
     @cached_property
-    def inheritance(self) -> dict[str, list[Edge]]:
-        """Group the edges of the hierarchy under both of their ends."""
-        return _grouped(
-            (end, edge) for edge in self.graph.edges if edge.relation != CALLS for end in {edge.source, edge.target}
-        )
+    def above(self) -> dict[str, list[Edge]]:
+        return grouped((edge.source, edge) for edge in self.outline.inheritance)
 
     @cached_property
-    def outside(self) -> dict[str, list[Edge]]:
-        return _grouped((end, edge) for edge in self.graph.outside for end in (edge.source, edge.target))
+    def above_outside(self) -> dict[str, list[Edge]]:
+        return grouped((edge.source, edge) for edge in self.outline.outside)
+
+    @cached_property
+    def below(self) -> dict[str, list[Edge]]:
+        return grouped((edge.target, edge) for edge in (*self.outline.inheritance, *self.outline.outside))
 
     @cached_property
     def functions(self) -> dict[tuple[str, int], list[Function]]:
-        """Group the lambdas and method references under their member and each of their lines."""
-        return _grouped(
+        """Group the lambdas and method references of the project's interfaces under their member and each line."""
+        return grouped(
             ((each.source, line), each)
-            for each in self.graph.functions
+            for each in self.outline.functions
+            if each.method and not ids.is_library_member(each.method)
             for line in range(each.first_line, each.last_line + 1)
         )
 
     @property
     def _fields(self) -> list[Node]:
-        return [node for node in self.graph.other_nodes if node.kind == FIELD]
+        return [node for node in self.outline.other_nodes if node.kind == FIELD]
 
 
-def _grouped(pairs: Iterable[tuple[_Key, _Value]]) -> dict[_Key, list[_Value]]:
+def grouped(pairs: Iterable[tuple[_Key, _Value]]) -> dict[_Key, list[_Value]]:
     groups: dict[_Key, list[_Value]] = {}
     for key, value in pairs:
         groups.setdefault(key, []).append(value)
     return groups
-
-
-class _Shared:
-    """What any of several related builds has read. Each item comes with the versions that it was read from."""
-
-    def __init__(self) -> None:
-        self.graphs: dict[str, tuple[object, IndexedFile]] = {}
-        self.references: dict[str, tuple[object, ReferenceTable]] = {}
-        self.directory: tuple[Mapping[str, object], Directory] | None = None
-
-    def forget(self, paths: Iterable[str]) -> None:
-        for path in paths:
-            self.graphs.pop(path, None)
-            self.references.pop(path, None)
-
-
-class Files(Mapping[str, FileGraph]):
-    """This maps each path to its graph, in path order. A file that `previous` has too is read once for both."""
-
-    def __init__(self, store: Store, previous: "Files | None" = None, search: Search | None = None) -> None:
-        """`search` finds the files that mention a key, for a store that cannot list every file's keys quickly."""
-        self._search = search
-        self._store = store
-        self._versions = store.versions
-        self._indexed: dict[str, IndexedFile] = {}
-        self._references: dict[str, ReferenceTable] = {}
-        self._shared: _Shared = previous._shared if previous else _Shared()
-        self._shared.forget((self._shared.graphs.keys() | self._shared.references.keys()) - self._versions.keys())
-
-    def __getitem__(self, path: str) -> FileGraph:
-        if path not in self._versions:
-            raise KeyError(path)
-        return self.indexed([path])[0].graph
-
-    def __contains__(self, path: object) -> bool:
-        return path in self._versions
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._versions)
-
-    def __len__(self) -> int:
-        return len(self._versions)
-
-    def changed_since(self, other: "Files") -> set[str]:
-        """Return the paths whose facts may differ from the other's, without reading any."""
-        return _differing(self._versions, other._versions)
-
-    def indexed(self, paths: Iterable[str]) -> list[IndexedFile]:
-        paths = list(paths)
-        if missing := [path for path in paths if path not in self._indexed]:
-            self._indexed |= self._once(missing, self._shared.graphs, self._read_indexed)
-        return [self._indexed[path] for path in paths]
-
-    def reference_tables(self, paths: Sequence[str]) -> list[ReferenceTable]:
-        if missing := [path for path in paths if path not in self._references]:
-            self._references |= self._once(missing, self._shared.references, self._store.reference_tables)
-        return [self._references[path] for path in paths]
-
-    def mentioning(self, key: str) -> list[str]:
-        if self._search:
-            return self._search(key)
-        directory, outdated = self._directory
-        found = directory.files_mentioning(key)
-        if not outdated:
-            return found
-        return sorted([path for path in found if path not in outdated] + self._recent.files_mentioning(key))
-
-    def _once(
-        self, paths: list[str], shared: dict[str, tuple[object, _Value]], read: Callable[[list[str]], list[_Value]]
-    ) -> dict[str, _Value]:
-        versions = self._versions
-        if unread := [path for path in paths if path not in shared or shared[path][0] != versions[path]]:
-            shared.update((path, (versions[path], value)) for path, value in zip(unread, read(unread), strict=True))
-        return {path: shared[path][1] for path in paths}
-
-    def _read_indexed(self, paths: list[str]) -> list[IndexedFile]:
-        return list(map(IndexedFile, self._store.file_graphs(paths)))
-
-    @cached_property
-    def _directory(self) -> tuple[Directory, set[str]]:
-        """A related build's directory serves, if the files that differ are few. A small one then covers those."""
-        if self._shared.directory:
-            versions, directory = self._shared.directory
-            if len(outdated := _differing(self._versions, versions)) <= len(self._versions) // 10:
-                return directory, outdated
-        directory = self._directory_of(list(self._versions))
-        self._shared.directory = self._versions, directory
-        return directory, set()
-
-    @cached_property
-    def _recent(self) -> Directory:
-        return self._directory_of([path for path in self._directory[1] if path in self._versions])
-
-    def _directory_of(self, paths: list[str]) -> Directory:
-        return Directory(dict(zip(paths, self._store.mentions(paths), strict=True)))
-
-
-def _differing(one: Mapping[str, object], other: Mapping[str, object]) -> set[str]:
-    return {path for path in one.keys() | other.keys() if one.get(path) != other.get(path)}

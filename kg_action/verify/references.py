@@ -35,7 +35,7 @@ def claimed_uses(build: Build) -> set[Use]:
     """An ambiguous reference claims nothing."""
     claimed = set()
     for path in build.versions:
-        references = build.reference_tables([path])[0].references()
+        references = build.references(path).references()
         judged = {
             binding: places
             for binding, places in references.items()

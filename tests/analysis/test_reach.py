@@ -5,6 +5,7 @@ import pytest
 from tests.analysis.asking import JUPITER, project, selected, unit
 from tests.answers.shop import view_in
 from tests.frameworks.asking import PACKAGES, notes, question, rows
+from tests.link.harbour import pom
 
 SPRING = [f"{each}.*" for each in PACKAGES]
 CLIENTS = (
@@ -145,7 +146,12 @@ def test_an_application_starts_no_beans_of_another(tmp_path):
         test = f"@SpringBootTest class {name}Test {{ @Test void t() {{}} }}"
         return {f"{name}/src/test/java/app/{name}Test.java": unit(test, *CLIENTS)}
 
-    view = view_in(tmp_path, module("Shop") | module("Admin") | module("Kiosk", "Shop shop;") | started("Acceptance"))
+    files = module("Shop") | module("Admin") | module("Kiosk", "Shop shop;") | started("Acceptance")
+    # With no build files, any module may depend on any other.
+    assert len(selected(view_in(tmp_path, files), "Shop#<init>")) == 4
+    view = view_in(
+        tmp_path, {"Shop/pom.xml": pom("shop"), "Admin/pom.xml": pom("admin"), "Kiosk/pom.xml": pom("kiosk", "shop")}
+    )
     assert selected(view, "Shop#<init>") == {"ShopTest", "KioskTest", "AcceptanceTest"}
 
 

@@ -8,7 +8,7 @@ from kg_action.analysis.view import View
 from kg_action.answers.lookup.graph_file import parse_graph
 from kg_action.answers.questions.completeness import NO_SOURCES
 from kg_action.errors import UserError
-from kg_action.store.graph_index import GraphIndex
+from kg_action.store.graph_records import store_of_graph
 from tests.answers.shop import FILES, text_of
 from tests.support import kg
 
@@ -48,7 +48,7 @@ FOREIGN = {
 
 
 def view_from(content):
-    return View(GraphIndex.of(parse_graph(content, "g.json")))
+    return View(store_of_graph(parse_graph(content, "g.json")))
 
 
 @pytest.mark.parametrize(

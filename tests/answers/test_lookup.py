@@ -98,8 +98,8 @@ def test_every_name_that_an_answer_offers_finds_its_declaration(tmp_path):
         "other/Größe.java": "package other; class Größe { static { new Größe().mißt(); } void mißt() {} }",
     }
     view = view_in(tmp_path, FILES | twins)
-    for node in view.index.whole_graph().nodes():
-        assert look_up(view, unique_name(view.index, node.id)) == [node]
+    for node in view.store.records.graph().nodes():
+        assert look_up(view, unique_name(view.store, node.id)) == [node]
     assert len(look_up(view, "dup.Same.go")) == 2
     assert len(look_up(view, "Dates.at(Date)")) == 2
     assert len(look_up(view, "Dates.at(java.sql.Date)")) == 1

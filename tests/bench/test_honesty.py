@@ -7,7 +7,7 @@ from kg_action.bench.measure import Bench
 from kg_action.bench.questions import dearest_for_grep, most_called, named_questions, ordinary_sample, split_symbols
 from kg_action.bench.results import Saving, spread, tokens
 from kg_action.bench.tables import as_text, saving_text
-from kg_action.store.graph_index import GraphIndex
+from kg_action.store.graph_records import store_of_graph
 from tests.answers.shop import CART, FILES, MAIN, UNRESOLVED, crowd, view_in
 
 RATE = "shop.Tax#rate(String)"
@@ -41,9 +41,9 @@ def row_for(view, symbol):
 
 
 def with_file(view, path, **changes):
-    graph = view.index.whole_graph()
+    graph = view.store.records.graph()
     files = {**graph.files, path: graph.files[path]._replace(**changes)}
-    return View(GraphIndex.of(graph._replace(files=files)), view.sources, view.wiring)
+    return View(store_of_graph(graph._replace(files=files)), view.sources)
 
 
 def test_every_hit_is_accounted_for(view):
@@ -65,10 +65,10 @@ def test_an_unresolved_hit_is_charged_to_the_graph(view):
 
 def test_a_missed_caller_never_improves_the_score(view):
     whole = row_for(view, RATE)
-    callers = view.index.calls_to(RATE)
+    callers = view.store.calls_to(RATE)
     assert len(callers) == 6
     for edge in callers:
-        file = view.index.files[view.index.node(edge.source).file]
+        file = view.store.records.file_graph(view.store.node(edge.source).file)
         others = [other for other in file.edges if other != edge]
         row = row_for(with_file(view, file.path, edges=others), RATE)
         assert row.callers == whole.callers - 1
@@ -78,7 +78,10 @@ def test_a_missed_caller_never_improves_the_score(view):
 @pytest.mark.parametrize(("path", "line"), [(CART, 8), (MAIN + "Item.java", 13), (CART, 999)])
 def test_a_wrong_citation_fails_the_row_which_then_saves_nothing(view, path, line):
     """Line 13 names the method, but only in a string and a comment."""
-    edges = [edge._replace(lines=(line,)) if edge.target == RATE else edge for edge in view.index.files[path].edges]
+    edges = [
+        edge._replace(lines=(line,)) if edge.target == RATE else edge
+        for edge in view.store.records.file_graph(path).edges
+    ]
     broken = with_file(view, path, edges=edges)
     results = Bench().run(broken, named_questions(broken, [RATE]))
     [row] = results.callers.rows
@@ -89,7 +92,7 @@ def test_a_wrong_citation_fails_the_row_which_then_saves_nothing(view, path, lin
 
 
 def test_a_wrong_definition_fails(view):
-    nodes = view.index.files[MAIN + "Tax.java"].nodes
+    nodes = view.store.records.file_graph(MAIN + "Tax.java").nodes
     broken = with_file(view, MAIN + "Tax.java", nodes=[node._replace(line=node.line + 1) for node in nodes])
     [row] = Bench().definitions(broken, named_questions(broken, [RATE])).rows
     assert row.status == "failed"

@@ -69,7 +69,7 @@ class Checkout:
 
 
 def references_of(built):
-    return [table.references() for table in built.reference_tables(list(built.versions))]
+    return [table.references() for table in map(built.references, built.versions)]
 
 
 def replay(seed, cache_folder, steps=50):

@@ -120,7 +120,9 @@ def test_the_gate_imports_no_framework_and_reads_no_xml(tmp_path):
     repo.git("add", ".")
     hook = run([KG[0], "-X", "importtime", *KG[1:], "hook", "check"], cwd=tmp_path)
     assert hook.code == 0 and "kg_action.java.resolver" in hook.stderr
-    assert [word for word in ("frameworks", "describing", "description", "expat") if word in hook.stderr] == []
+    assert [
+        word for word in ("frameworks", "kg_action.store", "kg_action.project", "expat") if word in hook.stderr
+    ] == []
     assert (tmp_path / "graph.json").read_bytes() == graph
 
 

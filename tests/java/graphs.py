@@ -53,4 +53,4 @@ def facts(files, relation="calls"):
 def references(files, path="Main.java"):
     """Every reference in one file."""
     built = build({"Main.java": files} if isinstance(files, str | bytes) else files)
-    return list(each_reference(built.reference_tables([path])[0].references()))
+    return list(each_reference(built.references(path).references()))

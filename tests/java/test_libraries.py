@@ -80,12 +80,12 @@ def test_more_than_eight_candidates_give_no_edge_and_a_reason():
     overloads = "".join(f"void put(Kind{n} value) {{}} " for n in range(9))
     source = f"import org.lib.*; class Main {{ {overloads} void go(Source source) {{ put(source.next()); }} }}"
     assert facts(source) == set()
-    assert summarize(build({"Main.java": source}).graph()).reasons == {"more than 8 candidates": 1}
+    assert summarize(build({"Main.java": source}).tallies()).reasons == {"more than 8 candidates": 1}
 
 
 def test_an_unknown_receiver_is_unresolved_only_if_we_have_a_method_of_that_name():
     source = "class Main { void go() { org.lib.Bus.listen(event -> { event.go(); event.other(); }); } }"
-    summary = summarize(build({"Main.java": source}).graph())
+    summary = summarize(build({"Main.java": source}).tallies())
     assert (summary.unresolved, summary.external) == ({"go": 1}, {"listen": 1, "other": 1})
 
 

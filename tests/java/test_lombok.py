@@ -28,7 +28,7 @@ def annotated_files():
 def uses_by_member(files):
     """What each member does to the project's fields and methods, whether or not its body is written."""
     built, uses = build(files), defaultdict(set)
-    for table in built.reference_tables(list(built.versions)):
+    for table in map(built.references, built.versions):
         for source, _, binding in each_reference(table.references()):
             if binding.origin == PROJECT and binding.use != USES:
                 uses[source].add((binding.use, binding.target))
@@ -72,7 +72,8 @@ def test_the_graph_matches_that_of_the_delomboked_sources(generated):
     assert calls_from_use(annotated_files()) == calls_from_use(generated)
 
     def members(files):
-        nodes = (node for file in build(files).graph().files.values() for node in (*file.nodes, *file.other_nodes))
+        built = build(files)
+        nodes = (node for file in map(built.outline, built.versions) for node in (*file.nodes, *file.other_nodes))
         # Lombok's names for a builder's private fields vary with the field's kind.
         return {node.id for node in nodes if ids.is_member(node.id) and not re.search(r"=$|Builder#\w+$", node.id)}
 

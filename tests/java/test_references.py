@@ -78,9 +78,9 @@ def test_a_name_in_a_declaration_belongs_to_that_declaration():
 def test_every_target_in_the_project_is_declared_and_every_call_edge_has_its_references():
     built = build(SOURCES)
     graph = built.graph()
-    declared = {node.id for file in graph.files.values() for node in (*file.nodes, *file.other_nodes)}
+    declared = {node.id for file in map(built.outline, graph.files) for node in (*file.nodes, *file.other_nodes)}
     seen = 0
-    for file, table in zip(graph.files.values(), built.reference_tables(list(graph.files)), strict=True):
+    for file, table in zip(graph.files.values(), map(built.references, graph.files), strict=True):
         found = table.references()
         targets = {each.binding.target for each in each_reference(found) if each.binding.origin == PROJECT}
         assert {target for target in targets if not ids.is_library_member(target)} <= declared

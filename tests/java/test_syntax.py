@@ -47,9 +47,8 @@ def test_annotations_keep_their_elements():
     path, by = method.annotations[0].elements
     constant = tree.Chain(tree.Name("B", 1), (tree.FieldAccess("C", 1),))
     assert (path.name, path.value) == ("path", tree.ArrayInitializer((tree.StringLiteral("/a", 1), constant)))
-    assert by.value == tree.Annotation(
-        tree.NamedType("Role", line=1), (tree.Element("value", tree.StringLiteral("admin", 1)),)
-    )
+    assert by.value.type == tree.NamedType("Role", line=1)
+    assert by.value.elements == (tree.Element("value", tree.StringLiteral("admin", 1)),)
     assert [each.type.name for each in method.parameters[0].annotations] == ["Valid"]
     assert method.throws == (tree.NamedType("Oops", line=1),)
 

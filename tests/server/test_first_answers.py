@@ -13,8 +13,7 @@ from kg_action.extract.builder import Builder
 from kg_action.graph.sections import cut_into_sections
 from kg_action.server.progress import Progress
 from kg_action.server.session import Session
-from kg_action.store.graph_index import GraphIndex
-from kg_action.store.stored_index import SectionStore
+from kg_action.store.graph_records import SectionRecords, store_of_graph
 from tests.answers.shop import CART, FILES, crowd, cursor_in
 from tests.answers.test_projects import PROJECTS
 from tests.frameworks.asking import question
@@ -139,9 +138,12 @@ s.Progress.__call__ = lambda *given: (report(*given), threading.Event().wait())
 def test_searching_the_text_answers_as_parsing_it_whole_does(tmp_path, folder):
     write_files(tmp_path, {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*.java")})
     text = build_of(tmp_path).text()
-    whole, store = View(GraphIndex.of(parse_graph(text, "graph.json"))), SectionStore(cut_into_sections(text).by_path)
-    searched = View(GraphIndex(store, search=store.search))
-    for node in whole.index.whole_graph().nodes():
+    whole, store = (
+        View(store_of_graph(parse_graph(text, "graph.json"))),
+        SectionRecords(cut_into_sections(text).by_path),
+    )
+    searched = View(store_of_graph(store))
+    for node in whole.store.records.graph().nodes():
         for query, symbol in (
             ("callers", node.id),
             ("callees", node.id),

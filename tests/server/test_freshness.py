@@ -4,10 +4,12 @@ import gc
 import os
 import subprocess
 import time
+import weakref
 from pathlib import Path
 
 import pytest
 
+from kg_action.analysis.view import View
 from kg_action.answers.workspace import Workspace
 from kg_action.extract.builder import Builder
 from kg_action.server import watch
@@ -173,15 +175,15 @@ def test_configuration_that_is_included_and_attributes_outside_the_sources(repo,
     assert "Three.java go" in ask(repo.root)
 
 
-def test_edits_leave_no_garbage_behind(tmp_path):
+def test_edits_leave_no_garbage_behind(tmp_path, monkeypatch):
+    stores, make = weakref.WeakSet(), View.__init__
+    monkeypatch.setattr(View, "__init__", lambda view, *given: stores.add(given[0]) or make(view, *given))
     write_files(tmp_path, TARGET | {f"src/C{number}.java": caller(f"C{number}") for number in range(40)})
     session = Session(Workspace(str(tmp_path), None, lambda project: Builder(None, workers=1)))
-    frozen = []
     try:
         for number in range(12):
             write_files(tmp_path, {"src/Edit.java": caller(f"Edit{number}")})
-            assert f"Edit{number}" in session.call("graph_callers", {"symbol": "ring"}).result().text
-            frozen.append(gc.get_freeze_count())
+            assert f"Edit{number}" in session.call("graph_impact", {"symbol": "ring"}).result().text
+            assert 1 <= len(stores) <= 4
     finally:
         gc.unfreeze()
-    assert frozen[-1] - frozen[3] < 8 * 100, "each edit should keep little more than its own cached values"

@@ -38,7 +38,9 @@ def read_node_link(document: dict[str, Any]) -> Graph:
     known = {node.id: node for node in nodes.values()}
     for member in [node for node in nodes.values() if node.kind in MEMBER_KINDS]:
         owner = ids.owner_of(member.id)
-        known.setdefault(owner, Node(owner, "class", ids.type_name(owner), member.file))
+        known.setdefault(owner, ids.type_node(owner, "class", member.file))
+    for cls in [node for node in known.values() if node.is_type and ids.declaring_type(node.id) in known]:
+        known[cls.id] = cls._replace(owner=ids.declaring_type(cls.id))
     edges: dict[Edge, None] = {}
     for number, link in enumerate(links):
         if not isinstance(link, dict) or not {"source", "target"} <= link.keys():
@@ -82,10 +84,9 @@ def _read_nodes(entries: list[Any]) -> dict[str, Node]:
         written_line = re.fullmatch(r"L?([0-9]{1,9})(?:\.0)?", str(entry.get("line")))
         line = int(written_line[1]) if written_line else 0
         if kind in TYPE_KINDS:
-            nodes.setdefault(written, Node(node_id, kind, ids.type_name(node_id), file, line))
+            nodes.setdefault(written, ids.type_node(node_id, kind, file, line))
         else:
-            kind = ids.member_kind(ids.member_key(node_id))
-            nodes.setdefault(written, Node(node_id, kind, ids.member_name(node_id), file, line))
+            nodes.setdefault(written, ids.member_node(node_id, file, line))
     return nodes
 
 

@@ -9,8 +9,8 @@ from kg_action.answers.lookup.pasted import Anonymous, Frame, in_source_form, pa
 from kg_action.answers.lookup.spelling import Place, Spelling, parameters_fit, parse_place, parse_spelling
 from kg_action.files import from_root
 from kg_action.graph import ids
-from kg_action.graph.model import CONSTRUCTOR, FIELD, INITIALIZER, MEMBER_KINDS, TYPE_KINDS, FileGraph, Node
-from kg_action.store.graph_index import GraphIndex
+from kg_action.graph.model import CONSTRUCTOR, FIELD, INITIALIZER, MEMBER_KINDS, TYPE_KINDS, Node
+from kg_action.graph.record import Outline
 
 _NEAR_NAMES = 5
 _KIND_PREFIX = re.compile(rf"\A(?:{'|'.join((*TYPE_KINDS, *MEMBER_KINDS, FIELD))}):(?!:)")
@@ -18,17 +18,16 @@ _KIND_PREFIX = re.compile(rf"\A(?:{'|'.join((*TYPE_KINDS, *MEMBER_KINDS, FIELD))
 
 def look_up(view: View, symbol: str) -> list[Node]:
     """Search the project's types and members, then its fields, and then what it uses of the JDK and libraries."""
-    index = view.index
     wants_field = symbol.strip().strip("`'\"").startswith(f"{FIELD}:")
     symbol = bare(symbol)
-    if index.knows(symbol) and not wants_field:
-        return [index.node(symbol)]
+    if view.store.knows(symbol) and not wants_field:
+        return [view.store.node(symbol)]
     if frame := parse_frame(symbol):
         found = _in_frame(view, frame)
     elif place := parse_place(symbol):
         found = _in_xml(view, place) if place.path.endswith(".xml") else _at_place(view, place)
     else:
-        found = _by_short_id(index, symbol) or _by_name(index, in_source_form(symbol), wants_field)
+        found = _by_short_id(view, symbol) or _by_name(view, in_source_form(symbol), wants_field)
     return sorted(found, key=lambda node: (node.file, node.line, node.id))
 
 
@@ -40,39 +39,39 @@ def name_asked_for(symbol: str) -> str:
     return re.split(r"\.|\$(?=[A-Z])", spelling.qualifier)[-1] if is_unnamed else spelling.name
 
 
-def _by_name(index: GraphIndex, symbol: str, wants_field: bool = False) -> list[Node]:
+def _by_name(view: View, symbol: str, wants_field: bool = False) -> list[Node]:
     spellings = [parse_spelling(each) for each in dict.fromkeys((symbol, symbol.replace("$", ".")))]
     for spelling in spellings:
-        found = [] if wants_field else _spelt(index, spelling)
+        found = [] if wants_field else _spelt(view, spelling)
         # A field's initializer has the field's name, and is meant only with its `=`.
         if not symbol.endswith("=") and all(node.kind == INITIALIZER for node in found):
-            found = _fields(index, spelling) or found
+            found = _fields(view, spelling) or found
         if found:
             return found
     if anonymous := parse_anonymous(symbol):
-        return _anonymous(index, anonymous)
-    return _outside(index, spellings[-1])
+        return _anonymous(view, anonymous)
+    return _outside(view, spellings[-1])
 
 
-def _fields(index: GraphIndex, spelling: Spelling) -> list[Node]:
+def _fields(view: View, spelling: Spelling) -> list[Node]:
     if spelling.parameters is not None:
         return []
-    fields = index.fields_named(spelling.name)
+    fields = view.store.fields_named(spelling.name)
     if not spelling.qualifier:
         return [node for node in fields if not node.implicit] or fields
     by_owner = {ids.owner_of(node.id): node for node in fields}
-    lineages = ([owner.id, *supertypes(index, owner.id)] for owner in _types_named(index, spelling.qualifier))
+    lineages = ([owner.id, *view.hierarchy.all_above(owner.id)] for owner in _types_named(view, spelling.qualifier))
     nearest = (next((by_owner[each] for each in lineage if each in by_owner), None) for lineage in lineages)
     return list(dict.fromkeys(filter(None, nearest))) or [
         node for node in fields if node.id == f"{spelling.qualifier}#{spelling.name}"
     ]
 
 
-def _outside(index: GraphIndex, spelling: Spelling) -> list[Node]:
+def _outside(view: View, spelling: Spelling) -> list[Node]:
     """A library's class may be known by its full name in one file, and only by its simple name in another."""
     is_constructor = spelling.name == ids.CONSTRUCTOR_NAME
     name = spelling.qualifier.rpartition(".")[2] if is_constructor else spelling.name
-    named = index.outside_named(name)
+    named = view.store.outside_named(name)
     # A constructor bears the name of its class, and is meant only with `new` or parameters.
     if is_constructor or (spelling.parameters is not None and any(node.kind == CONSTRUCTOR for node in named)):
         named = [node for node in named if node.kind == CONSTRUCTOR]
@@ -93,37 +92,36 @@ def _outside(index: GraphIndex, spelling: Spelling) -> list[Node]:
 
 def _in_frame(view: View, frame: Frame) -> list[Node]:
     """The line picks the overload or the anonymous class. If the file has changed since, the name must do."""
-    index = view.index
     files = _files_at(view, frame.path) if frame.path else []
     around = [node for file in files for node in _nodes_around(file, frame.line)]
     if frame.method == "<clinit>":
-        statics = [member for owner in _by_name(index, frame.cls) for member in index.members(owner.id)]
+        statics = [member for owner in _by_name(view, frame.cls) for member in view.store.members(owner.id)]
         initializers = [node for node in statics if node.kind == INITIALIZER and node.is_static]
-        return [node for node in initializers if node in around] or initializers or _by_name(index, frame.cls)
+        return [node for node in initializers if node in around] or initializers or _by_name(view, frame.cls)
     wanted = [
         node
         for node in around
         if node.kind not in TYPE_KINDS and ids.member_key(node.id).startswith(frame.method + "(")
     ]
     narrowest = min((node.last_line - node.first_line for node in wanted), default=0)
-    return [node for node in wanted if node.last_line - node.first_line == narrowest] or _by_name(index, frame.symbol)
+    return [node for node in wanted if node.last_line - node.first_line == narrowest] or _by_name(view, frame.symbol)
 
 
-def _anonymous(index: GraphIndex, anonymous: Anonymous) -> list[Node]:
+def _anonymous(view: View, anonymous: Anonymous) -> list[Node]:
     """javac numbers the anonymous classes directly inside a class, mostly in the order in which they are written."""
     found = []
-    for outer in (node for node in _by_name(index, anonymous.outer) if node.kind in TYPE_KINDS and node.file):
-        members = {node.id for node in index.members(outer.id)}
+    for outer in (node for node in _by_name(view, anonymous.outer) if node.kind in TYPE_KINDS and node.file):
+        members = {node.id for node in view.store.members(outer.id)}
         inside = [
-            node
-            for node in index.files[outer.file].nodes
-            if node.kind in TYPE_KINDS and node.name.startswith("new ") and ids.enclosing_member(node.id) in members
+            node for node in view.store.file(outer.file).outline.nodes if node.is_anonymous and node.owner in members
         ]
         found += sorted(inside, key=lambda node: node.line)[max(anonymous.number - 1, 0) : anonymous.number]
     if anonymous.member is None:
         return found
     spelling = parse_spelling(anonymous.member)
-    return _fitting([node for cls in found for node in index.members(cls.id) if node.name == spelling.name], spelling)
+    return _fitting(
+        [node for cls in found for node in view.store.members(cls.id) if node.name == spelling.name], spelling
+    )
 
 
 def bare(symbol: str) -> str:
@@ -133,61 +131,52 @@ def bare(symbol: str) -> str:
 
 def near_misses(view: View, symbol: str) -> list[Node]:
     """What may have been meant: other overloads, similar names in the named type, or similar names anywhere."""
-    index = view.index
     spelling = parse_spelling(bare(symbol))
-    if overloads := _spelt(index, spelling._replace(parameters=None)):
+    if overloads := _spelt(view, spelling._replace(parameters=None)):
         return overloads
     members = [
         member
-        for owner in _types_named(index, spelling.qualifier)
-        for member in (*index.members(owner.id), *index.fields(owner.id))
+        for owner in _types_named(view, spelling.qualifier)
+        for member in (*view.store.members(owner.id), *view.store.fields(owner.id))
     ]
     if names := _similar(spelling.name, {member.name for member in members}):
         return [member for member in members if member.name in names]
     if (
-        namesakes := index.named(spelling.name)
-        or index.fields_named(spelling.name)
-        or index.outside_named(spelling.name)
+        namesakes := view.store.named(spelling.name)
+        or view.store.fields_named(spelling.name)
+        or view.store.outside_named(spelling.name)
     ):
         owners = _similar(spelling.qualifier.rpartition(".")[2], {_owner_name(node) for node in namesakes})
         return [node for node in namesakes if _owner_name(node) in owners] or namesakes
     # Comparing with every name takes too long, and a slip rarely changes both ends of one.
     first, last = spelling.name[:2].lower(), spelling.name[-3:].lower()
-    plausible = {name for name in index.names() if name[:2].lower() == first or name[-3:].lower() == last}
+    plausible = {name for name in view.store.names() if name[:2].lower() == first or name[-3:].lower() == last}
     similar = _similar(spelling.name, plausible)
     return [
-        node for name in similar for node in index.named(name) or index.fields_named(name) if node.kind != CONSTRUCTOR
+        node
+        for name in similar
+        for node in view.store.named(name) or view.store.fields_named(name)
+        if node.kind != CONSTRUCTOR
     ]
 
 
-def supertypes(index: GraphIndex, type_id: str) -> list[str]:
-    """Nearest first."""
-    found, seen = [type_id], {type_id}
-    for current in found:
-        nearest = {edge.target for edge in index.above(current)} - seen
-        found += sorted(nearest)
-        seen |= nearest
-    return found[1:]
-
-
-def _by_short_id(index: GraphIndex, symbol: str) -> list[Node]:
+def _by_short_id(view: View, symbol: str) -> list[Node]:
     """An id without its package, for what Java has no spelling for: `Cart#later(Item)/new-Runnable#run()`."""
     outer, mark, rest = symbol.partition("#")
     if "/" not in rest:
         return []
-    candidates = (owner.id + mark + rest for owner in _types_named(index, outer))
-    return [index.node(node_id) for node_id in candidates if index.knows(node_id)]
+    candidates = (owner.id + mark + rest for owner in _types_named(view, outer))
+    return [view.store.node(node_id) for node_id in candidates if view.store.knows(node_id)]
 
 
 def _at_place(view: View, place: Place) -> list[Node]:
     found = []
     for file in _files_at(view, place.path):
         if place.line is None:
-            types = {node.id for node in file.nodes if node.kind in TYPE_KINDS and "#" not in node.id}
-            found += [node for node in file.nodes if node.id in types and ids.declaring_type(node.id) not in types]
+            found += [node for node in file.nodes if node.is_type and not node.owner]
             continue
         # A line that opens an anonymous class is, to its reader, a line of the member around it.
-        around = [node for node in _nodes_around(file, place.line) if not node.name.startswith("new ")]
+        around = [node for node in _nodes_around(file, place.line) if not node.is_anonymous]
         fields = {node.id for node in around if node.kind == FIELD}
         around = [node for node in around if node.id.removesuffix("=") not in fields or node.kind == FIELD]
         spans = {
@@ -204,48 +193,48 @@ def _in_xml(view: View, place: Place) -> list[Node]:
     around = [each for each in view.wiring.places_in(path) if each.line <= (place.line or 0) <= each.last_line]
     innermost = max((each.line for each in around), default=0)
     members = {member for each in around if each.line == innermost for member in view.wiring.members_linked_to(each)}
-    return list(map(view.index.node, members))
+    return list(map(view.store.node, members))
 
 
-def _nodes_around(file: FileGraph, line: int) -> list[Node]:
+def _nodes_around(file: Outline, line: int) -> list[Node]:
     nodes = (*file.nodes, *(node for node in file.other_nodes if node.kind == FIELD))
     return [node for node in nodes if node.line and not node.implicit and node.first_line <= line <= node.last_line]
 
 
-def _files_at(view: View, path: str) -> list[FileGraph]:
-    files = view.index.files
+def _files_at(view: View, path: str) -> list[Outline]:
+    files = view.store.paths
     if view.sources:
         path = from_root(path, view.sources.snapshot.project.root)
     paths = [path] if path in files else [known for known in files if known.endswith("/" + path)]
     if not paths and not view.sources and os.path.isabs(path):
         # A graph file does not say where its project is, so an absolute path can only be matched by its end.
         paths = sorted((known for known in files if path.endswith("/" + known)), key=len)[-1:]
-    return [files[known] for known in paths]
+    return [view.store.file(known).outline for known in paths]
 
 
-def _spelt(index: GraphIndex, spelling: Spelling) -> list[Node]:
+def _spelt(view: View, spelling: Spelling) -> list[Node]:
     qualifier, name = spelling.qualifier, spelling.name
     if name == ids.CONSTRUCTOR_NAME:
-        return _fitting(_constructors(index, qualifier), spelling)
-    types = [] if spelling.is_member else _types_named(index, f"{qualifier}.{name}".removeprefix("."))
-    named = [node for node in index.named(name) if node.kind not in (*TYPE_KINDS, CONSTRUCTOR)]
+        return _fitting(_constructors(view, qualifier), spelling)
+    types = [] if spelling.is_member else _types_named(view, f"{qualifier}.{name}".removeprefix("."))
+    named = [node for node in view.store.named(name) if node.kind not in (*TYPE_KINDS, CONSTRUCTOR)]
     if not qualifier:
         members = _fitting(named, spelling)
     else:
-        members = [node for owner in _types_named(index, qualifier) for node in _visible(index, owner, named, spelling)]
+        members = [node for owner in _types_named(view, qualifier) for node in _visible(view, owner, named, spelling)]
     if types or members:
         return list(dict.fromkeys(types + members))
     # `Cart(int)`, `shop.Cart(int)` and `Cart.Cart` all name constructors.
     repeats_type = qualifier.rpartition(".")[2] == name
     owner = qualifier if repeats_type else f"{qualifier}.{name}".removeprefix(".")
-    return _fitting(_constructors(index, owner), spelling)
+    return _fitting(_constructors(view, owner), spelling)
 
 
-def _visible(index: GraphIndex, owner: Node, named: list[Node], spelling: Spelling) -> list[Node]:
+def _visible(view: View, owner: Node, named: list[Node], spelling: Spelling) -> list[Node]:
     """The members of that name which a type declares, and those it inherits without overriding them."""
-    lineage = {owner.id, *supertypes(index, owner.id)}
+    lineage = {owner.id, *view.hierarchy.all_above(owner.id)}
     members = [node for node in named if ids.owner_of(node.id) in lineage]
-    hidden = {overridden for node in members for overridden in index.overridden(node.id)}
+    hidden = {overridden for node in members for overridden in view.hierarchy.all_above(node.id)}
     own_keys = {ids.member_key(node.id) for node in members if ids.owner_of(node.id) == owner.id}
     hidden.update(n.id for n in members if ids.owner_of(n.id) != owner.id and ids.member_key(n.id) in own_keys)
     return _fitting([node for node in members if node.id not in hidden], spelling)
@@ -260,17 +249,17 @@ def _fitting(members: list[Node], spelling: Spelling) -> list[Node]:
     return exact or [node for node in members if parameters_fit(written, node.id, loosely=True)]
 
 
-def _types_named(index: GraphIndex, dotted: str) -> list[Node]:
-    types = [node for node in index.named(dotted.rpartition(".")[2]) if node.kind in TYPE_KINDS]
+def _types_named(view: View, dotted: str) -> list[Node]:
+    types = [node for node in view.store.named(dotted.rpartition(".")[2]) if node.kind in TYPE_KINDS]
     if "." not in dotted:
         return types
-    named = [node for node in types if "#" not in node.id]
+    named = [node for node in types if not node.is_local]
     exact = [node for node in named if ids.qualified_name(node.id) == dotted]
     return exact or [node for node in named if ids.qualified_name(node.id).endswith("." + dotted)]
 
 
-def _constructors(index: GraphIndex, dotted: str) -> list[Node]:
-    members = (member for owner in _types_named(index, dotted) for member in index.members(owner.id))
+def _constructors(view: View, dotted: str) -> list[Node]:
+    members = (member for owner in _types_named(view, dotted) for member in view.store.members(owner.id))
     return [member for member in members if member.kind == CONSTRUCTOR]
 
 

@@ -16,7 +16,7 @@ from kg_action.wording import count
 
 
 def answer_callees(view: View, subject: Node, request: Request) -> Answer:
-    rows = RowFilter(request)
+    rows = RowFilter(view, request)
     sections = callee_sections(view, subject, rows)
     totals = {section.kind: len(section.rows) for section in sections}
     notes = [declared_at(subject), *rows.notes(), *completeness(view, [subject]), *outward_doubts(view, subject)]
@@ -26,15 +26,19 @@ def answer_callees(view: View, subject: Node, request: Request) -> Answer:
 
 def callee_sections(view: View, subject: Node, rows: RowFilter) -> list[Section]:
     """Calls in the subject's anonymous and local classes count as its own, as they do to someone reading it."""
-    file = view.index.files.get(subject.file) or FileGraph(subject.file, (), ())
+    file = (
+        view.store.records.file_graph(subject.file)
+        if subject.file in view.store.paths
+        else FileGraph(subject.file, (), ())
+    )
     edges = [edge for edge in file.edges if edge.relation == CALLS and _is_part_of(subject, edge.source)]
-    unresolved = unresolved_rows(view.index, (call for call in file.unresolved if _is_part_of(subject, call.caller)))
+    unresolved = unresolved_rows(view.store, (call for call in file.unresolved if _is_part_of(subject, call.caller)))
     implicit = call_edges(
         (binding, [(source, line)])
-        for source, line, binding in view.index.references_in(subject.file)
+        for source, line, binding in view.store.references_in(subject.file)
         if binding.use == CALLS and binding.is_implicit and binding.origin == PROJECT and _is_part_of(subject, source)
     )
-    overrides = implementations(view.index, subject) if subject.kind == METHOD else []
+    overrides = implementations(view, subject) if subject.kind == METHOD else []
     return [
         Section(
             "callees", "Callees, each at its declaration", rows.apply(_callee_rows(view, edges + implicit)), LISTED
@@ -50,7 +54,7 @@ def callee_sections(view: View, subject: Node, rows: RowFilter) -> list[Section]
 
 def outward_doubts(view: View, subject: Node) -> list[str]:
     doubts = [doubt for part in _parts(view, subject) for doubt in view.wiring.doubts(part, outward=True)]
-    may_be_mapper = subject.file and view.index.node(ids.named_type(subject.id)).kind == "interface"
+    may_be_mapper = subject.file and view.store.node(ids.named_type(subject.id)).kind == "interface"
     return list(dict.fromkeys(doubts)) + (unread_xml(view, subject) if may_be_mapper else [])
 
 
@@ -76,10 +80,10 @@ def _callee_rows(view: View, edges: Iterable[Edge]) -> list[Row]:
     for target, calls in by_target.items():
         lines = sorted({line for edge in calls for line in edge.lines})
         remarks = [f"called at {','.join(map(str, lines))}"] if lines else []
-        if view.index.below(target):
+        if view.store.below(target):
             remarks.append("has overrides")
         provenance = min((edge.provenance for edge in calls), key=PROVENANCES.index)
-        rows.append(declaration_row(view.index.node(target), "; ".join(remarks), provenance))
+        rows.append(declaration_row(view.store.node(target), "; ".join(remarks), provenance))
     return in_file_order(rows)
 
 
@@ -91,13 +95,13 @@ def _linked_rows(view: View, subject: Node) -> list[Row]:
 
 
 def _parts(view: View, subject: Node) -> list[Node]:
-    file = view.index.files.get(subject.file)
-    return [node for node in file.nodes if _is_part_of(subject, node.id)] if file else []
+    nodes = view.store.file(subject.file).outline.nodes if subject.file in view.store.paths else ()
+    return [node for node in nodes if _is_part_of(subject, node.id)]
 
 
 def _external_rows(view: View, subject: Node) -> list[Row]:
     lines = defaultdict(set)
-    for source, line, binding in view.index.references_in(subject.file):
+    for source, line, binding in view.store.references_in(subject.file):
         if (
             binding.use == CALLS
             and not binding.is_implicit

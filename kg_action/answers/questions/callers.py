@@ -2,20 +2,19 @@
 
 from collections.abc import Iterable, Iterator
 
+from kg_action.analysis.doubts import doubts_about, outside_override
 from kg_action.analysis.names import declared_at, short_name
 from kg_action.analysis.view import View
 from kg_action.answers.answer import FOUND, Answer, Row, Section, in_file_order
 from kg_action.answers.questions.completeness import completeness, unread_xml, unresolved_section
-from kg_action.answers.questions.doubts import doubts_about, outside_override
 from kg_action.answers.questions.entry_points import entry_section
 from kg_action.answers.request import Request, RowFilter
 from kg_action.graph import ids
 from kg_action.graph.model import AMBIGUOUS, FIELD, INITIALIZER, TYPE_KINDS, Edge, Node
-from kg_action.graph.paths import is_test_path
 from kg_action.graph.references import READS, SETS, USES, WRITES, call_edges
 from kg_action.store.dispatch import DIRECT, DISPATCH, OUTSIDE, Dispatch
-from kg_action.store.graph_index import GraphIndex
-from kg_action.store.receivers import OBJECT, split_type
+from kg_action.store.hierarchy import OBJECT, split_type
+from kg_action.store.store import Store
 from kg_action.wording import count, listed
 
 IMPLICIT = "implicit"
@@ -35,14 +34,14 @@ _KINDS = {
 
 
 def answer_callers(view: View, subject: Node, request: Request) -> Answer:
-    rows = RowFilter(request)
+    rows = RowFilter(view, request)
     sections = caller_sections(view, subject, rows, direct_only=request.direct)
-    totals = caller_totals(sections)
+    totals = caller_totals(view, sections)
     unresolved = unresolved_section(view, [subject], rows)
     entries = entry_section(view, subject)
     remarks = usage_notes(view, subject, is_zero=not totals["callers"] + rows.hidden + len(entries.rows))
     notes = [declared_at(subject), *rows.notes(), *remarks]
-    if request.direct and view.index.overridden(subject.id):
+    if request.direct and view.store.above(subject.id):
         notes.append("Callers through its supertypes were left out, as asked.")
     headline = f"{short_name(subject.id)}: {describe_callers(subject, totals, entries, is_in_doubt=bool(remarks))}."
     totals[entries.kind] = len(entries.rows)
@@ -62,27 +61,27 @@ def usage_notes(view: View, subject: Node, *, is_zero: bool) -> list[str]:
 
 
 def caller_sections(view: View, subject: Node, rows: RowFilter, *, direct_only: bool = False) -> list[Section]:
-    index, dispatch = view.index, view.dispatch
+    store, dispatch = view.store, view.dispatch
     if subject.kind in TYPE_KINDS:
-        sections = [Section(USES, "Names it", _rows(index, _uses(index, subject.id, USES)))]
-        for member in index.members(subject.id):
-            found = _call_sections(index, dispatch, member, ids.member_key(member.id))
+        sections = [Section(USES, "Names it", _rows(store, _uses(store, subject.id, USES)))]
+        for member in store.members(subject.id):
+            found = _call_sections(store, dispatch, member, ids.member_key(member.id))
             sections += [section for section in found if section.kind != OUTSIDE]
-        for field in index.fields(subject.id):
+        for field in store.fields(subject.id):
             # The class's own uses of its fields say nothing about who uses the class.
-            edges = (edge for edge in _uses(index, field.id, READS, WRITES) if not _is_inside(edge.source, subject))
-            sections.append(Section(READS, f"Uses of {field.name}", _rows(index, edges)))
+            edges = (edge for edge in _uses(store, field.id, READS, WRITES) if not _is_inside(edge.source, subject))
+            sections.append(Section(READS, f"Uses of {field.name}", _rows(store, edges)))
     elif subject.kind == FIELD or (subject.kind == INITIALIZER and subject.id.endswith("=")):
-        sections = list(_field_sections(index, dispatch, subject.id.removesuffix("=")))
+        sections = list(_field_sections(store, dispatch, subject.id.removesuffix("=")))
     else:
-        sections = [*_call_sections(index, dispatch, subject, None)]
-        sections.append(Section(WRITES, "Sets it", _rows(index, _uses(index, subject.id, SETS))))
+        sections = [*_call_sections(store, dispatch, subject, None)]
+        sections.append(Section(WRITES, "Sets it", _rows(store, _uses(store, subject.id, SETS))))
     sections += _link_sections(view, subject)
     wanted = (each for each in sections if not (direct_only and each.kind in (DISPATCH, OUTSIDE, GENERATED)))
     return [shown for each in wanted if (shown := each._replace(rows=rows.apply(each.rows))).rows]
 
 
-def caller_totals(sections: list[Section]) -> dict[str, int]:
+def caller_totals(view: View, sections: list[Section]) -> dict[str, int]:
     """A user counts as ambiguous if it is nowhere certain. Calls on a type outside the project count apart."""
     everyone = {row.node.id: row.node.file for part in sections if part.kind != OUTSIDE for row in part.rows}
     counted: set[str] = set()
@@ -93,7 +92,7 @@ def caller_totals(sections: list[Section]) -> dict[str, int]:
         totals[kind] = len(certain)
         counted |= certain
     files = set(everyone.values())
-    test_files = set(filter(is_test_path, files))
+    test_files = set(filter(view.is_test, files))
     return totals | {
         "ambiguous": len(everyone) - len(counted),
         OUTSIDE: len({row.node.id for part in sections if part.kind == OUTSIDE for row in part.rows}),
@@ -116,7 +115,7 @@ def describe_callers(subject: Node, totals: dict[str, int], entries: Section, *,
     return f"{count(totals['callers'], noun)} in {count(totals['files'], 'file')} ({parts}{tests}){outside}"
 
 
-def _call_sections(index: GraphIndex, dispatch: Dispatch, member: Node, key: str | None) -> Iterator[Section]:
+def _call_sections(store: Store, dispatch: Dispatch, member: Node, key: str | None) -> Iterator[Section]:
     """`key` names the member in an answer about its whole type."""
     implicit: list[Edge] = []
     for calls in dispatch.incoming(member.id):
@@ -125,20 +124,20 @@ def _call_sections(index: GraphIndex, dispatch: Dispatch, member: Node, key: str
             # Every object is an Object, so such calls are only counted, in a note.
             found = [each for each in calls.found if split_type(each[0].receiver)[0] != OBJECT]
             title = f"Calls of {through} on a JDK or library type, which may hold one of these"
-            yield Section(OUTSIDE, title, _rows(index, call_edges(found)))
+            yield Section(OUTSIDE, title, _rows(store, call_edges(found)))
             continue
         implicit += calls.edges(implicit=True)
         if calls.way == DIRECT:
             title = f"Callers of {key}" if key else "Direct"
         else:
             title = f"Through {through}, which may dispatch to {key or 'it'}"
-        yield Section(calls.way, title, _rows(index, calls.edges(implicit=False)), target=calls.target)
-    yield Section(IMPLICIT, f"Calls of {key or 'it'} that the compiler or Lombok adds", _rows(index, implicit))
+        yield Section(calls.way, title, _rows(store, calls.edges(implicit=False)), target=calls.target)
+    yield Section(IMPLICIT, f"Calls of {key or 'it'} that the compiler or Lombok adds", _rows(store, implicit))
 
 
 def _link_sections(view: View, subject: Node) -> list[Section]:
     """Each section holds the links that rest on one convention."""
-    members = view.index.members(subject.id) if subject.kind in TYPE_KINDS and subject.file else []
+    members = view.store.members(subject.id) if subject.kind in TYPE_KINDS and subject.file else []
     links: dict[str, dict[tuple[str, str], set[int]]] = {}
     for link in (link for node in (subject, *members) for link in view.wiring.links_to(node)):
         links.setdefault(link.convention, {}).setdefault((link.source, link.provenance), set()).add(link.line)
@@ -152,29 +151,29 @@ def _link_sections(view: View, subject: Node) -> list[Section]:
     return sections
 
 
-def _field_sections(index: GraphIndex, dispatch: Dispatch, field_id: str) -> Iterator[Section]:
-    yield Section(WRITES, "Writes", _rows(index, _uses(index, field_id, WRITES)))
-    yield Section(READS, "Reads", _rows(index, _uses(index, field_id, READS)))
+def _field_sections(store: Store, dispatch: Dispatch, field_id: str) -> Iterator[Section]:
+    yield Section(WRITES, "Writes", _rows(store, _uses(store, field_id, WRITES)))
+    yield Section(READS, "Reads", _rows(store, _uses(store, field_id, READS)))
     for use in (WRITES, READS):
-        for edge in sorted(call_edges(each for each in index.references_to(field_id, use) if each[0].is_implicit)):
-            member = index.node(edge.source)
+        for edge in sorted(call_edges(each for each in store.references_to(field_id, use) if each[0].is_implicit)):
+            member = store.node(edge.source)
             if member.kind == FIELD:
-                title, users = f"Through {short_name(member.id)}, which names it", _uses(index, member.id, READS)
+                title, users = f"Through {short_name(member.id)}, which names it", _uses(store, member.id, READS)
             else:
                 calls = (calls.found for calls in dispatch.incoming(member.id) if calls.way != OUTSIDE)
                 edges = call_edges(each for found in calls for each in found)
-                written = [edge for edge in edges if not index.is_generated(edge.source)]
+                written = [edge for edge in edges if not store.node(edge.source).implicit]
                 title, users = f"Through {short_name(member.id)}, which {use} it", written
-            yield Section(GENERATED, title, _rows(index, users))
+            yield Section(GENERATED, title, _rows(store, users))
 
 
-def _uses(index: GraphIndex, target: str, *uses: str) -> list[Edge]:
-    return call_edges(each for use in uses for each in index.references_to(target, use) if not each[0].is_implicit)
+def _uses(store: Store, target: str, *uses: str) -> list[Edge]:
+    return call_edges(each for use in uses for each in store.references_to(target, use) if not each[0].is_implicit)
 
 
 def _is_inside(node_id: str, cls: Node) -> bool:
     return node_id == cls.id or node_id.startswith(cls.id + "#")
 
 
-def _rows(index: GraphIndex, edges: Iterable[Edge]) -> list[Row]:
-    return in_file_order(Row(index.node(edge.source), edge.lines, edge.provenance) for edge in edges)
+def _rows(store: Store, edges: Iterable[Edge]) -> list[Row]:
+    return in_file_order(Row(store.node(edge.source), edge.lines, edge.provenance) for edge in edges)

@@ -3,25 +3,25 @@
 import shlex
 
 from kg_action.analysis.changes import parts_of
+from kg_action.analysis.doubts import not_searched
 from kg_action.analysis.names import unique_name
 from kg_action.analysis.view import View
 from kg_action.answers.answer import FLAT, NOT_FOUND, SEVERAL, Answer, Row, Section, declaration_row
 from kg_action.answers.lookup.spelling import parse_place
 from kg_action.answers.lookup.symbols import bare, name_asked_for, near_misses
 from kg_action.answers.questions.completeness import NO_SOURCES, completeness, gaps, unresolved_section
-from kg_action.answers.questions.doubts import not_searched
 from kg_action.answers.request import Request, RowFilter
 from kg_action.graph.model import AMBIGUOUS, CALLS, FIELD, METHOD, TYPE_KINDS, Node
 from kg_action.graph.references import READS, USES, WRITES
-from kg_action.store.graph_index import GraphIndex
+from kg_action.store.store import Store
 from kg_action.wording import count
 
 _SUGGESTIONS = 8
 
 
 def answer_several(view: View, found: list[Node], request: Request) -> Answer:
-    rows = RowFilter(request)
-    listed = Section("declarations", "", rows.apply(_ranked(view.index, found)), FLAT)
+    rows = RowFilter(view, request)
+    listed = Section("declarations", "", rows.apply(_ranked(view.store, found)), FLAT)
     headline = f"{bare(request.symbol or '')} names {count(len(found), 'declaration')}. Ask again with one of them."
     notes = [*rows.notes(), *completeness(view, found)]
     sections = [listed, unresolved_section(view, found, rows)]
@@ -38,8 +38,8 @@ def answer_miss(view: View, request: Request) -> Answer:
         advice = "No declaration is known at that place. Give a path in the repository, or the symbol's name."
         return Answer(NOT_FOUND, None, headline, [advice, *caveats], {}, [])
 
-    rows = RowFilter(request)
-    near = rows.apply(_ranked(view.index, near_misses(view, symbol)))
+    rows = RowFilter(view, request)
+    near = rows.apply(_ranked(view.store, near_misses(view, symbol)))
     search = f"grep -rnwF -e {shlex.quote(name or symbol)} ."
     notes = [f"{'If none of the near names below is meant' if near else 'To be sure'}: {search}"]
     suggestions = Section("suggestions", "Near names", near[:_SUGGESTIONS], FLAT, omitted=len(near[_SUGGESTIONS:]))
@@ -48,23 +48,23 @@ def answer_miss(view: View, request: Request) -> Answer:
     return Answer(NOT_FOUND, None, headline, [*notes, *rows.notes(), *caveats], {}, sections)
 
 
-def _ranked(index: GraphIndex, nodes: list[Node]) -> list[Row]:
+def _ranked(store: Store, nodes: list[Node]) -> list[Row]:
     """The most used come first."""
-    users = {node: _direct_users(index, node) for node in nodes}
+    users = {node: _direct_users(store, node) for node in nodes}
 
     def row(node: Node) -> Row:
         noun = "direct user" if node.kind in (*TYPE_KINDS, FIELD) else "direct caller"
-        return declaration_row(node, f"{unique_name(index, node.id)} {count(users[node], noun)}")
+        return declaration_row(node, f"{unique_name(store, node.id)} {count(users[node], noun)}")
 
     return [row(node) for node in sorted(nodes, key=lambda node: (-users[node], node.id))]
 
 
-def _direct_users(index: GraphIndex, node: Node) -> int:
+def _direct_users(store: Store, node: Node) -> int:
     found = (
         each
-        for part in parts_of(index, node)
+        for part in parts_of(store, node)
         for use in (CALLS, READS, WRITES, USES)
-        for each in index.references_to(part, use)
+        for each in store.references_to(part, use)
     )
     certain = (places for binding, places in found if binding.provenance != AMBIGUOUS and not binding.is_implicit)
     return len({source for places in certain for source, _ in places})

@@ -9,7 +9,7 @@ from kg_action.answers.request import RowFilter
 from kg_action.graph import ids
 from kg_action.graph.model import CALLS, FIELD, TYPE_KINDS, Node, UnresolvedCall
 from kg_action.graph.references import READS, USES, WRITES
-from kg_action.store.graph_index import GraphIndex
+from kg_action.store.store import Store
 from kg_action.wording import count, listed
 
 NO_SOURCES = "Read from a graph file, without sources: lines, fields, uses of types and completeness are unknown."
@@ -19,15 +19,15 @@ _OBJECT_METHODS = frozenset(("equals", "hashCode", "toString"))
 
 def unresolved_section(view: View, subjects: Sequence[Node], rows: RowFilter) -> Section:
     title = "Unresolved uses of that name, which may or may not be this one"
-    return Section("unresolved", title, rows.apply(unresolved_rows(view.index, _unresolved(view, subjects))), LISTED)
+    return Section("unresolved", title, rows.apply(unresolved_rows(view.store, _unresolved(view, subjects))), LISTED)
 
 
-def unresolved_rows(index: GraphIndex, calls: Iterable[UnresolvedCall]) -> list[Row]:
+def unresolved_rows(store: Store, calls: Iterable[UnresolvedCall]) -> list[Row]:
     lines = defaultdict(set)
     for call in calls:
         lines[call.caller, call.name, call.reason].add(call.line)
     return in_file_order(
-        Row(index.node(caller), tuple(sorted(numbers)), None, f"{name}: {reason}")
+        Row(store.node(caller), tuple(sorted(numbers)), None, f"{name}: {reason}")
         for (caller, name, reason), numbers in sorted(lines.items())
     )
 
@@ -46,12 +46,11 @@ def gaps(view: View, subjects: Sequence[Node]) -> list[str]:
         return []
     names = {(subject.name, _class_name(subject)) for subject in subjects}
     sentences = []
-    if unread := view.sources.holding(view.sources.other_code, names):
+    if unread := view.sources.in_other_code.holding(names):
         sentences.append(f"Code that is not read names it: {listed(unread)}.")
-    problems, not_read = view.index.problems, view.index.unread_files()
-    if damaged := view.sources.holding(sorted(problems.keys() - not_read), {(name, name) for name, _ in names}):
+    if damaged := view.in_damaged_files.holding({(name, name) for name, _ in names}):
         sentences.append(f"Files that were not fully parsed name it: {listed(damaged)}.")
-    if not_read:
+    if not_read := view.store.unread_files:
         sentences.append(f"Not read at all: {listed(not_read)}.")
     return sentences
 
@@ -71,20 +70,20 @@ def _class_name(node: Node) -> str:
 
 
 def _unresolved(view: View, subjects: Sequence[Node]) -> list[UnresolvedCall]:
-    index = view.index
+    store = view.store
     found: dict[UnresolvedCall, None] = {}
     for subject in subjects:
         if subject.kind not in TYPE_KINDS:
             uses = (READS, WRITES) if subject.kind == FIELD else (CALLS,)
-            found |= dict.fromkeys(index.unresolved_named(subject.name, uses))
+            found |= dict.fromkeys(store.unresolved_named(subject.name, uses))
             if not subject.file:  # A call on an unknown class of some library may be on this one.
-                found |= dict.fromkeys(index.calls_on_unknown_classes(subject.name))
+                found |= dict.fromkeys(store.calls_on_unknown_classes(subject.name))
             continue
-        found |= dict.fromkeys(index.unresolved_named(subject.name, (CALLS, USES)))
+        found |= dict.fromkeys(store.unresolved_named(subject.name, (CALLS, USES)))
         # A type has many members with common names, so only the files that name the type are searched for those.
-        users = {subject.file, *index.files_referring_to(subject.id)}
-        for name in {member.name for member in index.members(subject.id)} - _OBJECT_METHODS:
+        users = {subject.file, *store.files_referring_to(subject.id)}
+        for name in {member.name for member in store.members(subject.id)} - _OBJECT_METHODS:
             found |= dict.fromkeys(
-                call for call in index.unresolved_named(name) if index.node(call.caller).file in users
+                call for call in store.unresolved_named(name) if store.node(call.caller).file in users
             )
     return list(found)

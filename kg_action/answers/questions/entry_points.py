@@ -2,17 +2,17 @@
 
 import difflib
 
+from kg_action.analysis.doubts import not_searched
+from kg_action.analysis.entry_points import entries_of
 from kg_action.analysis.names import unique_name
 from kg_action.analysis.view import View
 from kg_action.answers.answer import FLAT, FOUND, LISTED, NOT_FOUND, SEVERAL, Answer, Row, Section, in_file_order
 from kg_action.answers.questions.completeness import unread_xml
-from kg_action.answers.questions.doubts import not_searched
 from kg_action.answers.request import Request, RowFilter
 from kg_action.frameworks.findings import ANY_VERB, EntryPoint, Route
 from kg_action.frameworks.web.url_patterns import Match, handlers_of, spelt_alike
 from kg_action.frameworks.web.url_patterns import Request as HttpRequest
-from kg_action.graph.model import METHOD, TYPE_KINDS, Node
-from kg_action.graph.paths import is_test_path
+from kg_action.graph.model import Node
 from kg_action.settings import ENTRY_KINDS, HTTP
 from kg_action.wording import count, listed
 
@@ -26,7 +26,7 @@ def answer_entry_points(view: View, request: Request) -> Answer:
     if view.sources is None:
         return Answer(NOT_FOUND, None, _NO_ANNOTATIONS, [], {}, [])
     entries = view.wiring.entry_points()
-    rows = RowFilter(request)
+    rows = RowFilter(view, request)
     sections = [
         Section(
             kind,
@@ -47,19 +47,13 @@ def answer_entry_points(view: View, request: Request) -> Answer:
     return Answer(FOUND, None, headline, notes, {ENTRY_POINTS: total, **totals}, sections)
 
 
-def entries_of(view: View, subject: Node) -> list[EntryPoint]:
-    """A type has the entry points of its methods."""
-    members = view.index.members(subject.id) if subject.kind in TYPE_KINDS and subject.file else [subject]
-    return [entry for member in members if member.kind == METHOD for entry in view.wiring.entry_points_of(member)]
-
-
 def entry_section(view: View, subject: Node) -> Section:
     rows = in_file_order(entry_row(view, entry) for entry in entries_of(view, subject))
     return Section(ENTRY_POINTS, "Entry points, which a framework calls", rows, LISTED)
 
 
 def entry_row(view: View, entry: EntryPoint) -> Row:
-    node = view.index.node(entry.member)
+    node = view.store.node(entry.member)
     return Row(node, (node.line,), entry.provenance, entry.note, trigger=entry.trigger)
 
 
@@ -98,11 +92,11 @@ def answer_no_handler(view: View, symbol: str, wanted: HttpRequest, request: Req
 
 
 def _routes_by_preference(view: View, request: Request) -> list[list[Route]]:
-    shows = RowFilter(request._replace(tests="include")).shows
-    files = {route: view.index.node(route.member).file for route in view.wiring.routes()}
+    shows = RowFilter(view, request._replace(tests="include")).shows
+    files = {route: view.store.node(route.member).file for route in view.wiring.routes()}
     # Where several applications have the route, `path` picks one.
     chosen = [route for route, file in files.items() if shows(file)] if request.path else []
-    return [chosen, *([route for route in files if is_test_path(files[route]) is wants] for wants in (False, True))]
+    return [chosen, *([route for route in files if view.is_test(files[route]) is wants] for wants in (False, True))]
 
 
 def _near_routes(routes: list[Route], wanted: HttpRequest) -> list[Route]:
@@ -117,11 +111,11 @@ def _near_routes(routes: list[Route], wanted: HttpRequest) -> list[Route]:
 
 def _route_row(view: View, route: Route) -> Row:
     row = entry_row(view, route.entry_point)
-    return row._replace(note=" ".join(filter(None, (unique_name(view.index, route.member), route.note))))
+    return row._replace(note=" ".join(filter(None, (unique_name(view.store, route.member), route.note))))
 
 
 def _unread_code(view: View) -> list[str]:
-    unread = [path for path in (*view.require_sources().other_code, *view.index.problems) if not is_test_path(path)]
+    unread = [path for path in (*view.require_sources().other_code, *view.store.problems) if not view.is_test(path)]
     return (
         [f"Code that is not read, or not fully, may hold more: {listed(unread)}."] if unread else []
     ) + not_searched(view)

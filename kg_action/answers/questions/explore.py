@@ -4,7 +4,8 @@ import textwrap
 
 from kg_action.analysis.changes import parts_of
 from kg_action.analysis.names import declared_at, short_name
-from kg_action.analysis.reach import find_reach, is_test
+from kg_action.analysis.reach import find_reach, without_idle_test_code
+from kg_action.analysis.selection.search import Starts
 from kg_action.analysis.view import View
 from kg_action.answers.answer import FOUND, Answer, Section, Slice, in_file_order
 from kg_action.answers.questions.callees import callee_sections, describe_callees, outward_doubts
@@ -12,9 +13,8 @@ from kg_action.answers.questions.callers import caller_sections, caller_totals, 
 from kg_action.answers.questions.completeness import unresolved_section
 from kg_action.answers.questions.entry_points import entry_section
 from kg_action.answers.request import Request, RowFilter
-from kg_action.graph import ids
-from kg_action.graph.model import CONSTRUCTOR, METHOD, Node
-from kg_action.graph.paths import is_test_path
+from kg_action.graph.model import Node
+from kg_action.link.facts import IS_TEST
 from kg_action.wording import count
 
 SLICE_LINES = 40
@@ -24,12 +24,19 @@ _RADIUS_DEPTH = 2
 
 
 def answer_explore(view: View, subject: Node, request: Request) -> Answer:
-    rows = RowFilter(request)
+    rows = RowFilter(view, request)
     callers, callees = caller_sections(view, subject, rows), callee_sections(view, subject, rows)
-    reach = find_reach(view, parts_of(view.index, subject), _RADIUS_DEPTH)
-    totals = caller_totals(callers) | {section.kind: len(section.rows) for section in callees}
-    shown = [step.node for step in reach.steps if rows.shows(step.node.file)]
-    reached, tests = len(shown), sum(is_test_path(node.file) and is_test(view, node) for node in shown)
+    parts = parts_of(view.store, subject)
+    reach = find_reach(view, parts, _RADIUS_DEPTH)
+    totals = caller_totals(view, callers) | {section.kind: len(section.rows) for section in callees}
+    graph, classes = view.graph, Starts(view, parts).classes if view.sources else 0
+    shown = [
+        each.fact
+        for each in without_idle_test_code(view, reach.trails, classes)
+        if rows.shows(graph.path_of(each.fact))
+    ]
+    reached = len(shown)
+    tests = sum(graph.columns.flags[fact] & IS_TEST > 0 and view.is_test(graph.path_of(fact)) for fact in shown)
     totals |= {"radius_members": reached - tests, "radius_tests": tests}
     radius = f"{count(totals['radius_members'], 'member')} and {count(totals['radius_tests'], 'test')}"
     extent = "in all" if reach.exhausted else f"within {_RADIUS_DEPTH} calls; impact lists these and those beyond"
@@ -39,7 +46,7 @@ def answer_explore(view: View, subject: Node, request: Request) -> Answer:
     totals[entries.kind] = len(entries.rows)
     remarks = usage_notes(view, subject, is_zero=not totals["callers"] + rows.hidden + len(entries.rows))
     blast = f"{radius} {extent}"
-    if not reach.steps and (entries.rows or remarks):
+    if not reach.trails and (entries.rows or remarks):
         blast = "whoever uses its entry points" if entries.rows else "unknown"
     notes = [
         declared_at(subject),
@@ -53,10 +60,10 @@ def answer_explore(view: View, subject: Node, request: Request) -> Answer:
         section._replace(title="Direct callers") if section.title == "Direct" else section for section in callers
     ]
     sections = [
-        *_shortened([entries], "ask for its callers"),
-        *_shortened(callers, "ask for its callers"),
-        *_shortened(callees, "ask for its callees"),
-        *_shortened([unresolved_section(view, [subject], rows)], "ask for its callers"),
+        *_shortened(view, [entries], "ask for its callers"),
+        *_shortened(view, callers, "ask for its callers"),
+        *_shortened(view, callees, "ask for its callees"),
+        *_shortened(view, [unresolved_section(view, [subject], rows)], "ask for its callers"),
     ]
     users = describe_callers(subject, totals, entries, is_in_doubt=bool(remarks))
     headline = f"{subject.kind} {short_name(subject.id)}: {users}"
@@ -65,13 +72,13 @@ def answer_explore(view: View, subject: Node, request: Request) -> Answer:
     )
 
 
-def _shortened(sections: list[Section], rest: str) -> list[Section]:
+def _shortened(view: View, sections: list[Section], rest: str) -> list[Section]:
     """The first few rows of them all, with production code ahead of tests."""
     shown: list[Section] = []
     room = _ROWS_SHOWN
     for section in sections:
         if section.rows and room:
-            rows = sorted(section.rows, key=lambda row: is_test_path(row.node.file))[:room]
+            rows = sorted(section.rows, key=lambda row: view.is_test(row.node.file))[:room]
             shown.append(section._replace(rows=in_file_order(rows)))
             room -= len(rows)
     if omitted := sum(len(section.rows) for section in sections) - (_ROWS_SHOWN - room):
@@ -89,15 +96,7 @@ def _read_declaration(view: View, node: Node) -> tuple[Slice | None, str | None]
     first = node.first_line if node.line - node.first_line < SLICE_LINES // 2 else node.line
     declaration = lines[first - 1 : node.last_line]
     source = Slice(first, _tidied(declaration[:SLICE_LINES]), max(0, len(declaration) - SLICE_LINES))
-    return source, _signature(node, view.sources.text(node.file))
-
-
-def _signature(node: Node, text: str) -> str | None:
-    from kg_action.java.syntax.heads import declaration_head  # No other question needs the parser.
-
-    parameter_count = len(ids.parameter_types(node.id)) if node.kind in (METHOD, CONSTRUCTOR) else None
-    head = declaration_head(text, node.name, node.line, parameter_count)
-    return head if head and len(head) <= 5 * _LONGEST_LINE else None
+    return source, view.store.described(node.id).signature or None
 
 
 def _tidied(lines: list[str]) -> list[str]:

@@ -1,43 +1,67 @@
 """What a change may break: transitive callers and tests, for one symbol or for all that a branch changed."""
 
 from collections import Counter
-from collections.abc import Collection
+from itertools import groupby
+from operator import attrgetter
 
-from kg_action.analysis.changes import DOCUMENTED, REBOUND, REMOVED, REWIRED, parts_of
+from kg_action.analysis.branch import Branch
+from kg_action.analysis.changes import DOCUMENTED, MOVED, REBOUND, REMOVED, REWIRED, parts_of
+from kg_action.analysis.doubts import not_searched
+from kg_action.analysis.entry_points import entry_points_reached
 from kg_action.analysis.names import declared_at, plain_name, short_name
-from kg_action.analysis.reach import Reach, find_reach, is_test
+from kg_action.analysis.reach import Reach, find_reach, without_idle_test_code
+from kg_action.analysis.selection.doubts import changes_unseen
+from kg_action.analysis.selection.search import Remoteness
+from kg_action.analysis.selection.selection import Selection
+from kg_action.analysis.trails import Steps, Trail, node_of
 from kg_action.analysis.view import View
-from kg_action.answers.answer import FOUND, LISTED, PACKED, Answer, Row, Section, declaration_row, in_file_order
-from kg_action.answers.questions.branch import Branch, entry_points_reached
+from kg_action.answers.answer import (
+    FOUND,
+    LISTED,
+    PACKED,
+    Answer,
+    LateRows,
+    Row,
+    Section,
+    Unfinished,
+    declaration_row,
+    in_file_order,
+)
 from kg_action.answers.questions.callers import usage_notes
 from kg_action.answers.questions.completeness import completeness, unresolved_section
-from kg_action.answers.questions.doubts import active_annotations, not_searched
-from kg_action.answers.questions.entry_points import ENTRY_POINTS, entries_of, entry_row
-from kg_action.answers.questions.selection_doubts import changes_unseen
-from kg_action.answers.questions.tests import TESTS, Selection, count_tests, rows_of_tests, select_tests, tests_in_words
+from kg_action.answers.questions.entry_points import ENTRY_POINTS, entry_row
+from kg_action.answers.questions.listed_tests import TESTS, ListedTests, tests_in_words, ways_in_words
 from kg_action.answers.request import Request, RowFilter
-from kg_action.graph.model import METHOD, Node
-from kg_action.graph.paths import is_test_path
-from kg_action.graph.steps import Step
+from kg_action.frameworks.values.annotations import active_annotations
+from kg_action.graph.model import PROVENANCES, Node
+from kg_action.link.facts import (
+    HAS_ROLE,
+    IS_ENTRY_POINT,
+    IS_IMPLICIT,
+    IS_IN_DOUBT,
+    IS_LINKED,
+    IS_MARKED,
+    IS_METHOD,
+    IS_TEST,
+)
 from kg_action.settings import ENTRY_KINDS
 from kg_action.wording import count, listed
 
+_MEMBERS = "members"
+_MEMBERS_PER_TEST = 4  # A member's row takes at least this share of the room of a test's.
 _CHANGE_NOTES = {
     DOCUMENTED: "only its documentation in annotations changed",
     REWIRED: "its statement or bean in XML changed",
     REBOUND: "same text, but it now binds elsewhere",
+    MOVED: "moved to another module or source set",
     REMOVED: "removed; its line is the base's",
 }
 
 
 def answer_impact(view: View, subject: Node, request: Request) -> Answer:
-    starts = parts_of(view.index, subject)
-    selection = select_tests(view, starts) if view.sources else None
-    if selection:  # A test is not among the tests that reach itself.
-        selection = selection._replace(found=[each for each in selection.found if each.step.distance])
-    answer, is_zero = _reach_answer(
-        view, starts, find_reach(view, starts, request.depth), [subject], selection, request
-    )
+    starts = parts_of(view.store, subject)
+    selection = Selection(view, starts, request.depth) if view.sources else None
+    answer, is_zero = _reach_answer(view, find_reach(view, starts, request.depth), [subject], selection, request)
     remarks = usage_notes(view, subject, is_zero=is_zero)
     headline = "nothing was found to reach it, but something may." if is_zero and remarks else answer.headline
     return answer._replace(
@@ -49,20 +73,20 @@ def answer_impact(view: View, subject: Node, request: Request) -> Answer:
 
 def answer_branch_impact(*, base: View, head: View, request: Request) -> Answer:
     branch = Branch(base=base, head=head, depth=request.depth)
-    changes, starts = branch.changes, branch.starts
+    changes = branch.changes
     unseen = [doubt.sentence for doubt in changes_unseen(base=base, head=head)]
     if not changes:
         headline = f"No Java declaration has changed since {request.base}."
         return Answer(FOUND, None, headline, unseen, {}, [])
     subjects = [change.node for change in changes]
-    answer, is_zero = _reach_answer(branch.application, starts, branch.reach, subjects, branch.selection, request)
+    answer, is_zero = _reach_answer(head, branch.reach, subjects, branch.tests.selection, request)
 
-    tests = {member for member in starts if is_test(head, head.index.node(member))}
+    tests = {member for member in branch.starts if head.suites.is_test(head.store.node(member))}
     rows = [
         declaration_row(node, _CHANGE_NOTES.get(status, status) + (" test" if node.id in tests else ""))
         for node, status, _ in changes
     ]
-    row_filter = RowFilter(request)
+    row_filter = RowFilter(head, request)
     shown = row_filter.apply(rows)
     hidden = [f"The filter hides {row_filter.hidden:,} of the changed declarations."] if row_filter.hidden else []
     statuses = Counter(change.status for change in changes)
@@ -75,93 +99,127 @@ def answer_branch_impact(*, base: View, head: View, request: Request) -> Answer:
             ("entry_points_removed", "Entry points removed, at the base's lines", base, branch.removed_entry_points),
         )
     ]
+    first = [Section("changed", "Changed", in_file_order(shown), LISTED), *rewired]
+    unfinished, first_rows = answer.unfinished, sum(len(section.rows) for section in first)
     return answer._replace(
+        unfinished=unfinished and unfinished._replace(settled=first_rows + unfinished.settled),
         headline=f"{count(len(changes), 'declaration')} changed since {request.base} ({summary}): {answer.headline}",
         notes=notes + (not_searched(head) if is_zero else []),
         totals={"changed": len(changes), **answer.totals},
-        sections=[Section("changed", "Changed", in_file_order(shown), LISTED), *rewired, *answer.sections],
+        sections=first + answer.sections,
     )
 
 
 def _reach_answer(
-    view: View,
-    starts: Collection[str],
-    reach: Reach,
-    subjects: list[Node],
-    selection: Selection | None,
-    request: Request,
+    view: View, reach: Reach, subjects: list[Node], selection: Selection | None, request: Request
 ) -> tuple[Answer, bool]:
     """Return the answer, and whether nothing but generated members was reached."""
-    tests = (
-        rows_of_tests(selection.found)
-        if selection
-        else [_row(step) for step in reach.steps if is_test(view, step.node)]
-    )
-    set_up_ids = selection.set_up_ids if selection else set()
-    test_ids = {row.node.id for row in tests} | set_up_ids
-    members = [_row(step) for step in reach.steps if step.node.id not in test_ids]
-    rows = RowFilter(request)
-    entries = rows.apply(_entry_rows(view, starts, reach))
-    levels: dict[tuple[int, str], list[Row]] = {}
-    for kind, found in (("members", members), (TESTS, tests)):
-        for row in found:
-            if row.step and row.step.distance <= (request.depth or row.step.distance):
-                levels.setdefault((row.step.distance, kind), []).append(row)
-    sections = [Section(ENTRY_POINTS, "Entry points that reach it", entries, LISTED)]
-    shown_by_kind: dict[str, list[Row]] = {"members": [], TESTS: []}
-    for (distance, kind), level in sorted(levels.items()):
-        away, shown = f"{count(distance, 'call')} away", in_file_order(rows.apply(level))
-        sections.append(
-            Section(kind, f"Tests {away}, with a path" if distance else "Changed tests", shown, LISTED)
-            if kind == TESTS
-            else Section(kind, away, shown, PACKED)
-        )
-        shown_by_kind[kind] += shown
-    totals = {ENTRY_POINTS: len(entries), "members": len(shown_by_kind["members"])}
-    totals |= count_tests(shown_by_kind[TESTS], set_up_ids)
+    rows, steps, flags = RowFilter(view, request), Steps(view, with_every_line=True), view.graph.columns.flags
+    trails = without_idle_test_code(view, reach.trails, selection.class_bits) if selection else reach.trails
+    of_tests = HAS_ROLE if selection else IS_TEST
+    entries = rows.apply(_entry_rows(view, reach, steps))
+    members = _by_distance(view, [each for each in trails if not flags[each.fact] & of_tests], rows, steps)
+    totals = {ENTRY_POINTS: len(entries), _MEMBERS: sum(map(len, members.values()))}
+    # Each section has its place in the answer. The tests that are more remote come after all members.
+    placed = {
+        (0, distance, 0): Section(_MEMBERS, f"{count(distance, 'call')} away", each, PACKED)
+        for distance, each in members.items()
+    }
+    unfinished = None
+    if selection:
 
-    is_zero = reach.exhausted and not entries and not tests and all(step.node.implicit for step in reach.steps)
+        def room_within(distance: int) -> int:
+            return len(entries) + sum(len(members[each]) for each in members if each <= distance) // _MEMBERS_PER_TEST
+
+        # A test is not among the tests that reach itself.
+        tests = ListedTests(
+            view, selection, request, rows, leaves_out_starts=not request.base, other_rows_within=room_within
+        )
+        for remoteness, level in tests.levels.items():
+            title = f"Tests {ways_in_words(remoteness)}, with a path" if remoteness.distance else "Changed tests"
+            placed[_place_of(remoteness)] = Section(TESTS, title, level, LISTED)
+        totals |= tests.totals
+        has_tests = bool(tests.found or tests.covered)
+        if tests.covered:
+            settled = sum(len(section.rows) for place, section in placed.items() if place <= _place_of(tests.covered))
+            unfinished = Unfinished(len(entries) + settled, tests.files_of_unlisted_classes(rows))
+    else:
+        levels = _by_distance(view, [each for each in trails if flags[each.fact] & IS_TEST], rows, steps)
+        for distance, level in levels.items():
+            placed[0, distance, 1] = Section(TESTS, f"Tests {count(distance, 'call')} away, with a path", level, LISTED)
+        totals[TESTS], has_tests = sum(map(len, levels.values())), bool(levels)
+
+    is_zero = reach.exhausted and not (entries or has_tests) and all(flags[each.fact] & IS_IMPLICIT for each in trails)
     notes = [*rows.notes(), *_entered_by_frameworks(view, reach), *_doubts_on_the_way(view, reach)]
     # Where nothing at all reaches it, the doubts about its users say more.
     doubts = [each.sentence for each in selection.doubts] if selection and not is_zero else []
-    lead = "Other tests may run it too." if selection and selection.found else "No test was found, but one may run it."
+    lead = (
+        "Other tests may run it too."
+        if selection and selection.class_bits
+        else "No test was found, but one may run it."
+    )
     notes += [" ".join([lead, *doubts])] if doubts else []
     if not reach.exhausted:
         notes.insert(0, f"Stopped at depth {request.depth}, with more callers beyond: raise depth, or leave it out.")
     counted_tests = tests_in_words(totals, "known test" if doubts else "test")
-    headline = f"reached by {count(totals['members'], 'member')} and {counted_tests}, nearest first."
+    if selection and unfinished:
+        counted_tests = f"tests in {count(len(selection.classes), 'class')}"
+    headline = f"reached by {count(totals[_MEMBERS], 'member')} and {counted_tests}, nearest first."
     if entries:
         headline = f"reached from {count(len(entries), 'entry point')}, and {headline.removeprefix('reached ')}"
-    return Answer(FOUND, None, headline, notes, totals, [*sections, unresolved_section(view, subjects, rows)]), is_zero
+    sections = [
+        Section(ENTRY_POINTS, "Entry points that reach it", entries, LISTED),
+        *map(placed.__getitem__, sorted(placed)),
+    ]
+    answer = Answer(FOUND, None, headline, notes, totals, [*sections, unresolved_section(view, subjects, rows)])
+    gist = len(entries), totals[_MEMBERS], selection and selection.class_bits.bit_count()
+    return answer._replace(unfinished=unfinished, gist=gist), is_zero
 
 
-def _row(step: Step) -> Row:
-    return Row(step.node, step.lines, step.provenance, f"through {step.convention}" if step.convention else "", step)
+def _place_of(remoteness: Remoteness) -> tuple[int, int, int]:
+    return 2 * remoteness.is_ambiguous + remoteness.is_by_container, remoteness.distance, 1
 
 
-def _entry_rows(view: View, starts: Collection[str], reach: Reach) -> list[Row]:
+def _by_distance(view: View, trails: list[Trail], rows: RowFilter, steps: Steps) -> dict[int, LateRows]:
+    def row(trail: Trail) -> Row:
+        step = steps.of(trail)
+        return Row(
+            step.node, step.lines, step.provenance, f"through {step.convention}" if step.convention else "", step
+        )
+
+    path_of = view.graph.path_of
+    return {
+        distance: LateRows(rows.by_file([(path_of(trail.fact), trail) for trail in level]), row)
+        for distance, level in groupby(trails, attrgetter("distance"))
+    }
+
+
+def _entry_rows(view: View, reach: Reach, steps: Steps) -> list[Row]:
     by_kind: dict[str, list[Row]] = {kind: [] for kind in ENTRY_KINDS}
-    for entry, step in entry_points_reached(view, starts, reach).items():
+    for entry, trail in entry_points_reached(view, reach).items():
+        step = steps.of(trail)._replace(provenance=PROVENANCES[trail.doubt])
         by_kind[entry.kind].append(entry_row(view, entry)._replace(provenance=step.provenance, step=step))
     return [row for rows in by_kind.values() for row in in_file_order(rows)]
 
 
 def _entered_by_frameworks(view: View, reach: Reach) -> list[str]:
     """Name the other annotations at which paths end, since some framework may run the code from there."""
-    passed = {step.toward.node.id for step in reach.steps if step.toward}
-    ends = [step.node for step in reach.steps if step.node.id not in passed and not is_test_path(step.node.file)]
-    unexplained = [
-        node for node in ends if node.kind == METHOD and not entries_of(view, node) and not view.wiring.links_to(node)
-    ]
-    annotations = active_annotations(view.index, unexplained) if reach.exhausted else ""
+    passed = {trail.toward.fact for trail in reach.trails if trail.toward}
+    ends = [fact for fact in _with_flags(view, reach, IS_MARKED, IS_ENTRY_POINT | IS_LINKED) if fact not in passed]
+    annotations = listed(active_annotations(node_of(view, fact) for fact in ends)) if reach.exhausted else ""
     return [f"Some paths end at methods that a framework may run, for {annotations}."] if annotations else []
 
 
 def _doubts_on_the_way(view: View, reach: Reach) -> list[str]:
-    members = (step.node for step in reach.steps if step.node.kind == METHOD and not is_test_path(step.node.file))
-    in_doubt = [plain_name(node.id) for node in members if view.wiring.doubts(node, outward=False)]
-    return (
-        [f"More may lead to {listed(in_doubt)}, by links that could not be worked out: ask for the callers."]
-        if in_doubt
-        else []
+    in_doubt = listed(
+        [plain_name(node_of(view, fact).id) for fact in _with_flags(view, reach, IS_METHOD | IS_IN_DOUBT)]
     )
+    sentence = f"More may lead to {in_doubt}, by links that could not be worked out: ask for the callers."
+    return [sentence] if in_doubt else []
+
+
+def _with_flags(view: View, reach: Reach, wanted: int, unwanted: int = 0) -> list[int]:
+    """Return such of the application's declarations as were reached."""
+    flags = view.graph.columns.flags
+    facts = [trail.fact for trail in reach.trails if flags[trail.fact] & (wanted | unwanted) == wanted]
+    return [fact for fact in facts if not view.is_test(view.graph.path_of(fact))]

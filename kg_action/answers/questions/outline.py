@@ -8,9 +8,9 @@ from kg_action.answers.answer import FLAT, FOUND, Answer, Row, Section, declarat
 from kg_action.answers.request import Request, RowFilter
 from kg_action.files import from_root
 from kg_action.graph import ids
-from kg_action.graph.model import TYPE_KINDS, Node
+from kg_action.graph.model import Node
 from kg_action.graph.references import LIBRARY, PROJECT, UNKNOWN_CLASS
-from kg_action.store.graph_index import GraphIndex
+from kg_action.store.store import Store
 from kg_action.wording import count
 
 _ROWS_SHOWN = 12
@@ -18,13 +18,13 @@ _ROWS_SHOWN = 12
 
 def answer_outline(view: View, symbol: str, request: Request) -> Answer | None:
     """Return None if the symbol names neither a package nor a folder. Either includes all that is below it."""
-    index, rows = view.index, RowFilter(request)
+    store, rows = view.store, RowFilter(view, request)
     kind, inside = _files_meant(view, symbol)
     if not inside:
         return None
     shown = [path for path in inside if rows.shows(path)]
-    types = [node for file in index.files.indexed(shown) for node in file.graph.nodes if _is_named_type(node)]
-    users = {node.id: set(filter(rows.shows, index.files_using(node))) - {node.file} for node in types}
+    types = [node for path in shown for node in store.file(path).outline.nodes if _is_named_type(node)]
+    users = {node.id: set(filter(rows.shows, store.files_using(node))) - {node.file} for node in types}
     own = set(inside)
     outside = {path for paths in users.values() for path in paths} - own
 
@@ -35,12 +35,12 @@ def answer_outline(view: View, symbol: str, request: Request) -> Answer | None:
         declaration_row(node, f"{node.kind} {short_name(node.id)}, used by {count(len(users[node.id]), 'file')}:")
         for node in sorted(types, key=weight)
     ]
-    in_project, in_libraries = _dependencies(index, shown, own)
+    in_project, in_libraries = _dependencies(store, shown, own)
     sections = [
         _top("main_types", "Main types, those most used from outside first", main),
         _top("depends_on", "Depends on, in the project", _package_rows(in_project, "used by")),
         _top("libraries", "Depends on, in libraries", _package_rows(in_libraries, "used by")),
-        _top("used_by", "Used by", _package_rows(Counter(_package_of_file(index, path) for path in outside), "in")),
+        _top("used_by", "Used by", _package_rows(Counter(_package_of_file(store, path) for path in outside), "in")),
     ]
     totals = {"files": len(shown), "types": len(types), "depends_on": len(in_project), "used_by_files": len(outside)}
     headline = (
@@ -52,36 +52,35 @@ def answer_outline(view: View, symbol: str, request: Request) -> Answer | None:
 
 
 def _files_meant(view: View, symbol: str) -> tuple[str, list[str]]:
-    files = view.index.files
+    files = view.store.paths
     path = from_root(symbol, view.sources.snapshot.project.root) if view.sources else symbol
     folder = path.replace("\\", "/").removeprefix("./").strip("/")
     if folder in ("", "."):
         return "folder", list(files)
     if at_top := [each for each in files if each.startswith(folder + "/")]:
         return "folder", at_top
-    if in_package := view.index.files_in_package(symbol.removesuffix(".*")):
+    if in_package := view.store.files_in_package(symbol.removesuffix(".*")):
         return "package", in_package
     return "folder", [each for each in files if f"/{folder}/" in each or f"/{folder.replace('.', '/')}/" in each]
 
 
 def _is_named_type(node: Node) -> bool:
-    return node.kind in TYPE_KINDS and "#" not in node.id and not node.implicit
+    return node.is_type and not node.is_local and not node.implicit
 
 
-def _package_of_file(index: GraphIndex, path: str) -> str:
-    nodes = index.files[path].nodes
-    return ids.qualified_name(nodes[0].id).rpartition(".")[0] if nodes else ""
+def _package_of_file(store: Store, path: str) -> str:
+    return store.file(path).outline.package
 
 
-def _dependencies(index: GraphIndex, paths: list[str], own: set[str]) -> tuple[Counter[str], Counter[str]]:
+def _dependencies(store: Store, paths: list[str], own: set[str]) -> tuple[Counter[str], Counter[str]]:
     """Count, for each package of the project and of a library, the files that use it."""
     users: dict[str, set[tuple[str, str]]] = defaultdict(set)
-    for path, table in zip(paths, index.files.reference_tables(paths), strict=True):
-        for binding in table.references():
+    for path in paths:
+        for binding in store.references_of(path).references():
             if binding.origin == PROJECT:
-                declared_in = index.node(ids.named_type(binding.target)).file
+                declared_in = store.node(ids.named_type(binding.target)).file
                 if declared_in and declared_in not in own:
-                    users[PROJECT].add((_package_of_file(index, declared_in), path))
+                    users[PROJECT].add((_package_of_file(store, declared_in), path))
             elif binding.origin == LIBRARY and not binding.target.startswith(UNKNOWN_CLASS):
                 users[LIBRARY].add((ids.package_of(binding.target), path))
     libraries = Counter(package for package, _ in users[LIBRARY] if package)

@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kg_action.analysis.names import name_in_file, plain_name
-from kg_action.answers.answer import FLAT, FOUND, PACKED, Answer, Row, Section
+from kg_action.answers.answer import FLAT, FOUND, PACKED, Answer, LateRows, Row, Section
 from kg_action.errors import UserError, printable
 from kg_action.graph.model import EXTRACTED
+from kg_action.project.lookup import Modules
 from kg_action.wording import count
 
 BYTES_PER_TOKEN = 4
@@ -41,17 +42,19 @@ def render_page(answer: Answer, cursor: str | None = None, *, unlimited: bool = 
     budget = PAGE_TOKENS if answer.status == FOUND else _CHOICE_PAGE_TOKENS
     room = budget * BYTES_PER_TOKEN - _CLOSING_BYTES - len(pieces[0].encode())
 
+    position, last = start, answer.unfinished.settled if answer.unfinished else total
     previous: tuple[Section, Row] | None = None
-    for position, (section, row) in enumerate(_rows_from(answer, start), start):
+    for section, row in itertools.islice(_rows_from(answer, start), last - start):
         piece = _row_text(section, row, previous[1] if previous and previous[0] is section else None)
         room -= len(piece.encode())
         if room < 0 and position > start and not unlimited:
-            next_cursor = _cursor_at(position, answer)
-            pieces.append(_closing(answer, position, total, next_cursor, summarise=start == 0))
-            return Page("".join(pieces), next_cursor)
+            break
         pieces.append(piece)
-        previous = section, row
-    return Page("".join(pieces), None)
+        position, previous = position + 1, (section, row)
+    if position == total and not answer.unfinished:
+        return Page("".join(pieces), None)
+    next_cursor = _cursor_at(position, answer)
+    return Page("".join(pieces) + _closing(answer, position, total, next_cursor, summarise=start == 0), next_cursor)
 
 
 def _opening(answer: Answer) -> list[str]:
@@ -66,8 +69,8 @@ def _opening(answer: Answer) -> list[str]:
 
 def _rows_from(answer: Answer, start: int) -> Iterator[tuple[Section, Row]]:
     for section in answer.sections:
-        for row in itertools.islice(section.rows, start, None):
-            yield section, row
+        for position in range(start, len(section.rows)):
+            yield section, section.rows[position]
         start = max(0, start - len(section.rows))
 
 
@@ -106,21 +109,34 @@ def _entry(section: Section, row: Row) -> str:
 
 
 def _closing(answer: Answer, position: int, total: int, cursor: str, *, summarise: bool) -> str:
-    text = f"\nCut to fit the token budget: {total - position:,} of {total:,} entries are not shown yet."
-    if summarise:
-        files = Counter(row.node.file for _, row in _rows_from(answer, position))
-        text += f"\nThey are in: {printable(_by_module(files))}."
+    text = f"\nCut to fit the token budget: {total - position:,} of {total:,} entries are not shown yet"
+    files = Counter(answer.unfinished.class_files if answer.unfinished else ())
+    text += (
+        f", nor are further tests, with those of {count(files.total(), 'more class')}." if answer.unfinished else "."
+    )
+    for section in answer.sections if summarise else ():
+        rows = section.rows
+        files += (
+            rows.files_from(position)
+            if isinstance(rows, LateRows)
+            else Counter(row.node.file for row in rows[position:])
+        )
+        position = max(0, position - len(rows))
+    if summarise and files:
+        text += f"\nThey are in: {printable(_by_module(files, answer.modules))}."
     return f"{text}\nFor the rest, ask again with cursor {cursor}, or narrow with path or tests."
 
 
-def _by_module(files: Counter[str]) -> str:
-    """By the folder that holds `src`; where that is one and the same, by package folder."""
+def _by_module(files: Counter[str], known: Modules) -> str:
+    """Count by module, or by folder where all are in one module."""
     modules: Counter[str] = Counter()
     folders: Counter[str] = Counter()
     for path, rows in files.items():
-        module, has_source_folder, _ = f"/{path}".partition("/src/")
-        modules[(module[1:] if has_source_folder else path.rpartition("/")[0].partition("/")[0]) or "."] += rows
-        folders[path.rpartition("/")[0] or "."] += rows
+        module, folder = known.module_of(path).folder, path.rpartition("/")[0]
+        modules[
+            module or ("" if known.source_set_of(path) or path.startswith("src/") else folder.partition("/")[0]) or "."
+        ] += rows
+        folders[folder or "."] += rows
     ranked = sorted((modules if len(modules) > 1 else folders).items(), key=lambda item: (-item[1], item[0]))
     entries = [f"{name} {rows:,}" for name, rows in ranked]
     sizes = itertools.accumulate(len(entry.encode()) + 2 for entry in entries)
@@ -131,15 +147,15 @@ def _by_module(files: Counter[str]) -> str:
 
 def _cursor_at(position: int, answer: Answer) -> str:
     """The check digits catch an answer that changed between pages, which would skip or repeat rows."""
-    _, row = next(_rows_from(answer, position))
-    sizes = [len(section.rows) for section in answer.sections]
-    check = zlib.crc32(ascii((answer.headline, sizes, row.node.id)).encode())
+    _, row = next(_rows_from(answer, position - 1))
+    gist = answer.gist or (answer.headline, [len(section.rows) for section in answer.sections])
+    check = zlib.crc32(ascii((gist, row.node.id)).encode())
     return f"{position}-{check:08x}"
 
 
 def _position_of(cursor: str, answer: Answer, total: int) -> int:
     match = re.fullmatch(r"([0-9]{1,9})-[0-9a-f]{8}", cursor)
-    if match and int(match[1]) < total and _cursor_at(int(match[1]), answer) == cursor:
+    if match and 0 < int(match[1]) <= total and _cursor_at(int(match[1]), answer) == cursor:
         return int(match[1])
     raise UserError(
         f"cursor {cursor!r} does not fit this answer: the question or the sources have changed",

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from kg_action.frameworks.container.beans import BEAN, entry_point
+from kg_action.frameworks.container.beans import BEAN, Beans
 from kg_action.frameworks.findings import ANY_VERB, EntryPoint, Family, Finding, Gap, Route
 from kg_action.frameworks.values.annotations import Use
 from kg_action.frameworks.values.code import Code
@@ -12,8 +12,8 @@ from kg_action.frameworks.web.jax_rs import in_jakarta
 from kg_action.frameworks.web.spring_web import join
 from kg_action.frameworks.web.url_patterns import VERBS
 from kg_action.graph import ids
+from kg_action.graph.flags import PRIVATE, PUBLIC, STATIC
 from kg_action.graph.model import METHOD, Node
-from kg_action.java.syntax.flags import PRIVATE, PUBLIC, STATIC
 from kg_action.settings import HTTP, LIFECYCLE, MESSAGE, SCHEDULE, SETTINGS_FILE
 
 _KIND_OF_ANNOTATION = {
@@ -59,23 +59,22 @@ _MAINS = ("main()", "main(String[])", "main(String...)")
 
 
 def _find(code: Code) -> Iterator[Finding]:
-    annotations = tuple(_KIND_OF_ANNOTATION)
+    annotations, beans = tuple(_KIND_OF_ANNOTATION), Beans(code)
     for method in code.annotated_methods(annotations):
         for use in code.annotations.nearest(code.declarations_of(method), annotations):
-            yield entry_point(code, method, _KIND_OF_ANNOTATION[use.name], _trigger(code, use), use.name)
+            yield beans.entry_point(method, _KIND_OF_ANNOTATION[use.name], _trigger(code, use), use.name)
     for kind, types, methods in _CALLBACKS:
         for method in (each for name, arity in methods.items() for each in code.overrides(types, name, arity)):
             yield EntryPoint(method.id, kind, f"{ids.type_name(types[0])}.{method.name}")
-    for method in code.index.named("main"):
+    for method in code.store.named("main"):
         if method.kind == METHOD and ids.member_key(method.id) in _MAINS:
-            declaration = code.descriptions.declaration(method.id)
-            if declaration.type == "void" and not declaration.flags & PRIVATE:
+            if code.store.described(method.id).type == "void" and not method.flags & PRIVATE:
                 yield EntryPoint(method.id, LIFECYCLE, "main")
 
 
 def _find_declared(code: Code) -> Iterator[Finding]:
     for written, kind in code.settings.entry_points:
-        known = (*code.index.named(ids.type_name(written)), *code.index.outside_named(ids.type_name(written)))
+        known = (*code.store.named(ids.type_name(written)), *code.store.outside_named(ids.type_name(written)))
         names = (
             written,
             *sorted(ids.qualified_name(node.id) for node in known if "." not in written and not ids.is_member(node.id)),
@@ -91,11 +90,9 @@ def _declared_methods(code: Code, names: tuple[str, ...]) -> Iterator[tuple[Node
     for method in code.annotated_methods(names):
         yield from ((method, use) for use in code.annotations.nearest(code.declarations_of(method), names))
     for cls in (node for node in code.annotations.bearers(names) if node.kind == "class"):
-        methods = [each for each in code.index.members(cls.id) if each.kind == METHOD and not each.implicit]
+        methods = [each for each in code.store.members(cls.id) if each.kind == METHOD and not each.implicit]
         if not any(code.annotations.on(method.id, names) for method in methods):
-            public = (
-                each for each in methods if code.descriptions.declaration(each.id).flags & (PUBLIC | STATIC) == PUBLIC
-            )
+            public = (each for each in methods if each.flags & (PUBLIC | STATIC) == PUBLIC)
             yield from ((method, use) for method in public for use in code.annotations.on(cls.id, names))
 
 

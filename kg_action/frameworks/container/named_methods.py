@@ -1,10 +1,13 @@
 """Link a declaration to the methods that its annotations name."""
 
 import re
+from collections import ChainMap
 from collections.abc import Callable, Iterator
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from kg_action.frameworks.container import beans
+from kg_action.frameworks.container.lookups import methods_by_name
 from kg_action.frameworks.findings import Doubt, EntryPoint, Family, Finding, Link
 from kg_action.frameworks.values.annotations import Use
 from kg_action.frameworks.values.classes import class_around, in_package
@@ -14,7 +17,8 @@ from kg_action.frameworks.values.texts import shown
 from kg_action.graph import ids
 from kg_action.graph.model import AMBIGUOUS, INFERRED, METHOD, TYPE_KINDS, Node
 from kg_action.settings import LIFECYCLE
-from kg_action.store.receivers import split_type
+from kg_action.store.files import grouped
+from kg_action.store.hierarchy import split_type
 
 _MAPSTRUCT = "org.mapstruct."
 _MAPPER = (f"{_MAPSTRUCT}Mapper",)
@@ -35,29 +39,90 @@ class _Candidates(NamedTuple):
     is_guess: bool = False
 
 
+class _Project:
+    """This holds the look-ups that many annotations share. It lasts as long as one search."""
+
+    def __init__(self, code: Code) -> None:
+        self.code = code
+        self.methods = methods_by_name(code)
+        self.named = cache(lambda name, *kinds: [each for each in code.store.named(name) if each.kind in kinds])
+        self.field_types = cache(self._field_types)
+        self.mapper_classes = cache(self._mapper_classes)
+        self.helpers = cache(self._helpers)
+        self._beans = beans.Beans(code)
+        self._components_with = cache(self._find_components_with)
+
+    def classes_of_bean(self, bean: str, method_name: str) -> list[str]:
+        if components := self._components_with(method_name).get(bean):
+            return components
+        makers = self._beans.makers_by_name.get(bean, ())
+        return [cls for method in makers for cls in beans.classes_made_by(self.code, method)]
+
+    @cached_property
+    def qualified(self) -> dict[str, dict[str, list[Node]]]:
+        """Group the methods that bear MapStruct's @Named by that name, and then by their class."""
+        code = self.code
+        methods = (node for node in code.annotations.bearers(_NAMED) if node.kind == METHOD)
+        by_name = grouped(
+            (name, node)
+            for node in methods
+            for name in {
+                text for use in code.annotations.on(node.id, _NAMED) for text in code.texts(use.first("value"))
+            }
+        )
+        return {name: grouped((ids.owner_of(each.id), each) for each in nodes) for name, nodes in by_name.items()}
+
+    def _find_components_with(self, method_name: str) -> dict[str, list[str]]:
+        """Group the components that have a method of this name by their own names."""
+        code, namesakes = self.code, self.named(method_name, METHOD)
+        classes = {cls for method in namesakes for cls in code.hierarchy.at_or_below(ids.owner_of(method.id))}
+        return grouped((name, cls) for cls in sorted(classes) for name in beans.component_names(code, cls))
+
+    def _field_types(self, cls: str) -> dict[str, str]:
+        return {each.name: self.code.store.described(each.id).type for each in self.code.store.fields(cls)}
+
+    def _mapper_classes(self, mapper: str) -> set[str]:
+        code = self.code
+        leaves = (leaf for use in code.annotations.on(mapper, _MAPPER) for leaf in code.leaves(use.first("uses")))
+        used = [cls for leaf in leaves if (cls := class_named(leaf.value)) and code.store.declares(cls)]
+        return {each for cls in (mapper, *used) for each in code.hierarchy.lineage(cls)}
+
+    def _helpers(self, cls: str) -> list[tuple[Node, list[Use]]]:
+        """Return a class's MapStruct callbacks with their annotations, and its converters with none."""
+        code, found = self.code, []
+        for method in (each for each in code.store.members(cls) if each.kind == METHOD):
+            declaration = code.store.described(method.id)
+            converts = len(declaration.parameters) == 1 and declaration.type != "void"
+            uses = code.annotations.on(method.id, _MAPPING_CALLBACKS)
+            if uses or (converts and not code.annotations.on(method.id, _NAMED)):
+                found.append((method, uses))
+        return found
+
+
 # A finder takes the bearer of an annotation, the annotation and one text of it. It yields each group of candidates.
-_Finder = Callable[[Code, Node, Use, str], Iterator[_Candidates]]
+_Finder = Callable[[_Project, Node, Use, str], Iterator[_Candidates]]
 
 
-def _sibling(code: Code, bearer: Node, use: Use, name: str) -> Iterator[_Candidates]:
+def _sibling(project: _Project, bearer: Node, use: Use, name: str) -> Iterator[_Candidates]:
     """The method is in the same class, unless the annotation names another."""
+    code = project.code
     others = (use.first(each) for each in ("fallbackClass", "blockHandlerClass", "type", "value"))
     named = [cls for term in others for leaf in code.leaves(term) if (cls := class_named(leaf.value))]
-    for cls in filter(code.index.declares, [*named, class_around(bearer)]):
-        yield _Candidates(code.classes.methods(cls, [name]))
+    for cls in filter(code.store.declares, [*named, class_around(bearer)]):
+        yield _Candidates(project.methods(cls, name))
 
 
-def _of_bean(code: Code, bearer: Node, use: Use, name: str) -> Iterator[_Candidates]:
-    for cls in beans.classes_made_by(code, bearer):
-        yield _Candidates([each for each in code.classes.methods(cls, [name]) if not ids.parameter_types(each.id)])
+def _of_bean(project: _Project, bearer: Node, use: Use, name: str) -> Iterator[_Candidates]:
+    for cls in beans.classes_made_by(project.code, bearer):
+        yield _Candidates([each for each in project.methods(cls, name) if not ids.parameter_types(each.id)])
 
 
-def _in_spel(code: Code, bearer: Node, use: Use, expression: str) -> Iterator[_Candidates]:
-    parameters = code.descriptions.declaration(bearer.id).parameters
+def _in_spel(project: _Project, bearer: Node, use: Use, expression: str) -> Iterator[_Candidates]:
+    code = project.code
+    parameters = code.store.described(bearer.id).parameters
     for call in _SPEL_CALL.finditer(expression):
-        namesakes = [each for each in code.index.named(call["name"]) if each.kind == METHOD]
         if bean := call["bean"] or call["quoted"]:
-            classes = _classes_of_bean(code, bean, namesakes)
+            classes, namesakes = project.classes_of_bean(bean, call["name"]), project.named(call["name"], METHOD)
             # If the bean is defined in a way that is not read, any method of that name may be meant.
             if not classes and len(namesakes) <= _MOST_GUESSES:
                 yield _Candidates(namesakes, is_guess=True)
@@ -72,35 +137,29 @@ def _in_spel(code: Code, bearer: Node, use: Use, expression: str) -> Iterator[_C
                 if call["variable"] in (each.name, f"p{number}", f"a{number}")
             ]
             classes = [split_type(each)[0] for each in spelt]
-        for cls in filter(code.index.declares, classes):
-            yield _Candidates(code.classes.methods(cls, [call["name"]]))
+        for cls in filter(code.store.declares, classes):
+            yield _Candidates(project.methods(cls, call["name"]))
 
 
-def _qualified(code: Code, bearer: Node, use: Use, qualifier: str) -> Iterator[_Candidates]:
-    named = [
-        node
-        for node in code.annotations.bearers(_NAMED)
-        if node.kind == METHOD
-        and any(qualifier in code.texts(each.first("value")) for each in code.annotations.on(node.id, _NAMED))
-    ]
-    classes = _mapper_classes(code, class_around(bearer))
-    in_reach = [node for node in named if ids.owner_of(node.id) in classes]
-    yield _Candidates(in_reach or named, is_guess=not in_reach)
+def _qualified(project: _Project, bearer: Node, use: Use, qualifier: str) -> Iterator[_Candidates]:
+    by_class = project.qualified.get(qualifier, {})
+    in_reach = by_class.keys() & project.mapper_classes(class_around(bearer))
+    yield _Candidates([node for cls in in_reach or by_class for node in by_class[cls]], is_guess=not in_reach)
 
 
-def _in_java(code: Code, bearer: Node, use: Use, expression: str) -> Iterator[_Candidates]:
+def _in_java(project: _Project, bearer: Node, use: Use, expression: str) -> Iterator[_Candidates]:
     """MapStruct copies the expression into the mapper, where parameters, fields and imported classes are in scope."""
-    mapper = class_around(bearer)
-    variables = {each.name: each.type for each in code.descriptions.declaration(bearer.id).parameters}
-    variables |= {each.name: code.descriptions.declaration(each.id).type for each in code.index.fields(mapper)}
+    code, mapper = project.code, class_around(bearer)
+    parameters = {each.name: each.type for each in code.store.described(bearer.id).parameters}
+    variables = ChainMap(project.field_types(mapper), parameters)
     for call in _JAVA_CALL.finditer(expression.removeprefix("java")):
         qualifier = call["qualifier"] or "this"
         if qualifier == "this" or qualifier in variables:
             classes = [split_type(variables.get(qualifier, mapper))[0]]
         else:
-            classes = [node.id for node in code.index.named(qualifier) if node.kind in TYPE_KINDS]
-        for cls in filter(code.index.declares, classes):
-            yield _Candidates(code.classes.methods(cls, [call["name"]]))
+            classes = [node.id for node in project.named(qualifier, *TYPE_KINDS)]
+        for cls in filter(code.store.declares, classes):
+            yield _Candidates(project.methods(cls, call["name"]))
 
 
 class _Convention(NamedTuple):
@@ -162,12 +221,13 @@ NAMING_METHODS = tuple(name for each in _CONVENTIONS for name in each.annotation
 
 def _find(code: Code) -> Iterator[Finding]:
     code.annotations.bearers(NAMING_METHODS)
+    project = _Project(code)
     for annotations, elements, finder in _CONVENTIONS:
         for bearer in code.annotations.bearers(annotations):
             for use in code.annotations.on(bearer.id, annotations) if bearer.kind != "annotation" else ():
                 for element, text in ((each, text) for each in elements for text in code.texts(use.first(each))):
                     convention = f"{use.label}'s {'expression' if element == 'value' else element}"
-                    groups = list(finder(code, bearer, use, text)) if text else []
+                    groups = list(finder(project, bearer, use, text)) if text else []
                     yield from _links(code, bearer, use, convention, groups)
                     if finder is _of_bean:
                         yield from (
@@ -177,55 +237,32 @@ def _find(code: Code) -> Iterator[Finding]:
                         yield Doubt(
                             bearer.id, f"No method was found for {convention}, `{shown(text)}`.", is_outward=True
                         )
-    yield from _mapper_links(code)
+    yield from _mapper_links(project)
 
 
 def _links(code: Code, bearer: Node, use: Use, convention: str, groups: list[_Candidates]) -> Iterator[Link]:
     """An annotation on a class holds for each of its methods."""
     sources = [bearer]
     if bearer.kind in TYPE_KINDS:
-        sources = [each for each in code.index.members(bearer.id) if each.kind == METHOD and not each.is_static]
+        sources = [each for each in code.store.members(bearer.id) if each.kind == METHOD and not each.is_static]
     for methods, is_guess in groups:
         provenance = INFERRED if len(methods) == 1 and not is_guess else AMBIGUOUS
         for source, target in ((one, other) for one in sources for other in methods if one != other):
             yield Link(source.id, use.line, target.id, convention, provenance)
 
 
-def _mapper_links(code: Code) -> Iterator[Finding]:
+def _mapper_links(project: _Project) -> Iterator[Finding]:
     """The generated methods may call the callbacks, and any method that converts a type which they have to convert."""
+    code = project.code
     for mapper in (node for node in code.annotations.bearers(_MAPPER) if code.annotations.on(node.id, _MAPPER)):
-        methods = [
-            each for cls in _mapper_classes(code, mapper.id) for each in code.index.members(cls) if each.kind == METHOD
-        ]
-        generated = [each for each in code.classes.methods(mapper.id) if code.is_abstract(each.id)]
-        for method in methods:
-            declaration = code.descriptions.declaration(method.id)
-            if uses := code.annotations.on(method.id, _MAPPING_CALLBACKS):
+        generated = {each for each in code.hierarchy.methods(mapper.id) if code.is_abstract(each.id)}
+        for method, uses in (each for cls in project.mapper_classes(mapper.id) for each in project.helpers(cls)):
+            if uses:
                 yield from (
                     Link(each.id, each.line, method.id, f"MapStruct's {uses[0].label}", AMBIGUOUS) for each in generated
                 )
-            elif (
-                method not in generated
-                and len(declaration.parameters) == 1
-                and declaration.type != "void"
-                and not code.annotations.on(method.id, _NAMED)
-            ):
+            elif method not in generated:
                 yield Doubt(method.id, f"MapStruct may choose it by its types, for the methods of {mapper.name}.")
-
-
-def _mapper_classes(code: Code, mapper: str) -> list[str]:
-    leaves = (leaf for use in code.annotations.on(mapper, _MAPPER) for leaf in code.leaves(use.first("uses")))
-    used = [cls for leaf in leaves if (cls := class_named(leaf.value)) and code.index.declares(cls)]
-    return [each for cls in (mapper, *used) for each in code.classes.lineage(cls)]
-
-
-def _classes_of_bean(code: Code, bean: str, namesakes: list[Node]) -> list[str]:
-    classes = {cls for method in namesakes for cls in code.classes.at_or_below(ids.owner_of(method.id))}
-    components = [cls for cls in sorted(classes) if bean in beans.component_names(code, cls)]
-    makers = (
-        () if components else (each for each in beans.bean_methods(code) if bean in beans.names_of_bean(code, each))
-    )
-    return components or [cls for method in makers for cls in beans.classes_made_by(code, method)]
 
 
 NAMED_METHODS = Family("named methods", _find)

@@ -1,20 +1,23 @@
 """Link each published event to the listeners that take its type."""
 
+import itertools
 from collections.abc import Iterator
+from functools import cache, partial
 from typing import NamedTuple
 
-from kg_action.frameworks.container.beans import entry_point
+from kg_action.frameworks.container.beans import Beans
+from kg_action.frameworks.container.scopes import Scopes, folder_of_test
 from kg_action.frameworks.findings import Doubt, Family, Finding, Gap, Link
-from kg_action.frameworks.values.classes import simple_name
 from kg_action.frameworks.values.code import Code
 from kg_action.frameworks.values.evaluation import Evaluation, Site, class_named
+from kg_action.frameworks.values.texts import ANY_WORDS, UNKNOWN, TextIndex, Words
 from kg_action.frameworks.web.jax_rs import in_jakarta
 from kg_action.graph import ids
 from kg_action.graph.model import AMBIGUOUS, INFERRED, Node
-from kg_action.graph.paths import is_test_path, is_visible_from
 from kg_action.graph.references import UNKNOWN_CLASS, Binding
 from kg_action.settings import EVENT
-from kg_action.store.receivers import OBJECT, split_type
+from kg_action.store.files import grouped
+from kg_action.store.hierarchy import OBJECT, known_class, simple_name, split_type
 from kg_action.wording import listed
 
 
@@ -55,6 +58,7 @@ _APPLICATION_LISTENERS = (
 )
 _ON_EVENT = "onApplicationEvent"
 _ANY_EVENT = ("", UNKNOWN_CLASS, OBJECT)
+_UPPER_BOUND = "? extends "
 _WIDE_EVENTS = ("ApplicationEvent", "EventObject")
 
 
@@ -76,67 +80,140 @@ class _Event(NamedTuple):
 
 
 def _find(code: Code) -> Iterator[Finding]:
+    beans = Beans(code)
     for bus in _BUSES:
         listeners = [*_annotated_listeners(code, bus), *(_implemented_listeners(code) if bus is _SPRING else ())]
         events = [*_published(code, bus), *(_returned(code, listeners) if bus is _SPRING else ())] if listeners else []
         for listener in listeners:
             names = ", ".join(dict.fromkeys(map(simple_name, listener.types)))
-            yield entry_point(code, listener.method, EVENT, f"{listener.label} {names}".rstrip(), listener.annotation)
-            yield from _links(code, listener, events)
-    lambdas = code.index.functions_implementing(_APPLICATION_LISTENERS[0])
-    if places := sorted(f"{code.index.node(each.source).file}:{each.first_line}" for each in lambdas):
+            yield beans.entry_point(listener.method, EVENT, f"{listener.label} {names}".rstrip(), listener.annotation)
+        yield from _links(code, listeners, events)
+        yield from _doubts(code, listeners, events)
+    lambdas = code.store.functions_implementing(_APPLICATION_LISTENERS[0])
+    if places := sorted(f"{code.store.node(each.source).file}:{each.first_line}" for each in lambdas):
         yield Gap(EVENT, f"Lambdas that are an ApplicationListener are not listed: {listed(places)}.")
 
 
-def _links(code: Code, listener: _Listener, events: list[_Event]) -> Iterator[Finding]:
-    unknown = []
-    for event in events:
-        path = code.index.node(event.source).file
-        if not is_visible_from(path, listener.method.file):
-            continue
-        if verdicts := [verdict for wanted in listener.types if (verdict := _takes(code, wanted, event))]:
-            convention = f"an event of its type, for {listener.label}"
-            yield Link(event.source, event.line, listener.method.id, convention, max(verdicts))
-        elif event.type in _ANY_EVENT and is_test_path(path) == is_test_path(listener.method.file):
-            unknown.append(f"{path}:{event.line}")
-    if unknown:
-        yield Doubt(
-            listener.method.id, f"Events of unknown type may run it too, published at {listed(sorted(unknown))}."
-        )
+def _links(code: Code, listeners: list[_Listener], events: list[_Event]) -> Iterator[Link]:
+    scopes = Scopes(code, ((each.method.file, each) for each in listeners), partial(_Listeners, code))
+    for source, line, spelt, is_exact in events:
+        for scope in scopes.seen_from(code.store.node(source).file):
+            yield from (Link(source, line, *each) for each in scope.taking(spelt, is_exact))
 
 
-def _takes(code: Code, wanted: str, event: _Event) -> str | None:
-    """Return the provenance with which a listener of the wanted type gets the event, if it may."""
-    receivers = code.classes.receivers
-    (wanted_class, wanted_arguments), (cls, arguments) = split_type(wanted), split_type(event.type)
+def _doubts(code: Code, listeners: list[_Listener], events: list[_Event]) -> Iterator[Doubt]:
+    """An event of unknown type is a doubt for every listener on its own side, which is the application or the tests."""
+    unknown = ((code.store.node(each.source).file, each.line) for each in events if each.type in _ANY_EVENT)
+    scopes = Scopes(code, ((path, f"{path}:{line}") for path, line in unknown), list)
+    choosy = (each.method for each in listeners if all(split_type(wanted)[0] != OBJECT for wanted in each.types))
+    for methods in grouped((folder_of_test(code, each.file), each) for each in choosy).values():
+        path = methods[0].file
+        groups = scopes.seeing(path) if code.is_test(path) else scopes.seen_from(path)
+        if places := listed(sorted(itertools.chain(*groups))):
+            sentence = f"Events of unknown type may run it too, published at {places}."
+            yield from (Doubt(each.id, sentence) for each in methods)
+
+
+class _Listeners:
+    """Find the listeners of an event by the classes that they take, and then by the type arguments."""
+
+    def __init__(self, code: Code, listeners: list[_Listener]) -> None:
+        self._code = code
+        self._listeners = listeners
+        taken = [(*split_type(wanted), number) for number, each in enumerate(listeners) for wanted in each.types]
+        by_class = grouped((cls, (self._wanted(arguments), number)) for cls, arguments, number in taken)
+        self._by_class = {cls: TextIndex(entries) for cls, entries in by_class.items()}
+        self._arguments = {word for entries in by_class.values() for key, _ in entries for word in key}
+        self._classes_named = grouped((self._name(cls), cls) for cls in by_class)
+        self._classes_below = grouped((name, cls) for cls in by_class for name in self._names_above(cls))
+        self._wide = [cls for cls in by_class if simple_name(cls) in _WIDE_EVENTS]
+        self.taking = cache(self._taking)
+
+    def _taking(self, spelt: str, is_exact: bool) -> list[tuple[str, str, str]]:
+        """Return the target, the convention and the provenance of each link from an event of this type."""
+        code, cls = self._code, split_type(spelt)[0]
+        classes = {OBJECT} & self._by_class.keys()
+        if spelt not in _ANY_EVENT:
+            classes.update(each for name in self._names_above(cls) for each in self._classes_named.get(name, ()))
+            classes.update(() if is_exact else self._classes_below.get(self._name(cls), ()))
+            classes.update(self._wide if _is_below_a_library(code, cls) else ())
+        found = []
+        for number in {number for each in classes for number in self._by_class[each].find(*self._given(spelt, each))}:
+            listener = self._listeners[number]
+            if verdicts := [verdict for wanted in listener.types if (verdict := _takes(code, wanted, spelt, is_exact))]:
+                found.append((listener.method.id, f"an event of its type, for {listener.label}", max(verdicts)))
+        return found
+
+    def _name(self, cls: str) -> str:
+        """A library's class may be spelt in several ways, which share the simple name."""
+        return cls if self._code.store.declares(cls) else simple_name(cls)
+
+    def _names_above(self, cls: str) -> set[str]:
+        ancestors = self._code.hierarchy.ancestors_of(cls)
+        return {name for each in ancestors for name in (each, simple_name(each), simple_name(ids.qualified_name(each)))}
+
+    def _wanted(self, arguments: tuple[str, ...]) -> Words:
+        words = []
+        for argument in arguments:
+            cls = self._comparable(argument.removeprefix(_UPPER_BOUND))
+            if argument.startswith(_UPPER_BOUND):
+                cls = _UPPER_BOUND + cls if self._code.store.declares(cls) else UNKNOWN
+            words.append(cls)
+        return *words, ANY_WORDS
+
+    def _given(self, spelt: str, wanted_class: str) -> list[Words]:
+        """Return the keys for the type arguments that an event has when it is seen as one of the wanted class."""
+        code, (cls, arguments) = self._code, split_type(spelt)
+        receivers = code.hierarchy
+        if cls != wanted_class:
+            is_compared = "@" not in cls and known_class(wanted_class) and receivers.is_subtype(cls, wanted_class)
+            views = map(split_type, code.store.views_of(cls) if is_compared else ())
+            arguments = next((own for ancestor, own in views if ancestor == wanted_class), ())
+        choices = [
+            [each, *self._arguments.intersection(_UPPER_BOUND + above for above in receivers.ancestors_of(each))]
+            for each in map(self._comparable, arguments)
+        ]
+        return [(*words, ANY_WORDS) for words in itertools.product(*choices)]
+
+    def _comparable(self, argument: str) -> str:
+        """Only the project's classes and the JDK's can tell two type arguments apart."""
+        cls = split_type(argument)[0]
+        return cls if "@" not in cls and (cls.startswith("java.") or self._code.store.declares(cls)) else UNKNOWN
+
+
+def _takes(code: Code, wanted: str, given: str, is_exact: bool) -> str | None:
+    """Return the provenance with which a listener of the wanted type gets an event of the given one, if it may."""
+    receivers = code.hierarchy
+    (wanted_class, wanted_arguments), (cls, arguments) = split_type(wanted), split_type(given)
     if wanted_class == OBJECT:
         return INFERRED
-    if event.type in _ANY_EVENT:
+    if given in _ANY_EVENT:
         return None
     if cls == wanted_class:
         return None if any(map(receivers.are_distinct, wanted_arguments, arguments)) else INFERRED
     if _is_below(code, cls, wanted_class):
         return INFERRED if not receivers.is_subtype(cls, wanted_class) or receivers.may_be(wanted, cls) else None
     # Which of a library's classes extend each other is unknown, apart from the root of all events.
-    ancestors = receivers.ancestors_of(cls)
-    if simple_name(wanted) in _WIDE_EVENTS and not all(
-        each.startswith("java.") or code.index.declares(each) for each in ancestors
-    ):
+    if simple_name(wanted) in _WIDE_EVENTS and _is_below_a_library(code, cls):
         return AMBIGUOUS
-    return AMBIGUOUS if not event.is_exact and _is_below(code, wanted_class, cls) else None
+    return AMBIGUOUS if not is_exact and _is_below(code, wanted_class, cls) else None
+
+
+def _is_below_a_library(code: Code, cls: str) -> bool:
+    return not all(each.startswith("java.") or code.store.declares(each) for each in code.hierarchy.ancestors_of(cls))
 
 
 def _is_below(code: Code, cls: str, above: str) -> bool:
-    if code.index.declares(above):
-        return code.classes.receivers.is_subtype(cls, above)
-    return code.classes.is_one_of(cls, (above,)) or (
-        "." not in above and above in map(simple_name, code.classes.receivers.ancestors_of(cls))
+    if code.store.declares(above):
+        return code.hierarchy.is_subtype(cls, above)
+    return code.hierarchy.is_one_of(cls, (above,)) or (
+        "." not in above and above in map(simple_name, code.hierarchy.ancestors_of(cls))
     )
 
 
 def _annotated_listeners(code: Code, bus: _Bus) -> Iterator[_Listener]:
     for method in code.annotated_methods(bus.annotations):
-        parameters = code.descriptions.declaration(method.id).parameters
+        parameters = code.store.described(method.id).parameters
         for use in code.annotations.nearest(code.declarations_of(method), bus.annotations)[:1]:
             named = [class_named(each.value) for each in code.leaves(use.first("classes", "value"))]
             taken = [_payload(parameter.type) for parameter in parameters[:1]]
@@ -149,10 +226,10 @@ def _annotated_listeners(code: Code, bus: _Bus) -> Iterator[_Listener]:
 def _implemented_listeners(code: Code) -> Iterator[_Listener]:
     for method in code.overrides(_APPLICATION_LISTENERS, _ON_EVENT, 1):
         # A generic base class takes whatever its subclasses put for the type argument.
-        classes = [cls for cls in code.classes.at_or_below(ids.owner_of(method.id)) if not code.is_abstract(cls)]
-        views = (split_type(view) for cls in classes for view in code.index.views_of(cls))
+        classes = [cls for cls in code.hierarchy.at_or_below(ids.owner_of(method.id)) if not code.is_abstract(cls)]
+        views = (split_type(view) for cls in classes for view in code.store.views_of(cls))
         given = [each for cls, arguments in views if simple_name(cls) == "ApplicationListener" for each in arguments]
-        declared = code.descriptions.declaration(method.id).parameters[0].type
+        declared = code.store.described(method.id).parameters[0].type
         types = [declared if each.startswith(UNKNOWN_CLASS) else each for each in given] or [declared]
         yield _Listener(method, "", sorted(set(map(_payload, types))))
 
@@ -160,7 +237,7 @@ def _implemented_listeners(code: Code) -> Iterator[_Listener]:
 def _payload(spelt: str) -> str:
     cls, arguments = split_type(spelt)
     return (
-        arguments[0].removeprefix("? extends ")
+        arguments[0].removeprefix(_UPPER_BOUND)
         if simple_name(cls) == "PayloadApplicationEvent" and arguments
         else spelt
     )
@@ -169,9 +246,9 @@ def _payload(spelt: str) -> str:
 def _published(code: Code, bus: _Bus) -> Iterator[_Event]:
     def accepts(binding: Binding) -> bool:
         if bus.receivers:
-            return code.classes.is_one_of(binding.receiver, bus.receivers)
+            return code.hierarchy.is_one_of(binding.receiver, bus.receivers)
         # The project's own method of that name is followed only if it passes the event on.
-        is_own = code.index.declares(binding.target)
+        is_own = code.store.declares(binding.target)
         return not is_own or binding.target.startswith("org.springframework.")
 
     for site in (site for name in bus.methods for site in code.sites(name, accepts)):
@@ -193,12 +270,12 @@ def _types_given(evaluation: Evaluation, site: Site) -> set[tuple[str, bool]]:
 def _returned(code: Code, listeners: list[_Listener]) -> Iterator[_Event]:
     """Spring publishes what an annotated listener returns, or each element of it."""
     for method in (each.method for each in listeners if each.annotation):
-        returned = code.descriptions.declaration(method.id).type.removesuffix("[]")
+        returned = code.store.described(method.id).type.removesuffix("[]")
         cls, arguments = split_type(returned)
         if cls != "void":
             is_container = cls.startswith("java.") and len(arguments) == 1
             yield _Event(
-                method.id, method.line, arguments[0].removeprefix("? extends ") if is_container else returned, False
+                method.id, method.line, arguments[0].removeprefix(_UPPER_BOUND) if is_container else returned, False
             )
 
 

@@ -3,17 +3,31 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from kg_action.frameworks.container.beans import entry_point
+from kg_action.frameworks.container.beans import Beans
+from kg_action.frameworks.container.scopes import Scopes, folder_of_test
 from kg_action.frameworks.findings import Doubt, Family, Finding, Link
 from kg_action.frameworks.messaging.rabbit import Exchanges, queues_of
 from kg_action.frameworks.values.annotations import Use, nested_use
 from kg_action.frameworks.values.code import Code
 from kg_action.frameworks.values.evaluation import Evaluation, Site
-from kg_action.frameworks.values.texts import NO, UNKNOWN, YES, is_open, matches_regex, same_name, shown
+from kg_action.frameworks.values.texts import (
+    NO,
+    UNKNOWN,
+    YES,
+    TextIndex,
+    Words,
+    as_regexes_see,
+    is_open,
+    matches_regex,
+    name_keys,
+    regex_outlines,
+    same_name,
+    shown,
+)
 from kg_action.graph import ids
 from kg_action.graph.model import AMBIGUOUS, INFERRED, Node
-from kg_action.graph.paths import is_visible_from
 from kg_action.settings import MESSAGE
+from kg_action.store.files import grouped
 from kg_action.wording import listed
 
 
@@ -92,41 +106,82 @@ class _Message(NamedTuple):
     source: str
     line: int
     destination: str
+    path: str
 
 
 def _find(code: Code) -> Iterator[Finding]:
+    beans = Beans(code)
     for broker in _BROKERS:
         listeners = list(_listeners(code, broker))
         messages = [*_sent(code, broker, listeners), *_replies(code, listeners)] if listeners else []
         for listener in listeners:
             read = ", ".join(map(shown, listener.names + listener.patterns))
-            yield entry_point(
-                code, listener.method, MESSAGE, f"{listener.use.label} {read}".rstrip(), listener.use.name
+            yield beans.entry_point(
+                listener.method, MESSAGE, f"{listener.use.label} {read}".rstrip(), listener.use.name
             )
         yield from _links(code, broker, listeners, messages)
 
 
 def _links(code: Code, broker: _Broker, listeners: list[_Listener], messages: list[_Message]) -> Iterator[Finding]:
-    unsure: dict[str, list[str]] = {}
-    for message in sorted(set(messages)):
-        path, destination = code.index.node(message.source).file, message.destination
-        audience = [each for each in listeners if is_visible_from(path, each.method.file)]
-        fits = [(listener, _fit(listener, destination)) for listener in audience]
-        for listener, fit in fits:
-            if fit:
-                convention = f"a {broker.name} message for {shown(destination)}"
-                yield Link(
-                    message.source, message.line, listener.method.id, convention, INFERRED if fit == YES else AMBIGUOUS
-                )
+    def index(numbers: list[int]) -> TextIndex[int]:
+        return TextIndex((key, number) for number in numbers for key in _keys_of_listener(listeners[number]))
+
+    scopes = Scopes(code, ((each.method.file, number) for number, each in enumerate(listeners)), index)
+    stray: dict[_Message, list[int]] = {}
+    for message in set(messages):
+        destination, keys = message.destination, _keys_of_destination(message.destination)
+        candidates = (number for each in scopes.seen_from(message.path) for number in each.find(*keys))
+        fits = {number: fit for number in candidates if (fit := _fit(listeners[number], destination))}
+        convention = f"a {broker.name} message for {shown(destination)}"
+        for number, fit in fits.items():
+            provenance = INFERRED if fit == YES else AMBIGUOUS
+            yield Link(message.source, message.line, listeners[number].method.id, convention, provenance)
         # A name that some listener spells alike is taken to mean that listener alone.
-        if not any(fit == YES for _, fit in fits):
-            for listener in (each for each, fit in fits if not fit and any(map(is_open, [destination, *each.names]))):
-                unsure.setdefault(listener.method.id, []).append(f"{path}:{message.line}")
-        if is_open(destination) and not any(fit for _, fit in fits):
+        if YES not in fits.values():
+            stray[message] = list(fits)
+        if is_open(destination) and not fits:
             sentence = f"The destination of its {broker.name} message on line {message.line} could not be worked out."
             yield Doubt(message.source, sentence, is_outward=True)
-    for member, places in unsure.items():
-        yield Doubt(member, f"It may get messages whose destination could not be worked out, sent at {listed(places)}.")
+    yield from _doubts(code, listeners, stray)
+
+
+def _doubts(code: Code, listeners: list[_Listener], stray: dict[_Message, list[int]]) -> Iterator[Doubt]:
+    """A stray message has no sure listener, and comes with the numbers of those to which it is linked.
+
+    Any other listener may get it too, if the destination or one of the listener's names may be anything.
+    """
+    every = Scopes(code, ((each.path, each) for each in stray), set)
+    with_open_destination = Scopes(code, ((each.path, each) for each in stray if is_open(each.destination)), set)
+    linked = grouped((number, message) for message, numbers in stray.items() for number in numbers)
+    exposures: dict[Node, set[tuple[bool, frozenset[_Message]]]] = {}
+    for number, listener in enumerate(listeners):
+        has_open_name = any(map(is_open, listener.names))
+        spared = frozenset(each for each in linked.get(number, ()) if has_open_name or is_open(each.destination))
+        exposures.setdefault(listener.method, set()).add((has_open_name, spared))
+    # Most listeners are exposed alike, so their places are listed once for all of them.
+    alike = grouped(
+        ((folder_of_test(code, method.file), frozenset(found)), method) for method, found in exposures.items()
+    )
+    for (_, exposure), methods in alike.items():
+        messages = {
+            message
+            for has_open_name, spared in exposure
+            for group in (every if has_open_name else with_open_destination).seeing(methods[0].file)
+            for message in group - spared
+        }
+        if places := listed([f"{each.path}:{each.line}" for each in sorted(messages)]):
+            sentence = f"It may get messages whose destination could not be worked out, sent at {places}."
+            yield from (Doubt(method.id, sentence) for method in methods)
+
+
+def _keys_of_listener(listener: _Listener) -> list[Words]:
+    patterns = [("pattern", each) for pattern in listener.patterns for each in regex_outlines(pattern)]
+    return [*(key for name in listener.names for key in name_keys(name)), *patterns]
+
+
+def _keys_of_destination(destination: str) -> list[Words]:
+    is_known = not is_open(destination) and UNKNOWN not in destination
+    return [*name_keys(destination), *([("pattern", as_regexes_see(destination))] if is_known else [])]
 
 
 def _fit(listener: _Listener, destination: str) -> int:
@@ -143,7 +198,7 @@ def _listeners(code: Code, broker: _Broker) -> Iterator[_Listener]:
         for use in code.annotations.nearest(code.declarations_of(method), broker.listeners)
     ]
     for cls in (node for node in code.annotations.bearers(broker.listeners) if node.kind == "class"):
-        handlers = [each for each in code.classes.methods(cls.id) if code.annotations.on(each.id, broker.handlers)]
+        handlers = [each for each in code.hierarchy.methods(cls.id) if code.annotations.on(each.id, broker.handlers)]
         uses += [(method, use) for method in handlers for use in code.annotations.on(cls.id, broker.listeners)]
     for method, use in uses:
         terms = [use.first(name) for name in broker.elements]
@@ -160,7 +215,7 @@ def _sent(code: Code, broker: _Broker, listeners: list[_Listener]) -> Iterator[_
         call = site.call
         if exchanges:
             return exchanges.queues_reached(evaluation, site)
-        if len(call.arguments) == 1 and code.classes.is_one_of(call.types[0], broker.records):
+        if len(call.arguments) == 1 and code.hierarchy.is_one_of(call.types[0], broker.records):
             return []  # The record's constructor names the topic.
         return (
             evaluation.texts(site.argument(0)) if len(call.arguments) > 1 and call.name != "sendDefault" else [UNKNOWN]
@@ -170,13 +225,15 @@ def _sent(code: Code, broker: _Broker, listeners: list[_Listener]) -> Iterator[_
     sites += [site for record in broker.records for site in code.sites_on((record,), ids.type_name(record))]
     for site in sites:
         for origin, found in code.origins(site, destinations):
-            yield from (_Message(origin.call.source, origin.call.line, each) for each in found)
+            path = code.store.node(origin.call.source).file
+            yield from (_Message(origin.call.source, origin.call.line, each, path) for each in found)
 
 
 def _replies(code: Code, listeners: list[_Listener]) -> Iterator[_Message]:
     for listener in listeners:
         for use in code.annotations.on(listener.method.id, _SEND_TO):
-            yield from (_Message(listener.method.id, use.line, text) for text in code.texts(use.first("value")))
+            method = listener.method
+            yield from (_Message(method.id, use.line, text, method.file) for text in code.texts(use.first("value")))
 
 
 MESSAGES = Family("messages", _find, tuple(each for broker in _BROKERS for each in broker.listeners + broker.handlers))

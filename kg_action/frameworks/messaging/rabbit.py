@@ -3,15 +3,25 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from kg_action.frameworks.container.beans import beans_injected_at
+from kg_action.frameworks.container.beans import Beans
 from kg_action.frameworks.values.annotations import Use, nested_use
-from kg_action.frameworks.values.classes import simple_name
 from kg_action.frameworks.values.code import Code
 from kg_action.frameworks.values.evaluation import Evaluation, Site, Term, constant_name
-from kg_action.frameworks.values.texts import UNKNOWN, is_open, same_name, sequence_fits
+from kg_action.frameworks.values.texts import (
+    ANY_WORDS,
+    UNKNOWN,
+    TextIndex,
+    Words,
+    is_open,
+    name_keys,
+    same_name,
+    sequence_fits,
+)
 from kg_action.graph import ids
 from kg_action.graph.description import ParameterValue
 from kg_action.graph.references import UNKNOWN_CLASS
+from kg_action.store.files import grouped
+from kg_action.store.hierarchy import simple_name
 
 _EVERY_KEY = "#"
 _TRAILING_ARGUMENTS = ("MessagePostProcessor", "CorrelationData", "ParameterizedTypeReference")
@@ -40,10 +50,14 @@ def queues_of(code: Code, listener: Use, member: str) -> list[str]:
 class Exchanges:
     def __init__(self, code: Code, listeners: list[tuple[str, Use]]) -> None:
         self._code = code
-        self._bindings = [
-            *self._of_beans(),
-            *(each for member, use in listeners for each in self._of_listener(member, use)),
-        ]
+        self._beans = Beans(code)
+        bindings = [*self._of_beans(), *(each for member, use in listeners for each in self._of_listener(member, use))]
+        self._by_queue = grouped((each.queue, each) for each in bindings)
+        self._by_exchange = {
+            exchange: TextIndex((key, each) for each in bound for key in _keys_of_pattern(each.key))
+            for exchange, bound in grouped((each.exchange, each) for each in bindings).items()
+        }
+        self._exchanges = TextIndex((key, name) for name in self._by_exchange for key in name_keys(name))
 
     def queues_reached(self, evaluation: Evaluation, send: Site) -> list[str]:
         """The arguments are an exchange, a key and the message, of which the first one or two may be left out."""
@@ -58,20 +72,23 @@ class Exchanges:
         return [queue for exchange in exchanges for key in keys for queue in self._route(exchange, key)]
 
     def _route(self, exchange: str, key: str) -> list[str]:
-        queues, waiting = [], [(exchange, key)]
+        queues, waiting, seen = [], [(exchange, key)], {(exchange, key)}
         for exchange, key in waiting:
             if exchange:
-                bound = [each for each in self._bindings if same_name(each.exchange, exchange)]
-                reached = [each for each in bound if _key_fits(each.key, key)]
+                bound = [name for name in self._exchanges.find(*name_keys(exchange)) if same_name(name, exchange)]
+                candidates = (each for name in bound for each in self._by_exchange[name].find(*_keys_of_message(key)))
+                reached = [each for each in candidates if _key_fits(each.key, key)]
                 is_known = reached or (bound and not is_open(key))
                 queues += [each.queue for each in reached] if is_known else [UNKNOWN]
             else:
-                reached = [each for each in self._bindings if each.queue == key]
+                reached = self._by_queue.get(key, [])
                 queues.append(key)
             for each in reached:
-                dead_letter = each.dead_letter_exchange, each.dead_letter_key or key
-                if dead_letter[0] is not None and dead_letter not in waiting:
-                    waiting.append((dead_letter[0], dead_letter[1]))
+                if each.dead_letter_exchange is None:
+                    continue
+                if (dead_letter := (each.dead_letter_exchange, each.dead_letter_key or key)) not in seen:
+                    seen.add(dead_letter)
+                    waiting.append(dead_letter)
         return queues
 
     def _of_listener(self, member: str, listener: Use) -> Iterator[_Binding]:
@@ -91,14 +108,14 @@ class Exchanges:
     def _of_beans(self) -> Iterator[_Binding]:
         """Read `BindingBuilder.bind(queue).to(exchange).with(key)`. A fanout exchange has no `with`."""
         code = self._code
-        if not code.index.outside_named("BindingBuilder"):
+        if not code.store.outside_named("BindingBuilder"):
             return
         chains = [self._chain(site) for name in ("with", "to") for site in code.sites(name, lambda _: True)]
         chains = [each for each in chains if simple_name(each[-1].call.receiver) == "BindingBuilder" and len(each) > 1]
-        with_keys = [chain[-2] for chain in chains if chain[0].call.name == "with"]
+        with_keys = grouped((_place(chain[-2]), chain[-2]) for chain in chains if chain[0].call.name == "with")
         for chain in chains:
             last, to, bind = chain[0], chain[-2], chain[-1]
-            if last.call.name == "to" and to in with_keys:
+            if last.call.name == "to" and to in with_keys.get(_place(to), ()):
                 continue
             keys = code.texts(last.argument(0)) if last.call.name == "with" else [_EVERY_KEY]
             exchanges = [name for made in self._made(to.argument(0)) for name in code.texts(made[-1].argument(0))]
@@ -109,10 +126,10 @@ class Exchanges:
 
     def _made(self, term: Term) -> list[list[Site]]:
         """Return the chains of calls that make a queue or an exchange. The first argument of the last one names it."""
-        code, evaluation = self._code, self._code.evaluation()
+        evaluation = self._code.evaluation()
         leaves = []
         for leaf in evaluation.leaves(term):
-            beans = beans_injected_at(code, leaf.value) if type(leaf.value) is ParameterValue else []
+            beans = self._beans.injected_at(leaf.value) if type(leaf.value) is ParameterValue else []
             leaves += [each for bean in beans for each in evaluation.leaves(bean)] or [leaf]
         return [self._chain(site) for site in map(evaluation.site_of, leaves) if site]
 
@@ -133,6 +150,10 @@ class Exchanges:
         return None
 
 
+def _place(site: Site) -> tuple[str, str, int]:
+    return site.path, site.call.source, site.call.line
+
+
 def _declared_names(code: Code, declaration: Term) -> list[str]:
     use = nested_use(declaration)
     return [name for name in code.texts(use.first("value", "name")) if name] if use else []
@@ -140,6 +161,19 @@ def _declared_names(code: Code, declaration: Term) -> list[str]:
 
 def _unnamed_queue(member: str) -> str:
     return f"(the queue of {simple_name(member)}.{ids.member_name(member)})"
+
+
+def _keys_of_pattern(pattern: str) -> list[Words]:
+    if pattern == _EVERY_KEY:
+        return [(ANY_WORDS,)]
+    words = ({"#": ANY_WORDS, "*": UNKNOWN}.get(part, part) for part in pattern.split("."))
+    return [*name_keys(pattern), ("words", *words)]
+
+
+def _keys_of_message(key: str) -> list[Words]:
+    """An open key is taken to have no words, which leaves it the bindings that take every key."""
+    words = () if is_open(key) else (UNKNOWN if UNKNOWN in word else word for word in key.split("."))
+    return [*name_keys(key), ("words", *words)]
 
 
 def _key_fits(pattern: str, key: str) -> bool:

@@ -6,9 +6,9 @@ from kg_action.frameworks.container.beans import COMPONENTS
 from kg_action.frameworks.values.code import Code
 from kg_action.frameworks.web.jax_rs import in_jakarta
 from kg_action.graph import ids
-from kg_action.graph.model import Node
-from kg_action.graph.paths import is_test_path, module_of
-from kg_action.graph.references import USES
+from kg_action.graph.model import FIELD, Node
+from kg_action.graph.references import PROJECT, USES, References
+from kg_action.store.files import File
 
 _BOOT = "org.springframework.boot"
 _SLICES = (
@@ -50,59 +50,39 @@ _MANAGED = (
     f"{_BOOT}.context.properties.ConfigurationProperties",
     "org.mapstruct.Mapper",
 )
-_MAIN_CLASS = (f"{_BOOT}.autoconfigure.SpringBootApplication",)
 _CREATING = ("InjectMocks", "Spy", "TestSubject", "Tested")
+_STARTERS = frozenset((*_STARTING_ANNOTATIONS, *_LAUNCHERS))
 
 
-def container_starters(code: Code) -> Iterator[tuple[str, int]]:
-    """Yield the declarations that start a container, each with its line. For an annotation, that is the class."""
-    index = code.index
-    waiting = [node.id for name in (*_STARTING_ANNOTATIONS, *_LAUNCHERS) for node in _classes_named(code, name)]
-    for named in waiting:
-        is_launcher = ids.type_name(named) in _LAUNCHERS
-        for _, places in index.references_to(named, USES):
-            for source, line in places:
-                node = index.node(source)
-                if node.kind == "annotation":
-                    waiting += [] if source in waiting else [source]
-                elif is_launcher or is_test_path(node.file):
-                    yield source, line
-
-
-class Applications:
-    """A repository may hold several applications, each a module with its own main class. One starts only its beans."""
-
-    def __init__(self, code: Code) -> None:
-        self._index = code.index
-        mains = code.annotations.bearers(_MAIN_CLASS, describe=False)
-        self.modules = {module_of(node.file) for node in mains if not is_test_path(node.file)}
-        self._users: dict[str, set[str]] = {}
-
-    def may_start(self, path: str, module: str) -> bool:
-        """Say whether the code in that file may start the beans of an application's module."""
-        return module_of(path) not in self.modules or module_of(path) in self._using(module)
-
-    def _using(self, module: str) -> set[str]:
-        if module not in self._users:
-            index = self._index
-            files = index.files.indexed(path for path in index.files if module_of(path) == module)
-            types = (node.id for file in files for node in file.graph.nodes if "#" not in node.id)
-            self._users[module] = {
-                module,
-                *(module_of(path) for each in types for path in index.files_referring_to(each)),
-            }
-        return self._users[module]
+def container_starts(code: Code, file: File, references: References) -> Iterator[tuple[str, int]]:
+    """Yield a file's declarations that start a container, each with its line. For an annotation, that is the class."""
+    is_test = code.is_test(file.path)
+    borne = {each for node in file.annotated for each in node.annotations} if is_test else set()
+    composed = {each for each in borne if _is_composed_of_starter(code, each)}
+    for binding, places in references.items():
+        is_starter = binding.name in _STARTERS and (is_test or binding.name in _LAUNCHERS)
+        if (is_starter or binding.target in composed) and binding.use == USES:
+            yield from (place for place in places if code.store.node(place[0]).kind != "annotation")
 
 
 def is_managed(code: Code, cls: Node) -> bool:
     return code.annotations.may_bear(cls, _MANAGED)
 
 
-def is_created_for(code: Code, field: Node) -> bool:
-    """Say whether a test library makes a real object for the field."""
-    return any(ids.type_name(each) in _CREATING for each in code.index.annotations_of(field))
+def created_for_fields(code: Code, file: File) -> Iterator[tuple[Node, str]]:
+    """Yield the fields for which a test library makes a real object, each with a class that it may make."""
+    fields = (node for node in file.annotated if node.kind == FIELD)
+    wanted = {node.id: node for node in fields if any(ids.type_name(each) in _CREATING for each in node.annotations)}
+    for source, _, binding in code.store.references_in(file.path) if wanted else ():
+        if source in wanted and binding.use == USES and binding.origin == PROJECT:
+            yield wanted[source], binding.target
 
 
-def _classes_named(code: Code, name: str) -> list[Node]:
-    known = (*code.index.outside_named(name), *code.index.named(name))
-    return [node for node in known if not ids.is_member(node.id)]
+def _is_composed_of_starter(code: Code, annotation: str) -> bool:
+    found = [annotation]
+    for node in map(code.store.node, found):
+        for binding in code.store.bindings_in(node) if node.kind == "annotation" else ():
+            if binding.use == USES and binding.name in _STARTERS:
+                return True
+            found += [binding.target] if binding.target in node.annotations and binding.target not in found else []
+    return False

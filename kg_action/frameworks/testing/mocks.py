@@ -1,42 +1,54 @@
 """Tell the calls that only stub or verify a mock, and so run nothing, from real ones."""
 
-from kg_action.frameworks.values.classes import simple_name
 from kg_action.frameworks.values.code import Code
 from kg_action.graph import ids
 from kg_action.graph.description import Call, Description, FieldValue, LocalValue, Result, Value
+from kg_action.graph.references import LIBRARY, References
+from kg_action.store.files import File
+from kg_action.store.hierarchy import simple_name
 
 _LIBRARIES = ("Mockito", "BDDMockito", "EasyMock")
 _WRAPPING = ("when", "given", "expect")  # As in `when(mock.call())`.
 _RETURNING = ("verify", "should", "when", "given")  # As in `verify(mock).call()` and `doReturn(1).when(mock).call()`.
+_NAMES = frozenset((*_WRAPPING, *_RETURNING))
 _STUBBERS = ("do", "will")
 _SPIES = ("Spy", "SpyBean", "MockitoSpyBean")
 
 
-class Mocks:
+def real_places(code: Code, file: File) -> References:
+    """Return a file's references, without the lines on which every call of a method only stubs or verifies it."""
+    references = dict(file.references.references())
+    # A wildcard import leaves no trace of the library, so any test that calls one of the names may use it.
+    calls = (binding for binding in references if binding.name in _NAMES)
+    if not code.is_test(file.path) or not any(binding.origin == LIBRARY for binding in calls):
+        return references
+    stubs = _Mocks(code).stubs_in(file.description)
+    for binding, places in references.items():
+        if binding.may_run_an_override and (stubbed := stubs.get(binding.target)):
+            references[binding] = [place for place in places if place not in stubbed]
+    return references
+
+
+class _Mocks:
     def __init__(self, code: Code) -> None:
         self._code = code
-        # A wildcard import leaves no trace of the library, so any file that calls one of the names may use it.
-        self._paths = {path for name in (*_WRAPPING, *_RETURNING) for path in code.index.files_naming_outside(name)}
-        self._stubbed: dict[str, set[int]] = {}
 
-    def load(self, paths: set[str]) -> None:
-        self._code.descriptions.load(paths & self._paths)
-
-    def only_stubs(self, path: str, source: str, line: int, target: str) -> bool:
-        """Say whether every call of the target on that line is made on a mock, to stub or to verify it."""
-        if path not in self._paths:
-            return False
-        description = self._code.descriptions[path]
-        if path not in self._stubbed:
-            self._stubbed[path] = self._find_wrapped(description)
-        calls = [
-            (number, call)
-            for number in description.call_numbers.get((ids.member_name(target), line), ())
-            if (call := description.call(number)).source == source and target in call.targets
-        ]
-        return bool(calls) and all(
-            number in self._stubbed[path] or self._is_on_returned_mock(description, call) for number, call in calls
-        )
+    def stubs_in(self, description: Description) -> dict[str, set[tuple[str, int]]]:
+        """Give each target the places where all its calls are made on a mock."""
+        returning = {
+            number
+            for (name, _), numbers in description.call_numbers.items()
+            for number in (numbers if name in _RETURNING else ())
+            if self._returns_mock(description, description.call(number))
+        }
+        on_mocks = self._find_wrapped(description).union(description.calls_on_results_of(returning))
+        stubs: dict[str, set[tuple[str, int]]] = {}
+        for call in map(description.call, on_mocks):
+            others = map(description.call, set(description.call_numbers[call.name, call.line]) - on_mocks)
+            real = {target for other in others if other.source == call.source for target in other.targets}
+            for target in set(call.targets) - real:
+                stubs.setdefault(target, set()).add((call.source, call.line))
+        return stubs
 
     def _find_wrapped(self, description: Description) -> set[int]:
         wrapped = set()
@@ -53,11 +65,8 @@ class Mocks:
                         wrapped.add(argument.call)
         return wrapped
 
-    def _is_on_returned_mock(self, description: Description, call: Call) -> bool:
-        before = description.call(call.on.call) if type(call.on) is Result else None
-        if before is None or before.name not in _RETURNING or not self._is_of_library(description, before):
-            return False
-        return before.name not in _WRAPPING or _is_stubber(description, before)
+    def _returns_mock(self, description: Description, call: Call) -> bool:
+        return self._is_of_library(description, call) and (call.name not in _WRAPPING or _is_stubber(description, call))
 
     def _is_of_library(self, description: Description, call: Call) -> bool:
         """Awaitility and REST Assured have methods of the same names, but none that takes a call's result first."""
@@ -75,9 +84,9 @@ class Mocks:
         held: list[Value] = []
         if type(value) is LocalValue:
             held = description.values_of(value)
-        elif type(value) is FieldValue and self._code.index.declares(value.field):
-            index = self._code.index
-            if any(simple_name(each) in _SPIES for each in index.annotations_of(index.node(value.field))):
+        elif type(value) is FieldValue and self._code.store.declares(value.field):
+            store = self._code.store
+            if any(simple_name(each) in _SPIES for each in store.node(value.field).annotations):
                 return True
             held = description.declaration(value.field).values
         return any(type(each) is Result and description.call(each.call).name == "spy" for each in held)

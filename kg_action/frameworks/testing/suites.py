@@ -1,6 +1,6 @@
 """Find tests as JUnit 3 to 5 and TestNG do, with all that a runner calls for them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,8 +9,8 @@ from kg_action.frameworks.values.classes import class_around, in_package
 from kg_action.frameworks.values.code import Code
 from kg_action.frameworks.values.evaluation import class_named
 from kg_action.graph import ids
-from kg_action.graph.model import CONSTRUCTOR, FIELD, INITIALIZER, METHOD, TYPE_KINDS, Node
-from kg_action.graph.paths import is_test_path
+from kg_action.graph.model import CONSTRUCTOR, FIELD, FILE, INITIALIZER, METHOD, Node
+from kg_action.store.reads import Memo
 
 _JUPITER, _TESTNG = "org.junit.jupiter.api", "org.testng.annotations"
 _TESTNG_TEST = in_package(_TESTNG, "Test")
@@ -36,7 +36,7 @@ _SET_UP = (
 )
 _NESTED = in_package(_JUPITER, "Nested")
 _TEST_CASE = ("junit.framework.TestCase",)
-_JUNIT_3_SET_UP = ("setUp()", "tearDown()", "suite()", "runTest()", "runBare()")
+_JUNIT_3_SET_UP = ("setUp", "tearDown", "suite", "runTest", "runBare")
 _RUN_WITH = ("org.junit.runner.RunWith",)
 _SELECTORS = (
     "org.junit.runners.Suite.SuiteClasses",
@@ -46,76 +46,121 @@ _ARGUMENT_SOURCES = in_package("org.junit.jupiter.params.provider", "MethodSourc
 _PROVIDER = in_package(_TESTNG, "DataProvider")
 _CONDITIONS = in_package(f"{_JUPITER}.condition", "EnabledIf", "DisabledIf")
 NAMING_PROVIDERS = (*_ARGUMENT_SOURCES, *_CONDITIONS)
+_OBJECT_METHODS = {("equals", ("Object",)), *((name, ()) for name in ("clone", "finalize", "hashCode", "toString"))}
+_STEP_LIBRARIES = ("io.cucumber.", "cucumber.", "org.jbehave.", "com.thoughtworks.gauge.")
+_STEP_NAMES = ("Given", "When", "Then")
 
 
 class Role(NamedTuple):
-    """A runner uses a declaration when it runs this class: as a test, or else to set the tests up."""
+    """A runner uses a declaration when it runs these classes: as a test, or else to set the tests up."""
 
-    test_class: str
     is_test: bool
+    test_classes: Sequence[str]
+
+
+class _Marks(NamedTuple):
+    """This is what a method's annotations, with those that it inherits, tell a runner."""
+
+    is_test: bool
+    sets_up: bool
+
+
+_UNMARKED = _Marks(False, False)
+_NO_ROLE = Role(False, ())
+
+
+def is_scenario_step(node: Node) -> bool:
+    """Say whether a method is a step of Cucumber or the like. Text files call those, and no test class does."""
+    return any(each.startswith(_STEP_LIBRARIES) or each in _STEP_NAMES for each in node.annotations)
+
+
+def may_be_test(code: Code, node: Node) -> bool:
+    """A graph file has no annotations, so there a test is any member of the test sources that nothing calls."""
+    if not code.is_test(node.file) or node.implicit or node.is_local or node.kind not in (METHOD, CONSTRUCTOR):
+        return False
+    # A fixture's overrides look uncalled, because the JDK or production code runs them. A test may override a test.
+    return (
+        (node.name, node.parameters) not in _OBJECT_METHODS
+        and all(code.is_test(code.store.node(each).file) for each in code.hierarchy.all_above(node.id))
+        and not code.dispatch.callers_of(node.id)
+    )
 
 
 class Suites:
-    """Only what a question reaches is looked at, and hardly any of it needs a description."""
-
     def __init__(self, code: Code) -> None:
         self._code = code
-        self._index = code.index
-        self._has_tests: dict[str, bool] = {}
-        self._running: dict[str, list[str]] = {}
+        self._store = code.store
+        self._marks = Memo(code.store.reads, self._find_marks)
+        self._is_all_tests = Memo(code.store.reads, self._bears_testng_test)
+        self._has_tests = Memo(code.store.reads, self._declares_tests)
+        self._running = Memo(code.store.reads, self._classes_running)
+        self._running_with_nested = Memo(code.store.reads, self._classes_set_up)
 
-    def roles_of(self, node: Node) -> list[Role]:
-        owner = class_around(node)
-        is_test = self.is_test(node)
-        if not is_test and not self._sets_up(node):
-            return []
-        classes = self._classes_running(owner)
-        nested = [] if is_test else [inner for cls in classes for inner in self.nested_in(cls)]
-        return [Role(cls, is_test) for cls in dict.fromkeys(classes + nested)]
+    def role_of(self, node: Node) -> Role:
+        marks = self._marks_of(node)
+        if self._is_test(node, marks):
+            return Role(True, self._running.of(node.owner))
+        if marks.sets_up or (self._code.is_test(node.file) and self._is_used_by_runners(node)):
+            return Role(False, self._running_with_nested.of(class_around(node)))
+        return _NO_ROLE
 
     def is_test(self, node: Node) -> bool:
+        return self._is_test(node, self._marks_of(node))
+
+    def _marks_of(self, node: Node) -> _Marks:
+        written = self._code.annotations.inherited_by(node) if node.kind == METHOD else ()
+        return self._marks.of(written) if written else _UNMARKED
+
+    def _find_marks(self, written: tuple[str, ...] | frozenset[str]) -> _Marks:
+        return _Marks(*(self._code.annotations.may_mean(written, wanted) for wanted in (_TESTS, _SET_UP)))
+
+    def _is_test(self, node: Node, marks: _Marks) -> bool:
         if node.kind != METHOD or node.implicit:
             return False
-        code, index = self._code, self._index
-        if code.annotations.may_mean(code.annotations.inherited_by(node.id), _TESTS):
+        if marks.is_test:
             return True
+        code = self._code
         if not node.is_public or node.is_static:
             return False
-        owner = ids.owner_of(node.id)
-        if node.name.startswith("test") and node.id.endswith("()"):
-            return any(code.classes.is_one_of(cls, _TEST_CASE) for cls in code.classes.at_or_below(owner))
+        owner = node.owner
+        if node.name.startswith("test") and not node.parameters:
+            return any(code.hierarchy.is_one_of(cls, _TEST_CASE) for cls in code.hierarchy.at_or_below(owner))
         # TestNG's annotation on a class makes tests of its public void methods, and of those of its subclasses.
         return (
-            is_test_path(node.file)
-            and any(code.annotations.may_bear(index.node(cls), _TESTNG_TEST) for cls in code.classes.lineage(owner))
+            code.is_test(node.file)
+            and self._is_all_tests.of(owner)
             and not code.annotations.may_bear(node, _SET_UP)
-            and code.descriptions.declaration(node.id).type == "void"
+            and code.store.described(node.id).type == "void"
+        )
+
+    def _bears_testng_test(self, class_id: str) -> bool:
+        code = self._code
+        return any(
+            code.annotations.may_bear(code.store.node(cls), _TESTNG_TEST) for cls in code.hierarchy.lineage(class_id)
         )
 
     def nested_in(self, class_id: str) -> list[str]:
         """Return the @Nested classes that a class declares or inherits, at any depth."""
         found = [class_id]
         for current in found:
-            members = (each for cls in self._code.classes.lineage(current) for each in self._index.member_types(cls))
+            members = (each for cls in self._code.hierarchy.lineage(current) for each in self._store.member_types(cls))
             found += [each.id for each in members if self.is_nested(each.id) and each.id not in found]
         return found[1:]
 
     def is_nested(self, class_id: str) -> bool:
-        return self._code.annotations.may_bear(self._index.node(class_id), _NESTED)
+        return self._code.annotations.may_bear(self._store.node(class_id), _NESTED)
 
     def launched_as(self, class_id: str) -> list[str]:
         """Return the classes to give to a runner. A @Nested class runs through each concrete class around it."""
         if not self.is_nested(class_id):
             return [class_id]
-        around = self._code.classes.at_or_below(ids.declaring_type(class_id))
+        around = self._code.hierarchy.at_or_below(self._store.node(class_id).owner)
         concrete = (cls for cls in around if self.can_run(cls) and not cls.startswith(class_id))
         return [top for cls in concrete for top in self.launched_as(cls)]
 
     def binary_name(self, class_id: str) -> str:
-        outer = ids.declaring_type(class_id)
-        if not self._index.declares(outer):
-            return ids.qualified_name(class_id)
-        return f"{self.binary_name(outer)}${ids.type_name(class_id)}"
+        cls = self._store.node(class_id)
+        return f"{self.binary_name(cls.owner)}${cls.name}" if cls.owner else ids.qualified_name(class_id)
 
     def suites_holding(self, classes: set[str]) -> list[str]:
         """Return the suites that run one of the classes, also through other suites."""
@@ -129,81 +174,71 @@ class Suites:
 
     @cached_property
     def _suite_members(self) -> dict[str, list[str]]:
-        code, index = self._code, self._index
+        code, store = self._code, self._store
         members: dict[str, list[str]] = {}
         for suite in code.annotations.bearers(_SELECTORS):
             for use in code.annotations.on(suite.id, _SELECTORS):
                 named = use.first("value", "names")
                 classes = [cls for leaf in code.leaves(named) if (cls := class_named(leaf.value))]
                 members.setdefault(suite.id, []).extend(classes or [f"{each}." for each in code.texts(named)])
-        for suite in code.annotations.bearers(_RUN_WITH, describe=False):
-            if any(each.target.endswith("Enclosed") for each in index.bindings_in(suite)):
-                members[suite.id] = [each.id for each in index.member_types(suite.id)]
-        for method in index.named("suite"):
+        for suite in code.annotations.bearers(_RUN_WITH):
+            if any(each.target.endswith("Enclosed") for each in store.bindings_in(suite)):
+                members[suite.id] = [each.id for each in store.member_types(suite.id)]
+        for method in store.named("suite"):
             if _builds_suite(method):
-                members[ids.owner_of(method.id)] = [ids.named_type(each.target) for each in index.bindings_in(method)]
+                members[method.owner] = [ids.named_type(each.target) for each in store.bindings_in(method)]
         return members
 
-    def _sets_up(self, node: Node) -> bool:
-        annotations = self._code.annotations
+    def _is_used_by_runners(self, node: Node) -> bool:
+        """Say whether a runner uses a declaration of the test sources, though no known annotation says so."""
         if node.kind == METHOD:
-            if annotations.may_mean(annotations.inherited_by(node.id), _SET_UP):
-                return True
             # Runners and extensions call other methods too, as Spring does one with @DynamicPropertySource.
-            is_marked = any(not each.startswith("java.") for each in self._index.annotations_of(node))
-            return is_test_path(node.file) and (is_marked or ids.member_key(node.id) in _JUNIT_3_SET_UP)
+            is_marked = any(not each.startswith("java.") for each in node.annotations)
+            return is_marked or (node.name in _JUNIT_3_SET_UP and not node.parameters)
         # A field is the runner's business only if it is annotated, as one to inject is.
-        is_used = node.kind in (CONSTRUCTOR, INITIALIZER, *TYPE_KINDS) or (
-            node.kind == FIELD and self._index.annotations_of(node)
-        )
-        return bool(is_used) and not self._is_constant(node) and is_test_path(node.file)
+        return bool(node.annotations) if node.kind == FIELD else node.kind != FILE and not self._is_constant(node)
 
     def _is_constant(self, node: Node) -> bool:
-        return node.id.endswith("=") and self._index.node(node.id[:-1]).is_constant
+        return node.kind == INITIALIZER and self._store.node(ids.field_of_initializer(node.id)).is_constant
 
     def _classes_running(self, owner: str) -> list[str]:
-        if owner not in self._running:
-            below = self._code.classes.at_or_below(owner)
-            self._running[owner] = [cls for cls in below if self.can_run(cls) and self._holds_tests(cls)]
-        return self._running[owner]
+        return [cls for cls in self._code.hierarchy.at_or_below(owner) if self.can_run(cls) and self._holds_tests(cls)]
+
+    def _classes_set_up(self, owner: str) -> list[str]:
+        classes = self._running.of(owner)
+        return list(dict.fromkeys([*classes, *(inner for cls in classes for inner in self.nested_in(cls))]))
 
     def can_run(self, class_id: str) -> bool:
         """Runners skip abstract and local classes, and inner ones that are not @Nested."""
-        node = self._index.node(class_id)
-        if not node.file or node.kind not in ("class", "record") or node.is_abstract or "#" in class_id:
+        node = self._store.node(class_id)
+        if not node.file or node.kind not in ("class", "record") or node.is_abstract or node.is_local:
             return False
-        return node.is_static or self.is_nested(class_id) or not self._index.declares(ids.declaring_type(class_id))
+        return node.is_static or self.is_nested(class_id) or not node.owner
 
     def is_test_class(self, class_id: str) -> bool:
         return self.can_run(class_id) and (self._holds_tests(class_id) or class_id in self._suite_members)
 
     def _holds_tests(self, class_id: str) -> bool:
-        return any(map(self._declares_tests, self._code.classes.lineage(class_id)))
+        return any(map(self._has_tests.of, self._code.hierarchy.lineage(class_id)))
 
     def _declares_tests(self, class_id: str) -> bool:
-        if class_id not in self._has_tests:
-            index = self._index
-            has_nested = any(self.is_nested(each.id) for each in index.member_types(class_id))
-            has_runner = self._code.annotations.may_bear(index.node(class_id), _RUN_WITH)
-            has_tests = any(self.is_test(each) or _builds_suite(each) for each in index.members(class_id))
-            self._has_tests[class_id] = has_nested or has_runner or has_tests
-        return self._has_tests[class_id]
+        store = self._store
+        return (
+            any(self.is_test(each) or _builds_suite(each) for each in store.members(class_id))
+            or any(self.is_nested(each.id) for each in store.member_types(class_id))
+            or self._code.annotations.may_bear(store.node(class_id), _RUN_WITH)
+        )
 
 
 def _builds_suite(method: Node) -> bool:
     """JUnit 3 and 4 run what such a method returns, which may be tests that a library makes."""
-    return method.is_static and method.id.endswith("#suite()")
+    return method.is_static and (method.name, method.parameters) == ("suite", ())
 
 
 def _selector(held: list[str]) -> Callable[[str], bool]:
     """An entry that ends with a dot is a package, which a suite searches with those below it."""
     packages = tuple(each for each in held if each.endswith("."))
     return lambda class_id: class_id in held or class_id.startswith(packages)
-
-
-def may_supply_arguments(node: Node) -> bool:
-    """An instance method with parameters hardly ever does, and to rule it out spares describing many files."""
-    return node.kind == FIELD or (node.kind == METHOD and (node.is_static or not ids.parameter_types(node.id)))
 
 
 def _find_argument_sources(code: Code) -> Iterator[Finding]:
@@ -214,15 +249,17 @@ def _find_argument_sources(code: Code) -> Iterator[Finding]:
                 cls, _, name = text.partition("(")[0].rpartition("#")
                 # A subclass may supply the arguments of a test that it inherits.
                 classes = (
-                    [cls.replace("$", ".")] if cls else [*code.classes.at_or_below(owner), ids.declaring_type(owner)]
+                    [cls.replace("$", ".")]
+                    if cls
+                    else [*code.hierarchy.at_or_below(owner), code.store.node(owner).owner]
                 )
                 for provider in _members_named(code, classes, name or bearer.name):
                     if provider != bearer:
                         yield Link(bearer.id, use.line, provider.id, use.label)
-    for test in code.annotations.bearers(_TESTNG_TEST, describe=False) if code.annotations.bearers(_PROVIDER) else ():
+    for test in code.annotations.bearers(_TESTNG_TEST) if code.annotations.bearers(_PROVIDER) else ():
         for use in code.annotations.on(test.id, _TESTNG_TEST):
             cls_named = class_named(use.first("dataProviderClass").value)
-            providers = code.classes.methods(cls_named) if cls_named and code.index.declares(cls_named) else []
+            providers = code.hierarchy.methods(cls_named) if cls_named and code.store.declares(cls_named) else []
             for provider, provides in (
                 (each, found) for each in providers for found in code.annotations.on(each.id, _PROVIDER)
             ):
@@ -231,8 +268,8 @@ def _find_argument_sources(code: Code) -> Iterator[Finding]:
 
 
 def _members_named(code: Code, classes: list[str], name: str) -> list[Node]:
-    lineages = (each for cls in classes if code.index.declares(cls) for each in code.classes.lineage(cls))
-    members = (member for cls in lineages for member in (*code.index.members(cls), *code.index.fields(cls)))
+    lineages = (each for cls in classes if code.store.declares(cls) for each in code.hierarchy.lineage(cls))
+    members = (member for cls in lineages for member in (*code.store.members(cls), *code.store.fields(cls)))
     return [member for member in members if member.name == name and member.kind in (METHOD, FIELD)]
 
 

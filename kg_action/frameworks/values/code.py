@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import TypeVar
 
 from kg_action.frameworks.values.annotations import Annotations
-from kg_action.frameworks.values.classes import Classes, simple_name
+from kg_action.frameworks.values.applications import Applications
 from kg_action.frameworks.values.evaluation import Evaluation, Site, Term, class_named, constant_name
 from kg_action.frameworks.values.texts import UNKNOWN, shown
 from kg_action.graph import ids
@@ -12,30 +12,38 @@ from kg_action.graph.description import Call
 from kg_action.graph.model import AMBIGUOUS, METHOD, Node
 from kg_action.graph.references import Binding
 from kg_action.settings import Settings
-from kg_action.store.descriptions import Descriptions
 from kg_action.store.dispatch import OUTSIDE, Dispatch
-from kg_action.store.graph_index import GraphIndex
+from kg_action.store.hierarchy import Hierarchy, simple_name
+from kg_action.store.store import Store
 
 _T = TypeVar("_T")
+_COLLECTIONS = ("java.util.Map", "java.util.Collection")
 _MOST_WRAPPERS = 6
 _MOST_ORIGINS = 20_000
 
 
 class Code:
-    def __init__(
-        self, index: GraphIndex, descriptions: Descriptions, settings: Settings, in_file: Callable[[str], bool] = bool
-    ) -> None:
-        """Annotated declarations, overrides and calls are looked for only in the files that `in_file` accepts."""
-        self._in_file = in_file
-        self.index = index
-        self.descriptions = descriptions
+    def __init__(self, store: Store, settings: Settings) -> None:
+        self.store = store
         self.settings = settings
-        self.annotations = Annotations(index, descriptions, in_file)
-        self.classes = Classes(index)
-        self.dispatch = Dispatch(index)
+        self.is_test = store.is_test
+        self.hierarchy = Hierarchy(store)
+        self.dispatch = Dispatch(store, self.hierarchy)
+        self.annotations = Annotations(store, self.hierarchy)
+        self.applications = Applications(store, self.annotations)
+
+    def module_of(self, path: str) -> str:
+        return self.store.modules.module_of(path).folder
+
+    def is_visible_from(self, source: str, target: str) -> bool:
+        """Say whether a framework may lead from one file to another. A test's beans serve only the tests beside it."""
+        if not self.is_test(target):
+            return True
+        one, other = (path.rpartition("/")[0] + "/" for path in (source, target))
+        return self.is_test(source) and (one.startswith(other) or other.startswith(one))
 
     def evaluation(self) -> Evaluation:
-        return Evaluation(self.index, self.descriptions)
+        return Evaluation(self.store)
 
     def texts(self, term: Term) -> list[str]:
         return self.evaluation().texts(term)
@@ -52,42 +60,37 @@ class Code:
         return list(self.evaluation().leaves(term))
 
     def is_abstract(self, node_id: str) -> bool:
-        node = self.index.node(node_id)
+        node = self.store.node(node_id)
         return node.kind == "interface" or node.is_abstract
 
     def annotated_methods(self, wanted: tuple[str, ...]) -> list[Node]:
         """Return the methods that may bear one of these or inherit it, without abstract ones that are implemented."""
         bearers = (node for node in self.annotations.bearers(wanted) if node.kind == METHOD)
-        methods = {each: self.index.node(each) for node in bearers for each in self.classes.at_or_below(node.id)}
-        methods = {each: node for each, node in methods.items() if self._in_file(node.file)}
-        self.descriptions.load(node.file for node in methods.values())
-        return [node for node in methods.values() if not (self.index.below(node.id) and self.is_abstract(node.id))]
+        methods = {each: self.store.node(each) for node in bearers for each in self.hierarchy.at_or_below(node.id)}
+        return [node for node in methods.values() if not (self.store.below(node.id) and self.is_abstract(node.id))]
 
     def declarations_of(self, method: Node) -> list[str]:
-        return self.classes.declarations_of(method.id, ids.owner_of(method.id))
+        return self.hierarchy.declarations_of(method.id, ids.owner_of(method.id))
 
     def overrides(self, classes: tuple[str, ...], name: str, arity: int) -> list[Node]:
         """Return the project's implementations of a framework's method."""
-        named = (node for node in self.index.named(name) if node.kind == METHOD and not node.implicit)
+        named = (node for node in self.store.named(name) if node.kind == METHOD and not node.implicit)
         return [
             node
             for node in named
             if len(ids.parameter_types(node.id)) == arity
-            and self._in_file(node.file)
-            and self.classes.is_one_of(ids.owner_of(node.id), classes)
+            and self.hierarchy.is_one_of(ids.owner_of(node.id), classes)
             and not self.is_abstract(node.id)
             and not self._is_mere_overload(node)
         ]
 
     def sites_on(self, classes: tuple[str, ...], name: str) -> list[Site]:
-        return self.sites(name, lambda binding: self.classes.is_one_of(binding.receiver, classes))
+        return self.sites(name, lambda binding: self.hierarchy.is_one_of(binding.receiver, classes))
 
     def sites(self, name: str, accepts: Callable[[Binding], bool], in_file: Callable[[str], bool] = bool) -> list[Site]:
         """Return the calls of a method of that name, or of the constructors of a class of that name."""
-        calls = self.index.calls_named(name, lambda path: self._in_file(path) and in_file(path))
-        found = [(path, each, places) for path, each, places in calls if accepts(each)]
-        self.descriptions.load(path for path, _, _ in found)
-        return [site for path, binding, places in found for site in self._sites_of(path, binding, set(places))]
+        calls = self.store.calls_named(name, accepts, in_file)
+        return [site for file, binding, places in calls for site in self._sites_of(file.path, binding, set(places))]
 
     def origins(self, site: Site, evaluate: Callable[[Evaluation, Site], _T]) -> Iterator[tuple[Site, _T]]:
         """Evaluate what a call is given. Where that is a parameter, do so again for each call of the method around it.
@@ -112,27 +115,28 @@ class Code:
         def is_known_to_override(each: Node) -> bool:
             return any(
                 edge.provenance != AMBIGUOUS
-                for edge in (*self.index.above(each.id), *self.index.above_outside(each.id))
+                for edge in (*self.store.above(each.id), *self.store.above_outside(each.id))
             )
 
-        namesakes = self.classes.methods(ids.owner_of(method.id), [method.name])
+        namesakes = self.hierarchy.methods(ids.owner_of(method.id), [method.name])
         return not is_known_to_override(method) and any(map(is_known_to_override, namesakes))
 
     def _calls_of(self, member: str) -> list[Site]:
+        """Whoever uses a collection may run one implementation's methods, and none means to send anything by that."""
+        if self.store.above(member) and self.hierarchy.is_one_of(self.store.node(member).owner, _COLLECTIONS):
+            return []
         ways = (calls for calls in self.dispatch.incoming(member) if calls.way != OUTSIDE)
         by_file: dict[tuple[str, Binding], set[tuple[str, int]]] = {}
         for binding, places in (each for calls in ways for each in calls.found):
             for place in places:
-                if self._in_file(path := self.index.node(place[0]).file):
-                    by_file.setdefault((path, binding), set()).add(place)
-        self.descriptions.load(path for path, _ in by_file)
+                by_file.setdefault((self.store.node(place[0]).file, binding), set()).add(place)
         return [site for (path, binding), places in by_file.items() for site in self._sites_of(path, binding, places)]
 
     def _sites_of(self, path: str, binding: Binding, places: set[tuple[str, int]]) -> list[Site]:
         """A method reference passes nothing that can be seen, so it is a call without arguments."""
         is_constructor = ids.member_key(binding.target).startswith(ids.CONSTRUCTOR_NAME)
         name = ids.CONSTRUCTOR_NAME if is_constructor else binding.name
-        description = self.descriptions[path]
+        description = self.store.description_of(path)
         sites = []
         for source, line in sorted(places):
             calls = [call for call in description.calls_at(name, line) if call.source == source]

@@ -6,7 +6,6 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
-from kg_action.frameworks.values.classes import simple_name, spellings
 from kg_action.frameworks.values.texts import UNKNOWN
 from kg_action.graph import ids
 from kg_action.graph.description import (
@@ -22,8 +21,8 @@ from kg_action.graph.description import (
     Result,
     Value,
 )
-from kg_action.store.descriptions import Descriptions
-from kg_action.store.graph_index import GraphIndex
+from kg_action.store.hierarchy import simple_name, spellings
+from kg_action.store.store import Store
 
 _INJECTED = ("org.springframework.beans.factory.annotation.Value",)
 _SAME_AS_RECEIVER = frozenset(("toString", "trim", "strip", "intern"))
@@ -76,9 +75,8 @@ class Term(NamedTuple):
 class Evaluation:
     """One of these answers one question, so that its limits bound the cost of that question."""
 
-    def __init__(self, index: GraphIndex, descriptions: Descriptions) -> None:
-        self._index = index
-        self._descriptions = descriptions
+    def __init__(self, store: Store) -> None:
+        self._store = store
         self._steps = 0
         self.open_members: set[str] = set()  # The answer depends on what callers pass to these.
 
@@ -92,7 +90,7 @@ class Evaluation:
     def site_of(self, term: Term) -> Site | None:
         if type(term.value) is not Result:
             return None
-        return Site(term.path, self._descriptions[term.path].call(term.value.call), term.passed)
+        return Site(term.path, self._store.description_of(term.path).call(term.value.call), term.passed)
 
     def _leaves(self, term: Term, trail: tuple[object, ...]) -> Iterator[tuple[Term, tuple[object, ...]]]:
         self._steps += 1
@@ -112,7 +110,7 @@ class Evaluation:
         if isinstance(value, OneOf | Array):
             return [term.part(each) for each in value.values]
         if type(value) is LocalValue:
-            return [term.part(each) for each in self._descriptions[term.path].values_of(value)] or None
+            return [term.part(each) for each in self._store.description_of(term.path).values_of(value)] or None
         if type(value) is ParameterValue:
             return self._passed(term, value)
         if type(value) is FieldValue:
@@ -125,9 +123,7 @@ class Evaluation:
     def _passed(self, term: Term, parameter: ParameterValue) -> list[Term] | None:
         if site := term.passed.get(parameter.member):
             return [site._replace(passed={**term.passed, **site.passed}).argument(parameter.position)]
-        declared = self._descriptions.declaration(parameter.member).parameters[
-            parameter.position : parameter.position + 1
-        ]
+        declared = self._store.described(parameter.member).parameters[parameter.position : parameter.position + 1]
         if injected := [text for each in declared for text in _injected(each.annotations)]:
             return [term.part(text) for text in injected]
         self.open_members.add(parameter.member)
@@ -135,9 +131,9 @@ class Evaluation:
 
     def _held(self, member: str, passed: Mapping[str, Site], on: Term, trail: tuple[object, ...]) -> list[Term] | None:
         """Return what a field holds, or what a method returns. `on` is its object, whose constructor may tell more."""
-        if ids.is_library_member(member) or not self._index.declares(member) or self._index.below(member):
+        if ids.is_library_member(member) or not self._store.declares(member) or self._store.below(member):
             return None
-        declaration, path = self._descriptions.declaration(member), self._index.node(member).file
+        declaration, path = self._store.described(member), self._store.node(member).file
         if injected := _injected(declaration.annotations):
             return [Term(path, text) for text in injected]
         if not declaration.values:

@@ -9,8 +9,7 @@ from kg_action.frameworks.web.spring_web import ClientCall, join
 from kg_action.frameworks.web.url_patterns import request_for
 from kg_action.graph import ids
 from kg_action.graph.model import EXTRACTED, INFERRED, Node
-from kg_action.graph.paths import module_of
-from kg_action.store.receivers import split_type
+from kg_action.store.hierarchy import split_type
 
 
 def in_jakarta(*names: str) -> tuple[str, ...]:
@@ -34,9 +33,10 @@ _DEEPEST_LOCATOR = 4
 
 def jax_rs_routes(code: Code) -> Iterator[Route | ClientCall]:
     served = set()
+    mounts = _mounts(code)
     for root in (node for node in code.annotations.bearers(_PATH) if not ids.is_member(node.id)):
         for path in (text for use in code.annotations.on(root.id, _PATH) for text in code.texts(use.first("value"))):
-            mount = _mount(code, root)
+            mount = mounts.get(code.module_of(root.file), "")
             base = Route("", "", shown(join(mount, path)), is_jax_rs=True, mount=mount, class_path=path)
             is_client = bool(code.annotations.on(root.id, _REST_CLIENT))
             for route in (
@@ -46,12 +46,12 @@ def jax_rs_routes(code: Code) -> Iterator[Route | ClientCall]:
                 if is_client:
                     request = request_for(route.verb, route.path.removeprefix(mount))
                     yield ClientCall(
-                        code.index.node(route.member), request, "the route of a @RegisterRestClient client"
+                        code.store.node(route.member), request, "the route of a @RegisterRestClient client"
                     )
                 else:
                     yield route
     for method in code.annotated_methods(_VERBS):
-        if method.id not in served and not code.index.below(method.id):
+        if method.id not in served and not code.store.below(method.id):
             unknown = Route("", "", "/<?>", "no class with @Path is known to lead to it", INFERRED, is_jax_rs=True)
             yield from _method_routes(code, method, ids.owner_of(method.id), unknown, ())
 
@@ -61,36 +61,38 @@ def servlet_routes(code: Code) -> Iterator[Route]:
         for use in code.annotations.on(servlet.id, _WEB_SERVLET):
             for pattern in code.texts(use.first("value", "urlPatterns")):
                 path = f"/**/{pattern}" if pattern.startswith("*") else join(pattern.replace("/*", "/**"))
-                for method in code.classes.methods(servlet.id, SERVLET_METHODS):
+                for method in code.hierarchy.methods(servlet.id, SERVLET_METHODS):
                     yield Route(method.id, SERVLET_METHODS[method.name], shown(path))
 
 
-def _mount(code: Code, resource: Node) -> str:
-    """Take the application's path if the resource's module has exactly one."""
-    applications = [
-        each for each in code.annotations.bearers(_APPLICATION_PATH) if module_of(each.file) == module_of(resource.file)
-    ]
-    uses = (use for each in applications for use in code.annotations.on(each.id, _APPLICATION_PATH))
-    paths = {join(text).removesuffix("*").removesuffix("/") for use in uses for text in code.texts(use.first("value"))}
-    return shown(paths.pop()) if len(paths) == 1 else ""
+def _mounts(code: Code) -> dict[str, str]:
+    """Map each module that has exactly one application path to that path."""
+    paths: dict[str, set[str]] = {}
+    for application in code.annotations.bearers(_APPLICATION_PATH):
+        uses = code.annotations.on(application.id, _APPLICATION_PATH)
+        texts = (join(text) for use in uses for text in code.texts(use.first("value")))
+        paths.setdefault(code.module_of(application.file), set()).update(
+            text.removesuffix("*").removesuffix("/") for text in texts
+        )
+    return {module: shown(found.pop()) for module, found in paths.items() if len(found) == 1}
 
 
 def _serving(code: Code, class_id: str) -> list[str]:
     """A class's @Path is never inherited. Yet the implementations accept one on an interface, for its classes."""
-    if code.index.node(class_id).kind != "interface":
+    if code.store.node(class_id).kind != "interface":
         return [class_id]
-    below = [cls for cls in code.classes.at_or_below(class_id) if not code.is_abstract(cls)]
+    below = [cls for cls in code.hierarchy.at_or_below(class_id) if not code.is_abstract(cls)]
     return [cls for cls in below if not code.annotations.on(cls, _PATH)] if below else [class_id]
 
 
 def _resource_routes(code: Code, class_id: str, base: Route, trail: tuple[str, ...]) -> Iterator[Route]:
-    for method in code.classes.methods(class_id):
+    for method in code.hierarchy.methods(class_id):
         yield from _method_routes(code, method, class_id, base, trail)
 
 
 def _method_routes(code: Code, method: Node, class_id: str, base: Route, trail: tuple[str, ...]) -> Iterator[Route]:
     # Any JAX-RS annotation on an override discards all the inherited ones.
-    declarations = code.classes.declarations_of(method.id, class_id)
+    declarations = code.hierarchy.declarations_of(method.id, class_id)
     bearer = next((each for each in declarations if _has_own_annotations(code, each)), method.id)
     paths = [text for use in code.annotations.on(bearer, _PATH) for text in code.texts(use.first("value"))]
     verbs = [
@@ -113,15 +115,17 @@ def _method_routes(code: Code, method: Node, class_id: str, base: Route, trail: 
 def _through_locator(code: Code, locator: Node, base: Route, trail: tuple[str, ...]) -> Iterator[Route]:
     """A method with a path and no verb returns the resource that serves the rest of the path."""
     yield base._replace(verb=ANY_VERB, path=join(base.path, "{rest:.*}"), note="locates a sub-resource", class_path="")
-    returned = split_type(code.descriptions.declaration(locator.id).type)[0]
-    if code.index.declares(returned) and len(trail) <= _DEEPEST_LOCATOR:
-        classes = [cls for cls in code.classes.at_or_below(returned) if not code.is_abstract(cls) and cls not in trail]
+    returned = split_type(code.store.described(locator.id).type)[0]
+    if code.store.declares(returned) and len(trail) <= _DEEPEST_LOCATOR:
+        classes = [
+            cls for cls in code.hierarchy.at_or_below(returned) if not code.is_abstract(cls) and cls not in trail
+        ]
         provenance = EXTRACTED if len(classes) == 1 else INFERRED
         for cls in classes:
             yield from _resource_routes(code, cls, base._replace(provenance=provenance), (*trail, cls))
 
 
 def _has_own_annotations(code: Code, method_id: str) -> bool:
-    method = code.index.node(method_id)
-    is_of_jax_rs = any(".ws.rs." in each for each in code.index.annotations_of(method))
+    method = code.store.node(method_id)
+    is_of_jax_rs = any(".ws.rs." in each for each in method.annotations)
     return is_of_jax_rs or code.annotations.may_bear(method, (*RESOURCE_ANNOTATIONS, *_MEDIA_TYPES))

@@ -1,18 +1,19 @@
 """Link the code that sends an HTTP request to the handler that serves it. Only the selection of tests asks."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, cached_property
 
+from kg_action.frameworks.container.scopes import Scopes
 from kg_action.frameworks.findings import ANY_VERB, Finding, Link, Route
-from kg_action.frameworks.values.classes import simple_name
 from kg_action.frameworks.values.code import Code
 from kg_action.frameworks.values.evaluation import Evaluation, Site, constant_name
-from kg_action.frameworks.values.texts import UNKNOWN, with_defaults
-from kg_action.frameworks.web.url_patterns import VERBS, Request, handlers_of, request_for
+from kg_action.frameworks.values.texts import UNKNOWN, TextIndex, with_defaults
+from kg_action.frameworks.web.url_patterns import VERBS, Request, RouteIndex, handlers_among, request_for
 from kg_action.graph import ids
 from kg_action.graph.model import AMBIGUOUS, INFERRED
-from kg_action.graph.paths import is_test_path, is_visible_from, module_of
 from kg_action.graph.references import JDK, UNKNOWN_CLASS, Binding
+from kg_action.store.hierarchy import simple_name
 
 _VERB_NAMES = tuple(verb.lower() for verb in VERBS)
 # These methods of MockMvc, WebTestClient, REST Assured, RestTemplate and the like take a URL, first or second.
@@ -32,49 +33,32 @@ _CLIENTS = (
     "RestAssured",
     "HttpRequest",
 )
-_OTHER_CLIENTS = ("MockMvc", "WebTestClient", "WebClient", "RestClient", "ClientBuilder", "HttpGet", "HttpPost")
 _URL = re.compile(f"{UNKNOWN}?/|https?://")
 _LONGEST_CHAIN = 30
+
+_Target = tuple[str, str, str]  # These are the target of a link, its convention and its provenance.
 
 
 def find_requests(code: Code, routes: list[Route]) -> Iterator[Finding]:
     if not routes:
         return
-    handlers = _Handlers(code, routes)
-    for site in (each for name in _SENDERS for each in code.sites(name, _may_send, _has_urls(code))):
+    handlers, has_urls = _Handlers(code, routes), _has_urls(code)
+    for site in (each for name in _SENDERS for each in code.sites(name, _may_send, has_urls)):
         is_client = any(simple_name(each) in _CLIENTS for each in (site.call.receiver, *site.call.targets))
         for origin, requests in code.origins(site, _requests_of):
             found = [
                 each for request in requests if request.path != UNKNOWN for each in handlers.of(request, origin.path)
             ]
-            if not found and is_client and is_test_path(origin.path):
+            if not found and is_client and code.is_test(origin.path):
                 unknown = (request for request in requests if request.path == UNKNOWN)
                 found = [each for request in unknown for each in handlers.all_for(request.verb, origin.path)]
-            for route, provenance in found:
-                convention = (
-                    f"a request for {route.verb} {route.path}"
-                    if provenance == INFERRED
-                    else "a request that may be for it"
-                )
-                yield Link(origin.call.source, origin.call.line, route.member, convention, provenance)
-
-
-def possible_senders(code: Code) -> Iterator[str]:
-    """Yield the test code that calls an HTTP client. No URL is worked out, so this is quick."""
-    paths = {path for client in (*_CLIENTS, *_OTHER_CLIENTS) for path in code.index.files_naming_outside(client)}
-    for client in (node for name in (*_CLIENTS, *_OTHER_CLIENTS) for node in code.index.named(name)):
-        paths.update(code.index.files_referring_to(client.id))
-    for table in code.index.files.reference_tables(sorted(filter(is_test_path, paths))):
-        for target in table.by_target:
-            if ids.is_member(target) and ids.member_name(target) in _SENDERS:
-                calls = table.to(target)
-                yield from (source for binding, places in calls if _may_send(binding) for source, _ in places)
+            yield from (Link(origin.call.source, origin.call.line, *each) for each in found)
 
 
 def _has_urls(code: Code) -> Callable[[str], bool]:
     """Any test may send a request, but of other code only that which names a client is taken to."""
-    with_clients = {path for client in _CLIENTS for path in code.index.files_naming_outside(client)}
-    return lambda path: is_test_path(path) or path in with_clients
+    with_clients = {path for client in _CLIENTS for path in code.store.files_naming_outside(client)}
+    return lambda path: code.is_test(path) or path in with_clients
 
 
 def _may_send(binding: Binding) -> bool:
@@ -92,6 +76,8 @@ def _requests_of(evaluation: Evaluation, site: Site) -> list[Request]:
     spelt = site.call.types[:2]
     positions = [place for place, each in enumerate(spelt) if simple_name(each) in ("String", "URI", UNKNOWN_CLASS)]
     texts = [text for position in positions for text in _urls(evaluation, site, position)]
+    if not any(_URL.match(text) or text.startswith(UNKNOWN) for text in texts):
+        return []
     verb = _verb(evaluation, site)
     urls = [request_for(verb, text.removeprefix(UNKNOWN)) for text in texts if _URL.match(text)]
     return urls or [Request(verb, UNKNOWN) for text in texts[:1] if text.startswith(UNKNOWN)]
@@ -126,49 +112,80 @@ def _verb(evaluation: Evaluation, site: Site) -> str:
     return ANY_VERB
 
 
+class _Routes:
+    """These are the routes of one scope. Most requests need only the first of their indexes."""
+
+    def __init__(self, routes: list[Route]) -> None:
+        self._routes = routes
+
+    @cached_property
+    def as_written(self) -> RouteIndex:
+        return RouteIndex(self._routes)
+
+    @cached_property
+    def mounted(self) -> RouteIndex:
+        return RouteIndex(route._replace(mount=start) for route in self._routes for start in _starts(route.path))
+
+    @cached_property
+    def by_text(self) -> TextIndex[Route]:
+        return TextIndex(((route.verb, route.path), route) for route in self._routes)
+
+
 class _Handlers:
     def __init__(self, code: Code, routes: list[Route]) -> None:
         # A test gives its parameters in further calls, so a route's conditions on them cannot be judged.
-        self._files = {route._replace(parameters=()): code.index.node(route.member).file for route in routes}
-        self._visible: dict[str, list[Route]] = {}
-        self._found: dict[tuple[Request, str], list[tuple[Route, str]]] = {}
+        placed = [(code.store.node(route.member).file, route._replace(parameters=())) for route in routes]
+        by_module: dict[str, list[tuple[str, Route]]] = {}
+        for file, route in placed:
+            by_module.setdefault(code.module_of(file), []).append((file, route))
+        self._code = code
+        self._everywhere = Scopes(code, placed, _Routes)
+        self._by_module = {module: Scopes(code, each, _Routes) for module, each in by_module.items()}
+        self._visible: dict[str, tuple[tuple[_Routes, ...], tuple[_Routes, ...]]] = {}
+        self._match = cache(_match)
+        self._all_for = cache(_all_for)
 
-    def of(self, request: Request, path: str) -> list[tuple[Route, str]]:
-        key = request._replace(query=None), path.rpartition("/")[0]
-        if key not in self._found:
-            own = [route for route in self._visible_from(path) if module_of(self._files[route]) == module_of(path)]
-            self._found[key] = self._match(own, key[0]) or self._match(self._visible_from(path), key[0])
-        return self._found[key]
+    def of(self, request: Request, path: str) -> list[_Target]:
+        own, everywhere = self._visible_from(path)
+        request = request._replace(query=None)
+        return self._match(own, request) or self._match(everywhere, request)
 
-    def all_for(self, verb: str, path: str) -> list[tuple[Route, str]]:
-        return [
-            (route, AMBIGUOUS)
-            for route in self._visible_from(path)
-            if ANY_VERB in (verb, route.verb) or route.verb == verb
-        ]
+    def all_for(self, verb: str, path: str) -> list[_Target]:
+        return self._all_for(self._visible_from(path)[1], verb)
 
-    def _match(self, routes: list[Route], request: Request) -> list[tuple[Route, str]]:
-        if matches := handlers_of(routes, request):
-            certain = [(each.route, INFERRED) for each in matches if each.is_certain]
-            return certain or [(each.route, AMBIGUOUS) for each in matches]
-        # The client may add a base path, the server may have a context path, and an unknown end may hold slashes.
-        shorter = request._replace(path="/" + request.path[1:].partition("/")[2])
-        known_start = request.path.partition(UNKNOWN)[0] if request.path.endswith(UNKNOWN) else None
-        mounted = [route._replace(mount=start) for route in routes for start in _starts(route.path)]
-        guesses = [each.route for each in handlers_of(mounted, request)]
-        guesses += [each.route for each in handlers_of(routes, shorter)] if shorter.path != "/" else []
-        guesses += [
-            route
-            for route in routes
-            if known_start and route.path.startswith(known_start) and request.verb in (ANY_VERB, route.verb)
-        ]
-        return [(route, AMBIGUOUS) for route in guesses]
+    def _visible_from(self, path: str) -> tuple[tuple[_Routes, ...], tuple[_Routes, ...]]:
+        """Return the scopes in the file's own module, and then those in the whole project."""
+        if path not in self._visible:
+            own = self._by_module.get(self._code.module_of(path))
+            self._visible[path] = tuple(own.seen_from(path) if own else ()), tuple(self._everywhere.seen_from(path))
+        return self._visible[path]
 
-    def _visible_from(self, path: str) -> list[Route]:
-        folder = path.rpartition("/")[0]
-        if folder not in self._visible:
-            self._visible[folder] = [route for route, file in self._files.items() if is_visible_from(path, file)]
-        return self._visible[folder]
+
+def _match(scopes: tuple[_Routes, ...], request: Request) -> list[_Target]:
+    as_written = [each.as_written for each in scopes]
+    if matches := handlers_among(as_written, request):
+        certain = [route for route, is_certain in matches if is_certain]
+        targets = [(route.member, f"a request for {route.verb} {route.path}", INFERRED) for route in certain]
+        return targets or _guessed(each.route for each in matches)
+    # The client may add a base path, the server may have a context path, and an unknown end may hold slashes.
+    shorter = request._replace(path="/" + request.path[1:].partition("/")[2])
+    guesses = [each.route for each in handlers_among((each.mounted for each in scopes), request)]
+    guesses += [each.route for each in handlers_among(as_written, shorter)] if shorter.path != "/" else []
+    if request.path.endswith(UNKNOWN) and (known_start := request.path.partition(UNKNOWN)[0]):
+        key = UNKNOWN if request.verb == ANY_VERB else request.verb, known_start + UNKNOWN
+        guesses += [route for each in scopes for route in each.by_text.find(key)]
+    return _guessed(guesses)
+
+
+def _all_for(scopes: tuple[_Routes, ...], verb: str) -> list[_Target]:
+    verbs = (UNKNOWN,) if verb == ANY_VERB else (verb, ANY_VERB)
+    return _guessed(route for scope in scopes for route in scope.by_text.find(*((each, UNKNOWN) for each in verbs)))
+
+
+def _guessed(routes: Iterable[Route]) -> list[_Target]:
+    return [
+        (member, "a request that may be for it", AMBIGUOUS) for member in dict.fromkeys(each.member for each in routes)
+    ]
 
 
 def _starts(path: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from kg_action.frameworks.container.scopes import Scopes
 from kg_action.frameworks.findings import Doubt, Family, Finding, Gap, Link, Route
 from kg_action.frameworks.values.code import Code
 from kg_action.frameworks.values.texts import shown
@@ -15,10 +16,9 @@ from kg_action.frameworks.web.spring_web import (
     callback_links,
     spring_routes,
 )
-from kg_action.frameworks.web.url_patterns import handlers_of
+from kg_action.frameworks.web.url_patterns import RouteIndex, handlers_among
 from kg_action.graph import ids
 from kg_action.graph.model import AMBIGUOUS, INFERRED
-from kg_action.graph.paths import is_test_path, is_visible_from
 from kg_action.settings import HTTP
 from kg_action.wording import listed
 
@@ -38,16 +38,19 @@ def _find(code: Code) -> Iterator[Finding]:
     routes = [each.route for each in served] + [each for each in found if type(each) is Route]
     yield from routes
     yield from callback_links(code, served)
-    for client in (each for each in found if type(each) is ClientCall):
-        yield from _client_links(code, client, routes)
+    if clients := [each for each in found if type(each) is ClientCall]:
+        # A client's query comes from its parameters, and its variables are meant for variables.
+        scopes = Scopes(
+            code, ((code.store.node(each.member).file, each._replace(parameters=())) for each in routes), RouteIndex
+        )
+        for client in clients:
+            yield from _client_links(client, scopes.seen_from(client.method.file))
     yield from _gaps(code)
 
 
-def _client_links(code: Code, client: ClientCall, routes: list[Route]) -> Iterator[Finding]:
+def _client_links(client: ClientCall, routes: list[RouteIndex]) -> Iterator[Finding]:
     method, request = client.method, client.request
-    others = [each for each in routes if is_visible_from(method.file, code.index.node(each.member).file)]
-    # A client's query comes from its parameters, and its variables are meant for variables.
-    matches = handlers_of([each._replace(parameters=()) for each in others], request)
+    matches = handlers_among(routes, request)
     matches = [each for each in matches if each.is_certain] or matches
     provenance = INFERRED if len({each.route.member for each in matches}) == 1 and matches[0].is_certain else AMBIGUOUS
     yield from (Link(method.id, method.line, each.route.member, client.convention, provenance) for each in matches)
@@ -57,15 +60,15 @@ def _client_links(code: Code, client: ClientCall, routes: list[Route]) -> Iterat
 
 
 def _gaps(code: Code) -> Iterator[Gap]:
-    index = code.index
-    paths = sorted({path for router in _ROUTERS for path in index.files_referring_to(router) if not is_test_path(path)})
+    store = code.store
+    paths = sorted({path for router in _ROUTERS for path in store.files_referring_to(router) if not code.is_test(path)})
     if paths:
         yield Gap(HTTP, f"Routes that code makes, such as with a RouterFunction, are not listed: {listed(paths)}.")
     # A generated OpenAPI interface, or one from another repository, holds mappings that cannot be seen.
     inheriting = [
         f"{controller.name} ({ids.type_name(edge.target)})"
         for controller in code.annotations.bearers(CONTROLLERS)
-        for edge in index.above_outside(controller.id)
+        for edge in store.above_outside(controller.id)
         if not edge.target.startswith(_INERT_SUPERTYPES) and controller.kind == "class"
     ]
     if inheriting:

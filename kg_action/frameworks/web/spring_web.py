@@ -3,8 +3,10 @@
 import itertools
 import re
 from collections.abc import Iterator
+from functools import cache, partial
 from typing import NamedTuple
 
+from kg_action.frameworks.container.scopes import Scopes
 from kg_action.frameworks.findings import ANY_VERB, Link, Route
 from kg_action.frameworks.values.annotations import Use
 from kg_action.frameworks.values.code import Code
@@ -13,7 +15,6 @@ from kg_action.frameworks.values.texts import fits_pieces, shown
 from kg_action.frameworks.web.url_patterns import VERBS, Request, request_for
 from kg_action.graph import ids
 from kg_action.graph.model import AMBIGUOUS, EXTRACTED, INFERRED, Node
-from kg_action.graph.paths import is_visible_from
 
 _MVC = "org.springframework.web.bind.annotation."
 _EXCHANGE = "org.springframework.web.service.annotation."
@@ -56,52 +57,57 @@ class _Mapping(NamedTuple):
 
 
 def spring_routes(code: Code) -> Iterator[Served | ClientCall]:
+    below = cache(code.hierarchy.at_or_below)
+    is_controller = cache(lambda cls: _is_controller(code, cls) and not code.is_abstract(cls))
+    mapping_of = cache(partial(_class_mapping, code))
     for method in code.annotated_methods(MAPPINGS):
         owner = ids.owner_of(method.id)
-        overriders = {ids.owner_of(each) for each in code.classes.at_or_below(method.id)[1:]}
-        classes = [
-            each for each in code.classes.at_or_below(owner) if overriders.isdisjoint(code.classes.lineage(each))
-        ]
-        controllers = [each for each in classes if _is_controller(code, each) and not code.is_abstract(each)]
+        overriders = {ids.owner_of(each) for each in code.hierarchy.at_or_below(method.id)[1:]}
+        classes = [each for each in below(owner) if overriders.isdisjoint(code.hierarchy.lineage(each))]
+        controllers = list(filter(is_controller, classes))
         for controller in controllers:
-            yield from _served(code, method, controller, EXTRACTED, "")
+            yield from _served(code, method, controller, mapping_of(controller), EXTRACTED, "")
         if not controllers and not overriders and not any(_client_calls(code, method, each) for each in classes):
-            yield from _served(code, method, owner, INFERRED, "no concrete @Controller is known to serve it")
+            remark = "no concrete @Controller is known to serve it"
+            yield from _served(code, method, owner, mapping_of(owner), INFERRED, remark)
     for method in (node for node in code.annotations.bearers(MAPPINGS) if ids.is_member(node.id)):
-        for cls in code.classes.at_or_below(ids.owner_of(method.id)):
+        for cls in below(ids.owner_of(method.id)):
             yield from _client_calls(code, method, cls)
 
 
 def callback_links(code: Code, served: list[Served]) -> Iterator[Link]:
     by_controller: dict[str, list[Node]] = {}
     for route, controller in served:
-        by_controller.setdefault(controller, []).append(code.index.node(route.member))
+        by_controller.setdefault(controller, []).append(code.store.node(route.member))
+    everyone = Scopes(code, ((each.file, each) for handlers in by_controller.values() for each in handlers), list)
     for method in code.annotated_methods(CALLBACKS):
         declarations, owner = code.declarations_of(method), ids.owner_of(method.id)
         uses = code.annotations.nearest(declarations, CALLBACKS)
         if not uses or code.annotations.nearest(declarations, MAPPINGS):
             continue
-        classes = code.classes.at_or_below(owner)
+        classes = code.hierarchy.at_or_below(owner)
         advice = [use for cls in classes for use in code.annotations.on(cls, _CONTROLLER_ADVICE)]
-        handlers = (each for cls in (by_controller if advice else classes) for each in by_controller.get(cls, ()))
+        groups = everyone.seeing(method.file) if advice else [by_controller.get(cls, []) for cls in classes]
         # A test's advice is no part of the application, and selectors such as `basePackages` are not worked out.
         provenance = AMBIGUOUS if any(use.elements for use in advice) else INFERRED
-        for handler in handlers:
-            if is_visible_from(handler.file, method.file):
+        for handler in itertools.chain(*groups):
+            if code.is_visible_from(handler.file, method.file):
                 yield Link(handler.id, handler.line, method.id, f"{uses[0].label} of a controller", provenance)
 
 
 def _is_controller(code: Code, class_id: str) -> bool:
     """Spring 6 needs @Controller. Earlier versions also took a bean with a mapping on its class."""
-    lineage = code.classes.lineage(class_id)
+    lineage = code.hierarchy.lineage(class_id)
     return bool(code.annotations.nearest(lineage, (*CONTROLLERS, f"{_MVC}RequestMapping")))
 
 
-def _served(code: Code, method: Node, controller: str, provenance: str, remark: str) -> Iterator[Served]:
-    own = code.annotations.nearest(code.classes.declarations_of(method.id, controller), MAPPINGS)
+def _served(
+    code: Code, method: Node, controller: str, outer: _Mapping, provenance: str, remark: str
+) -> Iterator[Served]:
+    own = code.annotations.nearest(code.hierarchy.declarations_of(method.id, controller), MAPPINGS)
     if not own:
         return
-    mapping = _combined(code, code.annotations.nearest(code.classes.lineage(controller), MAPPINGS), own[0])
+    mapping = _combined(code, outer, own[0])
     remarks = [f"params={','.join(mapping.parameters)}"] if mapping.parameters else []
     remarks += [*mapping.others, remark] if remark else mapping.others
     remarks += [f"in {ids.type_name(controller)}"] if controller != ids.owner_of(method.id) else []
@@ -111,13 +117,12 @@ def _served(code: Code, method: Node, controller: str, provenance: str, remark: 
 
 
 def _client_calls(code: Code, method: Node, interface: str) -> list[ClientCall]:
-    own = code.annotations.on(method.id, MAPPINGS)
-    if not own or code.index.node(interface).kind != "interface":
+    if code.store.node(interface).kind != "interface" or not (own := code.annotations.on(method.id, MAPPINGS)):
         return []
     feign = code.annotations.on(interface, _FEIGN_CLIENTS)
     if not feign and not own[0].name.startswith(_EXCHANGE):
         return []
-    mapping = _combined(code, code.annotations.nearest(code.classes.lineage(interface), MAPPINGS), own[0])
+    mapping = _combined(code, _class_mapping(code, interface), own[0])
     roots = [request_for("", url).path for use in feign for url in code.texts(use.first("url")) if "://" in url]
     prefixes = [text for use in feign for text in code.texts(use.first("path"))]
     convention = f"the route of a {(feign or own)[0].label} client"
@@ -129,9 +134,13 @@ def _client_calls(code: Code, method: Node, interface: str) -> list[ClientCall]:
     ]
 
 
-def _combined(code: Code, of_class: list[Use], of_method: Use) -> _Mapping:
+def _class_mapping(code: Code, class_id: str) -> _Mapping:
+    uses = code.annotations.nearest(code.hierarchy.lineage(class_id), MAPPINGS)
+    return _mapping(code, uses[0]) if uses else _Mapping([""], [], [], [])
+
+
+def _combined(code: Code, outer: _Mapping, of_method: Use) -> _Mapping:
     """Paths combine as a cross product, and verbs as a union."""
-    outer = _mapping(code, of_class[0]) if of_class else _Mapping([""], [], [], [])
     inner = _mapping(code, of_method)
     paths = [_combined_path(above, below) for above, below in itertools.product(outer.paths, inner.paths)]
     verbs = list(dict.fromkeys(outer.verbs + inner.verbs)) or [ANY_VERB]

@@ -1,13 +1,25 @@
 """Match a request against routes, and order the matches as the framework does."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from kg_action.frameworks.findings import ANY_VERB, Route
-from kg_action.frameworks.values.texts import MAYBE, NO, UNKNOWN, YES, matches_regex, may_equal, with_defaults
+from kg_action.frameworks.values.texts import (
+    ANY_WORDS,
+    MAYBE,
+    NO,
+    UNKNOWN,
+    YES,
+    TextIndex,
+    Words,
+    as_regexes_see,
+    matches_regex,
+    may_equal,
+    with_defaults,
+)
 
 VERBS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS", "TRACE")
 
@@ -32,6 +44,25 @@ class Match(NamedTuple):
     is_certain: bool
 
 
+class RouteIndex:
+    """Narrow many routes down to the few that `handlers_of` has to try for a request."""
+
+    def __init__(self, routes: Iterable[Route]) -> None:
+        by_verb: dict[str, list[tuple[Words, Route]]] = {}
+        for route in routes:
+            by_verb.setdefault(route.verb, []).extend((key, route) for key in _keys_of(route))
+        self._by_verb = {verb: TextIndex(entries) for verb, entries in by_verb.items()}
+
+    def candidates(self, request: Request) -> list[Route]:
+        key = tuple(map(as_regexes_see, _requested_segments(request.path)))
+        indexes = (store for verb, store in self._by_verb.items() if _takes_verb(verb, request.verb))
+        return [route for store in indexes for route in store.find(key)]
+
+
+def handlers_among(indexes: Iterable[RouteIndex], request: Request) -> list[Match]:
+    return handlers_of([route for store in indexes for route in store.candidates(request)], request)
+
+
 def parse_request(symbol: str) -> Request | None:
     """Read `POST /owners/7`, with or without the verb, a host and a query."""
     found = _REQUEST.fullmatch(symbol)
@@ -49,7 +80,7 @@ def request_for(verb: str, url: str) -> Request:
 
 def spelt_alike(routes: Sequence[Route], request: Request) -> list[Route]:
     """Return the routes whose very pattern the request spells, or else spells with other names for the variables."""
-    fitting = [route for route in routes if _takes_verb(route, request.verb)]
+    fitting = [route for route in routes if _takes_verb(route.verb, request.verb)]
     for spell in (str, _without_names):
         wanted = spell(request.path)
         found = [each for each in fitting if wanted in (spell(each.path), spell(each.path.removeprefix(each.mount)))]
@@ -60,9 +91,8 @@ def spelt_alike(routes: Sequence[Route], request: Request) -> list[Route]:
 
 def handlers_of(routes: Sequence[Route], request: Request) -> list[Match]:
     """Return the route that wins. There are several if what decides between them is unknown."""
-    wanted = _segments(_VARIABLE.sub(UNKNOWN, with_defaults(request.path)))
-    wanted = tuple(unquote(segment.partition(";")[0]) for segment in wanted)
-    fits = ((route, _fit_of(route, wanted)) for route in routes if _takes_verb(route, request.verb))
+    wanted = _requested_segments(request.path)
+    fits = ((route, _fit_of(route, wanted)) for route in routes if _takes_verb(route.verb, request.verb))
     return _best([Match(route, fit == YES) for route, fit in fits if fit], request)
 
 
@@ -91,6 +121,7 @@ def _first_sure(matches: Iterable[Match], verb: str, *, is_query_known: bool) ->
     return found
 
 
+@lru_cache(maxsize=10_000)
 def _rank(route: Route, verb: str) -> tuple[int, ...]:
     """Follow Spring's PathPattern and RequestMappingInfo, or section 3.7.2 of the Jakarta REST specification."""
     path, variables = with_defaults(route.path), _VARIABLE.findall(route.path)
@@ -106,8 +137,8 @@ def _rank(route: Route, verb: str) -> tuple[int, ...]:
     return (UNKNOWN in path, *order, not route.has_other_conditions, (route.verb != verb) + (route.verb == ANY_VERB))
 
 
-def _takes_verb(route: Route, verb: str) -> bool:
-    return ANY_VERB in (route.verb, verb) or route.verb == verb or (route.verb, verb) == ("GET", "HEAD")
+def _takes_verb(served: str, requested: str) -> bool:
+    return ANY_VERB in (served, requested) or served == requested or (served, requested) == ("GET", "HEAD")
 
 
 def _meets(conditions: Iterable[str], query: str) -> bool:
@@ -129,11 +160,41 @@ def _segments(path: str) -> tuple[str, ...]:
     return tuple(_SEGMENT.findall(path))
 
 
+@lru_cache(maxsize=1000)
+def _requested_segments(path: str) -> tuple[str, ...]:
+    return tuple(unquote(each.partition(";")[0]) for each in _segments(_VARIABLE.sub(UNKNOWN, with_defaults(path))))
+
+
+def _patterns_of(route: Route) -> list[tuple[str, ...]]:
+    paths = dict.fromkeys((route.path, route.path.removeprefix(route.mount) or "/"))
+    return [_segments(with_defaults(path)) for path in paths]
+
+
+def _keys_of(route: Route) -> Iterator[Words]:
+    for pattern in _patterns_of(route):
+        key = tuple(_outline(segment, route.is_jax_rs) for segment in pattern)
+        yield from (key, (*key, "")) if route.is_jax_rs else (key,)
+
+
+@lru_cache(maxsize=10_000)
+def _outline(segment: str, is_jax_rs: bool) -> str:
+    """Return what is sure about the text that a segment matches."""
+    if segment == UNKNOWN or _spans_segments(segment, is_jax_rs):
+        return ANY_WORDS
+    # A regular expression that is never run may match in spite of the literal parts, as may one with alternatives.
+    if _PART.search(segment) and (("|" in segment and ")" in segment) or _regex_fit(segment, "") == MAYBE):
+        return UNKNOWN
+    return _PART.sub(UNKNOWN, segment)
+
+
+def _spans_segments(segment: str, is_jax_rs: bool) -> bool:
+    return bool((_JAX_RS_SPANS_SEGMENTS if is_jax_rs else _SPANS_SEGMENTS).fullmatch(segment))
+
+
 def _fit_of(route: Route, wanted: tuple[str, ...]) -> int:
     if route.is_jax_rs and len(wanted) > 1 and not wanted[-1]:
         wanted = wanted[:-1]  # JAX-RS ignores a trailing slash.
-    paths = {route.path, route.path.removeprefix(route.mount) or "/"}
-    return max(_fit(_segments(with_defaults(path)), wanted, route.is_jax_rs) for path in paths)
+    return max(_fit(pattern, wanted, route.is_jax_rs) for pattern in _patterns_of(route))
 
 
 def _fit(pattern: Sequence[str], wanted: Sequence[str], is_jax_rs: bool) -> int:
@@ -141,7 +202,7 @@ def _fit(pattern: Sequence[str], wanted: Sequence[str], is_jax_rs: bool) -> int:
     best = {0: YES}
     for segment in pattern:
         following: dict[int, int] = {}
-        spans = (_JAX_RS_SPANS_SEGMENTS if is_jax_rs else _SPANS_SEGMENTS).fullmatch(segment)
+        spans = _spans_segments(segment, is_jax_rs)
         for used, fit in best.items():
             if spans or segment == UNKNOWN:  # A placeholder may stand for any number of segments.
                 reached = dict.fromkeys(range(used, len(wanted) + 1), fit if spans else MAYBE)
@@ -161,6 +222,11 @@ def _segment_fit(segment: str, text: str) -> int:
     if UNKNOWN in text or UNKNOWN in segment:
         is_one_variable = parts[::2] == ["", ""] and ":" not in segment
         return YES if is_one_variable else may_equal(_PART.sub(UNKNOWN, segment), text)
+    return _regex_fit(segment, text)
+
+
+def _regex_fit(segment: str, text: str) -> int:
+    parts = _PART.split(segment)
     pieces = [_regex_of(part) if position % 2 else re.escape(part) for position, part in enumerate(parts)]
     return matches_regex("".join(pieces), text)
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from kg_action.graph.flags import ABSTRACT
 from kg_action.graph.model import EXTRACTED
 from kg_action.graph.references import JDK
 from kg_action.java.binding import libraries
@@ -22,7 +23,6 @@ from kg_action.java.model.unknowns import UNKNOWN, Unknown
 from kg_action.java.rules.inference import Value
 from kg_action.java.rules.signatures import Call
 from kg_action.java.syntax import tree
-from kg_action.java.syntax.flags import ABSTRACT
 
 # This is a call's value, and whether its type rests on a guess.
 Outcome = tuple[Value, bool]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from kg_action.graph.flags import STATIC
 from kg_action.graph.model import EXTRACTED, INFERRED, weakest
 from kg_action.graph.references import LIBRARY, READS, UNKNOWN_CLASS, WRITES, Binding
 from kg_action.java.binding import libraries
@@ -17,7 +18,6 @@ from kg_action.java.binding.scope import ClassContext, Resolution, Scope, Variab
 from kg_action.java.model.declared import FieldSymbol
 from kg_action.java.model.types import ClassType, Type, as_super, erasure, substitute
 from kg_action.java.model.unknowns import LIBRARY_VALUE, UNKNOWN, LibraryClassName, Unknown
-from kg_action.java.syntax.flags import STATIC
 
 # A variable is accessed in one of these ways.
 Access = tuple[str, ...]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from kg_action.graph.flags import FINAL
 from kg_action.graph.model import CALLS
 from kg_action.graph.references import PROJECT, Binding
 from kg_action.java.binding.recording import record, record_implicit_call
@@ -11,7 +12,6 @@ from kg_action.java.model.overload_sets import OverloadSet
 from kg_action.java.model.types import ClassType, Type, upper_bound
 from kg_action.java.rules.signatures import Call
 from kg_action.java.syntax import tree
-from kg_action.java.syntax.flags import FINAL
 
 
 def call_implicitly(scope: Scope, receiver: Type, name: str, line: int, arity: int = 0) -> None:

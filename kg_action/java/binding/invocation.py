@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from kg_action.graph.flags import VARARGS
 from kg_action.graph.model import AMBIGUOUS, EXTRACTED, INFERRED
 from kg_action.java.binding.recording import record_call, record_possible_calls
 from kg_action.java.binding.scope import Scope, Selection
@@ -23,7 +24,6 @@ from kg_action.java.rules.overloads import (
 from kg_action.java.rules.signatures import Call, signature_at
 from kg_action.java.rules.subtyping import Subtyping
 from kg_action.java.syntax import tree
-from kg_action.java.syntax.flags import VARARGS
 
 _FEW_OVERLOADS = 24
 _SPECIALLY_TYPED = (tree.CONSTRUCTOR, "getClass", "clone")

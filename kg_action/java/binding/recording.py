@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from kg_action.graph import ids
+from kg_action.graph.flags import PRIVATE, STATIC
 from kg_action.graph.model import AMBIGUOUS, CALLS, EXTRACTED, INFERRED
 from kg_action.graph.references import (
     DIRECT,
@@ -36,7 +37,6 @@ from kg_action.java.model.types import (
 from kg_action.java.model.unknowns import NO_RECEIVER, UNKNOWN, LibraryClassName
 from kg_action.java.rules.signatures import Call
 from kg_action.java.syntax import tree
-from kg_action.java.syntax.flags import PRIVATE, STATIC
 
 MOST_CANDIDATES = 8
 

@@ -84,9 +84,9 @@ class Resolution:
         memos: Memos,
         file: FileNames,
         bodies: Sequence[tree.Statement],
-        observer: Observer | None,
+        describer: Observer,
     ) -> None:
-        self.observer = observer
+        self.describer = describer
         self.table = table
         self.memos = memos
         self.file = file
@@ -137,6 +137,7 @@ class ClassContext:
         self.cls = cls
         self.outer = outer
         self.around = around
+        self.is_local: bool = around is not None or (outer is not None and outer.is_local)
         self.enclosing: tuple[ClassSymbol, ...] = (cls, *outer.enclosing) if outer else (cls,)
         # Lombok's @ExtensionMethod names these classes.
         self.extension_providers: tuple[ClassSymbol, ...] = outer.extension_providers if outer else ()

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import final
 
+from kg_action.graph.flags import DELEGATE, IMPLICIT, VARARGS
 from kg_action.java.model.lazy import lazy
 from kg_action.java.model.member_classes import NO_CLASSES, MemberClasses, index_classes
 from kg_action.java.model.traversal import parents_first
@@ -21,7 +22,6 @@ from kg_action.java.model.types import (
     erasure,
 )
 from kg_action.java.syntax import tree
-from kg_action.java.syntax.flags import DELEGATE, IMPLICIT, VARARGS
 
 # Every class lists its ancestors, so one line of inheritance takes memory by the square of its length.
 MAX_INHERITANCE_DEPTH = 2500

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 
+from kg_action.graph.flags import ABSTRACT, PRIVATE, PUBLIC
 from kg_action.java.model.class_table import ClassTable
 from kg_action.java.model.lazy import lazy
 from kg_action.java.model.types import INHERITANCE_STEPS, ClassSymbol
 from kg_action.java.syntax import tree
-from kg_action.java.syntax.flags import ABSTRACT, PRIVATE, PUBLIC
 
 # Up to this many wildcard imports are tried one by one. More are indexed by the names that they bring.
 FEW_IMPORTS = 16

@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, Generic, Protocol, TypeVar
 from zlib import crc32
 
+from kg_action.graph.flags import PRIVATE, PROTECTED, PUBLIC
 from kg_action.java.model.lazy import lazy
-from kg_action.java.syntax.flags import PRIVATE, PROTECTED, PUBLIC
 
 _MOST_UNDIVIDED = 32
 _BITS = 4  # Each level of the tree is divided by this many bits of the hash.

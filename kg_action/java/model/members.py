@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from itertools import filterfalse, takewhile
 
+from kg_action.graph.flags import ABSTRACT, PRIVATE, PROTECTED, STATIC
 from kg_action.java.model.declared import DeclaredClass, FieldSymbol, MethodSymbol, erased_name
 from kg_action.java.model.declarers import Declarers
 from kg_action.java.model.types import ClassSymbol, ClassType, Type, as_super, erasure, may_be_one_class, substitute
-from kg_action.java.syntax.flags import ABSTRACT, PRIVATE, PROTECTED, STATIC
 from kg_action.java.syntax.tree import CONSTRUCTOR
 
 _FEW_METHODS = 8

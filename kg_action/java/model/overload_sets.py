@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from kg_action.graph.flags import PUBLIC, STATIC, VARARGS
 from kg_action.java.model.declared import MethodSymbol
 from kg_action.java.model.lazy import lazy
 from kg_action.java.model.types import ClassType, Type
-from kg_action.java.syntax.flags import PUBLIC, STATIC, VARARGS
 
 
 class OverloadSet:

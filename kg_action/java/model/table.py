@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from kg_action.graph.flags import PRIVATE, STATIC
 from kg_action.graph.references import JDK, PROJECT
 from kg_action.java.model import jdk
 from kg_action.java.model.class_table import ClassTable
@@ -28,7 +29,6 @@ from kg_action.java.model.overload_sets import OverloadSet
 from kg_action.java.model.type_scopes import TypeScope
 from kg_action.java.model.types import ClassSymbol
 from kg_action.java.syntax import tree
-from kg_action.java.syntax.flags import PRIVATE, STATIC
 from kg_action.java.syntax.naming import top_level_name
 
 _UNSAFE_IN_ID = re.compile(r"[%#\s]")

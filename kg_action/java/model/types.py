@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Protocol, final
 
+from kg_action.graph.flags import PRIVATE, PROTECTED, PUBLIC, STATIC
 from kg_action.graph.references import LIBRARY, PROJECT
 from kg_action.java.model.lazy import lazy
 from kg_action.java.model.member_classes import NO_CLASSES, MemberClasses
 from kg_action.java.model.traversal import parents_first
-from kg_action.java.syntax.flags import PRIVATE, PROTECTED, PUBLIC, STATIC
 
 INTERSECTION = "intersection"
 

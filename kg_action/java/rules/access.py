@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from kg_action.graph.flags import PRIVATE, PROTECTED, PUBLIC, STATIC
 from kg_action.java.model.declared import MethodSymbol
 from kg_action.java.model.types import ClassSymbol, as_super
 from kg_action.java.rules.signatures import Call
 from kg_action.java.syntax import tree
-from kg_action.java.syntax.flags import PRIVATE, PROTECTED, PUBLIC, STATIC
 
 
 def is_accessible(method: MethodSymbol, call: Call, enclosing: Sequence[ClassSymbol]) -> bool:

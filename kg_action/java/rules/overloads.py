@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
+from kg_action.graph.flags import VARARGS
 from kg_action.java.model.declared import MethodSymbol
 from kg_action.java.model.overload_sets import OverloadSet
 from kg_action.java.model.types import ClassType, Type, erasure, upper_bound
@@ -14,7 +15,6 @@ from kg_action.java.rules.inference import Value, fits
 from kg_action.java.rules.signatures import Call, signature_at
 from kg_action.java.rules.specificity import is_more_specific, parameter_at
 from kg_action.java.rules.subtyping import Subtyping
-from kg_action.java.syntax.flags import VARARGS
 
 STRICT, LOOSE, VARIABLE_ARITY = range(3)
 

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from kg_action.graph.flags import STATIC
 from kg_action.java.model.declared import MethodSymbol
 from kg_action.java.model.types import ArrayType, ClassType, Type, as_super, erasure, substitute
 from kg_action.java.rules.inference import Value, fresh_variables
 from kg_action.java.rules.subtyping import Subtyping
 from kg_action.java.syntax import tree
-from kg_action.java.syntax.flags import STATIC
 
 
 class Call(Struct):

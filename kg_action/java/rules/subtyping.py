@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from kg_action.graph.flags import FINAL
 from kg_action.java.model.table import SymbolTable
 from kg_action.java.model.types import (
     NULL,
@@ -20,7 +21,6 @@ from kg_action.java.model.types import (
     variables_in,
 )
 from kg_action.java.model.unknowns import UNKNOWN, Unknown
-from kg_action.java.syntax.flags import FINAL
 
 _MAX_DEPTH = 24  # Subtyping with wildcards is undecidable; real code stays far below this.
 _MAX_STEPS = 20_000  # One question may take this many.

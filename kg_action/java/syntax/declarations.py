@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterable
 
 from tree_sitter import Node
 
+from kg_action.graph.flags import ABSTRACT, FINAL, PRIVATE, PUBLIC, STATIC, VARARGS
 from kg_action.java.syntax import expressions, modifiers, statements, tree, written_types
 from kg_action.java.syntax.draft import ClassDraft, writing
-from kg_action.java.syntax.flags import ABSTRACT, FINAL, PRIVATE, PUBLIC, STATIC, VARARGS
 from kg_action.java.syntax.lombok.members import expand_lombok
-from kg_action.java.syntax.reading import MALFORMED, Reading, child_of_type, field, line_of, span_of
+from kg_action.java.syntax.reading import MALFORMED, Reading, child_of_type, field, line_of
+from kg_action.java.syntax.tokens import span_of, unannotated
 
 _INTERFACES = ("interface", "annotation")
 _CONSTANT = PUBLIC | STATIC | FINAL
@@ -38,6 +39,7 @@ def read_members(reading: Reading, draft: ClassDraft, nodes: Iterable[Node]) -> 
         try:
             if reader:
                 reading.descend(node)
+                reading.annotated.clear()
                 reader(reading, draft, node)
         except MALFORMED:
             if not node.has_error:
@@ -49,7 +51,7 @@ def _draft_class(reading: Reading, node: Node) -> ClassDraft:
     kind, name = statements.TYPE_DECLARATIONS[node.type], field(node, "name")
     flags, annotations = modifiers.read_modifiers(reading, node)
     flags |= (0 if kind == "class" else STATIC) | (FINAL if kind in ("enum", "record") else 0)
-    draft = ClassDraft(reading.text(name), kind, flags, span_of(node, name))
+    draft = ClassDraft(reading.text(name), kind, flags, tree.NOWHERE)
     draft.annotations = annotations
     for part in node.named_children:
         clause = part.type
@@ -63,7 +65,9 @@ def _draft_class(reading: Reading, node: Node) -> ClassDraft:
             draft.permits = written_types.read_types(reading, child_of_type(part, "type_list"))
         elif clause == "formal_parameters":
             _components(reading, draft, part)
-    read_members(reading, draft, field(node, "body").named_children)
+    body = field(node, "body")
+    draft.span = span_of(reading, node, name, unannotated(reading, node.start_byte, body.start_byte))
+    read_members(reading, draft, body.named_children)
     return draft
 
 
@@ -71,7 +75,8 @@ def _components(reading: Reading, draft: ClassDraft, node: Node) -> None:
     components, draft.is_variable_arity_record = written_types.read_parameters(reading, node)
     for component, part in zip(components, node.named_children, strict=False):
         line = part.end_point[0] + 1
-        span = tree.Span(line, line, line)
+        text = span_of(reading, part, part, unannotated(reading, *part.byte_range)).text
+        span = tree.Span(line, line, line, text)
         draft.fields.append(
             tree.FieldDeclaration(component.name, PRIVATE | FINAL, component.type, span, None, component.annotations)
         )
@@ -103,6 +108,9 @@ def _method(reading: Reading, draft: ClassDraft, node: Node) -> None:
     if generic := node.child_by_field_name("type_parameters"):
         annotations += modifiers.annotations_among(reading, node.named_children)  # They may follow the parameters.
     default = None if listed else node.child_by_field_name("value")
+    start, end = node.byte_range
+    head_end = rest.start_byte if (rest := body or default) else end
+    span = span_of(reading, node, name, unannotated(reading, start, head_end), reading.source[head_end:end])
     draft.add_method(
         tree.MethodDeclaration(
             reading.text(name) if written else tree.CONSTRUCTOR,
@@ -110,7 +118,7 @@ def _method(reading: Reading, draft: ClassDraft, node: Node) -> None:
             written_types.read_type_parameters(reading, generic),
             parameters,
             returns,
-            span_of(node, name),
+            span,
             reading.add_body(statements.read_statement(reading, body)) if body else None,
             annotations,
             written_types.read_types(reading, child_of_type(node, "throws")),
@@ -123,15 +131,20 @@ def _method(reading: Reading, draft: ClassDraft, node: Node) -> None:
 def _fields(reading: Reading, draft: ClassDraft, node: Node) -> None:
     flags, annotations = modifiers.read_modifiers(reading, node)
     written = written_types.read_type(reading, field(node, "type"))
-    for declarator in node.children_by_field_name("declarator"):
-        name = field(declarator, "name")
-        value = expressions.read_optional(reading, declarator.child_by_field_name("value"))
+    declarators = node.children_by_field_name("declarator")
+    shared = unannotated(reading, node.start_byte, declarators[0].start_byte)
+    for declarator in declarators:
+        name, given = field(declarator, "name"), declarator.child_by_field_name("value")
+        start, end = declarator.byte_range
+        head_end = given.start_byte if given else end
+        span = span_of(reading, node, name, shared + reading.source[start:head_end], reading.source[head_end:end])
+        value = expressions.read_optional(reading, given)
         draft.fields.append(
             tree.FieldDeclaration(
                 reading.text(name),
                 _CONSTANT if draft.kind in _INTERFACES else flags,
                 written_types.with_dimensions(reading, written, declarator.child_by_field_name("dimensions")),
-                span_of(node, name),
+                span,
                 None if value is None else reading.add_body(tree.Return(value)),
                 annotations,
             )
@@ -140,19 +153,21 @@ def _fields(reading: Reading, draft: ClassDraft, node: Node) -> None:
 
 def _enum_constant(reading: Reading, draft: ClassDraft, node: Node) -> None:
     name, body, enum = field(node, "name"), node.child_by_field_name("body"), tree.NamedType(draft.name)
+    _, annotations = modifiers.read_modifiers(reading, node)
+    start, end = node.byte_range
+    head_end = body.start_byte if body else end
+    span = span_of(reading, node, name, unannotated(reading, start, head_end), reading.source[head_end:end])
     arguments = expressions.read_arguments(reading, node.child_by_field_name("arguments"))
     anonymous = read_anonymous_class(reading, body, name) if body else None
     creation = reading.add_body(tree.Return(tree.New(enum, line_of(name), arguments, anonymous)))
-    _, annotations = modifiers.read_modifiers(reading, node)
-    draft.fields.append(
-        tree.FieldDeclaration(reading.text(name), _CONSTANT, enum, span_of(node, name), creation, annotations)
-    )
+    draft.fields.append(tree.FieldDeclaration(reading.text(name), _CONSTANT, enum, span, creation, annotations))
 
 
 def _initializer(reading: Reading, draft: ClassDraft, node: Node) -> None:
     is_static = node.type == "static_initializer"
+    span = span_of(reading, node, node, b"", reading.source[node.start_byte : node.end_byte])
     body = reading.add_body(statements.read_statement(reading, node.named_children[-1] if is_static else node))
-    draft.blocks.append(tree.InitializerBlock(is_static, span_of(node, node), body))
+    draft.blocks.append(tree.InitializerBlock(is_static, span, body))
 
 
 def _more_members(reading: Reading, draft: ClassDraft, node: Node) -> None:

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from kg_action.graph.flags import IMPLICIT, PUBLIC, STATIC, VARARGS
 from kg_action.graph.references import READS, WRITES
 from kg_action.java.syntax import tree
-from kg_action.java.syntax.flags import IMPLICIT, PUBLIC, STATIC, VARARGS
 
 STRING = tree.NamedType("java.lang.String")
 

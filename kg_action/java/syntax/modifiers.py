@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from tree_sitter import Node
 
-from kg_action.java.syntax import expressions, flags, tree
+from kg_action.graph import flags
+from kg_action.java.syntax import expressions, tokens, tree
 from kg_action.java.syntax.reading import Reading, field, line_of
 
 ANNOTATIONS = frozenset(("annotation", "marker_annotation"))
@@ -34,6 +35,7 @@ def read_modifiers(reading: Reading, declaration: Node) -> tuple[int, tuple[tree
         kind = modifier.type
         if kind in ANNOTATIONS:
             annotations.append(read_annotation(reading, modifier))
+            reading.annotated.append(modifier.byte_range)
         else:
             bits |= _FLAGS.get(kind, 0)
     return bits, tuple(annotations)
@@ -48,7 +50,8 @@ def read_annotation(reading: Reading, node: Node) -> tree.Annotation:
     written = tree.NamedType(reading.dotted(name), line=name.end_point[0] + 1)
     if arguments is None:
         return tree.Annotation(written)
-    return tree.Annotation(written, tuple([_element(reading, each) for each in arguments.named_children]))
+    digest = tokens.digest_of(reading.source[arguments.start_byte : arguments.end_byte], reading.literals)
+    return tree.Annotation(written, tuple([_element(reading, each) for each in arguments.named_children]), digest)
 
 
 def read_element_value(reading: Reading, node: Node) -> tree.Expression:

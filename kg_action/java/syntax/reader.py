@@ -6,11 +6,11 @@ from typing import NamedTuple
 import tree_sitter_java
 from tree_sitter import Language, Node, Parser
 
+from kg_action.graph.flags import FINAL
 from kg_action.java import NOT_READ
-from kg_action.java.syntax import cleaning, declarations, modifiers, tree
+from kg_action.java.syntax import cleaning, declarations, modifiers, tokens, tree
 from kg_action.java.syntax.decoding import decode_source
 from kg_action.java.syntax.draft import ClassDraft
-from kg_action.java.syntax.flags import FINAL
 from kg_action.java.syntax.grammar_gaps import around_grammar_gaps
 from kg_action.java.syntax.header import Header, split_header
 from kg_action.java.syntax.lombok.config import Config
@@ -21,7 +21,8 @@ _PARSER = Parser(Language(tree_sitter_java.language()))
 _DOUBTFUL_NAMES = "not UTF-8, and read as Latin-1, so names may be wrong; set `encoding` in .kg-action.toml"
 
 
-class ParsedText(NamedTuple):
+class _ParsedText(NamedTuple):
+    code: str  # This is the whole file, without comments and with its literals numbered.
     header: Header
     reading: Reading
     root: Node
@@ -31,16 +32,18 @@ class ParsedText(NamedTuple):
 
 def read_source(content: bytes, encoding: str | None, lombok: Config | None = None) -> tree.SourceFile:
     text, is_in_doubt = decode_source(content, encoding)
-    header, reading, root, problems, calls = parse_text(text, lombok, is_in_doubt=is_in_doubt)
+    code, header, reading, root, problems, calls = _parse_text(text, lombok, is_in_doubt=is_in_doubt)
     try:
         classes = _read_classes(reading, root)
         package = child_of_type(root, "package_declaration")
         annotations = modifiers.annotations_among(reading, package.named_children) if package else ()
     except TooDeep as error:
         return unread_source(f"nested more than {MAX_NESTING} levels deep", "split the file, or exclude it", error.line)
+    digest = tokens.digest_of(code.encode("utf-8", "replace"), reading.literals) if annotations or not classes else 0
+    strings = tokens.strings_in(code, reading.literals)
     return tree.SourceFile(
         tree.Declarations(header.package, header.imports, classes, header.module),
-        tree.Bodies(tuple(reading.bodies), annotations, tuple(problems), calls),
+        tree.Bodies(tuple(reading.bodies), annotations, tuple(problems), calls, tuple(reading.texts), strings, digest),
     )
 
 
@@ -48,7 +51,7 @@ def unread_source(cause: str, hint: str, line: int = 1) -> tree.SourceFile:
     return tree.SourceFile(tree.Declarations(), tree.Bodies(problems=((line, f"{NOT_READ}{cause}; {hint}"),)))
 
 
-def parse_text(text: str, lombok: Config | None = None, *, is_in_doubt: bool = False) -> ParsedText:
+def _parse_text(text: str, lombok: Config | None, *, is_in_doubt: bool) -> _ParsedText:
     """`is_in_doubt` says that the characters beyond ASCII may be wrong, which matters only in a name."""
     text, conflict = cleaning.our_side_of_conflicts(text)
     problems = [(conflict, "merge conflict markers; only the first side was read")] if conflict else []
@@ -69,8 +72,8 @@ def parse_text(text: str, lombok: Config | None = None, *, is_in_doubt: bool = F
         problems.append((line, _DOUBTFUL_NAMES))
     calls = apparent_calls(source, root) if error_line else ()
     uses_lombok = "@lombok." in code or any(each.name.partition(".")[0] == "lombok" for each in header.imports)
-    return ParsedText(
-        header, reading_type(source, literals, (lombok or {}) if uses_lombok else None), root, problems, calls
+    return _ParsedText(
+        whole, header, reading_type(source, literals, (lombok or {}) if uses_lombok else None), root, problems, calls
     )
 
 

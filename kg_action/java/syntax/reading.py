@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from kg_action.java.syntax.grammar_gaps import restored_name
 from kg_action.java.syntax.lombok.config import Config
-from kg_action.java.syntax.tree import Span, Statement
+from kg_action.java.syntax.tree import Statement
 
 # The reader and the walk recurse once for each level, and their stack must hold that on every platform.
 MAX_NESTING = 200
@@ -26,13 +26,15 @@ MALFORMED = (MissingPart, IndexError, ValueError)
 
 
 class Reading:
-    __slots__ = ("bodies", "depth", "literals", "lombok", "patterns", "returns", "source")
+    __slots__ = ("annotated", "bodies", "depth", "literals", "lombok", "patterns", "returns", "source", "texts")
 
     def __init__(self, source: bytes, literals: Sequence[str], lombok: Config | None) -> None:
         self.source = source
         self.literals = literals
         self.lombok = lombok  # A file that does not use Lombok has no configuration.
         self.bodies: list[Statement] = []
+        self.texts: list[tuple[str, int]] = [("", 0)]
+        self.annotated: list[tuple[int, int]] = []  # The annotations of the current member take up these bytes.
         self.depth = 0
         self.patterns = 0  # Patterns are counted, so that flow is analysed only where a variable depends on it.
         self.returns: list[bool] = []  # This says, for each `return` of the current lambda, whether it has a value.
@@ -82,7 +84,3 @@ def child_of_type(node: Node, kind: str) -> Node | None:
 
 def line_of(node: Node) -> int:
     return node.start_point[0] + 1
-
-
-def span_of(node: Node, name: Node) -> Span:
-    return Span(name.start_point[0] + 1, node.start_point[0] + 1, node.end_point[0] + 1)

@@ -81,6 +81,7 @@ class Element(_Syntax):
 class Annotation(_Alternative):
     type: NamedType
     elements: tuple[Element, ...] = ()
+    digest: int = 0  # This is that of the tokens of its arguments.
 
 
 # Patterns.
@@ -397,6 +398,7 @@ class Span(Struct, array_like=True, frozen=True, gc=False):
     line: int = 0
     first_line: int = 0
     last_line: int = 0
+    text: int = 0  # This is an index into `Bodies.texts`.
 
 
 NOWHERE = Span()
@@ -495,6 +497,9 @@ class Bodies(_Syntax):
     problems: tuple[tuple[int, str], ...] = ()  # Each is a line, and what could not be read there.
     # In a file with a syntax error, these are all the names that look like calls, whether or not the tree has them.
     apparent_calls: tuple[Name, ...] = ()
+    texts: tuple[tuple[str, int], ...] = (("", 0),)  # Each is a declaration's signature, and the digest of its tokens.
+    strings: tuple[tuple[int, ...], tuple[str, ...]] = ((), ())  # These are the string literals' lines and texts.
+    descriptor_digest: int = 0  # This is set for a file that describes a module or a package.
 
 
 class SourceFile(_Syntax):

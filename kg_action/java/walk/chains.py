@@ -33,7 +33,7 @@ def follow(
     elif head is not None:
         value = expressions.value_of(scope, head)
         through_super, on_this = type(head) is tree.Super, type(head) is tree.This and head.qualifier is None
-    observer = scope.resolution.observer
+    describer = scope.resolution.describer
     before: tree.Expression | tree.Step | None = head
     for step in steps:
         receiver = value if isinstance(value, Type) else scope.settle(value)
@@ -47,12 +47,10 @@ def follow(
             else:
                 value, guessed = calls.call_on(scope, step.name, call, step.line, guessed=guessed)
             names_type = False
-            if observer:
-                observer.saw_call(scope, before, step, call)
+            describer.saw_call(scope, before, step, call)
         elif type(step) is tree.FieldAccess:
             value, names_type = _field(scope, receiver, step, names_type, access if step is steps[-1] else fields.READ)
-            if observer:
-                observer.saw_field(scope, before, step, receiver)
+            describer.saw_field(scope, before, step, receiver)
         else:
             expressions.type_of(scope, step.index)
             value = element_of(receiver)

@@ -1,6 +1,9 @@
 """Walk the declarations of a class (JLS 8, 9), and make a node of each."""
 
+from functools import partial
+
 from kg_action.graph import ids
+from kg_action.graph.flags import ANONYMOUS, CONSTANT, FINAL, IMPLICIT, LOCAL, STATIC
 from kg_action.graph.model import CONSTRUCTOR, FIELD, INITIALIZER, METHOD, Node
 from kg_action.graph.references import PROJECT
 from kg_action.java.binding.implicit_calls import record_effects
@@ -9,22 +12,26 @@ from kg_action.java.model.declared import DeclaredClass, FieldSymbol, MethodSymb
 from kg_action.java.model.type_scopes import TypeScope
 from kg_action.java.model.types import ClassSymbol, ClassType, Primitive, Type
 from kg_action.java.syntax import tree
-from kg_action.java.syntax.flags import ABSTRACT, FINAL, IMPLICIT, PUBLIC, STATIC
 from kg_action.java.walk import creation, expressions, inheritance, statements, written_types
+
+_CALLED = (METHOD, CONSTRUCTOR)
+_new_node = partial(tuple.__new__, Node)  # This spares a call in Python for each declaration.
 
 
 def walk_class(context: ClassContext, cls: DeclaredClass, name: str = "") -> None:
     resolution, declaration = context.resolution, cls.declaration
-    nodes = [_node(resolution, cls.id, cls.kind, name or cls.name, declaration.span, cls.flags)]
+    nodes: list[Node] = []
     resolution.nodes_by_class.append(nodes)
     if not cls.flags & IMPLICIT:
         _walk_header(context, cls)
+    owner = context.around.source.id if context.around else context.outer.cls.id if context.outer else ""
+    flags = cls.flags | (ANONYMOUS if name else 0)
+    nodes.append(_node(context, cls.id, cls.kind, name or cls.name, declaration.span, flags, owner))
     inheritance.record_inheritance(resolution, cls)
     _walk_fields(context, cls)
     nodes += _walk_initializers(context, cls)
     nodes += [_walk_method(context, method) for method in cls.all_methods]
-    if resolution.observer:
-        resolution.observer.saw_class(Scope(context, cls.body_scope, Source(cls.id), {}), cls)
+    resolution.describer.saw_class(Scope(context, cls.body_scope, Source(cls.id), {}), cls)
     for nested in cls.nested:
         walk_class(ClassContext(resolution, nested, context), nested)
 
@@ -51,10 +58,15 @@ def _declare_in(scope: Scope, declaration: tree.ClassDeclaration, name: str) -> 
     return cls
 
 
-def _node(resolution: Resolution, node_id: str, kind: str, name: str, span: tree.Span, flags: int) -> Node:
-    lines = span.line, span.first_line, span.last_line
-    marks = bool(flags & IMPLICIT), bool(flags & STATIC), bool(flags & PUBLIC), bool(flags & ABSTRACT)
-    return Node(node_id, kind, name, resolution.file.path, *lines, *marks)
+def _node(context: ClassContext, node_id: str, kind: str, name: str, span: tree.Span, flags: int, owner: str) -> Node:
+    """Make the node once its declaration has been walked, which finds its annotations."""
+    resolution, flags = context.resolution, flags | LOCAL if context.is_local else flags
+    path, annotations = resolution.file.path, tuple(resolution.annotations.get(node_id, ()))
+    listed = node_id[len(owner) + len(name if kind is METHOD else tree.CONSTRUCTOR) + 2 : -1] if kind in _CALLED else ""
+    parameters = tuple(listed.split(",")) if listed else ()
+    return _new_node(
+        (node_id, kind, name, path, span.line, span.first_line, span.last_line, flags, owner, parameters, annotations)
+    )
 
 
 def _walk_header(context: ClassContext, cls: DeclaredClass) -> None:
@@ -84,14 +96,14 @@ def _walk_fields(context: ClassContext, cls: DeclaredClass) -> None:
     resolution = context.resolution
     for field in cls.fields.values():
         declaration = field.declaration
-        node = _node(resolution, field.id, FIELD, field.name, declaration.span, field.flags)
-        resolution.other_nodes.append(node._replace(is_constant=True) if _is_constant(resolution, field) else node)
         scope = Scope(context, cls.body_scope, Source(field.id), {})
         if field.flags & IMPLICIT:
             record_effects(scope, declaration.effects, declaration.span.line)
         else:
             written_types.walk_declaration_annotations(scope, declaration.annotations)
             written_types.walk(scope, declaration.type)
+        flags = field.flags | CONSTANT if _is_constant(resolution, field) else field.flags
+        resolution.other_nodes.append(_node(context, field.id, FIELD, field.name, declaration.span, flags, cls.id))
 
 
 def _is_constant(resolution: Resolution, field: FieldSymbol) -> bool:
@@ -141,7 +153,7 @@ def _walk_initializers(context: ClassContext, cls: DeclaredClass) -> list[Node]:
             nodes[name] = nodes[name]._replace(last_line=span.last_line)
         else:
             sources[name] = Source(f"{cls.id}#{name}=" if field_type else f"{cls.id}#{name}")
-            nodes[name] = _node(resolution, sources[name].id, INITIALIZER, name, span, flags)
+            nodes[name] = _node(context, sources[name].id, INITIALIZER, name, span, flags, cls.id)
         scope = Scope(context, cls.body_scope, sources[name], {})
         scope.returned = field_type
         statements.walk(scope, statement)
@@ -164,10 +176,11 @@ def _walk_method(context: ClassContext, method: MethodSymbol) -> Node:
         scope.returned = method.returns
         statements.walk(scope, resolution.bodies[declaration.body])
     if method.name != tree.CONSTRUCTOR:
-        return _node(resolution, method.id, METHOD, method.name, declaration.span, method.flags)
+        return _node(context, method.id, METHOD, method.name, declaration.span, method.flags, context.cls.id)
     if not scope.source.calls_constructor:
         creation.implicit_super_call(scope, declaration.span.line)
-    return _node(resolution, method.id, CONSTRUCTOR, ids.type_name(context.cls.id), declaration.span, method.flags)
+    name = ids.type_name(context.cls.id)
+    return _node(context, method.id, CONSTRUCTOR, name, declaration.span, method.flags, context.cls.id)
 
 
 def _walk_signature(scope: Scope, declaration: tree.MethodDeclaration) -> None:

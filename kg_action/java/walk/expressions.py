@@ -122,8 +122,7 @@ def _assignment(scope: Scope, expression: tree.Assignment) -> Value:
     value = type_of(scope, expression.value, variable if expression.operator == "=" else None)
     if expression.operator == "+=" and variable is scope.resolution.table.string:
         operators.convert_to_string(scope, value, expression.value, expression.line)
-    if observer := scope.resolution.observer:
-        observer.saw_assignment(scope, expression)
+    scope.resolution.describer.saw_assignment(scope, expression)
     return variable
 
 

@@ -1,6 +1,7 @@
 """Record what a class extends and overrides, in the project and outside it, and what a lambda implements."""
 
 from kg_action.graph import ids
+from kg_action.graph.flags import IMPLICIT, PROTECTED, PUBLIC, STATIC
 from kg_action.graph.model import (
     AMBIGUOUS,
     EXTENDS,
@@ -19,7 +20,6 @@ from kg_action.java.model.declared import MAX_INHERITANCE_DEPTH, DeclaredClass, 
 from kg_action.java.model.types import ClassSymbol, ClassType, Type, erasure
 from kg_action.java.rules.overrides import find_overrides
 from kg_action.java.syntax import tree
-from kg_action.java.syntax.flags import IMPLICIT, PROTECTED, PUBLIC, STATIC
 
 _MOST_ANCESTORS_DESCRIBED = 100
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from kg_action.graph.flags import STATIC, VARARGS
 from kg_action.graph.model import AMBIGUOUS, EXTRACTED
 from kg_action.java.binding import calls, libraries
 from kg_action.java.binding.invocation import accessible, commit, select
@@ -18,7 +19,6 @@ from kg_action.java.rules.inference import Inference, Value, settle
 from kg_action.java.rules.signatures import Call, Signature, signature_at
 from kg_action.java.rules.subtyping import Subtyping
 from kg_action.java.syntax import tree
-from kg_action.java.syntax.flags import STATIC, VARARGS
 from kg_action.java.walk import inheritance
 
 

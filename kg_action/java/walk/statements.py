@@ -99,8 +99,7 @@ def _local_variable(scope: Scope, local: tree.LocalVariable) -> None:
         declared = scope.variables[local.name] = written_types.resolve(scope, local.type)
         if local.initializer:
             expressions.type_of(scope, local.initializer, declared)
-    if observer := scope.resolution.observer:
-        observer.saw_local(scope, local)
+    scope.resolution.describer.saw_local(scope, local)
 
 
 def _resource(scope: Scope, resource: tree.Resource) -> None:
@@ -170,8 +169,7 @@ def _return(scope: Scope, value: tree.Expression | None) -> None:
         scope.returned.append(expressions.value_of(scope, value))
     else:
         expressions.type_of(scope, value, scope.returned)
-        if observer := scope.resolution.observer:
-            observer.saw_return(scope, value)
+        scope.resolution.describer.saw_return(scope, value)
 
 
 def _yield(scope: Scope, value: tree.Expression) -> None:

@@ -63,8 +63,7 @@ def annotation(scope: Scope, written: tree.Annotation) -> Type:
                 for copy in copies:
                     record(scope, Binding(SETS, copy.name, copy.id, copy.owner.origin, provenance), element.line)
         expressions.type_of(scope, element.value)
-    if observer := scope.resolution.observer:
-        observer.saw_annotation(scope, written)
+    scope.resolution.describer.saw_annotation(scope, written)
     return annotation_type
 
 

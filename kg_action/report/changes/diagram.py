@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from kg_action.analysis.changes import Change
 from kg_action.analysis.names import short_name, without_parameters
-from kg_action.graph.paths import is_test_path
+from kg_action.analysis.view import View
 from kg_action.report.changes.blast import direct_callers
 from kg_action.report.changes.structure import OneSided
 from kg_action.report.model import Arrow, Box, Diagram, Edit
@@ -19,7 +19,7 @@ _LONGEST_LABEL = 200
 _LINES = {None: "-->", Edit.ADDED: "==>", Edit.REMOVED: "-.->"}
 
 
-def draw_neighbourhood(changes: Sequence[Change], added: OneSided, removed: OneSided) -> Diagram | None:
+def draw_neighbourhood(view: View, changes: Sequence[Change], added: OneSided, removed: OneSided) -> Diagram | None:
     changed = [change.node.id for change in changes]
     if len(changed) > _MOST_CHANGED:
         return None
@@ -27,8 +27,8 @@ def draw_neighbourhood(changes: Sequence[Change], added: OneSided, removed: OneS
     for edit, side in ((Edit.ADDED, added), (Edit.REMOVED, removed)):
         arrows |= {(edge.source, edge.target): edit for edge in side.calls if edge.source in changed}
     for change in changes:
-        callers = direct_callers(added.index, change.node)
-        callers.sort(key=lambda caller: (caller not in changed, is_test_path(added.index.node(caller).file)))
+        callers = direct_callers(view, change.node)
+        callers.sort(key=lambda caller: (caller not in changed, view.is_test(added.store.node(caller).file)))
         new_callers = {edge.source for edge in added.calls if edge.target == change.node.id}
         for caller in callers[:_CALLERS_PER_METHOD]:
             arrows.setdefault((caller, change.node.id), Edit.ADDED if caller in new_callers else None)

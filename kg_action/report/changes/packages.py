@@ -4,17 +4,16 @@ Any use counts: a call, a field, a type or an annotation. Tests reach into every
 proves nothing, so neither does.
 """
 
-from collections.abc import Iterable
-from functools import cached_property
+from functools import cache
 from typing import NamedTuple
 
+from kg_action.extract.mentions import OF_PACKAGE
 from kg_action.graph import ids
 from kg_action.graph.model import AMBIGUOUS
-from kg_action.graph.paths import is_test_path
 from kg_action.graph.references import PROJECT
 from kg_action.report.model import Call, Dependency, Listing
 from kg_action.report.places import Places
-from kg_action.store.graph_index import GraphIndex
+from kg_action.store.store import Store
 
 _DEFAULT_PACKAGE = "(default)"
 
@@ -25,16 +24,17 @@ class _Use(NamedTuple):
     target: str
 
 
-def new_dependencies(*, base: GraphIndex, head: GraphIndex, places: Places) -> Listing[Dependency]:
+def new_dependencies(*, base: Store, head: Store, places: Places) -> Listing[Dependency]:
     """Those that close a cycle come first, and those of a new package last."""
     before, after = _Packages(base), _Packages(head)
-    changed = sorted(path for path in head.files.changed_since(base.files) if path in after.of_file)
     found: dict[tuple[str, str], _Use] = {}
-    for path in changed:
-        source = after.of_file[path]
-        for target, use in after.uses_in([path]).items():
-            if target != source and target not in before.used_by(source):
-                found.setdefault((source, target), use)
+    for path in sorted(head.changed_since(base)):
+        if source := after.of_file(path):
+            # The file itself mostly used the package before, which spares reading the others of its own.
+            known = {source, *(before.uses_in(path) if before.of_file(path) == source else ())}
+            for target, use in after.uses_in(path).items():
+                if target not in known and target not in before.used_by(source):
+                    found.setdefault((source, target), use)
     cycles = {pair: _closed_cycle(*pair, before, after) for pair in found}
 
     def describe(pair: tuple[str, str]) -> Dependency:
@@ -42,7 +42,7 @@ def new_dependencies(*, base: GraphIndex, head: GraphIndex, places: Places) -> L
         example = Call(places.of(head.node(use.source), use.line), places.of(head.node(use.target)))
         return Dependency(*pair, example, Listing.of(cycle) if cycle else None)
 
-    ordered = sorted(found, key=lambda pair: (not cycles[pair], not all(each in before.files for each in pair), pair))
+    ordered = sorted(found, key=lambda pair: (not cycles[pair], not all(map(before.files_in, pair)), pair))
     return Listing.of(ordered).map(describe)
 
 
@@ -56,48 +56,35 @@ def _closed_cycle(source: str, target: str, before: "_Packages", after: "_Packag
 class _Packages:
     """A package's files are read only when a search comes to it."""
 
-    def __init__(self, index: GraphIndex) -> None:
-        self._index = index
-        self._used: dict[str, list[str]] = {}
-        files = index.whole_graph().files.values()
-        # A file's first node is a top-level type.
-        self.of_file = {
-            file.path: ids.qualified_name(file.nodes[0].id).rpartition(".")[0] or _DEFAULT_PACKAGE
-            for file in files
-            if file.nodes and not is_test_path(file.path)
-        }
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._of_type = cache(lambda type_id: self.of_file(store.node(type_id).file))
+        self.used_by = cache(
+            lambda package: sorted({each for path in self.files_in(package) for each in self.uses_in(path)})
+        )
 
-    @cached_property
-    def files(self) -> dict[str, list[str]]:
-        files: dict[str, list[str]] = {}
-        for path, package in self.of_file.items():
-            files.setdefault(package, []).append(path)
-        return files
+    def of_file(self, path: str) -> str | None:
+        if (
+            path not in self._store.paths
+            or self._store.is_test(path)
+            or not (outline := self._store.file(path).outline).nodes
+        ):
+            return None
+        return outline.package or _DEFAULT_PACKAGE
 
-    @cached_property
-    def _of_type(self) -> dict[str, str]:
-        graphs = self._index.whole_graph().files
-        return {
-            ids.named_type(node.id): package
-            for path, package in self.of_file.items()
-            for node in graphs[path].nodes
-            if "#" not in node.id
-        }
+    def files_in(self, package: str) -> list[str]:
+        paths = self._store.files_mentioning(OF_PACKAGE + package.removeprefix(_DEFAULT_PACKAGE))
+        return [path for path in paths if self.of_file(path) == package]
 
-    def used_by(self, package: str) -> list[str]:
-        if package not in self._used:
-            self._used[package] = sorted(self.uses_in(self.files.get(package, [])))
-        return self._used[package]
-
-    def uses_in(self, paths: Iterable[str]) -> dict[str, _Use]:
-        """Map each package that the files use to one such use."""
+    def uses_in(self, path: str) -> dict[str, _Use]:
+        """Map each package that a file uses to one such use."""
         found: dict[str, _Use] = {}
-        for table in self._index.files.reference_tables(list(paths)):
-            for target in sorted(table.by_target):
-                if (package := self._of_type.get(ids.named_type(target))) and package not in found:
-                    for binding, places in table.to(target):
-                        if binding.origin == PROJECT and binding.provenance != AMBIGUOUS:
-                            found.setdefault(package, _Use(*places[0], target))
+        table = self._store.references_of(path)
+        for target in sorted(table.targets):
+            if (package := self._of_type(ids.named_type(target))) and package not in found:
+                for binding, places in table.to(target):
+                    if binding.origin == PROJECT and binding.provenance != AMBIGUOUS:
+                        found.setdefault(package, _Use(*places[0], target))
         return found
 
     def path(self, start: str, end: str) -> list[str] | None:

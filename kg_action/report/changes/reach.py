@@ -2,22 +2,22 @@
 
 from collections.abc import Iterable
 
-from kg_action.analysis.changes import ADDED, DOCUMENTED, EDITED, REBOUND, REMOVED, REWIRED, Change
+from kg_action.analysis.branch import Branch
+from kg_action.analysis.changes import ADDED, DOCUMENTED, EDITED, MOVED, REBOUND, REMOVED, REWIRED, Change
+from kg_action.analysis.entry_points import entry_points_reached
 from kg_action.analysis.view import View
-from kg_action.answers.questions.branch import Branch, entry_points_reached
 from kg_action.answers.questions.callers import caller_sections, caller_totals
 from kg_action.answers.request import Request, RowFilter
 from kg_action.frameworks.findings import EntryPoint
-from kg_action.graph import ids
-from kg_action.graph.model import AMBIGUOUS, FIELD, METHOD, TYPE_KINDS, Node
-from kg_action.graph.paths import is_test_path
+from kg_action.graph.model import AMBIGUOUS, DOUBT, FIELD, METHOD, TYPE_KINDS, Node
 from kg_action.report.changes.blast import nearest_as_reported
 from kg_action.report.model import Declaration, Edit, Entry, Listing, Reach, Symbol
 from kg_action.report.places import Places
 from kg_action.settings import EVENT, HTTP, LIFECYCLE, MESSAGE, SCHEDULE
+from kg_action.store.store import Store
 
 # What existed and now behaves otherwise is the likeliest to break something.
-_ORDER = (EDITED, REWIRED, REMOVED, ADDED, REBOUND, DOCUMENTED)
+_ORDER = (EDITED, REWIRED, MOVED, REMOVED, ADDED, REBOUND, DOCUMENTED)
 
 
 def describe_reach(branch: Branch, *, base_places: Places, places: Places) -> Reach:
@@ -39,22 +39,22 @@ def describe_reach(branch: Branch, *, base_places: Places, places: Places) -> Re
 
     def is_untested(change: Change) -> bool:
         # A method that is implemented elsewhere has no code of its own.
-        is_abstract = change.node.is_abstract and change.node.kind == METHOD and head.index.below(change.node.id)
-        return _is_testable(change) and not is_abstract and branch.nearest_tests.of(change) is None
+        is_abstract = change.node.is_abstract and change.node.kind == METHOD and head.store.below(change.node.id)
+        return _is_testable(change) and not is_abstract and branch.tests.is_untested(change)
 
-    steps, added = entry_points_reached(branch.application, branch.starts, branch.reach), set(branch.added_entry_points)
-    certain_first = sorted(steps, key=lambda entry: steps[entry].provenance == AMBIGUOUS)
+    steps, added = entry_points_reached(head, branch.reach), set(branch.added_entry_points)
+    certain_first = sorted(steps, key=lambda entry: steps[entry].doubt == DOUBT[AMBIGUOUS])
 
     def reached(*kinds: str) -> Listing[Entry]:
         return _entries(head, places, [each for each in certain_first if each.kind in kinds and each not in added])
 
     return Reach(
         declarations=Listing.of(changes).map(describe),
-        edited=symbols(change for change in outermost if change.status in (EDITED, REWIRED, REBOUND)),
+        edited=symbols(change for change in outermost if change.status in (EDITED, REWIRED, MOVED, REBOUND)),
         added=symbols(change for change in outermost if change.status == ADDED),
         removed=symbols(change for change in outermost if change.status == REMOVED),
         documented=symbols(change for change in outermost if change.status == DOCUMENTED),
-        changed_in_tests=sum(is_test_path(node.file) and not node.implicit for node, _, _ in branch.changes),
+        changed_in_tests=sum(branch.head.is_test(node.file) and not node.implicit for node, _, _ in branch.changes),
         entry_points_added=_entries(head, places, branch.added_entry_points),
         entry_points_removed=_entries(branch.base, base_places, branch.removed_entry_points),
         routes=reached(HTTP),
@@ -70,20 +70,23 @@ def outermost_changes(branch: Branch) -> list[Change]:
     changes = _written_changes(branch)
     whole = {node.id for node, status, _ in changes if status in (ADDED, REMOVED) or node.kind not in TYPE_KINDS}
 
-    def is_part(node_id: str) -> bool:
-        around = (
-            ids.declaring_type(node_id)
-            if ids.is_member(node_id) or "#" not in node_id
-            else ids.enclosing_member(node_id)
-        )
-        return bool(around) and (around in whole or ("#" in node_id and is_part(str(around))))
+    def is_part(node: Node, store: Store) -> bool:
+        """A member type is a part of its own, unless the type that declares it came or went whole."""
+        goes_on = node.owner and (node.is_local or not node.is_type)
+        return node.owner in whole or bool(goes_on and is_part(store.node(node.owner), store))
 
-    return [change for change in changes if not is_part(change.node.id)]
+    return [
+        each
+        for each in changes
+        if not is_part(each.node, (branch.base if each.status == REMOVED else branch.head).store)
+    ]
 
 
 def _written_changes(branch: Branch) -> list[Change]:
     """Of the members that the compiler or Lombok adds, the field or the annotation behind them is the change."""
-    written = (change for change in branch.changes if not change.node.implicit and not is_test_path(change.node.file))
+    written = (
+        change for change in branch.changes if not change.node.implicit and not branch.head.is_test(change.node.file)
+    )
     return sorted(written, key=lambda change: _ORDER.index(change.status))
 
 
@@ -94,12 +97,12 @@ def _is_testable(change: Change) -> bool:
 
 
 def _count_users(view: View, node: Node) -> int:
-    return caller_totals(caller_sections(view, node, RowFilter(Request("callers"))))["callers"]
+    return caller_totals(view, caller_sections(view, node, RowFilter(view, Request("callers"))))["callers"]
 
 
 def _entries(view: View, places: Places, entries: list[EntryPoint]) -> Listing[Entry]:
     def describe(entry: EntryPoint) -> Entry:
-        node = view.index.node(entry.member)
+        node = view.store.node(entry.member)
         return Entry(places.at(node.file, node.line, entry.trigger), places.of(node))
 
     return Listing.of(entries).map(describe)

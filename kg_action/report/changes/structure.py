@@ -5,19 +5,18 @@ from functools import cached_property
 
 from kg_action.graph.diff import diff_graphs
 from kg_action.graph.model import CALLS, TYPE_KINDS, Edge, Graph, Node
-from kg_action.graph.paths import is_test_path
 from kg_action.graph.summary import summarize
 from kg_action.report.changes.packages import new_dependencies
 from kg_action.report.model import Call, Listing, Members, Structure
 from kg_action.report.places import Places
-from kg_action.store.graph_index import GraphIndex
+from kg_action.store.store import Store
 
 
 @dataclass(frozen=True)
 class OneSided:
     """What one graph has and the other lacks. Edges come with their files."""
 
-    index: GraphIndex
+    store: Store
     places: Places
     nodes: list[Node]
     edges: list[tuple[str, Edge]]
@@ -28,11 +27,13 @@ class OneSided:
 
 
 def find_added_and_removed(
-    *, base: GraphIndex, head: GraphIndex, base_places: Places, head_places: Places
+    *, base: Store, head: Store, base_places: Places, head_places: Places
 ) -> tuple[OneSided, OneSided]:
     """A move to another file under the same id is no change, and neither is a change of provenance alone."""
-    paths = head.files.changed_since(base.files)
-    old, new = (Graph({path: side.files[path] for path in paths if path in side.files}) for side in (base, head))
+    paths = head.changed_since(base)
+    old, new = (
+        Graph({path: side.records.file_graph(path) for path in paths if path in side.paths}) for side in (base, head)
+    )
     changes = diff_graphs(old=old, new=new)
     added_nodes = [node for change in changes for node in change.added_nodes if not base.declares(node.id)]
     removed_nodes = [node for change in changes for node in change.removed_nodes if not head.declares(node.id)]
@@ -49,17 +50,17 @@ def describe_structure(added: OneSided, removed: OneSided) -> Structure:
     return Structure(
         added=_members(added),
         removed=_members(removed),
-        new_dependencies=new_dependencies(base=removed.index, head=added.index, places=added.places),
-        resolved_percent_base=_resolved_percent(removed.index.whole_graph()),
-        resolved_percent=_resolved_percent(added.index.whole_graph()),
+        new_dependencies=new_dependencies(base=removed.store, head=added.store, places=added.places),
+        resolved_percent_base=_resolved_percent(removed.store),
+        resolved_percent=_resolved_percent(added.store),
     )
 
 
 def _members(side: OneSided) -> Members:
     # Production code comes first, so that a shortened list loses tests.
-    nodes = sorted((node for node in side.nodes if not node.implicit), key=lambda node: is_test_path(node.file))
-    written = [edge for edge in side.calls if not side.index.node(edge.source).implicit]
-    calls = sorted(written, key=lambda edge: (is_test_path(side.index.node(edge.source).file), edge.source))
+    nodes = sorted((node for node in side.nodes if not node.implicit), key=lambda node: side.store.is_test(node.file))
+    written = [edge for edge in side.calls if not side.store.node(edge.source).implicit]
+    calls = sorted(written, key=lambda edge: (side.store.is_test(side.store.node(edge.source).file), edge.source))
     return Members(
         types=Listing.of([node for node in nodes if node.kind in TYPE_KINDS]).map(side.places.of),
         methods=Listing.of([node for node in nodes if node.kind not in TYPE_KINDS]).map(side.places.of),
@@ -69,13 +70,13 @@ def _members(side: OneSided) -> Members:
 
 def _call(side: OneSided, edge: Edge) -> Call:
     return Call(
-        caller=side.places.of(side.index.node(edge.source)), callee=side.places.of(side.index.node(edge.target))
+        caller=side.places.of(side.store.node(edge.source)), callee=side.places.of(side.store.node(edge.target))
     )
 
 
-def _resolved_percent(graph: Graph) -> float | None:
+def _resolved_percent(store: Store) -> float | None:
     """Of all call sites, those bound to the project or known to go to the JDK or a library."""
-    summary = summarize(graph)
+    summary = summarize(store.records.tallies())
     resolved = summary.linked_calls + summary.external.total()
     calls = resolved + summary.unresolved.total()
     return 100 * resolved / calls if calls else None

@@ -2,12 +2,11 @@
 
 import hashlib
 
+from kg_action.analysis.branch import Branch
 from kg_action.analysis.changes import DOCUMENTED, REMOVED
-from kg_action.answers.questions.branch import Branch
 from kg_action.bench import results
 from kg_action.bench.measure import Bench
 from kg_action.bench.users import measure_searches
-from kg_action.graph import ids
 from kg_action.graph.model import INITIALIZER, Node
 from kg_action.report.changes.reach import outermost_changes
 from kg_action.report.model import CostOfChange, Listing, Saving, Share
@@ -44,4 +43,4 @@ def as_saving(saving: results.Saving) -> Saving:
 
 
 def _has_a_name(node: Node) -> bool:
-    return node.kind != INITIALIZER and ids.named_type(node.id) in (node.id, ids.owner_of(node.id))
+    return node.kind != INITIALIZER and not node.is_local

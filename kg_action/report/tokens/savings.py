@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from kg_action.analysis.branch import Branch
 from kg_action.analysis.changes import ADDED, Change
 from kg_action.analysis.view import View
-from kg_action.answers.questions.branch import Branch
 from kg_action.answers.text.pages import BYTES_PER_TOKEN
 from kg_action.answers.tools import standing_bytes
 from kg_action.bench import results
@@ -14,19 +14,17 @@ from kg_action.bench.measure import Bench
 from kg_action.bench.questions import Question, most_called, named_questions, question_about
 from kg_action.graph import ids
 from kg_action.graph.model import AMBIGUOUS, METHOD, Node
-from kg_action.graph.paths import is_test_path
 from kg_action.report.changes.structure import OneSided
 from kg_action.report.model import Aggregate, Cost, Listing, Mark, Row, Savings, Share, Symbol
 from kg_action.report.places import Places
 from kg_action.report.tokens.deltas import Pair, find_dominance, find_moves, judge_budget
 from kg_action.report.tokens.own_cost import as_saving, measure_own_cost
-from kg_action.store.dispatch import callers_of
-from kg_action.store.graph_index import GraphIndex
+from kg_action.store.store import Store
 
 _TOUCHED_ROWS = 5
 
 
-class Selection(NamedTuple):
+class QuestionChoice(NamedTuple):
     number: int
     symbols: Sequence[str] = ()
     budget: float | None = None
@@ -61,12 +59,12 @@ class _Plan(NamedTuple):
 _Answers = dict[Question | None, results.CallersRow]
 
 
-def measure_savings(head: View, places: Places, selection: Selection, contrast: Contrast | None) -> Savings:
+def measure_savings(head: View, places: Places, selection: QuestionChoice, contrast: Contrast | None) -> Savings:
     chosen = selection.on(contrast.base) if contrast else []
     if contrast and any(question.id for question in chosen):
         asked = [_plan_for_both(question, head, contrast) for question in chosen]
     else:  # A base without Java, or without any method that the user named, leaves the choice to the head.
-        asked = [_plan(question, None, head.index, places) for question in selection.on(head)]
+        asked = [_plan(question, None, head.store, places) for question in selection.on(head)]
     listed = {plan.on_head.id for plan in asked if plan.on_head}
     others = [pair for pair in _touched_methods(contrast).items() if pair[0].id not in listed] if contrast else []
     touched = [_plan_aside(member, mark, contrast) for member, mark in others[:_TOUCHED_ROWS] if contrast]
@@ -109,32 +107,32 @@ def _growth_by_file(bench: Bench, contrast: Contrast, pairs: Sequence[Pair]) -> 
     shares = []
     for path, size in sorted(sizes.items()):
         if tokens := round(size / BYTES_PER_TOKEN):
-            side = contrast.added if path in head.index.files else contrast.removed
+            side = contrast.added if path in head.store.paths else contrast.removed
             shares.append(Share(side.places.at(path, 0, path.rpartition("/")[2]), tokens))
     return shares
 
 
-def _plan(question: Question, on_base: Question | None, index: GraphIndex, places: Places) -> _Plan:
+def _plan(question: Question, on_base: Question | None, store: Store, places: Places) -> _Plan:
     if question.id is None:
         return _Plan(Symbol(question.symbol), on_base, question, Mark.UNRESOLVABLE)
-    return _Plan(places.of(index.node(question.id)), on_base, question)
+    return _Plan(places.of(store.node(question.id)), on_base, question)
 
 
 def _plan_for_both(question: Question, head: View, contrast: Contrast) -> _Plan:
     places = contrast.added.places
     if question.id is None and (new := named_questions(head, [question.symbol])[0].id):
-        return _plan_aside(head.index.node(new), Mark.NEW, contrast)
-    if question.id is None or _has(head.index, question.id):
-        return _plan(question, question, head.index, places)
-    symbol = contrast.removed.places.of(contrast.base.index.node(question.id))
+        return _plan_aside(head.store.node(new), Mark.NEW, contrast)
+    if question.id is None or _has(head.store, question.id):
+        return _plan(question, question, head.store, places)
+    symbol = contrast.removed.places.of(contrast.base.store.node(question.id))
     if successor := _successor(question.id, contrast):
-        return _Plan(symbol, question, question_about(head.index, successor), Mark.RENAMED, places.of(successor))
+        return _Plan(symbol, question, question_about(head.store, successor), Mark.RENAMED, places.of(successor))
     return _Plan(symbol, question, None, Mark.REMOVED)
 
 
 def _plan_aside(member: Node, mark: Mark, contrast: Contrast) -> _Plan:
-    question = question_about(contrast.added.index, member)
-    on_base = question if _has(contrast.base.index, member.id) else None
+    question = question_about(contrast.added.store, member)
+    on_base = question if _has(contrast.base.store, member.id) else None
     return _Plan(contrast.added.places.of(member), on_base, question, mark)
 
 
@@ -156,22 +154,22 @@ def _aggregate(plans: Sequence[_Plan], at_base: _Answers, at_head: _Answers) -> 
     )
 
 
-def _has(index: GraphIndex, member_id: str) -> bool:
-    return index.declares(member_id) or bool(index.calls_to(member_id))
+def _has(store: Store, member_id: str) -> bool:
+    return store.declares(member_id) or bool(store.calls_to(member_id))
 
 
 def _successor(member_id: str, contrast: Contrast) -> Node | None:
     """The new method that took over most of the old one's callers."""
 
-    def callers(index: GraphIndex, target: str) -> set[str]:
+    def callers(store: Store, target: str) -> set[str]:
         # By name alone, since the callers' own ids change when a class or a package is renamed.
-        return {ids.member_name(edge.source) for edge in index.calls_to(target)}
+        return {ids.member_name(edge.source) for edge in store.calls_to(target)}
 
-    before = callers(contrast.base.index, member_id)
-    old = contrast.base.index.node(member_id)
+    before = callers(contrast.base.store, member_id)
+    old = contrast.base.store.node(member_id)
 
     def likeness(node: Node) -> tuple[float, bool, bool]:
-        after = callers(contrast.added.index, node.id)
+        after = callers(contrast.added.store, node.id)
         shared = len(before & after) / (len(before | after) or 1)
         return shared, node.name == old.name, ids.parameter_types(node.id) == ids.parameter_types(member_id)
 
@@ -181,16 +179,18 @@ def _successor(member_id: str, contrast: Contrast) -> Node | None:
 
 def _touched_methods(contrast: Contrast) -> dict[Node, Mark]:
     """The changed methods, then the newly called, each with the most-called first. "Who calls it?" needs a caller."""
-    index = contrast.added.index
+    store = contrast.added.store
     marks = {change.node: Mark.NEW if change.status == ADDED else Mark.CHANGED for change in contrast.methods}
     new_calls = Counter(edge.target for edge in contrast.added.calls if edge.provenance != AMBIGUOUS)
     new_calls.subtract(edge.target for edge in contrast.removed.calls)
-    for target in sorted(+new_calls, key=lambda target: (-index.caller_count(target), target)):
-        marks.setdefault(index.node(target), Mark.NEWLY_CALLED)
+    for target in sorted(+new_calls, key=lambda target: (-store.caller_count(target), target)):
+        marks.setdefault(store.node(target), Mark.NEWLY_CALLED)
     return {
         member: mark
         for member, mark in marks.items()
-        if member.kind == METHOD and not is_test_path(member.file) and callers_of(index, member.id)
+        if member.kind == METHOD
+        and not store.is_test(member.file)
+        and contrast.branch.head.dispatch.callers_of(member.id)
     }
 
 

@@ -3,11 +3,11 @@
 import re
 from typing import NamedTuple
 
+from kg_action.graph.flags import IMPLICIT, PRIVATE, PROTECTED, PUBLIC, STATIC
 from kg_action.graph.model import CALLS
 from kg_action.graph.references import READS, WRITES
 from kg_action.java.syntax import tree
 from kg_action.java.syntax.draft import ClassDraft, writing
-from kg_action.java.syntax.flags import IMPLICIT, PRIVATE, PROTECTED, PUBLIC, STATIC
 from kg_action.java.syntax.lombok.config import Config
 from kg_action.java.syntax.lombok.options import Annotations, Options, by_simple_name, capitalized, property_name
 

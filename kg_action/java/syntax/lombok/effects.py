@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from kg_action.graph.flags import TRANSIENT
 from kg_action.graph.model import CALLS
 from kg_action.graph.references import READS
 from kg_action.java.syntax import tree
 from kg_action.java.syntax.draft import ClassDraft
-from kg_action.java.syntax.flags import TRANSIENT
 from kg_action.java.syntax.lombok.options import Options
 
 

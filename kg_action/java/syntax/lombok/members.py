@@ -4,11 +4,11 @@ import re
 
 from msgspec.structs import replace
 
+from kg_action.graph.flags import ACCESS, DELEGATE, FINAL, IMPLICIT, PRIVATE, PUBLIC, STATIC
 from kg_action.graph.model import CALLS
 from kg_action.graph.references import READS, WRITES
 from kg_action.java.syntax import tree
 from kg_action.java.syntax.draft import STRING, ClassDraft, writing
-from kg_action.java.syntax.flags import ACCESS, DELEGATE, FINAL, IMPLICIT, PRIVATE, PUBLIC, STATIC
 from kg_action.java.syntax.lombok.builders import add_builders
 from kg_action.java.syntax.lombok.config import Config
 from kg_action.java.syntax.lombok.effects import effects_of_object_method

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
+from kg_action.graph.flags import PRIVATE, PROTECTED, PUBLIC
 from kg_action.java.syntax import tree
-from kg_action.java.syntax.flags import PRIVATE, PROTECTED, PUBLIC
 from kg_action.java.syntax.lombok.config import Config
 
 # Each element's value is spelt as text: a constant by its simple name, and an array with commas between its items.

@@ -1,0 +1,232 @@
+"""Follow the ways from some declarations back to the tests that can run them, nearest first.
+
+The graph already says which test classes reach each fact. A search adds which of their methods do, and by what way.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property, reduce
+from operator import or_
+from typing import NamedTuple
+
+from kg_action.analysis.trails import Trail, start_at, step_to, users_outside_graph
+from kg_action.analysis.view import View
+from kg_action.cancellation import stop_if_cancelled
+from kg_action.graph import ids
+from kg_action.graph.model import AMBIGUOUS, DOUBT, FIELD, INITIALIZER, METHOD, Node
+from kg_action.link.facts import (
+    BY_CONTAINER,
+    DOUBT_BITS,
+    HAS_ROLE,
+    IS_DECLARATION,
+    IS_OBJECT,
+    KIND_BITS,
+    NAMED,
+    SAFE,
+    SET_UP,
+    TEST,
+)
+from kg_action.link.graph import LinkedGraph
+from kg_action.link.solver import SCENARIOS_BIT
+
+_AMBIGUOUS = DOUBT[AMBIGUOUS]
+# In the runs of the classes, the fact leads by the row to the effect, and on to a start. Where no row does, the way
+# has a trail in the place of the effect.
+_Way = tuple[int, int, int, int | Trail]
+
+
+class Remoteness(NamedTuple):
+    """This orders tests. Every test that starts the application makes every bean, so one that calls says more."""
+
+    is_ambiguous: bool
+    is_by_container: bool
+    distance: int
+
+
+class Found(NamedTuple):
+    """A runner calls the trail's declaration when it runs the class: as a test, or else to set the tests up."""
+
+    trail: Trail
+    test_class: str
+    is_test: bool
+    remoteness: Remoteness
+
+
+class Level(NamedTuple):
+    found: list[Found]
+    covered: Remoteness  # Every test that is no more remote than this has now been found.
+
+
+class Starts:
+    """These are the declarations that a selection is for."""
+
+    def __init__(self, view: View, start_ids: Iterable[str]) -> None:
+        self.view = view
+        self._trails = [start_at(view, each) for each in sorted(start_ids)]
+        self.nodes = [each.given.node for each in self._trails if each.given]
+
+    @cached_property
+    def classes(self) -> int:
+        """Give the test classes that can run one of them, with the bit for scenarios."""
+        return reduce(or_, (self.view.graph.classes_running(fact) for fact, _ in self.first_steps), 0)
+
+    @cached_property
+    def first_steps(self) -> list[tuple[int, Trail]]:
+        pairs = zip(self._trails, self.nodes, strict=True)
+        return [(fact, trail) for start, node in pairs for fact, trail in self._of(start, node) if fact]
+
+    def _of(self, start: Trail, node: Node) -> Iterator[tuple[int, Trail]]:
+        view = self.view
+        yield start.fact, start
+        # Whoever names a type depends on it, and whoever reads a field on its initializer.
+        if node.is_type:
+            yield view.graph.number_of(NAMED + node.id), start
+        elif node.kind == INITIALIZER and (field := ids.field_of_initializer(node.id)):
+            yield view.graph.number_of(field), start_at(view, field)
+        others = [
+            *users_outside_graph(view, start),
+            *(self._by_name(start, node) if node.kind in (METHOD, FIELD) else ()),
+        ]
+        yield from ((trail.fact, trail) for trail in others)
+
+    def _by_name(self, start: Trail, member: Node) -> Iterator[Trail]:
+        """Find the test code that names a member's class, and has the member's name for a whole string."""
+        store, literal = self.view.store, f'"{member.name}"'
+        if not member.file and member.kind == METHOD:
+            for call in (*store.unresolved_named(member.name), *store.calls_on_unknown_classes(member.name)):
+                yield step_to(self.view, start, call.caller, (call.line,), AMBIGUOUS)
+        for file in map(store.whole_file, filter(store.is_test, store.files_referring_to(member.owner))):
+            for line in file.string_lines.get(literal, ()):
+                around = (node for node in file.nodes.values() if node.first_line <= line <= node.last_line)
+                if node := max(around, key=lambda node: (node.first_line, not node.implicit, node.id), default=None):
+                    yield step_to(self.view, start, node.id, (line,), AMBIGUOUS, "its name in a string")
+
+
+class Search:
+    """This walks breadth first, and takes the ambiguous ways last. A fact is followed again only for more classes."""
+
+    def __init__(
+        self, starts: Starts, classes: int, depth: int | None = None, *, passes_dead_code: bool = False
+    ) -> None:
+        """`passes_dead_code` also takes the ways by which none of the classes comes."""
+        self._graph = graph = starts.view.graph
+        self._depth = depth
+        self._left = _Unreached(graph, passes_dead_code)
+        self._ways: dict[int, list[_Way]] = {}
+        self._trails: dict[tuple[int, int, int, str], Trail] = {}
+        self._unmet: dict[int, None] = {}
+        self.rows_tried = 0
+        # These are the ways that wait for each distance.
+        self._firm: defaultdict[int, list[_Way]] = defaultdict(list)
+        self._ambiguous: defaultdict[int, list[_Way]] = defaultdict(list)
+        for fact, trail in starts.first_steps if classes else ():
+            distance = trail.distance if graph.columns.flags[fact] & IS_DECLARATION else 1
+            (self._ambiguous if trail.doubt == _AMBIGUOUS else self._firm)[distance].append((fact, 0, classes, trail))
+
+    def levels(self) -> Iterator[Level]:
+        for waiting in (self._firm, self._ambiguous):
+            while waiting and (distance := min(waiting)) <= (self._depth or distance):
+                level = self._take(waiting, distance)
+                flags = self._graph.columns.flags
+                found = [each for fact in level if flags[fact] & HAS_ROLE for each in self._roles(fact, level[fact])]
+                yield Level(found, Remoteness(waiting is self._ambiguous, False, distance))
+                if distance != self._depth:
+                    self._add_ways_to(level, waiting, distance + 1)
+
+    def declarations(self) -> list[int]:
+        """Return what the walk has passed so far, nearest first."""
+        return [fact for fact in self._ways if self._graph.columns.flags[fact] & IS_DECLARATION]
+
+    def dead_ends(self) -> list[int]:
+        """Return the declarations on the way that no runner calls, and to which nothing is sure to lead."""
+        graph = self._graph
+        causes, ways = graph.columns.causes, graph.columns.ways
+        return [
+            fact
+            for fact in self.declarations()
+            if all(
+                ways[row] & (SAFE | DOUBT_BITS) not in (SAFE, SAFE | 1) or causes[row] == fact
+                for row in graph.rows_into(fact)
+            )
+        ]
+
+    def objects_never_made(self) -> list[int]:
+        """Return the facts that an object exists which would have opened a further way."""
+        return [fact for fact in (*self._unmet, *self._ways) if self._graph.columns.flags[fact] & IS_OBJECT]
+
+    def _take(self, waiting: "defaultdict[int, list[_Way]]", distance: int) -> dict[int, int]:
+        """Return the declarations at a distance, with the classes that each gains. Other facts count toward none."""
+        flags, left = self._graph.columns.flags, self._left
+        level: dict[int, int] = {}
+        while ways := waiting.pop(distance, None):
+            stop_if_cancelled()
+            between: dict[int, int] = {}
+            for fact, row, offered, effect in ways:
+                if classes := offered & left[fact]:
+                    left[fact] ^= classes
+                    self._ways.setdefault(fact, []).append((fact, row, classes, effect))
+                    taken = level if flags[fact] & IS_DECLARATION else between
+                    taken[fact] = taken[fact] | classes if fact in taken else classes
+            self._add_ways_to(between, waiting, distance)
+        return level
+
+    def _add_ways_to(self, effects: dict[int, int], waiting: "defaultdict[int, list[_Way]]", distance: int) -> None:
+        """The firmest come first, and the order is the same however the facts came to be numbered."""
+        graph, left = self._graph, self._left
+        columns, class_sets = graph.columns, graph.class_sets
+        causes, conditions, ways, runs = columns.causes, columns.conditions, columns.ways, columns.runs
+        by_doubt: list[list[_Way]] = [[], [], []]
+        for effect in sorted(effects, key=graph.order_of):
+            reached, rows = effects[effect], graph.rows_into(effect)
+            self.rows_tried += len(rows)
+            for row in rows:
+                if (way := ways[row]) & SAFE and (classes := left[causes[row]] & reached):
+                    if condition := conditions[row]:
+                        classes &= class_sets[runs[condition]] | SCENARIOS_BIT
+                    if classes:
+                        by_doubt[way & DOUBT_BITS].append((causes[row], row, classes, effect))
+                    else:
+                        self._unmet[condition] = None
+        for found, kept in zip(by_doubt, (waiting, waiting, self._ambiguous), strict=True):
+            if found:
+                kept[distance] += found
+
+    def _roles(self, fact: int, classes: int) -> Iterator[Found]:
+        graph, columns = self._graph, self._graph.columns
+        for row in graph.rows_into(fact):
+            kind = columns.ways[row] & KIND_BITS
+            if kind in (TEST, SET_UP) and (bit := graph.classes_running(columns.causes[row]) & classes):
+                trail = self._trail(fact, bit)
+                is_by_container = any(each.convention == BY_CONTAINER for each in trail.trails())
+                remoteness = Remoteness(trail.doubt == _AMBIGUOUS, is_by_container, trail.distance)
+                yield Found(trail, graph.labels[columns.labels[row]], kind == TEST, remoteness)
+
+    def _trail(self, fact: int, bit: int) -> Trail:
+        """Return the way that the class with this bit takes from a declaration to a start."""
+        path: list[_Way] = []
+        following: int | Trail = fact
+        while isinstance(following, int):
+            path.append(next(way for way in self._ways[following] if way[2] & bit))
+            following = path[-1][3]
+        graph, trail = self._graph, following
+        doubt, convention = trail.doubt, ""
+        for way in reversed(path[:-1]):
+            cause, row = way[:2]
+            doubt = max(doubt, graph.columns.ways[row] & DOUBT_BITS)
+            convention = convention or graph.convention_of(row)
+            if graph.columns.flags[cause] & IS_DECLARATION:
+                new = Trail(cause, trail.distance + 1, doubt, trail, row, convention)
+                trail, convention = self._trails.setdefault((id(trail), row, doubt, convention), new), ""
+        return trail
+
+
+class _Unreached(dict[int, int]):
+    """This gives each fact the classes for which it is still worth following."""
+
+    def __init__(self, graph: LinkedGraph, passes_dead_code: bool) -> None:
+        self._runs = graph.columns.runs
+        self._class_sets = None if passes_dead_code else graph.class_sets
+
+    def __missing__(self, fact: int) -> int:
+        classes = self[fact] = -1 if self._class_sets is None else self._class_sets[self._runs[fact]]
+        return classes

@@ -1,0 +1,101 @@
+"""Store a file's record in parts, so that a question unpacks only those that it needs, and read them back."""
+
+from abc import ABC, abstractmethod
+from array import array
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from kg_action.extract import cache as tables
+from kg_action.extract.mentions import REFERS_TO, key_of, mentions_of
+from kg_action.extract.packing import (
+    ReferenceTable,
+    compressed,
+    pack,
+    pack_outline,
+    pack_references,
+    unpack,
+    unpack_compressed,
+    unpack_outline,
+)
+from kg_action.garbage import without_garbage_collection
+from kg_action.graph.model import AMBIGUOUS, CALLS, FileGraph, Graph, Problem
+from kg_action.graph.record import Outline, Record, Strings, file_graph
+from kg_action.graph.summary import Tally, tally
+from kg_action.graph.writer import file_section
+
+if TYPE_CHECKING:
+    from kg_action.graph.description import PlainDescription
+
+
+def packed_record(record: Record) -> tuple[tuple[bytes, ...], tuple[bytes, ...]]:
+    """Return a value for each table of `cache.RECORD`, and one for each of `cache.VIEWS`."""
+    graph = record.graph()
+    parts = (
+        pack_outline(record.outline),
+        pack_references(record.references),
+        compressed(pack(tuple(record.description))),
+        _packed_strings(record.strings),
+    )
+    mentions = mentions_of(record.path, record.outline, record.references)
+    return parts, (file_section(graph), mentions, pack(tuple(tally(graph))), called_in(graph))
+
+
+def _packed_strings(strings: Strings) -> bytes:
+    """Keep them as text, which can be searched as it is."""
+    return "\r".join([" ".join(map(str, strings.lines)), *(each.replace("\r", "\n") for each in strings.texts)]).encode(
+        "utf-8", "replace"
+    )
+
+
+def called_in(graph: FileGraph) -> bytes:
+    """Give the key of the target of each call edge that is not ambiguous."""
+    targets = (edge.target for edge in graph.edges if edge.relation == CALLS and edge.provenance != AMBIGUOUS)
+    return array("I", [key_of(REFERS_TO + target) for target in targets]).tobytes()
+
+
+class Records(ABC):
+    """These are the records of a build, or those that a graph file gives."""
+
+    # This finds the files that mention a key, for records that cannot list every file's keys quickly.
+    search: Callable[[str], list[str]] | None = None
+
+    @property
+    @abstractmethod
+    def versions(self) -> Mapping[str, str]:
+        """Give each path, in order, a key that changes whenever the file's record does."""
+
+    @property
+    @abstractmethod
+    def problems(self) -> Mapping[str, Sequence[Problem]]: ...
+
+    @abstractmethod
+    def value(self, table: str, path: str) -> bytes: ...
+
+    def values(self, table: str, paths: Sequence[str]) -> list[bytes]:
+        return [self.value(table, path) for path in paths]
+
+    def outline(self, path: str) -> Outline:
+        return unpack_outline(self.value(tables.OUTLINES, path))
+
+    def references(self, path: str) -> ReferenceTable:
+        return ReferenceTable(self.value(tables.REFERENCES, path))
+
+    def description(self, path: str) -> "PlainDescription":
+        from kg_action.graph.description import PlainDescription  # The gate reads no description.
+
+        return PlainDescription(*unpack_compressed(self.value(tables.DESCRIPTIONS, path)))
+
+    def strings(self, path: str) -> Strings:
+        lines, *texts = self.value(tables.STRINGS, path).decode().split("\r")
+        return Strings(list(map(int, lines.split())), texts)
+
+    def tallies(self) -> list[Tally]:
+        with without_garbage_collection():
+            return [Tally(*unpack(packed)) for packed in self.values(tables.TALLIES, list(self.versions))]
+
+    def file_graph(self, path: str) -> FileGraph:
+        return file_graph(path, self.outline(path), self.references(path).references(), self.problems.get(path, []))
+
+    def graph(self) -> Graph:
+        with without_garbage_collection():
+            return Graph({path: self.file_graph(path) for path in self.versions})

@@ -1,0 +1,79 @@
+"""Name what can happen when the code runs, and the ways in which one such fact leads to another.
+
+The id of a declaration names the fact that it runs, or is used. The other facts are never shown.
+"""
+
+from hashlib import blake2b
+
+from kg_action.graph.references import ON_THIS, Binding
+
+# Each of these is followed by the id of a class.
+EXISTS = "exists "  # An object of the class, or of one below it, exists.
+INITIALIZED = "initialized "
+NAMED = "named "  # Code that runs names the class.
+RUN = "run "  # A runner runs the test class.
+
+CONTAINER = "a container starts"  # That is Spring's, or one like it.
+APPLICATION = "a container starts or gets a request"
+DESERIALIZING = "an object is deserialized"
+SCENARIOS = "scenarios run"  # Text files call their steps, so they belong to no test class.
+
+BY_CONTAINER = "the container"
+
+
+def called(binding: Binding) -> str:
+    """Name the fact that a method is called on a receiver of some type, so that an override may run."""
+    return f"{'own call' if binding.dispatch == ON_THIS else 'call'} {binding.target} on {binding.receiver}"
+
+
+def function_called(interface: str, method: str) -> str:
+    return f"function {interface} called by {method}"
+
+
+def in_application(fact: str, module: str) -> str:
+    """Narrow `CONTAINER` or `APPLICATION` down to one of a repository's several applications."""
+    return f"{fact} in {module}"
+
+
+def hash_of(fact: str) -> int:
+    return int.from_bytes(blake2b(fact.encode("utf-8", "surrogatepass"), digest_size=8).digest())
+
+
+# What the graph knows of a fact is a set of these bits.
+IS_DECLARATION = 1
+IS_OBJECT = 2  # The fact is `EXISTS`.
+IS_LABELLED = 4  # A label holds its id, since no file's outline does.
+IS_METHOD = 8
+IS_IMPLICIT = 16
+IS_TEST = 32
+HAS_ROLE = 64  # A runner uses the declaration, as a test or to set tests up.
+IS_MARKED = 128  # It bears an annotation by which a framework may find it.
+IS_ENTRY_POINT = 256  # It is one, or it is a type whose methods are.
+IS_IN_DOUBT = 512  # More may lead to it, by links that could not be worked out.
+IS_LINKED = 1024  # A framework leads to it from another declaration.
+
+# A row's way is a set of these bits and one kind. The lowest two bits hold the rank of its provenance.
+DOUBT_BITS = 3
+SAFE = 4  # The reading that must miss nothing follows it.
+EXPLAINS = 8  # The reading that must name only real chains follows it.
+EXPLAINS_START = 16  # That reading follows it only where the effect is what was asked about.
+REPEAT = 32  # The row only adds a line to the one before it, and is in no index.
+BOTH = SAFE | EXPLAINS
+
+KIND_BITS = 15 << 6
+(
+    PLAIN,  # The label is empty, or else the convention that the row rests on.
+    LINK,  # The label is a framework's convention.
+    ENCLOSES,  # The effect is a member of a class that stands inside the cause.
+    MAKES_OBJECT,  # The effect overrides a library's method, which may run on any object of its class.
+    BY_READS,  # The cause is a field, which is no step of a chain itself. Its readers are.
+    BY_USES,  # Likewise, but its writers are steps too.
+    TEST,  # The cause is `RUN`.
+    SET_UP,  # The cause is `RUN` or `SCENARIOS`.
+    # The label of each of the following is the type of the receiver.
+    CALL,
+    OWN_CALL,  # The receiver is the caller's own object.
+    DISPATCH,  # The cause is `called`, and the effect overrides the method that is called.
+    OWN_DISPATCH,
+    NARROWING_DISPATCH,  # It is an `OWN_DISPATCH` whose effect's class is below the caller's.
+) = range(0, 13 << 6, 1 << 6)

@@ -1,0 +1,153 @@
+"""Hold the rows of all files as columns of integers, indexed both ways. Opening a saved graph unpacks none of them."""
+
+from array import array
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import count
+from typing import Any, NamedTuple
+
+from kg_action.extract.packing import pack, unpack
+from kg_action.link.facts import CALL, IS_DECLARATION, IS_LABELLED, KIND_BITS, REPEAT, hash_of
+
+Column = Sequence[int]
+_SIZE_BYTES = 8
+_SEARCHES_BEFORE_INDEXING = 60  # Indexing every fact takes about as long as this many searches.
+
+
+class Columns(NamedTuple):
+    # These are by fact. Fact 0 is none.
+    hashes: Column
+    flags: Column
+    files: Column
+    places: Column
+    runs: Column  # This is an index into `LinkedGraph.class_sets`.
+    # These are by row. Those that an edit replaced stay, and are in no index.
+    causes: Column
+    effects: Column
+    conditions: Column
+    ways: Column
+    lines: Column
+    labels: Column
+    # Each index lists rows by fact, and has the position at which each fact's list starts.
+    into_starts: Column
+    into: Column  # It has the rows of which the fact is the effect, in the order of their files' paths.
+    out_starts: Column
+    out: Column  # It has the rows of which the fact is the cause or the condition.
+
+
+TYPE_CODES = "QHIII" + "IIIHII" + "IIII"  # Each column is an array of this type.
+
+
+class LinkedFile(NamedTuple):
+    path: str
+    first_id: str
+    first_row: int
+    end_row: int
+    wiring: int  # This is a digest of what frameworks were found to do with its declarations.
+    reads: bytes  # Its rows rest on these keys of the store.
+
+
+class LinkedGraph:
+    """A set of test classes is an integer with a bit for each of `test_classes`. Bit 0 stands for scenarios."""
+
+    def __init__(
+        self,
+        columns: Columns,
+        files: Sequence[LinkedFile],
+        labels: Sequence[str],
+        test_classes: Sequence[str],
+        class_sets: Sequence[int],
+        wired_for: str = "",
+    ) -> None:
+        self.columns = columns
+        self.files = files
+        self.labels = labels
+        self.test_classes = test_classes
+        self.class_sets = class_sets
+        self.wired_for = wired_for  # This is the digest of the XML files, which are no part of a build.
+        self._searches = 0
+
+    @classmethod
+    def empty(cls) -> "LinkedGraph":
+        by_fact = ([hash_of("")], [0], [0], [0], [0])
+        values = (*by_fact, *[[]] * 6, [0, 0], [], [0, 0], [])
+        columns = Columns(*map(array, TYPE_CODES, values))
+        return cls(columns, [LinkedFile("", "", 0, 0, 0, b"")], [""], [""], [0])
+
+    @classmethod
+    def unpacked(cls, content: bytes) -> "LinkedGraph":
+        view = memoryview(content)
+        end = len(view) - _SIZE_BYTES - int.from_bytes(view[-_SIZE_BYTES:])
+        spans, files, *rest = unpack(view[end:-_SIZE_BYTES])
+        codes: Any = TYPE_CODES
+        columns = Columns(*(view[first:last].cast(code) for (first, last), code in zip(spans, codes, strict=True)))
+        return cls(columns, list(map(LinkedFile._make, files)), *rest)
+
+    def packed(self) -> bytes:
+        pieces: list[Any] = []
+        spans, position = [], 0
+        for column in self.columns:
+            size = memoryview(column).nbytes  # type: ignore[arg-type]
+            spans.append((position, position + size))
+            pieces += [column, bytes(-size % _SIZE_BYTES)]
+            position += size + -size % _SIZE_BYTES
+        files = list(map(tuple, self.files))
+        rest = pack((spans, files, self.labels, self.test_classes, self.class_sets, self.wired_for))
+        return b"".join([*pieces, rest, len(rest).to_bytes(_SIZE_BYTES)])
+
+    def number_of(self, fact: str) -> int:
+        """Return 0 for a fact that no row has."""
+        self._searches += 1
+        if self._searches > _SEARCHES_BEFORE_INDEXING:
+            return self.numbers.get(hash_of(fact), 0)
+        wanted, position = array("Q", [hash_of(fact)]).tobytes(), -1
+        while (position := self._hash_bytes.find(wanted, position + 1)) > 0 and position % len(wanted):
+            pass
+        return max(position, 0) // len(wanted)
+
+    @cached_property
+    def numbers(self) -> dict[int, int]:
+        return dict(zip(self.columns.hashes, count()))
+
+    def rows_into(self, fact: int) -> Column:
+        starts = self.columns.into_starts
+        return self.columns.into[starts[fact] : starts[fact + 1]]
+
+    def rows_out_of(self, fact: int) -> list[int]:
+        starts, causes = self.columns.out_starts, self.columns.causes
+        return [row for row in self.columns.out[starts[fact] : starts[fact + 1]] if causes[row] == fact]
+
+    def lines_of(self, row: int) -> Iterator[int]:
+        ways, lines = self.columns.ways, self.columns.lines
+        yield lines[row]
+        while (row := row + 1) < len(ways) and ways[row] & REPEAT:
+            yield lines[row]
+
+    def convention_of(self, row: int) -> str:
+        return self.labels[self.columns.labels[row]] if self.columns.ways[row] & KIND_BITS < CALL else ""
+
+    def path_of(self, fact: int) -> str:
+        return self.files[self.columns.files[fact]].path
+
+    def classes_running(self, fact: int) -> int:
+        """Return the test classes in whose runs the fact may hold."""
+        return self.class_sets[self.columns.runs[fact]]
+
+    def order_of(self, fact: int) -> int:
+        """Order declarations about as their ids do, and in the same way however the facts came to be numbered."""
+        columns = self.columns
+        if not columns.flags[fact] & IS_DECLARATION:
+            return -columns.hashes[fact]
+        place = 2**64 + columns.hashes[fact] if columns.flags[fact] & IS_LABELLED else columns.places[fact]
+        return self._file_ranks[columns.files[fact]] << 65 | place
+
+    @cached_property
+    def _file_ranks(self) -> list[int]:
+        ranks = [0] * len(self.files)
+        for rank, number in enumerate(sorted(range(len(ranks)), key=lambda each: self.files[each][1::-1])):
+            ranks[number] = rank
+        return ranks
+
+    @cached_property
+    def _hash_bytes(self) -> bytes:
+        return memoryview(self.columns.hashes).tobytes()  # type: ignore[arg-type]

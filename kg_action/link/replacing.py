@@ -1,0 +1,130 @@
+"""Make a new graph in which some files have new rows. The old graph stays as it is."""
+
+from array import array
+from bisect import bisect, insort
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import accumulate, chain, compress, count, filterfalse, repeat
+from operator import sub
+from typing import Any
+
+from kg_action.link.facts import IS_LABELLED, REPEAT, SAFE
+from kg_action.link.graph import TYPE_CODES, Column, Columns, LinkedFile, LinkedGraph
+from kg_action.link.rows import Unit
+from kg_action.link.solver import solved
+
+
+def with_units(old: LinkedGraph, units: Mapping[str, tuple[Unit, int]]) -> LinkedGraph:
+    """Each path has its unit and the digest of its wiring. A file that is gone has an empty unit."""
+    draft = _Draft(old)
+    draft.forget_declarations(units)
+    for path in sorted(units):
+        draft.put(path, *units[path])
+    return draft.finished()
+
+
+class _Draft:
+    def __init__(self, old: LinkedGraph) -> None:
+        self._old = old
+        self._columns: Any = Columns(*map(_copied, TYPE_CODES, old.columns))
+        self._files = list(old.files)
+        self._file_numbers = {file.path: number for number, file in enumerate(old.files) if number}
+        self._facts = defaultdict(count(len(old.columns.hashes)).__next__, old.numbers)
+        self._labels = defaultdict(count(len(old.labels)).__next__, zip(old.labels, count()))
+        self._removed: list[range] = []
+
+    def forget_declarations(self, paths: Iterable[str]) -> None:
+        """This comes before any file is put, since a declaration may have moved from one to another."""
+        numbers, columns = {self._file_numbers.get(path) for path in paths}, self._columns
+        for fact in list(compress(count(), map(numbers.__contains__, columns.files))):
+            columns.flags[fact] = columns.files[fact] = columns.places[fact] = 0
+
+    def put(self, path: str, unit: Unit, wiring: int) -> None:
+        columns, hashes = self._columns, array("Q", unit.hashes)
+        facts = list(map(self._facts.__getitem__, hashes))
+        labels = list(map(self._labels.__getitem__, unit.labels))
+        if new := len(self._facts) - len(columns.hashes):
+            columns.hashes.extend(compress(hashes, map(len(columns.hashes).__le__, facts)))
+            for column in (columns.flags, columns.files, columns.places, columns.runs):
+                column.extend(repeat(0, new))
+        number = self._file_numbers.setdefault(path, len(self._files))
+        if number == len(self._files):
+            self._files.append(LinkedFile(path, "", 0, 0, 0, b""))
+        for local, flags, place in unit.declared:
+            fact = facts[local]
+            columns.flags[fact], columns.files[fact] = flags, number
+            columns.places[fact] = labels[place] if flags & IS_LABELLED else place
+
+        causes, effects, conditions, ways, lines, own_labels = unit.columns
+        rows = [
+            *(array("I", map(facts.__getitem__, array("I", each))) for each in (causes, effects, conditions)),
+            array("H", ways),
+            array("I", map(labels.__getitem__, array("I", own_labels))),
+        ]
+        targets = (columns.causes, columns.effects, columns.conditions, columns.ways, columns.labels)
+        first, end = self._files[number].first_row, self._files[number].end_row
+        if all(target[first:end] == column for target, column in zip(targets, rows, strict=True)):
+            columns.lines[first:end] = array("I", lines)  # Most edits only move lines, and leave the indexes alone.
+        else:
+            self._removed.append(range(first, end))
+            first, end = len(columns.ways), len(columns.ways) + len(rows[0])
+            for target, column in zip((*targets, columns.lines), (*rows, array("I", lines)), strict=True):
+                target += column
+        self._files[number] = LinkedFile(path, unit.first_id, first, end, wiring, unit.reads)
+
+    def finished(self) -> LinkedGraph:
+        columns, old = self._columns, self._old
+        ways, causes, effects, conditions = columns.ways, columns.causes, columns.effects, columns.conditions
+        added = [row for row in range(len(old.columns.ways), len(ways)) if not ways[row] & REPEAT]
+        removed = [row for row in chain.from_iterable(self._removed) if not ways[row] & REPEAT]
+        live = sorted((file.first_row, file.path) for file in self._files if file.first_row < file.end_row)
+        first_rows = [first for first, _ in live]
+
+        def path_of(row: int) -> str:
+            return live[bisect(first_rows, row) - 1][1]
+
+        def with_conditions(rows: list[int]) -> tuple[list[int], list[int]]:
+            conditional = [row for row in rows if conditions[row] and conditions[row] != causes[row]]
+            return rows + conditional, [*map(causes.__getitem__, rows), *map(conditions.__getitem__, conditional)]
+
+        size = len(columns.hashes)
+        gained, lost = ((rows, list(map(effects.__getitem__, rows))) for rows in (added, removed))
+        into = _indexed(columns.into_starts, columns.into, size, gained, lost, order=path_of)
+        out = _indexed(columns.out_starts, columns.out, size, with_conditions(added), with_conditions(removed))
+        columns = Columns._make([*columns[:-4], *into, *out])
+        graph = LinkedGraph(columns, self._files, list(self._labels), old.test_classes, old.class_sets)
+        return solved(graph, [row for row in added if ways[row] & SAFE], [row for row in removed if ways[row] & SAFE])
+
+
+def _copied(code: Any, column: Any) -> "array[int]":
+    copy = array(code)
+    copy.frombytes(memoryview(column).cast("B"))
+    return copy
+
+
+def _indexed(
+    starts: Column,
+    index: "array[int]",
+    size: int,
+    added: tuple[Sequence[int], Sequence[int]],
+    removed: tuple[Sequence[int], Sequence[int]],
+    order: Callable[[int], str] | None = None,
+) -> tuple[Column, Column]:
+    """Bring an index up to date. `added` and `removed` each hold rows, and the fact under which each is listed."""
+    rows, facts = added
+    in_order = array("I", map(rows.__getitem__, sorted(range(len(rows)), key=facts.__getitem__)))
+    gains = Counter(facts)
+    if not index:
+        return array("I", accumulate(map(gains.get, range(size), repeat(0)), initial=0)), in_order
+    starts = [*starts, *repeat(len(index), size + 1 - len(starts))]
+    counts, gone = list(map(sub, starts[1:], starts)), set(removed[0])
+    result, copied, taken = array("I"), 0, 0
+    for fact in sorted({*gains, *removed[1]}):
+        first, end = starts[fact], starts[fact + 1]
+        listed = list(filterfalse(gone.__contains__, index[first:end]))
+        for row in in_order[taken : taken + gains[fact]]:
+            insort(listed, row, key=order) if order else listed.append(row)
+        result += index[copied:first]
+        result.fromlist(listed)
+        counts[fact], copied, taken = len(listed), end, taken + gains[fact]
+    return array("I", accumulate(counts, initial=0)), result + index[copied:]

@@ -1,0 +1,213 @@
+"""Say what, other than a name in the code, makes a declaration run, an object exist or a class be initialized."""
+
+from kg_action.extract.mentions import REFERS_TO
+from kg_action.frameworks.testing import containers
+from kg_action.frameworks.values.code import Code
+from kg_action.graph import ids
+from kg_action.graph.flags import LOCAL, STATIC
+from kg_action.graph.model import (
+    AMBIGUOUS,
+    CONSTRUCTOR,
+    DOUBT,
+    FIELD,
+    FILE,
+    INFERRED,
+    INITIALIZER,
+    METHOD,
+    Node,
+    weakest,
+)
+from kg_action.graph.references import ON_THIS, unresolved_target
+from kg_action.link import facts
+from kg_action.link.facts import (
+    APPLICATION,
+    BOTH,
+    BY_CONTAINER,
+    BY_READS,
+    BY_USES,
+    CONTAINER,
+    DESERIALIZING,
+    DISPATCH,
+    ENCLOSES,
+    EXISTS,
+    EXPLAINS,
+    INITIALIZED,
+    IS_DECLARATION,
+    IS_IMPLICIT,
+    IS_METHOD,
+    MAKES_OBJECT,
+    NAMED,
+    NARROWING_DISPATCH,
+    OWN_DISPATCH,
+    SAFE,
+)
+from kg_action.link.rows import Rows
+from kg_action.link.rules.conventions import ConventionRules
+from kg_action.link.rules.references import ReferenceRules
+from kg_action.store.files import File
+from kg_action.store.hierarchy import split_type
+from kg_action.store.reads import Memo
+from kg_action.store.store import on_unknown_class
+
+_SERIALIZATION = frozenset(("readObject", "readObjectNoData", "writeObject", "readResolve", "writeReplace"))
+_SERIALIZABLE = ("java.io.Serializable",)
+_ACCESSORS = ("get", "set", "is")
+_BINDING = "binding or serialization"
+
+
+class DeclarationRules:
+    def __init__(self, code: Code, references: ReferenceRules, conventions: ConventionRules) -> None:
+        self._code = code
+        self._store = code.store
+        self._references = references
+        self._conventions = conventions
+        self._is_guessed = Memo[str, bool](code.store.reads, lambda target: code.store.is_mentioned(REFERS_TO + target))
+
+    def add(self, rows: Rows, file: File) -> None:
+        for node in file.nodes.values():
+            if node.is_type:
+                self._add_type(rows, file, node)
+            elif node.kind == FIELD:
+                self._add_field(rows, node)
+            elif node.kind == INITIALIZER:
+                self._add_initializer(rows, file, node)
+            elif node.kind == FILE:
+                rows.add(CONTAINER, node.id, SAFE, INFERRED)
+            if node.flags & LOCAL and not node.is_type:
+                # An anonymous class is mostly run by library code, to which the member around it hands it.
+                around = self._store.node(node.owner)
+                while around.is_type and around.owner:
+                    around = self._store.node(around.owner)
+                self._references.add_use(rows, (around.id, node.id, "", EXPLAINS | ENCLOSES, node.line, ""))
+
+    def _add_type(self, rows: Rows, file: File, cls: Node) -> None:
+        store, is_managed = self._store, containers.is_managed(self._code, cls)
+        exists, initialized, named = EXISTS + cls.id, INITIALIZED + cls.id, NAMED + cls.id
+        members, add = store.members(cls.id), rows.rows.append
+        for member in members:
+            # What a class's header says, such as the start of its routes, holds for all its members.
+            add((member.id, cls.id, "", SAFE, 0, ""))
+            if member.kind == METHOD:
+                self._add_method(rows, file, member, is_managed)
+                if member.flags & STATIC:
+                    add((member.id, initialized, "", BOTH, 0, ""))  # The rules for this fact are JLS 12.4.1.
+            elif member.kind == CONSTRUCTOR:
+                add((member.id, exists, "", BOTH, 0, ""))
+                add((member.id, initialized, "", BOTH, 0, ""))
+            if member.id not in file.nodes:
+                rows.declare_by_label(member.id, IS_DECLARATION | IS_METHOD | IS_IMPLICIT, member.id)
+        self._add_constructors(rows, file, cls, [each for each in members if each.kind == CONSTRUCTOR], is_managed)
+        for edge in store.above(cls.id):
+            rows.rows += [(fact + cls.id, fact + edge.target, "", SAFE, 0, "") for fact in (EXISTS, INITIALIZED, NAMED)]
+        if cls.is_anonymous:
+            rows.add(cls.owner, exists, SAFE, line=cls.line)
+            rows.add(exists, initialized, SAFE)
+        elif is_managed:
+            start = CONTAINER if self._code.is_test(cls.file) else APPLICATION
+            rows.add(self._container_of(cls, start), exists, SAFE, INFERRED)
+        elif cls.kind == "interface" and store.above_outside(cls.id) and not store.below(cls.id):
+            rows.add(named, exists, SAFE, INFERRED)  # A library implements it, as Spring Data does.
+        elif cls.kind != "enum" and self._code.hierarchy.is_one_of(cls.id, _SERIALIZABLE):
+            rows.add(named, exists, SAFE, AMBIGUOUS, condition=DESERIALIZING, label="deserialization")
+        if cls.kind == "enum":
+            rows.add(named, initialized, SAFE, INFERRED)  # EnumSet, a switch and the like ask for its values.
+
+    def _add_field(self, rows: Rows, field: Node) -> None:
+        if field.annotations:  # A framework fills it in every object.
+            rows.add(EXISTS + field.owner, field.id, SAFE, INFERRED)
+        if field.is_static and not field.is_constant:
+            rows.add(field.id, INITIALIZED + field.owner, BOTH | BY_USES)
+
+    def _add_initializer(self, rows: Rows, file: File, initializer: Node) -> None:
+        field = file.nodes.get(ids.field_of_initializer(initializer.id))
+        if field:
+            # The compiler copies a constant to its readers. For any other field, the rows below come first.
+            rows.add(field.id, initializer.id, (BOTH if field.is_constant else EXPLAINS) | BY_READS)
+        if not (field and field.is_constant):
+            rows.add((INITIALIZED if initializer.is_static else EXISTS) + initializer.owner, initializer.id, BOTH)
+
+    def _add_method(self, rows: Rows, file: File, method: Node, is_managed: bool) -> None:
+        store, is_static = self._store, method.flags & STATIC
+        has_object, first = (NAMED if is_static else EXISTS) + method.owner, len(rows.rows)
+        if not is_static and (store.overrides_anything(method) or method.name in _SERIALIZATION):
+            self._add_override(rows, method, is_managed)
+        is_overriding = any(row[3] & SAFE for row in rows.rows[first:])
+        for guess in (unresolved_target(method.name), on_unknown_class(method.name))[: 1 if is_static else 2]:
+            if self._is_guessed.of(guess):
+                rows.add(guess, method.id, SAFE, condition=has_object)
+        if self._code.is_test(file.path):
+            # A fixture's method that nothing calls was written to be found by reflection.
+            if not (method.annotations or is_overriding or method.implicit or self._is_led_to(method)) and not (
+                self._conventions.suites.is_test(method)
+            ):
+                rows.add(has_object, method.id, SAFE, AMBIGUOUS, label="reflection")
+        elif not is_managed and _is_accessor(method):
+            rows.add(NAMED + method.owner, method.id, SAFE, AMBIGUOUS, condition=APPLICATION, label=_BINDING)
+
+    def _add_override(self, rows: Rows, method: Node, is_managed: bool) -> None:
+        dispatch, hierarchy, owner = self._code.dispatch, self._code.hierarchy, method.owner
+        exists, outside, is_dispatched_to = EXISTS + owner, [], False
+        for target, provenance in dispatch.overridden(method.id).items():
+            is_outside = ids.is_library_member(target)
+            outside += [provenance] if is_outside else []
+            for binding in dispatch.bindings_that_may_run(target, owner):
+                fits = hierarchy.may_be(binding.receiver, owner)
+                way = EXPLAINS if fits and (not is_outside or dispatch.is_on_project_type(binding)) else 0
+                is_dispatched_to |= bool(way)
+                # A cast can give an object any type arguments, but a container injects its beans by theirs. Where the
+                # override of a library's method is certain, the row for its object covers every call.
+                way |= SAFE if (fits or not is_managed) and (not is_outside or provenance == AMBIGUOUS) else 0
+                if way:
+                    kind = DISPATCH
+                    if binding.dispatch == ON_THIS:
+                        is_below = hierarchy.is_below(owner, split_type(binding.receiver)[0])
+                        kind = NARROWING_DISPATCH if is_below else OWN_DISPATCH
+                    doubt = DOUBT[provenance if binding.target == target else weakest(provenance, INFERRED)]
+                    rows.rows.append(
+                        (facts.called(binding), method.id, exists, way | kind | doubt, 0, binding.receiver)
+                    )
+        # Code outside the project runs an override on the objects that it is given.
+        is_certain = any(provenance != AMBIGUOUS for provenance in outside)
+        if is_certain:
+            rows.add(exists, method.id, (SAFE if method.implicit else BOTH) | MAKES_OBJECT, INFERRED)
+        elif (outside and not self._is_led_to(method)) or method.name in _SERIALIZATION:
+            rows.add(exists, method.id, SAFE, INFERRED)
+        if outside and not is_certain and not is_dispatched_to and not self._store.is_used(method.id):
+            rows.add(exists, method.id, EXPLAINS | MAKES_OBJECT, AMBIGUOUS)
+
+    def _add_constructors(self, rows: Rows, file: File, cls: Node, constructors: list[Node], is_managed: bool) -> None:
+        named, guess = NAMED + cls.id, unresolved_target(cls.name)
+        may_be_reflected = not is_managed and not cls.is_abstract and any(each.is_public for each in constructors)
+        is_reflected = may_be_reflected and not self._is_constructed(file, constructors)
+        for constructor in constructors:
+            if self._is_guessed.of(guess):
+                rows.add(guess, constructor.id, SAFE)
+            if is_managed:
+                rows.add(self._container_of(cls, CONTAINER), constructor.id, SAFE, INFERRED, label=BY_CONTAINER)
+            elif constructor.is_public and is_reflected:
+                # Nothing calls a constructor, so whatever names the class may create it by reflection.
+                rows.add(named, constructor.id, SAFE, AMBIGUOUS, label="reflection")
+            elif not constructor.parameters and cls.annotations:
+                rows.add(named, constructor.id, SAFE, AMBIGUOUS, condition=APPLICATION, label=_BINDING)
+
+    def _container_of(self, cls: Node, start: str) -> str:
+        """A test's own bean is made where the test names it, or is nested in the test, or else found by scanning."""
+        if self._code.is_test(cls.file) and cls.owner and self._store.node(cls.owner).is_type:
+            return EXISTS + cls.owner
+        module = self._code.applications.holding(cls.file)
+        return start if module is None else facts.in_application(start, module)
+
+    def _is_led_to(self, method: Node) -> bool:
+        return self._conventions.is_entered(method) or self._store.is_used(method.id)
+
+    def _is_constructed(self, file: File, constructors: list[Node]) -> bool:
+        own = {each.id for each in constructors}
+        sources = (source for each in own for _, places in file.references.to(each) for source, _ in places)
+        return not own.issuperset(sources) or any(
+            self._store.is_used(each.id, outside=file.path) for each in constructors
+        )
+
+
+def _is_accessor(method: Node) -> bool:
+    takes_its_value = len(method.parameters) == method.name.startswith("set")
+    return method.name.startswith(_ACCESSORS) and method.is_public and not method.is_static and takes_its_value

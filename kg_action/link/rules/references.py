@@ -1,0 +1,148 @@
+"""Say what each name in a file leads to."""
+
+from kg_action.extract import mentions
+from kg_action.frameworks.testing import containers
+from kg_action.frameworks.testing.mocks import real_places
+from kg_action.frameworks.values.code import Code
+from kg_action.graph import ids
+from kg_action.graph.model import AMBIGUOUS, CALLS, CONSTRUCTOR, DOUBT, EXTRACTED, INFERRED
+from kg_action.graph.references import (
+    DIRECT,
+    PROJECT,
+    READS,
+    SUPER,
+    UNKNOWN_CLASS,
+    USES,
+    VIRTUAL,
+    Binding,
+    References,
+)
+from kg_action.link import facts
+from kg_action.link.facts import (
+    APPLICATION,
+    BOTH,
+    BY_CONTAINER,
+    CALL,
+    CONTAINER,
+    DESERIALIZING,
+    EXISTS,
+    EXPLAINS,
+    EXPLAINS_START,
+    IS_DECLARATION,
+    KIND_BITS,
+    NAMED,
+    OWN_CALL,
+    REPEAT,
+    SAFE,
+)
+from kg_action.link.rows import Row, Rows
+from kg_action.store.files import File
+from kg_action.store.reads import Memo
+
+_READ_OBJECT = f"java.io.ObjectInputStream#readObject{ids.LIBRARY_PARAMETERS}"
+_Lead = tuple[str, int, str]  # This is an effect, with the way and the label of the rows into it.
+
+
+class ReferenceRules:
+    def __init__(self, code: Code) -> None:
+        self._code = code
+        self._store = code.store
+        self._leads = Memo(code.store.reads, self._find_leads)
+
+    def add(self, rows: Rows, file: File) -> None:
+        first = len(rows.rows)
+        references = real_places(self._code, file)
+        add, leads_of = rows.rows.append, self._leads.of
+        for binding, places in references.items():
+            for effect, way, label in leads_of(binding):
+                last_source, last_line = "", 0
+                for source, line in places:
+                    if source != last_source:
+                        # With `super`, the object is the caller's own, and not just any of the superclass.
+                        own = self._store.node(source).owner if binding.dispatch == SUPER else label
+                        add((source, effect, "", way, line, own))
+                    elif line != last_line:
+                        add((source, effect, "", REPEAT, line, ""))
+                    last_source, last_line = source, line
+        for source in {row[0] for row in rows.rows[first:]} - file.nodes.keys():
+            rows.declare_by_label(source, IS_DECLARATION, source)  # A graph file need not declare a caller.
+        if file.outline.functions:
+            self._add_functions(rows, file, rows.rows[first:])
+        self._add_starts(rows, file, references)
+
+    def add_use(self, rows: Rows, row: Row) -> None:
+        """Add a row whose cause is a member, of this file or of another."""
+        rows.rows.append(row)
+        if (path := self._store.node(row[0]).file) in self._store.paths:
+            self._add_callbacks(rows, self._store.whole_file(path), [row])
+
+    def add_start(self, rows: Rows, source: str, line: int, *started: str) -> None:
+        """Add that a declaration starts the container or reaches the application, in each module that it can."""
+        modules = self._code.applications.started_from(self._store.node(source).file)
+        for fact in (*started, *(facts.in_application(each, module) for module in modules for each in started)):
+            rows.add(source, fact, SAFE, line=line, label=BY_CONTAINER)
+
+    def _find_leads(self, binding: Binding) -> list[_Lead]:
+        use, name, target, origin, provenance, receiver, dispatch, _, _ = binding
+        doubt = DOUBT[provenance]
+        if use != CALLS:
+            way = BOTH if use == READS else SAFE | EXPLAINS_START
+            return [(NAMED + target if use == USES else target, way | doubt, "")] if origin == PROJECT else []
+        if target.startswith(UNKNOWN_CLASS):
+            return (
+                [(target, SAFE | DOUBT[AMBIGUOUS], "")]
+                if self._store.is_mentioned(mentions.DECLARES_NAME + name)
+                else []
+            )
+        leads = [(DESERIALIZING, SAFE | doubt, "")] if target == _READ_OBJECT else []
+        if origin == PROJECT and dispatch == DIRECT:
+            leads.append((target, BOTH | doubt | CALL, ""))
+        elif origin == PROJECT:
+            leads.append((target, BOTH | doubt | (CALL if dispatch == VIRTUAL else OWN_CALL), receiver))
+        # A library's method has several spellings, so its name must do to tell whether it may be overridden.
+        key = mentions.EXTENDS_OR_OVERRIDES + target if origin == PROJECT else mentions.DECLARES_NAME + name
+        if mentions.is_dispatched(binding) and self._store.is_mentioned(key):
+            leads.append((facts.called(binding), BOTH | doubt, ""))
+        return leads
+
+    def _add_functions(self, rows: Rows, file: File, uses: list[Row]) -> None:
+        for function in file.outline.functions:
+            if self._store.declares(function.interface):
+                rows.add(function.source, EXISTS + function.interface, SAFE, line=function.first_line)
+        self._add_callbacks(rows, file, uses)
+
+    def _add_callbacks(self, rows: Rows, file: File, uses: list[Row]) -> None:
+        """A use inside a lambda or a method reference also runs when its interface's method is called.
+
+        The safe reading needs no such row, since the member that made the lambda ran first.
+        """
+        found: dict[tuple[str, str], dict[tuple[str, int, str], None]] = {}
+        way, label = 0, ""
+        for source, effect, _, own_way, line, own_label in uses if file.functions else ():
+            if not own_way & REPEAT:
+                kind, way, label = own_way & KIND_BITS, own_way & ~SAFE, own_label
+                way, label = (way - kind + CALL, label) if kind >= CALL else (way - kind, "")
+            for function in file.functions.get((source, line), ()) if way & (EXPLAINS | EXPLAINS_START) else ():
+                found.setdefault((function.interface, function.method), {})[effect, way, label] = None
+        dispatch, may_be = self._code.dispatch, self._code.hierarchy.may_be
+        for (interface, method), effects in found.items():
+            fact = facts.function_called(interface, method)
+            rows.rows += [(fact, effect, "", way, 0, label) for effect, way, label in effects]
+            calls = {
+                facts.called(binding): provenance
+                for target, provenance in ({method: EXTRACTED} | dispatch.overridden(method)).items()
+                for binding in dispatch.bindings_that_may_run(target, interface)
+                if may_be(binding.receiver, interface)
+                and (binding.origin == PROJECT or dispatch.is_on_project_type(binding))
+            }
+            for call, provenance in calls.items():
+                rows.add(call, fact, EXPLAINS, provenance)
+
+    def _add_starts(self, rows: Rows, file: File, references: References) -> None:
+        code = self._code
+        for source, line in containers.container_starts(code, file, references):
+            self.add_start(rows, source, line, CONTAINER, APPLICATION)
+        for field, cls in containers.created_for_fields(code, file):
+            for member in self._store.members(cls):
+                if member.kind == CONSTRUCTOR:
+                    rows.add(field.id, member.id, SAFE, INFERRED, line=field.line, label="a test library")

@@ -1,0 +1,154 @@
+"""Work out in which test classes' runs each fact holds. This is rapid type analysis, for each test class apart.
+
+Scenarios count as one more class. Nothing says what objects they have, so for them every condition holds.
+"""
+
+from array import array
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain, count
+from math import inf
+
+from kg_action.link.facts import KIND_BITS, SAFE, SET_UP, TEST
+from kg_action.link.graph import LinkedGraph
+
+SCENARIOS_BIT = 1
+_ROWS_WITHOUT_ORDER = 150_000
+
+
+def solved(graph: LinkedGraph, added: Sequence[int], removed: Sequence[int]) -> LinkedGraph:
+    """The graph's sets are those from before the rows were added and removed."""
+    columns = graph.columns
+    causes, effects, conditions = columns.causes, columns.effects, columns.conditions
+    gone = {(causes[row], effects[row], conditions[row]): row for row in removed}
+    if gone:
+        added = [row for row in added if gone.pop((causes[row], effects[row], conditions[row]), None) is None]
+    if not added and not gone:
+        return graph
+    runs = list(map(graph.class_sets.__getitem__, columns.runs))
+    doubted = _withdraw(graph, runs, gone.values())
+    test_classes = list(graph.test_classes)
+    for row in added:
+        if columns.ways[row] & KIND_BITS in (TEST, SET_UP) and not runs[causes[row]]:
+            test_class = graph.labels[columns.labels[row]]
+            runs[causes[row]] = 1 << len(test_classes) if test_class else SCENARIOS_BIT
+            test_classes += [test_class] if test_class else []
+    solver = _Solver(graph, runs)
+    solver.spread(solver.apply(chain(added, *map(graph.rows_into, doubted))))
+    numbers: defaultdict[int, int] = defaultdict(count().__next__)
+    numbered = array("I", map(numbers.__getitem__, runs))
+    return LinkedGraph(columns._replace(runs=numbered), graph.files, graph.labels, test_classes, list(numbers))
+
+
+def _withdraw(graph: LinkedGraph, runs: list[int], gone: Iterable[int]) -> list[int]:
+    """Take the classes that passed through the removed rows from all that follows them. Return those facts."""
+    columns = graph.columns
+    effects, ways, out, starts = columns.effects, columns.ways, columns.out, columns.out_starts
+    classes, waiting = 0, []
+    for row in gone:
+        condition = columns.conditions[row]
+        if passed := runs[columns.causes[row]] & (runs[condition] | SCENARIOS_BIT if condition else -1):
+            classes |= passed
+            waiting.append(effects[row])
+    doubted, seen, others = [], bytearray(len(runs)), ~classes
+    for fact in waiting:
+        if not seen[fact]:
+            seen[fact] = True
+            if runs[fact] & classes:
+                runs[fact] &= others
+                doubted.append(fact)
+                waiting += [effects[row] for row in out[starts[fact] : starts[fact + 1]] if ways[row] & SAFE]
+    return doubted
+
+
+class _Solver:
+    def __init__(self, graph: LinkedGraph, runs: list[int]) -> None:
+        self._columns = graph.columns
+        self._runs = runs
+
+    def apply(self, rows: Iterable[int]) -> list[int]:
+        """Pass classes along some rows, and return the effects that gained any."""
+        columns, runs, gained = self._columns, self._runs, []
+        causes, effects, conditions, ways = columns.causes, columns.effects, columns.conditions, columns.ways
+        for row in rows:
+            if ways[row] & SAFE and (classes := runs[causes[row]]):
+                if condition := conditions[row]:
+                    classes &= runs[condition] | SCENARIOS_BIT
+                if (new := runs[effect := effects[row]] | classes) != runs[effect]:
+                    runs[effect] = new
+                    gained.append(effect)
+        return gained
+
+    def spread(self, gained: list[int]) -> None:
+        """Pass on what some facts have gained. If that goes far, it pays to put the facts in order first."""
+        out, starts = self._columns.out, self._columns.out_starts
+        waiting, tried = dict.fromkeys(gained), 0
+        while waiting and tried < _ROWS_WITHOUT_ORDER:
+            rows = list(chain.from_iterable([out[starts[fact] : starts[fact + 1]] for fact in waiting]))
+            waiting, tried = dict.fromkeys(self.apply(rows)), tried + len(rows)
+        changed = set(waiting)
+        for component in reversed(_components(waiting, self._effects_of)):
+            if not changed.isdisjoint(component):
+                if len(component) > 1:
+                    self._settle(component)
+                for fact in component:
+                    changed.update(self.apply(out[starts[fact] : starts[fact + 1]]))
+
+    def _effects_of(self, fact: int) -> list[int]:
+        columns = self._columns
+        effects, ways, starts = columns.effects, columns.ways, columns.out_starts
+        return [effects[row] for row in columns.out[starts[fact] : starts[fact + 1]] if ways[row] & SAFE]
+
+    def _settle(self, component: list[int]) -> None:
+        """Pass classes round a set of facts that all lead to each other, until none gains any."""
+        columns, runs, is_waiting = self._columns, self._runs, set(component)
+        causes, effects, conditions, ways = columns.causes, columns.effects, columns.conditions, columns.ways
+        inner = {
+            fact: [
+                (causes[row], conditions[row], effects[row])
+                for row in columns.out[columns.out_starts[fact] : columns.out_starts[fact + 1]]
+                if effects[row] in is_waiting and ways[row] & SAFE
+            ]
+            for fact in component
+        }
+        waiting = deque(component)
+        while waiting:
+            is_waiting.remove(fact := waiting.popleft())
+            for cause, condition, effect in inner[fact]:
+                old = runs[effect]
+                new = old | (runs[cause] & (runs[condition] | SCENARIOS_BIT) if condition else runs[cause])
+                if new != old:
+                    runs[effect] = new
+                    if effect not in is_waiting:
+                        is_waiting.add(effect)
+                        waiting.append(effect)
+
+
+def _components(roots: Iterable[int], following: Callable[[int], list[int]]) -> list[list[int]]:
+    """Return the strongly connected components that the roots lead to, each before those that lead to it.
+
+    This is Gabow's path-based algorithm, without recursion.
+    """
+    heights: dict[int, float] = {}
+    components, stack, bounds = [], list[int](), [0]
+    visits = [(0, iter(roots))]
+    while visits:
+        fact, rest = visits[-1]
+        for effect in rest:
+            if (height := heights.get(effect)) is None:
+                stack.append(effect)
+                heights[effect] = len(stack)
+                bounds.append(len(stack))
+                visits.append((effect, iter(following(effect))))
+                break
+            while height < bounds[-1]:
+                bounds.pop()
+        else:
+            visits.pop()
+            if visits and bounds[-1] == heights[fact]:
+                first = bounds.pop() - 1
+                components.append(stack[first:])
+                del stack[first:]
+                for each in components[-1]:
+                    heights[each] = inf
+    return components

@@ -1,0 +1,33 @@
+"""Run Python's garbage collector between questions, so that no full collection stalls one."""
+
+import gc
+
+IDLE_SECONDS = 1.0
+_MOST_QUESTIONS = 300
+_QUESTIONS_PER_VIEW = 100  # A view that was replaced holds a whole graph, so it weighs this much.
+
+
+class Collector:
+    def __init__(self) -> None:
+        self._weight = 0
+
+    @property
+    def has_work(self) -> bool:
+        return self._weight > 0
+
+    def after_loading(self) -> None:
+        self._weight += _QUESTIONS_PER_VIEW
+        gc.freeze()
+
+    def after_question(self) -> None:
+        """Frozen objects are never scanned. A server that is never idle must still collect now and then."""
+        self._weight += 1
+        gc.freeze()
+        if self._weight >= _MOST_QUESTIONS:
+            self.collect()
+
+    def collect(self) -> None:
+        self._weight = 0
+        gc.unfreeze()
+        gc.collect()
+        gc.freeze()

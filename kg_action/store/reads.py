@@ -1,0 +1,71 @@
+"""Note which keys some work reads. Its result holds until an edit changes one of them."""
+
+from collections.abc import Callable, Hashable, Iterable
+from typing import Generic, TypeVar
+
+from kg_action.java.model.traversal import parents_first
+
+_Argument = TypeVar("_Argument", bound=Hashable)
+_Value = TypeVar("_Value")
+
+
+class Reads:
+    def __init__(self) -> None:
+        self.keys: set[int] = set()
+
+    def during(self, work: Callable[[_Argument], _Value], argument: _Argument) -> tuple[_Value, tuple[int, ...]]:
+        """Return the result of some work with the keys that it read. Those do not count for the work around it."""
+        around, self.keys = self.keys, set()
+        try:
+            return work(argument), tuple(self.keys)
+        finally:
+            self.keys = around
+
+
+class Memo(Generic[_Argument, _Value]):
+    """This remembers a function's results, and notes for each caller the keys that the function read.
+
+    Whatever is worked out from the store and then shared must be kept in one of these, or later work would miss keys.
+    """
+
+    def __init__(self, reads: Reads, work: Callable[[_Argument], _Value]) -> None:
+        self._reads = reads
+        self._work = work
+        self._known: dict[_Argument, tuple[_Value, tuple[int, ...]]] = {}
+
+    def of(self, argument: _Argument) -> _Value:
+        value, keys = self._known.get(argument) or self._find(argument)
+        self._reads.keys.update(keys)
+        return value
+
+    def _find(self, argument: _Argument) -> tuple[_Value, tuple[int, ...]]:
+        found = self._known[argument] = self._reads.during(self._work, argument)
+        return found
+
+
+class InheritedMemo(Memo[str, _Value]):
+    """This is for a function that asks for its own results for the parents of a type or a method.
+
+    It starts at the top, so a deep hierarchy needs no deep recursion. In a cycle, a parent gives `in_cycle`.
+    """
+
+    def __init__(
+        self, reads: Reads, work: Callable[[str], _Value], parents: Callable[[str], Iterable[str]], in_cycle: _Value
+    ) -> None:
+        super().__init__(reads, work)
+        self._parents = parents
+        self._in_cycle = in_cycle, ()
+        self._is_filling = False
+
+    def _find(self, argument: str) -> tuple[_Value, tuple[int, ...]]:
+        if self._is_filling:
+            return self._in_cycle
+        self._is_filling = True
+        try:
+            is_known = self._known.__contains__
+            is_next = all(map(is_known, self._parents(argument)))
+            for each in [argument] if is_next else parents_first(argument, self._parents, is_known):
+                super()._find(each)
+        finally:
+            self._is_filling = False
+        return self._known[argument]

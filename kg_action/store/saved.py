@@ -1,0 +1,128 @@
+"""Keep the pieces of the index that were worked out from a build, and say what later edits have changed."""
+
+import hashlib
+from array import array
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import NamedTuple
+
+from kg_action.extract import cache as tables
+from kg_action.extract.builder import Build
+from kg_action.extract.cache import CacheFailure
+from kg_action.extract.identity import code_fingerprint
+from kg_action.extract.mentions import WHOLE, key_of
+from kg_action.extract.packing import pack, unpack
+from kg_action.extract.states import INDEXED, load_state
+
+_CONTENTS = "contents"
+_DECIDING_FOLDERS = ("project", "store", "frameworks", "link")
+
+
+class Edits(NamedTuple):
+    """This says how a build differs from an earlier one. Each path has its mentions before, and its mentions now."""
+
+    mentions: Mapping[str, tuple[set[int], set[int]]]
+    keys: set[int]
+
+
+NO_EDITS = Edits({}, set())
+
+
+class Piece(NamedTuple):
+    content: bytes
+    edits: Edits
+    key: str
+
+
+class _Entry(NamedTuple):
+    build: str  # This is the digest of a build for which the piece holds.
+    given: str  # This names all else that it depends on.
+    key: str
+
+
+class SavedIndex:
+    """A piece that is missing or damaged is simply not found. With no build, nothing is kept."""
+
+    def __init__(self, build: Build | None) -> None:
+        self._build = build
+        self._edits: dict[str, Edits | None] = {}
+
+    def find(self, name: str, given: str = "") -> Iterator[Piece]:
+        """Yield the saved forms of a piece: first that of this very build, and then the latest."""
+        if (build := self._build) is None:
+            return
+        with suppress(CacheFailure):
+            entries = [each for each in self._contents(build).get(name, ()) if each.given == _with_code(given)]
+            for entry in sorted(entries, key=lambda entry: entry.build != build.digest):
+                edits = self._edits_since(build, entry.build)
+                if edits is not None and (content := build.cache.get(tables.INDEX, entry.key)) is not None:
+                    yield Piece(content, edits, entry.key)
+
+    def find_unchanging(self, name: str, given: str) -> bytes | None:
+        """Return a piece that depends on nothing in the records."""
+        if build := self._build:
+            with suppress(CacheFailure):
+                keys = (each.key for each in self._contents(build).get(name, ()) if each.given == _with_code(given))
+                return build.cache.get(tables.INDEX, next(keys, ""))
+        return None
+
+    def save(self, name: str, content: bytes, given: str = "", *, kept: int = 2) -> None:
+        """Two forms are kept by default, so that a head and its base do not push each other out."""
+        if build := self._build:
+            key = hashlib.sha1(ascii((name, build.digest, _with_code(given))).encode()).hexdigest()
+            self._enter(build, name, _Entry(build.digest, _with_code(given), key), kept, content)
+
+    def renew(self, name: str, piece: Piece, given: str) -> None:
+        """Note that an earlier build's piece holds for this one too."""
+        if self._build and piece.edits.mentions:
+            self._enter(self._build, name, _Entry(self._build.digest, _with_code(given), piece.key), 2, None)
+
+    def report(self, phase: str, done: int, total: int) -> None:
+        if self._build and self._build.progress:
+            self._build.progress(phase, done, total)
+
+    def _enter(self, build: Build, name: str, entry: _Entry, kept: int, content: bytes | None) -> None:
+        cache, contents = build.cache, self._contents(build)
+        contents[name] = [entry, *(each for each in contents.get(name, ()) if each[:2] != entry[:2])][:kept]
+        entries = [each for listed in contents.values() for each in listed]
+        with suppress(CacheFailure):
+            cache.keep_only(tables.INDEX, {_CONTENTS, *(each.key for each in entries)})  # This frees pages for the new.
+        if content is not None:
+            cache.put(tables.INDEX, entry.key, content)
+        cache.put(tables.INDEX, _CONTENTS, pack({name: list(map(tuple, each)) for name, each in contents.items()}))
+        cache.put(tables.NOTES, INDEXED, " ".join({each.build for each in entries}).encode())
+        cache.flush()
+
+    def _contents(self, build: Build) -> dict[str, list[_Entry]]:
+        with suppress(CacheFailure):
+            if packed := build.cache.get(tables.INDEX, _CONTENTS):
+                return {name: list(map(_Entry._make, entries)) for name, entries in unpack(packed).items()}
+        return {}
+
+    def _edits_since(self, build: Build, digest: str) -> Edits | None:
+        if digest == build.digest:
+            return NO_EDITS
+        if digest not in self._edits:
+            self._edits[digest] = None
+            with suppress(CacheFailure):
+                self._edits[digest] = _edits(build, load_state(build.cache, digest).results)
+        return self._edits[digest]
+
+
+def _edits(build: Build, old: Mapping[str, str]) -> Edits:
+    new = build.versions
+    paths = [path for path, key in new.items() if old.get(path) != key] + [path for path in old if path not in new]
+    found = build.cache.find(tables.MENTIONS, [side[path] for side in (old, new) for path in paths if path in side])
+
+    def mentions_in(side: Mapping[str, str], path: str) -> set[int]:
+        if path in side and side[path] not in found:
+            raise CacheFailure(tables.MENTIONS)
+        return set(array("Q", found[side[path]])) if path in side else set()
+
+    mentions = {path: (mentions_in(old, path), mentions_in(new, path)) for path in paths}
+    keys = {mention >> 32 for before, now in mentions.values() for mention in before ^ now}
+    return Edits(mentions, keys.union([key_of(WHOLE + path) for path in paths]))
+
+
+def _with_code(given: str) -> str:
+    return f"{code_fingerprint(*_DECIDING_FOLDERS)} {given}"
