@@ -74,7 +74,9 @@ _JAVA = {
         @Around("execution(* port.Billing.*(..))") void time() { Ledger.book(); }
     }""",
     WEB + "Web.java": "@SpringBootApplication class Web {\n}",
-    "jobs/src/main/java/port/Jobs.java": "@SpringBootApplication class Jobs {\n@Bean Crane crane() { return new Crane(); }\n}",
+    "jobs/src/main/java/port/Jobs.java": """@SpringBootApplication class Jobs {
+        @Bean Crane crane() { return new Crane(); }
+    }""",
     TESTS
     + "Started.java": "@SpringBootTest\nabstract class Started {\n@BeforeEach void open() { new Ledger().open(); }\n}",
     TESTS + "BerthsTest.java": """class BerthsTest extends Started {
@@ -93,7 +95,10 @@ _JAVA = {
         @Test void stubs() { when(crane.lift("")).thenReturn(1); }
         void helper() { Tariff.rate(); }
     }""",
-    "web/checks/port/LedgerCheck.java": "class LedgerCheck {\n@Test void books() { Ledger.book(); }\nvoid idle() { Tariff.rate(); }\n}",
+    "web/checks/port/LedgerCheck.java": """class LedgerCheck {
+        @Test void books() { Ledger.book(); }
+        void idle() { Tariff.rate(); }
+    }""",
 }
 
 

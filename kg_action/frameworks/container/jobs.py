@@ -67,9 +67,9 @@ def _find(code: Code) -> Iterator[Finding]:
         for method in (each for name, arity in methods.items() for each in code.overrides(types, name, arity)):
             yield EntryPoint(method.id, kind, f"{ids.type_name(types[0])}.{method.name}")
     for method in code.store.named("main"):
-        if method.kind == METHOD and ids.member_key(method.id) in _MAINS:
-            if code.store.described(method.id).type == "void" and not method.flags & PRIVATE:
-                yield EntryPoint(method.id, LIFECYCLE, "main")
+        has_its_head = method.kind == METHOD and ids.member_key(method.id) in _MAINS and not method.flags & PRIVATE
+        if has_its_head and code.store.described(method.id).type == "void":
+            yield EntryPoint(method.id, LIFECYCLE, "main")
 
 
 def _find_declared(code: Code) -> Iterator[Finding]:
