@@ -35,7 +35,7 @@ def main() -> None:
     parser.add_argument("--comment", type=Path, metavar="FILE", help="save the comment here")
     arguments = parser.parse_args()
     with scratch_clone(arguments.checkout, with_files=True) as origin, contextlib.closing(FakeGitHub(origin)) as github:
-        stage = Stage(origin, github, java_commits(origin, arguments.commits))
+        stage = Stage(KG_ACTION, origin, github, java_commits(origin, arguments.commits))
         print(git_text(origin, "diff", "--shortstat", stage.base, stage.fresh, "--", "*.java"))
         # In turns, so that a change in the machine's load reaches every row alike.
         rounds = [stage.time_round() for _ in range(arguments.repeats)]
@@ -48,7 +48,8 @@ def main() -> None:
 
 
 class Stage:
-    def __init__(self, origin: Path, github: FakeGitHub, commits: list[str]) -> None:
+    def __init__(self, program: list[str], origin: Path, github: FakeGitHub, commits: list[str]) -> None:
+        self._program = program
         self._origin = origin
         self._github = github
         self._runner = origin.parent / "runner"
@@ -70,12 +71,12 @@ class Stage:
 
     def time_round(self) -> list[float]:
         self._check_out(self.fresh)
-        cold = measure([*KG_ACTION, "extract"], self._workspace).seconds
-        plain = self._time_pull_request(self.fresh, cached=False)
+        cold = measure([*self._program, "extract"], self._workspace).seconds
+        plain = self.time_pull_request(self.fresh, cached=False)
         self.comment = self._github.comments[0]["body"]
-        return [cold, plain, *(self._time_pull_request(head, cached=True) for head in (self.fresh, self.stale))]
+        return [cold, plain, *(self.time_pull_request(head, cached=True) for head in (self.fresh, self.stale))]
 
-    def _time_pull_request(self, head: str, *, cached: bool) -> float:
+    def time_pull_request(self, head: str, *, cached: bool) -> float:
         merge = git_text(self._origin, "commit-tree", "-p", self.base, "-p", head, "-m", "Merge", f"{head}^{{tree}}")
         self._check_out(merge)
         if cached:
@@ -92,11 +93,11 @@ class Stage:
         folders = dict.fromkeys(("home", "workflow", "file_commands"), str(self._runner))
         folders["workspace"] = str(self._workspace)
         variables = runner_variables(self._github, event, sha, {"cache": cache, "mode": "warn"}, folders)
-        return measure([*KG_ACTION, "action"], self._workspace, variables=variables).seconds
+        return measure([*self._program, "action"], self._workspace, variables=variables).seconds
 
     def _commit(self, *, extract: bool) -> str:
         if extract:
-            measure([*KG_ACTION, "extract"], self._origin)
+            measure([*self._program, "extract"], self._origin)
             git_text(self._origin, "add", "--force", "graph.json")
         git_text(self._origin, "commit", "--quiet", "--allow-empty", "--no-verify", "--message", "Change")
         return git_text(self._origin, "rev-parse", "HEAD")

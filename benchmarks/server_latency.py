@@ -26,7 +26,7 @@ from kg_action.extract.builder import Builder
 from kg_action.snapshot.project import find_project
 from kg_action.snapshot.worktree import WorkTree
 
-KG_ACTION = ["-P", "-m", "kg_action"]
+KG_ACTION = [sys.executable, "-P", "-m", "kg_action"]
 FIRST_ANSWER_SECONDS = 5.0
 MEDIAN_SECONDS = 0.050
 
@@ -40,8 +40,9 @@ def main() -> int:
     with scratch_clone(arguments.checkout, with_files=True) as clone:
         times["importing the SDK alone"].append(measure([sys.executable, "-c", "import mcp.server"], clone).seconds)
         asyncio.run(time_cold_handshake(clone, times))
-        measure([sys.executable, *KG_ACTION, "extract", "--quiet"], clone)
+        measure([*KG_ACTION, "extract", "--quiet"], clone)
         symbols, busiest_file = choose_symbols(clone)
+        measure([*KG_ACTION, "impact", symbols[0]], clone)
         for _ in range(max(1, arguments.launches)):
             asyncio.run(time_warm_launch(clone, symbols, clone / busiest_file, times))
 
@@ -64,21 +65,21 @@ def choose_symbols(clone: Path) -> tuple[list[str], str]:
     return [question.symbol for question in top + ordinary_sample(view, top)], view.store.node(top[0].id).file
 
 
-def connect(clone: Path) -> Client:
+def connect(program: list[str], clone: Path) -> Client:
     variables = {name: value for name, value in os.environ.items() if not name.startswith("KG_ACTION_")}
-    return Client(StdioServerParameters(command=sys.executable, args=[*KG_ACTION, "serve"], cwd=clone, env=variables))
+    return Client(StdioServerParameters(command=program[0], args=[*program[1:], "serve"], cwd=clone, env=variables))
 
 
 async def time_cold_handshake(clone: Path, times: dict[str, list[float]]) -> None:
     launched = time.perf_counter()
-    async with connect(clone) as client:
+    async with connect(KG_ACTION, clone) as client:
         await client.list_tools()
         times["handshake, no cache"].append(time.perf_counter() - launched)
 
 
 async def time_warm_launch(clone: Path, symbols: list[str], edited: Path, times: dict[str, list[float]]) -> None:
     launched = time.perf_counter()
-    async with connect(clone) as client:
+    async with connect(KG_ACTION, clone) as client:
         await client.list_tools()
         times["handshake"].append(time.perf_counter() - launched)
         await time_call(client, "graph_callers", symbols[0])

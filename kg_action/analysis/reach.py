@@ -1,10 +1,10 @@
 """Find all that may run or use a symbol: its users, theirs, and so on. This reading names only real chains."""
 
 from collections.abc import Callable, Iterable
-from functools import cache, partial
+from functools import cache
 from typing import NamedTuple
 
-from kg_action.analysis.trails import Trail, start_at, users_outside_graph
+from kg_action.analysis.trails import Trail, new_trail, start_at, users_outside_graph
 from kg_action.analysis.view import View
 from kg_action.cancellation import stop_if_cancelled
 from kg_action.link.facts import (
@@ -28,7 +28,6 @@ from kg_action.store.hierarchy import split_type
 # A member is followed for this many classes of its object, and after that for any object.
 _MOST_CLASSES_PER_MEMBER = 8
 _FROM_START = EXPLAINS | EXPLAINS_START
-_new_trail = partial(tuple.__new__, Trail)  # This spares a call in Python for each of many thousands.
 
 
 class Reach(NamedTuple):
@@ -139,7 +138,7 @@ class _Walk:
             known = following.get(key := (cause, narrowed) if narrowed else cause)
             if known is None or doubt < known.doubt:
                 convention = self._graph.convention_of(row) if kind == LINK else ""
-                following[key] = _new_trail((cause, toward.distance + 1, doubt, toward, row, convention, None))
+                following[key] = new_trail((cause, toward.distance + 1, doubt, toward, row, convention, None))
 
     def _narrowed(self, row: int, kind: int, runs_on: int) -> int:
         """Return the class to follow a call's cause with, or -1 if its receiver cannot be of the class."""

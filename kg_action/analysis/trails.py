@@ -1,6 +1,7 @@
 """Record a walk's way from a fact back to its start in numbers, and spell it out only for what an answer shows."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from kg_action.analysis.view import View
@@ -21,11 +22,8 @@ class Trail(NamedTuple):
     convention: str = ""
     given: Step | None = None  # This is set for a start, and for a step that rests on no row.
 
-    def trails(self) -> Iterator["Trail"]:
-        current: Trail | None = self
-        while current:
-            yield current
-            current = current.toward
+
+new_trail = partial(tuple.__new__, Trail)  # This spares a call in Python for each of many thousands.
 
 
 def start_at(view: View, node_id: str) -> Trail:
@@ -65,16 +63,15 @@ class Steps:
         self._known: dict[int, tuple[Trail, Step]] = {}  # The trail is kept, so that no other gets its identity.
 
     def of(self, trail: Trail) -> Step:
-        missing, step = [], None
-        for each in trail.trails():
-            if step := each.given or self._known.get(id(each), (None, None))[1]:
-                break
+        missing, each = [], trail
+        while not (step := each.given or self._known.get(id(each), (None, None))[1]):
             missing.append(each)
+            assert each.toward
+            each = each.toward
         for each in reversed(missing):
             node, provenance = node_of(self._view, each.fact), PROVENANCES[each.doubt]
             step = Step(node, each.distance, step, self._lines(each), provenance, each.convention)
             self._known[id(each)] = each, step
-        assert step
         return step
 
     def _lines(self, trail: Trail) -> tuple[int, ...]:

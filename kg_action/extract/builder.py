@@ -61,6 +61,7 @@ class Build(Records):
         self._builder = builder
         self.cache = builder.cache
         self.progress = builder.progress
+        self.workers = builder.workers
         self._snapshot = snapshot
         self.project = snapshot.project
         self._state: State | None = None

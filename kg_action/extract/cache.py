@@ -164,7 +164,7 @@ class Cache:
 
 
 # The checksums make waiting for the disk unnecessary.
-_SCHEMA = "PRAGMA synchronous = OFF; PRAGMA page_size = 16384;" + "".join(
+_SCHEMA = "PRAGMA synchronous = OFF; PRAGMA page_size = 65536;" + "".join(
     f"CREATE TABLE IF NOT EXISTS {table} (key TEXT PRIMARY KEY, checksum INTEGER, value BLOB);" for table in TABLES
 )
 

@@ -5,12 +5,11 @@ import sys
 from array import array
 from collections.abc import Callable, Mapping, Sequence
 from hashlib import sha1
-from zlib import decompress
 
 from msgspec import msgpack
 
 from kg_action.extract.cache import CacheFailure
-from kg_action.extract.packing import compressed, pack
+from kg_action.extract.packing import compressed, decompressed, pack
 from kg_action.extract.records import packed_record
 from kg_action.garbage import without_garbage_collection
 from kg_action.java.resolver import Resolver
@@ -46,7 +45,7 @@ class Engine:
         self.prepare_lazily(locations, declarations.__getitem__)
 
     def prepare_lazily(self, locations: Mapping[str, Sequence[str]], declarations_of: Callable[[str], bytes]) -> None:
-        self._resolver = Resolver(locations, lambda path: _DECLARATIONS.decode(decompress(declarations_of(path))))
+        self._resolver = Resolver(locations, lambda path: _DECLARATIONS.decode(decompressed(declarations_of(path))))
 
     def resolve(self, files: Sequence[tuple[str, bytes]]) -> list[Result | Reason]:
         # Inference leaves cycles behind, about 7 kB a file. Collecting them as we go would add a seventh to the time.
@@ -61,7 +60,7 @@ class Engine:
 
     def _resolve(self, path: str, bodies: bytes) -> Result | Reason:
         try:
-            record, interface = self._resolver.resolve(path, _BODIES.decode(decompress(bodies)))
+            record, interface = self._resolver.resolve(path, _BODIES.decode(decompressed(bodies)))
         except Exception as error:
             return _our_fault(error)
         # The same facts must give the same key, and a set's order follows addresses in memory.

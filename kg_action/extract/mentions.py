@@ -61,7 +61,7 @@ def mentions_of(path: str, outline: Outline, references: References) -> bytes:
     mentions.update(*map(_of_binding, references))
     shape = pack((list(map(_WITHOUT_LINES, nodes)), list(map(tuple, edges)), outline.views))
     mentions.add(key_of(OUTLINE + path) << 32 | crc32(shape))
-    return array("Q", sorted(mentions)).tobytes()
+    return array("Q", mentions).tobytes()
 
 
 @lru_cache(maxsize=2**16)

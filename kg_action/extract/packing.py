@@ -1,18 +1,21 @@
 """Turn the parts of a record into bytes and back. Unlike with pickle, loading them never runs code."""
 
 import marshal
-import zlib
+import threading
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from itertools import accumulate, chain, count
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from kg_action.graph import ids
 from kg_action.graph.model import CALLS, Edge, Function, Node
 from kg_action.graph.record import Outline
 from kg_action.graph.references import Binding, Places, References
+
+if TYPE_CHECKING:
+    from kg_action.graph.description import PlainDescription
 
 _Row = TypeVar("_Row", Node, Edge, Function)
 _BINDING_WIDTH = len(Binding._fields)
@@ -29,12 +32,29 @@ def unpack(packed: bytes | memoryview) -> Any:
     return marshal.loads(packed)
 
 
+class _Codecs(threading.local):
+    """Making a codec takes longer than using it on a small value, and no two threads may share one."""
+
+    def __init__(self) -> None:
+        import zstandard  # A check that finds nothing changed unpacks nothing.
+
+        self.compressor = zstandard.ZstdCompressor(level=1)
+        self.decompressor = zstandard.ZstdDecompressor()
+
+
+_codecs = cache(_Codecs)
+
+
 def compressed(content: bytes) -> bytes:
-    return zlib.compress(content, 1)
+    return _codecs().compressor.compress(content)
+
+
+def decompressed(content: bytes) -> bytes:
+    return _codecs().decompressor.decompress(content)
 
 
 def unpack_compressed(packed: bytes) -> Any:
-    return marshal.loads(zlib.decompress(packed))
+    return marshal.loads(decompressed(packed))
 
 
 class _Cells:
@@ -73,6 +93,20 @@ def unpack_outline(packed: bytes) -> Outline:
         _rows(Function, values, functions),
         views,
     )
+
+
+def pack_description(description: "PlainDescription") -> bytes:
+    cells = _Cells()
+    calls = cells.numbered(description.calls)
+    return compressed(pack((cells.values(), calls, tuple(description._replace(calls=())))))
+
+
+def unpack_description(packed: bytes) -> "PlainDescription":
+    from kg_action.graph.description import CALL_WIDTH, PlainDescription  # The gate reads no description.
+
+    values, calls, rest = unpack_compressed(packed)
+    cells = map(values.__getitem__, array("I", calls))
+    return PlainDescription(*rest)._replace(calls=list(zip(*[cells] * CALL_WIDTH, strict=True)))
 
 
 def pack_references(references: References) -> bytes:

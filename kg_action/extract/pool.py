@@ -11,11 +11,13 @@ from typing import Any
 
 from kg_action.extract.worker_process import receive, send
 
-# What a batch is about, and the arguments of the Engine method that does it.
+# What a batch is about, and the arguments of the method that does it.
 Batch = tuple[list[str], tuple[Any, ...]]
 
 # -P keeps the current folder off the path. The parent's copy of the package is used even if it is not installed.
-_BOOTSTRAP = "import sys; sys.path.append(sys.argv[1]); from kg_action.extract.worker_process import serve; serve()"
+_BOOTSTRAP = (
+    "import sys; sys.path.append(sys.argv[1]); from kg_action.extract.worker_process import serve; serve(*sys.argv[2:])"
+)
 
 
 def available_cores() -> int:
@@ -23,10 +25,12 @@ def available_cores() -> int:
 
 
 class Pool:
-    def __init__(self, size: int) -> None:
+    def __init__(self, size: int, engine: type) -> None:
+        """Each worker makes one object of the class `engine`, and runs its methods."""
         self.size = size
         isolation = "-I" if sys.flags.isolated else "-P"
         command = [sys.executable, isolation, "-c", _BOOTSTRAP, str(Path(__file__).parents[2])]
+        command += [engine.__module__, engine.__name__]
         self._workers: list[subprocess.Popen[bytes]] = []
         with contextlib.suppress(OSError):
             for _ in range(size):

@@ -11,10 +11,11 @@ from kg_action.extract.packing import (
     ReferenceTable,
     compressed,
     pack,
+    pack_description,
     pack_outline,
     pack_references,
-    unpack,
     unpack_compressed,
+    unpack_description,
     unpack_outline,
 )
 from kg_action.garbage import without_garbage_collection
@@ -33,11 +34,11 @@ def packed_record(record: Record) -> tuple[tuple[bytes, ...], tuple[bytes, ...]]
     parts = (
         pack_outline(record.outline),
         pack_references(record.references),
-        compressed(pack(tuple(record.description))),
+        pack_description(record.description),
         _packed_strings(record.strings),
     )
     mentions = mentions_of(record.path, record.outline, record.references)
-    return parts, (file_section(graph), mentions, pack(tuple(tally(graph))), called_in(graph))
+    return parts, (file_section(graph), mentions, compressed(pack(tuple(tally(graph)))), called_in(graph))
 
 
 def _packed_strings(strings: Strings) -> bytes:
@@ -58,6 +59,8 @@ class Records(ABC):
 
     # This finds the files that mention a key, for records that cannot list every file's keys quickly.
     search: Callable[[str], list[str]] | None = None
+    has_annotations = True
+    workers: int | None = 1  # This many processes may work on them at once. With none, each core gets one.
 
     @property
     @abstractmethod
@@ -81,9 +84,7 @@ class Records(ABC):
         return ReferenceTable(self.value(tables.REFERENCES, path))
 
     def description(self, path: str) -> "PlainDescription":
-        from kg_action.graph.description import PlainDescription  # The gate reads no description.
-
-        return PlainDescription(*unpack_compressed(self.value(tables.DESCRIPTIONS, path)))
+        return unpack_description(self.value(tables.DESCRIPTIONS, path))
 
     def strings(self, path: str) -> Strings:
         lines, *texts = self.value(tables.STRINGS, path).decode().split("\r")
@@ -91,7 +92,7 @@ class Records(ABC):
 
     def tallies(self) -> list[Tally]:
         with without_garbage_collection():
-            return [Tally(*unpack(packed)) for packed in self.values(tables.TALLIES, list(self.versions))]
+            return [Tally(*unpack_compressed(packed)) for packed in self.values(tables.TALLIES, list(self.versions))]
 
     def file_graph(self, path: str) -> FileGraph:
         return file_graph(path, self.outline(path), self.references(path).references(), self.problems.get(path, []))

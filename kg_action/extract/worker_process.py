@@ -1,4 +1,4 @@
-"""A worker process: run Engine's methods as the parent asks, until its pipe closes.
+"""A worker process: run an object's methods as the parent asks, until its pipe closes.
 
 multiprocessing is not used. Its spawned children import from the current folder, which is the analysed repository,
 and they outlive a parent that was killed.
@@ -6,6 +6,7 @@ and they outlive a parent that was killed.
 
 import contextlib
 import gc
+import importlib
 import marshal
 import signal
 import sys
@@ -28,12 +29,10 @@ def receive(stream: IO[bytes]) -> Any:
     return marshal.loads(data)
 
 
-def serve() -> None:
+def serve(module: str, cls: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.disable()
-    from kg_action.extract.engine import Engine
-
-    engine = Engine()
+    engine = getattr(importlib.import_module(module), cls)()
     # Under PYTHONUNBUFFERED the standard stream is a raw one, whose writes may be partial.
     with contextlib.suppress(EOFError, BrokenPipeError), open(sys.stdout.fileno(), "wb", closefd=False) as replies:
         while True:

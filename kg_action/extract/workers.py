@@ -100,7 +100,7 @@ class Workers:
     def _start_pool_for(self, files: int) -> None:
         size = min(self._workers or available_cores(), files // _FILES_PER_WORKER)
         if self._pool is None and size > 1:
-            self._pool = Pool(size)
+            self._pool = Pool(size, Engine)
 
 
 def _batched(paths: list[str]) -> list[list[str]]:

@@ -4,7 +4,7 @@ from array import array
 from zlib import crc32
 
 from kg_action.cancellation import stop_if_cancelled
-from kg_action.extract.packing import pack, unpack
+from kg_action.extract.packing import compressed, pack, unpack_compressed
 from kg_action.frameworks.findings import Family, Findings, Link, Outside, packed_findings, subject_of
 from kg_action.frameworks.values.code import Code
 from kg_action.store.files import grouped
@@ -14,13 +14,13 @@ def findings_of(code: Code, family: Family, given: str) -> Findings:
     """`given` must name all that the family depends on, other than what it reads from the store."""
     saved = code.store.saved
     for piece in saved.find(family.name, given):
-        reads, rest = unpack(piece.content)
+        reads, rest = unpack_compressed(piece.content)
         if not piece.edits.keys or piece.edits.keys.isdisjoint(array("I", reads)):
             saved.renew(family.name, piece, given)
             return Findings(*rest)
     stop_if_cancelled()
     found, keys = code.store.reads.during(lambda each: _find(code, each), family)
-    saved.save(family.name, pack((array("I", keys).tobytes(), found)), given)
+    saved.save(family.name, compressed(pack((array("I", keys).tobytes(), found))), given)
     return Findings(*found)
 
 

@@ -41,7 +41,6 @@ class Wiring:
     def __init__(self, store: Store, snapshot: Snapshot | None = None) -> None:
         self.code = Code(store, snapshot.settings if snapshot else Settings())
         self.suites = Suites(self.code)
-        self.has_sources = snapshot is not None
         self._snapshot = snapshot
         self._concerned: dict[tuple[frozenset[str], str], list[Findings]] = {}
         self._found: dict[str, Findings] = {}

@@ -112,6 +112,8 @@ OPERATION, ONE_OF, ARRAY, FIELD_VALUE, LOCAL_VALUE, PARAMETER_VALUE, RESULT, CLA
 PARAMETER, DECLARATION = 9, 10
 
 Plain = str | int | tuple[Any, ...] | None
+PlainCall = tuple[str, int, str, str, tuple[str, ...]]  # This is a source, a line, a name, a receiver and types.
+CALL_WIDTH = 5
 
 
 class PlainDescription(NamedTuple):
@@ -119,9 +121,7 @@ class PlainDescription(NamedTuple):
     declarations: Mapping[str, Plain] = {}
     # Each type has the names of its fields and initializer blocks, in the order in which they are written.
     field_order: Mapping[str, Sequence[str]] = {}
-    calls: Sequence[
-        tuple[str, int, str, str, tuple[str, ...]]
-    ] = ()  # Each is a source, line, name, receiver and types.
+    calls: Sequence[PlainCall] = ()
     passed: Sequence[tuple[Plain, list[Plain]]] = ()  # Each call has the value that it is made on, and its arguments.
     locals: Sequence[list[Plain]] = ()
     descriptor_digest: int = 0  # This changes with the tokens of a file that describes a module or a package.

@@ -43,7 +43,7 @@ class Resolver:
             resolution.views,
         )
         problems = [*map(Problem._make, bodies.problems), *resolution.problems]
-        description = describer.description(resolution)
+        description = describer.finish(resolution)
         record = Record(path, outline, resolution.references, description, Strings(*bodies.strings), problems)
         return record, self._table.finish(file)
 

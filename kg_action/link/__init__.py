@@ -3,6 +3,7 @@
 linker          keeps the graph up to date, and is the way in
 facts           names what can happen in a run, and the ways in which one fact leads to another
 rules/          give each file's rows: for its references, its declarations, and what frameworks do with those
+workers         applies the rules to many files, in several processes
 rows            gathers the rows of one file
 graph           holds all rows, indexed both ways
 replacing       puts new rows of some files in the place of their old ones

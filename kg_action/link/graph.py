@@ -1,17 +1,15 @@
-"""Hold the rows of all files as columns of integers, indexed both ways. Opening a saved graph unpacks none of them."""
+"""Hold the rows of all files as columns of integers, indexed both ways."""
 
 from array import array
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import count
 from typing import Any, NamedTuple
 
-from kg_action.extract.packing import pack, unpack
+from kg_action.extract.packing import compressed, decompressed, pack, unpack, unpack_compressed
 from kg_action.link.facts import CALL, IS_DECLARATION, IS_LABELLED, KIND_BITS, REPEAT, hash_of
 
 Column = Sequence[int]
-_SIZE_BYTES = 8
-_SEARCHES_BEFORE_INDEXING = 60  # Indexing every fact takes about as long as this many searches.
 
 
 class Columns(NamedTuple):
@@ -21,6 +19,7 @@ class Columns(NamedTuple):
     files: Column
     places: Column
     runs: Column  # This is an index into `LinkedGraph.class_sets`.
+    by_hash: Column  # This lists the facts in the order of their hashes.
     # These are by row. Those that an edit replaced stay, and are in no index.
     causes: Column
     effects: Column
@@ -35,7 +34,7 @@ class Columns(NamedTuple):
     out: Column  # It has the rows of which the fact is the cause or the condition.
 
 
-TYPE_CODES = "QHIII" + "IIIHII" + "IIII"  # Each column is an array of this type.
+TYPE_CODES = "QHIIII" + "IIIHII" + "IIII"  # Each column is an array of this type.
 
 
 class LinkedFile(NamedTuple):
@@ -65,49 +64,37 @@ class LinkedGraph:
         self.test_classes = test_classes
         self.class_sets = class_sets
         self.wired_for = wired_for  # This is the digest of the XML files, which are no part of a build.
-        self._searches = 0
 
     @classmethod
     def empty(cls) -> "LinkedGraph":
-        by_fact = ([hash_of("")], [0], [0], [0], [0])
+        by_fact = ([hash_of("")], [0], [0], [0], [0], [0])
         values = (*by_fact, *[[]] * 6, [0, 0], [], [0, 0], [])
         columns = Columns(*map(array, TYPE_CODES, values))
         return cls(columns, [LinkedFile("", "", 0, 0, 0, b"")], [""], [""], [0])
 
     @classmethod
     def unpacked(cls, content: bytes) -> "LinkedGraph":
-        view = memoryview(content)
-        end = len(view) - _SIZE_BYTES - int.from_bytes(view[-_SIZE_BYTES:])
-        spans, files, *rest = unpack(view[end:-_SIZE_BYTES])
+        packed_columns, rest = unpack(content)
         codes: Any = TYPE_CODES
-        columns = Columns(*(view[first:last].cast(code) for (first, last), code in zip(spans, codes, strict=True)))
-        return cls(columns, list(map(LinkedFile._make, files)), *rest)
+        columns = (memoryview(decompressed(each)).cast(code) for each, code in zip(packed_columns, codes, strict=True))
+        files, labels, test_classes, class_sets, wired_for = unpack_compressed(rest)
+        files, class_sets = list(map(LinkedFile._make, files)), list(map(int.from_bytes, class_sets))
+        return cls(Columns(*columns), files, labels, test_classes, class_sets, wired_for)
 
     def packed(self) -> bytes:
-        pieces: list[Any] = []
-        spans, position = [], 0
-        for column in self.columns:
-            size = memoryview(column).nbytes  # type: ignore[arg-type]
-            spans.append((position, position + size))
-            pieces += [column, bytes(-size % _SIZE_BYTES)]
-            position += size + -size % _SIZE_BYTES
-        files = list(map(tuple, self.files))
-        rest = pack((spans, files, self.labels, self.test_classes, self.class_sets, self.wired_for))
-        return b"".join([*pieces, rest, len(rest).to_bytes(_SIZE_BYTES)])
+        columns: Any = self.columns
+        class_sets = [each.to_bytes(each.bit_length() // 8 + 1) for each in self.class_sets]
+        rest = list(map(tuple, self.files)), self.labels, self.test_classes, class_sets, self.wired_for
+        return pack((list(map(compressed, columns)), compressed(pack(rest))))
 
     def number_of(self, fact: str) -> int:
         """Return 0 for a fact that no row has."""
-        self._searches += 1
-        if self._searches > _SEARCHES_BEFORE_INDEXING:
-            return self.numbers.get(hash_of(fact), 0)
-        wanted, position = array("Q", [hash_of(fact)]).tobytes(), -1
-        while (position := self._hash_bytes.find(wanted, position + 1)) > 0 and position % len(wanted):
-            pass
-        return max(position, 0) // len(wanted)
+        return self.number_by_hash(hash_of(fact))
 
-    @cached_property
-    def numbers(self) -> dict[int, int]:
-        return dict(zip(self.columns.hashes, count()))
+    def number_by_hash(self, hashed: int) -> int:
+        hashes, by_hash = self.columns.hashes, self.columns.by_hash
+        number = by_hash[bisect(by_hash, hashed, key=hashes.__getitem__) - 1]
+        return number if hashes[number] == hashed else 0
 
     def rows_into(self, fact: int) -> Column:
         starts = self.columns.into_starts
@@ -147,7 +134,3 @@ class LinkedGraph:
         for rank, number in enumerate(sorted(range(len(ranks)), key=lambda each: self.files[each][1::-1])):
             ranks[number] = rank
         return ranks
-
-    @cached_property
-    def _hash_bytes(self) -> bytes:
-        return memoryview(self.columns.hashes).tobytes()  # type: ignore[arg-type]

@@ -5,8 +5,6 @@ from array import array
 from kg_action.frameworks.wiring import Wiring
 from kg_action.garbage import without_garbage_collection
 from kg_action.link.graph import LinkedGraph
-from kg_action.link.replacing import with_units
-from kg_action.link.rules.units import Rules
 from kg_action.store.saved import Edits
 
 _NAME = "graph"
@@ -23,22 +21,24 @@ def linked(wiring: Wiring) -> LinkedGraph:
             if _is_mostly_replaced(old):
                 old, edits = LinkedGraph.empty(), None
             break
-        digests, rules = wiring.digests_by_file, Rules(wiring)
-        outdated = _outdated(old, edits, digests) if edits else {*store.paths, *digests}
-        units = {}
-        for path in sorted(outdated):
-            units[path] = rules.unit_of(path), digests.get(path, 0)
-            store.saved.report("linking", len(units), len(outdated))
-        graph = with_units(old, units)
+        from kg_action.link.replacing import with_units  # A graph that is up to date needs no rules.
+        from kg_action.link.workers import started_on
+
+        edited = _edited(old, edits) if edits else store.paths.keys()
+        with started_on(store, sorted(edited & store.paths.keys())) as backlog:
+            digests = wiring.digests_by_file
+            wired = {file.path: file.wiring for file in old.files if file.wiring}
+            units = backlog.units(wiring, also={*edited, *(path for path, _ in wired.items() ^ digests.items())})
+        graph = with_units(old, {path: (unit, digests.get(path, 0)) for path, unit in units.items()})
         graph.wired_for = wiring.xml_digest
         store.saved.save(_NAME, graph.packed(), given, kept=1)
         return graph
 
 
-def _outdated(old: LinkedGraph, edits: Edits, digests: dict[str, int]) -> set[str]:
-    wired = {file.path: file.wiring for file in old.files if file.wiring}
+def _edited(old: LinkedGraph, edits: Edits) -> set[str]:
+    """Return the files that changed, and those whose rules read something that did."""
     readers = (file.path for file in old.files if not edits.keys.isdisjoint(array("I", file.reads)))
-    return {*edits.mentions, *readers, *(path for path, _ in wired.items() ^ digests.items())}
+    return {*edits.mentions, *readers}
 
 
 def _is_mostly_replaced(graph: LinkedGraph) -> bool:

@@ -13,6 +13,8 @@ from kg_action.link.graph import TYPE_CODES, Column, Columns, LinkedFile, Linked
 from kg_action.link.rows import Unit
 from kg_action.link.solver import solved
 
+_MOST_INSERTIONS = 1000  # Past this many new facts, sorting them all is quicker.
+
 
 def with_units(old: LinkedGraph, units: Mapping[str, tuple[Unit, int]]) -> LinkedGraph:
     """Each path has its unit and the digest of its wiring. A file that is gone has an empty unit."""
@@ -26,10 +28,11 @@ def with_units(old: LinkedGraph, units: Mapping[str, tuple[Unit, int]]) -> Linke
 class _Draft:
     def __init__(self, old: LinkedGraph) -> None:
         self._old = old
-        self._columns: Any = Columns(*map(_copied, TYPE_CODES, old.columns))
+        columns: Any = Columns(*map(_copied, TYPE_CODES, old.columns))
+        self._columns = columns
         self._files = list(old.files)
         self._file_numbers = {file.path: number for number, file in enumerate(old.files) if number}
-        self._facts = defaultdict(count(len(old.columns.hashes)).__next__, old.numbers)
+        self._facts = _Numbers(old, columns.hashes)
         self._labels = defaultdict(count(len(old.labels)).__next__, zip(old.labels, count()))
         self._removed: list[range] = []
 
@@ -40,13 +43,11 @@ class _Draft:
             columns.flags[fact] = columns.files[fact] = columns.places[fact] = 0
 
     def put(self, path: str, unit: Unit, wiring: int) -> None:
-        columns, hashes = self._columns, array("Q", unit.hashes)
-        facts = list(map(self._facts.__getitem__, hashes))
+        columns = self._columns
+        facts = list(map(self._facts.__getitem__, array("Q", unit.hashes)))
         labels = list(map(self._labels.__getitem__, unit.labels))
-        if new := len(self._facts) - len(columns.hashes):
-            columns.hashes.extend(compress(hashes, map(len(columns.hashes).__le__, facts)))
-            for column in (columns.flags, columns.files, columns.places, columns.runs):
-                column.extend(repeat(0, new))
+        for column in (columns.flags, columns.files, columns.places, columns.runs):
+            column.extend(repeat(0, len(columns.hashes) - len(column)))
         number = self._file_numbers.setdefault(path, len(self._files))
         if number == len(self._files):
             self._files.append(LinkedFile(path, "", 0, 0, 0, b""))
@@ -91,9 +92,34 @@ class _Draft:
         gained, lost = ((rows, list(map(effects.__getitem__, rows))) for rows in (added, removed))
         into = _indexed(columns.into_starts, columns.into, size, gained, lost, order=path_of)
         out = _indexed(columns.out_starts, columns.out, size, with_conditions(added), with_conditions(removed))
-        columns = Columns._make([*columns[:-4], *into, *out])
+        columns = Columns._make([*columns[:-4], *into, *out])._replace(by_hash=_by_hash(columns))
         graph = LinkedGraph(columns, self._files, list(self._labels), old.test_classes, old.class_sets)
         return solved(graph, [row for row in added if ways[row] & SAFE], [row for row in removed if ways[row] & SAFE])
+
+
+class _Numbers(dict[int, int]):
+    """This gives the fact that has a hash, and adds the hash to a column if the fact is new."""
+
+    def __init__(self, old: LinkedGraph, hashes: "array[int]") -> None:
+        super().__init__({hashes[0]: 0})
+        self._in_old = old.number_by_hash if len(hashes) > 1 else None
+        self._hashes = hashes
+
+    def __missing__(self, hashed: int) -> int:
+        number = self[hashed] = (self._in_old and self._in_old(hashed)) or len(self._hashes)
+        if number == len(self._hashes):
+            self._hashes.append(hashed)
+        return number
+
+
+def _by_hash(columns: Any) -> Column:
+    by_hash, key = columns.by_hash, columns.hashes.__getitem__
+    new = range(len(by_hash), len(columns.hashes))
+    if len(new) > _MOST_INSERTIONS:
+        return array("I", sorted([*by_hash, *new], key=key))
+    for fact in new:
+        insort(by_hash, fact, key=key)
+    return array("I", by_hash)
 
 
 def _copied(code: Any, column: Any) -> "array[int]":

@@ -34,6 +34,8 @@ def store_of_graph(graph: "Graph | GraphRecords") -> Store:
 class GraphRecords(Records):
     """A graph alone says only who calls whom, so every call is taken to be one that may run an override."""
 
+    has_annotations = False
+
     def __init__(self, graph: Graph) -> None:
         self._files = graph.files
 

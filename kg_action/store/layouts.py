@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Mapping
-from typing import Any
 
 from kg_action.extract.packing import pack, unpack
 from kg_action.project.inputs import is_build_file, source_roots
@@ -22,11 +21,11 @@ def modules_of(snapshot: Snapshot, saved: SavedIndex) -> Modules:
     contents = {path: content for path, content in read if content or snapshot.content_id(path)}
     given = digest_of_files(contents) + digest_of_files(dict.fromkeys(source_roots(snapshot.paths), b""))
     if packed := saved.find_unchanging(_NAME, given):
-        return Modules(_layout_from(*unpack(packed)))
+        return Modules(unpack_layout(packed))
     from kg_action.project.reading import read_layout  # Most runs need no reader.
 
     layout = read_layout(snapshot.paths, contents)
-    saved.save(_NAME, pack(_plain(layout)), given)
+    saved.save(_NAME, pack_layout(layout), given)
     return Modules(layout)
 
 
@@ -37,11 +36,16 @@ def digest_of_files(contents: Mapping[str, bytes | Unread]) -> str:
     return digest.hexdigest()
 
 
+def pack_layout(layout: Layout) -> bytes:
+    return pack(_plain(layout))
+
+
 def _plain(data: object) -> object:
     return tuple(map(_plain, data)) if isinstance(data, tuple) else data
 
 
-def _layout_from(modules: Any, problems: Any) -> Layout:
+def unpack_layout(packed: bytes) -> Layout:
+    modules, problems = unpack(packed)
     typed = (
         each._replace(
             dependencies=tuple(map(Dependency._make, each.dependencies)),

@@ -49,14 +49,18 @@ class Postings:
             position = place + is_there
         return Postings(list(numbers), entries + old[position:])
 
+    @classmethod
+    def unpacked(cls, content: bytes) -> "Postings":
+        paths, entries = unpack(content)
+        return cls(paths, array("Q", entries))
+
     def packed(self) -> bytes:
         return pack((self._paths, self._entries.tobytes()))
 
 
 def postings_of(records: Records, saved: SavedIndex) -> Postings:
     for content, edits, _ in saved.find(_NAME):
-        paths, entries = unpack(content)
-        postings = Postings(paths, array("Q", entries))
+        postings = Postings.unpacked(content)
         if not edits.mentions:
             return postings
         postings = postings.after(edits)

@@ -9,17 +9,29 @@ _Argument = TypeVar("_Argument", bound=Hashable)
 _Value = TypeVar("_Value")
 
 
+class Keys(tuple[int, ...]):
+    """These are compared by identity, so that noting the same ones again costs nothing however many they are."""
+
+    __slots__ = ()
+    __hash__ = object.__hash__
+    __eq__ = object.__eq__
+
+
 class Reads:
     def __init__(self) -> None:
         self.keys: set[int] = set()
+        self.shared: set[Keys] = set()  # These were read by work that is remembered.
 
-    def during(self, work: Callable[[_Argument], _Value], argument: _Argument) -> tuple[_Value, tuple[int, ...]]:
+    def during(self, work: Callable[[_Argument], _Value], argument: _Argument) -> tuple[_Value, Keys]:
         """Return the result of some work with the keys that it read. Those do not count for the work around it."""
-        around, self.keys = self.keys, set()
+        around = self.keys, self.shared
+        self.keys, self.shared = set(), set()
         try:
-            return work(argument), tuple(self.keys)
+            value = work(argument)
+            self.keys.update(*self.shared)
+            return value, Keys(self.keys)
         finally:
-            self.keys = around
+            self.keys, self.shared = around
 
 
 class Memo(Generic[_Argument, _Value]):
@@ -31,14 +43,14 @@ class Memo(Generic[_Argument, _Value]):
     def __init__(self, reads: Reads, work: Callable[[_Argument], _Value]) -> None:
         self._reads = reads
         self._work = work
-        self._known: dict[_Argument, tuple[_Value, tuple[int, ...]]] = {}
+        self._known: dict[_Argument, tuple[_Value, Keys]] = {}
 
     def of(self, argument: _Argument) -> _Value:
         value, keys = self._known.get(argument) or self._find(argument)
-        self._reads.keys.update(keys)
+        self._reads.shared.add(keys)
         return value
 
-    def _find(self, argument: _Argument) -> tuple[_Value, tuple[int, ...]]:
+    def _find(self, argument: _Argument) -> tuple[_Value, Keys]:
         found = self._known[argument] = self._reads.during(self._work, argument)
         return found
 
@@ -54,10 +66,10 @@ class InheritedMemo(Memo[str, _Value]):
     ) -> None:
         super().__init__(reads, work)
         self._parents = parents
-        self._in_cycle = in_cycle, ()
+        self._in_cycle = in_cycle, Keys()
         self._is_filling = False
 
-    def _find(self, argument: str) -> tuple[_Value, tuple[int, ...]]:
+    def _find(self, argument: str) -> tuple[_Value, Keys]:
         if self._is_filling:
             return self._in_cycle
         self._is_filling = True

@@ -153,7 +153,7 @@ def workers_of(process):
     """Waits until there are some."""
     while process.poll() is None:
         try:
-            workers = [each for each in psutil.Process(process.pid).children() if "serve()" in " ".join(each.cmdline())]
+            workers = [each for each in psutil.Process(process.pid).children() if "serve(" in " ".join(each.cmdline())]
         except psutil.Error:
             continue
         if len(workers) == 2:

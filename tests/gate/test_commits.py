@@ -222,6 +222,7 @@ def test_the_hook_imports_nothing_heavy(shop):
     assert not warm & {
         "tree_sitter",
         "msgspec",
+        "zstandard",
         "kg_action.java.resolver",
         "multiprocessing",
         "concurrent.futures",

@@ -9,7 +9,7 @@ from functools import cached_property, reduce
 from operator import or_
 from typing import NamedTuple
 
-from kg_action.analysis.trails import Trail, start_at, step_to, users_outside_graph
+from kg_action.analysis.trails import Trail, new_trail, start_at, step_to, users_outside_graph
 from kg_action.analysis.view import View
 from kg_action.cancellation import stop_if_cancelled
 from kg_action.graph import ids
@@ -33,6 +33,9 @@ _AMBIGUOUS = DOUBT[AMBIGUOUS]
 # In the runs of the classes, the fact leads by the row to the effect, and on to a start. Where no row does, the way
 # has a trail in the place of the effect.
 _Way = tuple[int, int, int, int | Trail]
+# Some classes all get from a fact to a start by one trail. Then come the doubt and the convention of the rows before
+# that trail's declaration, and whether the container takes part.
+_Passage = tuple[int, Trail, int, str, bool]
 
 
 class Remoteness(NamedTuple):
@@ -114,6 +117,7 @@ class Search:
         self._left = _Unreached(graph, passes_dead_code)
         self._ways: dict[int, list[_Way]] = {}
         self._trails: dict[tuple[int, int, int, str], Trail] = {}
+        self._passages: dict[int, list[_Passage]] = {}
         self._unmet: dict[int, None] = {}
         self.rows_tried = 0
         # These are the ways that wait for each distance.
@@ -196,28 +200,32 @@ class Search:
         for row in graph.rows_into(fact):
             kind = columns.ways[row] & KIND_BITS
             if kind in (TEST, SET_UP) and (bit := graph.classes_running(columns.causes[row]) & classes):
-                trail = self._trail(fact, bit)
-                is_by_container = any(each.convention == BY_CONTAINER for each in trail.trails())
+                _, trail, _, _, is_by_container = self._passage(fact, bit)
                 remoteness = Remoteness(trail.doubt == _AMBIGUOUS, is_by_container, trail.distance)
                 yield Found(trail, graph.labels[columns.labels[row]], kind == TEST, remoteness)
 
-    def _trail(self, fact: int, bit: int) -> Trail:
-        """Return the way that the class with this bit takes from a declaration to a start."""
+    def _passage(self, fact: int, bit: int) -> _Passage:
+        """Return how the class with this bit gets from a fact to a start."""
         path: list[_Way] = []
-        following: int | Trail = fact
-        while isinstance(following, int):
-            path.append(next(way for way in self._ways[following] if way[2] & bit))
-            following = path[-1][3]
-        graph, trail = self._graph, following
-        doubt, convention = trail.doubt, ""
-        for way in reversed(path[:-1]):
-            cause, row = way[:2]
-            doubt = max(doubt, graph.columns.ways[row] & DOUBT_BITS)
+        while not (known := next((each for each in self._passages.get(fact, ()) if each[0] & bit), None)):
+            way = next(way for way in self._ways[fact] if way[2] & bit)
+            if not isinstance(effect := way[3], int):
+                known = way[2], effect, effect.doubt, "", False
+                break
+            path.append(way)
+            fact = effect
+        graph, ways, flags = self._graph, self._graph.columns.ways, self._graph.columns.flags
+        shared, trail, doubt, convention, is_by_container = known
+        for cause, row, classes, _ in reversed(path):
+            shared, doubt = shared & classes, max(doubt, ways[row] & DOUBT_BITS)
             convention = convention or graph.convention_of(row)
-            if graph.columns.flags[cause] & IS_DECLARATION:
-                new = Trail(cause, trail.distance + 1, doubt, trail, row, convention)
-                trail, convention = self._trails.setdefault((id(trail), row, doubt, convention), new), ""
-        return trail
+            if flags[cause] & IS_DECLARATION:
+                new = new_trail((cause, trail.distance + 1, doubt, trail, row, convention, None))
+                trail = self._trails.setdefault((id(trail), row, doubt, convention), new)
+                is_by_container, convention = is_by_container or convention == BY_CONTAINER, ""
+            known = shared, trail, doubt, convention, is_by_container
+            self._passages.setdefault(cause, []).append(known)
+        return known
 
 
 class _Unreached(dict[int, int]):

@@ -31,7 +31,7 @@ class Describer:
         self._bodies = bodies
         self._spellings = spellings
         self._values: dict[int, Plain] = {}  # These are keyed by the identity of the syntax.
-        self._calls: list[tuple[str, int, str, str, tuple[str, ...]]] = []
+        self._calls: list[tags.PlainCall] = []
         self._passed: list[tuple[Plain, list[Plain]]] = []
         self._locals: list[list[Plain]] = []
         self._variables: dict[tuple[Scope, str], Plain] = {}
@@ -39,7 +39,8 @@ class Describer:
         self._declarations: dict[str, Plain] = {}
         self._field_order: dict[str, list[str]] = {}
 
-    def description(self, resolution: Resolution) -> PlainDescription:
+    def finish(self, resolution: Resolution) -> PlainDescription:
+        self._variables.clear()  # Their scopes lead back here, and that cycle would keep all the file's work alive.
         return PlainDescription(
             list(resolution.file.imports.on_demand),
             self._declarations,

@@ -1,5 +1,7 @@
 """Say what frameworks and test runners do with a file's declarations."""
 
+from collections.abc import Container
+
 from kg_action.frameworks.findings import EntryPoint
 from kg_action.frameworks.testing.suites import is_scenario_step, may_be_test
 from kg_action.frameworks.wiring import Wiring
@@ -31,12 +33,12 @@ from kg_action.store.files import File
 
 
 class ConventionRules:
-    def __init__(self, wiring: Wiring, references: ReferenceRules) -> None:
+    def __init__(self, wiring: Wiring, references: ReferenceRules, wired: Container[str]) -> None:
         self.suites = wiring.suites
         self._wiring = wiring
         self._code = wiring.code
         self._references = references
-        self._wired = wiring.digests_by_file
+        self._wired = wired
         self._entered: set[str] = set()
 
     def add(self, rows: Rows, file: File) -> dict[str, int]:
@@ -102,6 +104,6 @@ class ConventionRules:
         rows.rows += [(RUN + cls, node.id, "", SAFE | (TEST if is_test else SET_UP), 0, cls) for cls in classes]
         if is_step := bool(node.annotations) and is_scenario_step(node):
             rows.add(SCENARIOS, node.id, SAFE | SET_UP)
-        if not self._wiring.has_sources:
+        if not self._code.store.records.has_annotations:
             is_test = may_be_test(self._code, node)
         return (IS_TEST if is_test else 0) | (HAS_ROLE if classes or is_step else 0)

@@ -1,6 +1,7 @@
 """Apply all rules to one file."""
 
 from array import array
+from collections.abc import Container
 
 from kg_action.frameworks.values.annotations import active_annotations
 from kg_action.frameworks.wiring import Wiring
@@ -14,11 +15,12 @@ from kg_action.link.rules.references import ReferenceRules
 
 
 class Rules:
-    def __init__(self, wiring: Wiring) -> None:
+    def __init__(self, wiring: Wiring, wired: Container[str]) -> None:
+        """The wiring is asked only about the files in `wired`."""
         self._store = wiring.code.store
         self._hashes = Hashes()
         self._references = ReferenceRules(wiring.code)
-        self._conventions = ConventionRules(wiring, self._references)
+        self._conventions = ConventionRules(wiring, self._references, wired)
         self._declarations = DeclarationRules(wiring.code, self._references, self._conventions)
 
     def unit_of(self, path: str) -> Unit:
