@@ -17,8 +17,9 @@ def entries_of(view: View, subject: Node) -> list[EntryPoint]:
 def entry_points_reached(view: View, reach: Reach) -> dict[EntryPoint, Trail]:
     """The nearest come first. These are what the application's users would notice, so those of tests are left out."""
     graph, found = view.graph, dict[EntryPoint, Trail]()
-    for trail in (*reach.starts, *reach.trails):
-        if graph.columns.flags[trail.fact] & IS_ENTRY_POINT and not view.is_test(graph.path_of(trail.fact)):
+    flags = graph.columns.flags
+    for trail in [each for each in (*reach.starts, *reach.trails) if flags[each.fact] & IS_ENTRY_POINT]:
+        if not view.is_test(graph.path_of(trail.fact)):
             node = node_of(view, trail.fact)
             # A class reads a constant only in its annotations, such as in the start of its routes.
             if not node.is_type or (trail.toward and node_of(view, trail.toward.fact).kind in (FIELD, INITIALIZER)):

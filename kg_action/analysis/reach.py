@@ -16,6 +16,7 @@ from kg_action.link.facts import (
     EXPLAINS,
     EXPLAINS_START,
     IS_DECLARATION,
+    IS_TEST,
     KIND_BITS,
     LINK,
     MAKES_OBJECT,
@@ -28,30 +29,42 @@ from kg_action.store.hierarchy import split_type
 # A member is followed for this many classes of its object, and after that for any object.
 _MOST_CLASSES_PER_MEMBER = 8
 _FROM_START = EXPLAINS | EXPLAINS_START
+# This is a fact, the trail that it leads on to, the doubt so far, and the class that it is followed with.
+_Effect = tuple[int, Trail, int, int]
 
 
 class Reach(NamedTuple):
     starts: list[Trail]
     trails: list[Trail]  # The nearest come first, and the starts are left out.
+    facts: list[int]  # Each trail has its fact here.
     exhausted: bool  # This is false when a limit on depth left users out.
 
 
-def find_reach(view: View, start_ids: Iterable[str], depth: int | None = None, *, ends_in_tests: bool = False) -> Reach:
-    """Walk breadth first."""
-    walk, trails = _Walk(view), list[Trail]()
+def find_reach(
+    view: View,
+    start_ids: Iterable[str],
+    depth: int | None = None,
+    *,
+    ends_in_tests: bool = False,
+    skips_tests: bool = False,
+) -> Reach:
+    """Walk breadth first. `ends_in_tests` follows nothing from test code, and `skips_tests` leaves out test methods."""
+
+    def goes_on(trail: Trail) -> bool:
+        return not (ends_in_tests and view.is_test(view.graph.path_of(trail.fact)))
+
+    walk, trails, is_exhausted = _Walk(view, skips_tests), list[Trail](), True
     starts = [start_at(view, each) for each in sorted(start_ids)]
-    goes_on: Callable[[int], bool] = lambda fact: not (ends_in_tests and view.is_test(view.graph.path_of(fact)))  # noqa: E731
     walk.start(starts, goes_on)
-    while walk.following:
+    while walk.has_more:
         stop_if_cancelled()
         level, new = walk.next_level()
         if new and depth is not None and new[0].distance > depth:
-            return Reach(starts, trails, False)
+            is_exhausted = False
+            break
         trails += new
-        for trail, runs_on in level:
-            if not ends_in_tests or goes_on(trail.fact):
-                walk.expand(trail.fact, trail, trail.doubt, EXPLAINS, runs_on)
-    return Reach(starts, trails, True)
+        walk.expand([each for each in level if goes_on(each[1])] if ends_in_tests else level)
+    return Reach(starts, trails, [trail[0] for trail in trails], is_exhausted)
 
 
 def without_idle_test_code(view: View, trails: Iterable[Trail], class_bits: int) -> list[Trail]:
@@ -70,75 +83,97 @@ class _Walk:
     object exists, so that callers with another kind of receiver are left out. 0 stands for any object.
     """
 
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: View, skips_tests: bool) -> None:
         self._view = view
         self._graph = view.graph
+        self._skipped = IS_TEST if skips_tests else 0
         self._is_done = bytearray(len(view.graph.columns.flags))
         self._passed: dict[tuple[int, int, int], int] = {}
         self._classes: dict[int, list[int]] = {}
-        self.following: dict[int | tuple[int, int], Trail] = {}
+        # These make up the next level. The second has the members that are reached only for some classes.
+        self._following: dict[int, Trail] = {}
+        self._following_on: dict[int, dict[int, Trail]] = {}
 
-    def start(self, starts: list[Trail], goes_on: Callable[[int], bool]) -> None:
+    @property
+    def has_more(self) -> bool:
+        return bool(self._following or self._following_on)
+
+    def start(self, starts: list[Trail], goes_on: Callable[[Trail], bool]) -> None:
         for start in starts:
             self._is_done[start.fact] = True
-        for start in (each for each in starts if goes_on(each.fact)):
-            self.expand(start.fact, start, 0, _FROM_START, 0)
+        for start in filter(goes_on, starts):
+            self.expand([(start.fact, start, 0, 0)], _FROM_START)
             # Going on from every class that merely names another would reach most of a project, so only here.
             if start.given and start.given.node.is_type:
-                self.expand(self._graph.number_of(NAMED + start.given.node.id), start, 0, _FROM_START, 0)
+                self.expand([(self._graph.number_of(NAMED + start.given.node.id), start, 0, 0)], _FROM_START)
             for trail in users_outside_graph(self._view, start):
                 if not self._is_done[trail.fact]:
-                    self.following.setdefault(trail.fact, trail)
+                    self._following.setdefault(trail.fact, trail)
 
-    def next_level(self) -> tuple[list[tuple[Trail, int]], list[Trail]]:
+    def next_level(self) -> tuple[list[_Effect], list[Trail]]:
         """Return what to expand next, and the trails of the declarations that are reached for the first time."""
-        following, self.following, order_of = self.following, {}, self._graph.order_of
-        level, new = [], []
-
-        def order(key: int | tuple[int, int]) -> tuple[int, int, str]:
-            fact, runs_on = key if type(key) is tuple else (key, 0)
-            return order_of(fact), following[key].doubt, self._class_of(runs_on) if runs_on else ""  # type: ignore[arg-type]
-
-        for key in sorted(following, key=order):
-            trail, runs_on = following[key], key[1] if type(key) is tuple else 0
-            if self._is_done[fact := trail.fact]:
+        following, following_on, self._following, self._following_on = self._following, self._following_on, {}, {}
+        is_done, classes, level, new = self._is_done, self._classes, list[_Effect](), list[Trail]()
+        for fact in self._graph.in_order(following | following_on):
+            if fact not in following_on:
+                is_done[fact], trail = True, following[fact]
+                level.append((fact, trail, trail[2], 0))
+                if fact not in classes:
+                    new.append(trail)
                 continue
-            if fact not in self._classes:
-                new.append(trail)
-            if runs_on and fact not in following and len(self._classes.setdefault(fact, [])) < _MOST_CLASSES_PER_MEMBER:
-                self._classes[fact].append(runs_on)
-                level.append((trail, runs_on))
-            else:
-                self._is_done[fact] = True
-                level.append((trail, 0))
+            ways = following_on[fact] | ({0: following[fact]} if fact in following else {})
+            ranked = sorted(ways, key=lambda cls: (ways[cls].doubt, (cls and self._class_of(cls)) or ""))
+            new += [ways[ranked[0]]] if fact not in classes else []
+            for runs_on in ranked:
+                trail, known = ways[runs_on], classes.setdefault(fact, [])
+                if 0 in ways or len(known) == _MOST_CLASSES_PER_MEMBER:
+                    is_done[fact] = True
+                    level.append((fact, trail, trail.doubt, 0))
+                    break
+                known.append(runs_on)
+                level.append((fact, trail, trail.doubt, runs_on))
         return level, new
 
-    def expand(self, effect: int, toward: Trail, so_far: int, wanted: int, runs_on: int, carried: int = 0) -> None:
-        """Add the causes of a fact to the next level. `carried` is the class that they are to be followed with."""
-        columns, is_done, following = self._graph.columns, self._is_done, self.following
-        causes, ways, flags, starts = columns.causes, columns.ways, columns.flags, columns.into_starts
-        for row in columns.into[starts[effect] : starts[effect + 1]]:
-            if is_done[cause := causes[row]] or not (way := ways[row]) & wanted:
-                continue
-            kind, narrowed, doubt = way & KIND_BITS, carried, max(so_far, way & DOUBT_BITS)
-            if kind >= CALL and runs_on:
-                if (narrowed := self._narrowed(row, kind, runs_on)) < 0:
+    def expand(self, effects: list[_Effect], wanted: int = EXPLAINS, carried: int = 0) -> None:
+        """Add the causes of some facts to the next level. `carried` is the class that they are to be followed with."""
+        columns, is_done, following, skipped = self._graph.columns, self._is_done, self._following, self._skipped
+        causes, ways, flags, into, starts = (
+            columns.causes,
+            columns.ways,
+            columns.flags,
+            columns.into,
+            columns.into_starts,
+        )
+        for effect, toward, so_far, runs_on in effects:
+            for row in into[starts[effect] : starts[effect + 1]]:
+                if is_done[cause := causes[row]] or not (way := ways[row]) & wanted:
                     continue
-            elif kind == NARROWING_DISPATCH:
-                narrowed = columns.conditions[row]
-            if not flags[cause] & IS_DECLARATION or kind in (BY_READS, BY_USES):
-                cause = runs_on if runs_on and kind == MAKES_OBJECT else cause
-                passed = cause, _FROM_START if kind == BY_USES else EXPLAINS, 0 if carried else narrowed
-                if self._passed.get(passed, DOUBT_BITS) > doubt:
-                    self._passed[passed] = doubt
-                    self.expand(cause, toward, doubt, passed[1], 0, passed[2])
-                continue
-            if narrowed and narrowed in self._classes.get(cause, ()):
-                continue
-            known = following.get(key := (cause, narrowed) if narrowed else cause)
-            if known is None or doubt < known.doubt:
-                convention = self._graph.convention_of(row) if kind == LINK else ""
-                following[key] = new_trail((cause, toward.distance + 1, doubt, toward, row, convention, None))
+                if (known_flags := flags[cause]) & skipped:
+                    is_done[cause] = True
+                    continue
+                kind, narrowed, doubt = way & KIND_BITS, carried, way & DOUBT_BITS
+                if doubt < so_far:
+                    doubt = so_far
+                if runs_on and kind >= CALL:
+                    if (narrowed := self._narrowed(row, kind, runs_on)) < 0:
+                        continue
+                elif kind == NARROWING_DISPATCH:
+                    narrowed = columns.conditions[row]
+                if not known_flags & IS_DECLARATION or kind == BY_READS or kind == BY_USES:
+                    cause = runs_on if runs_on and kind == MAKES_OBJECT else cause
+                    passed = cause, _FROM_START if kind == BY_USES else EXPLAINS, 0 if carried else narrowed
+                    if self._passed.get(passed, DOUBT_BITS) > doubt:
+                        self._passed[passed] = doubt
+                        self.expand([(cause, toward, doubt, 0)], passed[1], passed[2])
+                    continue
+                trails, key = following, cause
+                if narrowed:
+                    if narrowed in self._classes.get(cause, ()):
+                        continue
+                    trails, key = self._following_on.setdefault(cause, {}), narrowed
+                if key not in trails or doubt < trails[key][2]:
+                    convention = self._graph.convention_of(row) if kind == LINK else ""
+                    trails[key] = new_trail((cause, toward[1] + 1, doubt, toward, row, convention, None))
 
     def _narrowed(self, row: int, kind: int, runs_on: int) -> int:
         """Return the class to follow a call's cause with, or -1 if its receiver cannot be of the class."""

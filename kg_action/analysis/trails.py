@@ -7,8 +7,12 @@ from typing import NamedTuple
 from kg_action.analysis.view import View
 from kg_action.graph.model import CALLS, FIELD, PROVENANCES, Node
 from kg_action.graph.references import READS, SETS, USES, WRITES, call_edges
-from kg_action.graph.steps import Step
 from kg_action.link.facts import EXPLAINS, EXPLAINS_START, IS_DECLARATION, IS_LABELLED
+
+
+class Given(NamedTuple):
+    node: Node
+    lines: tuple[int, ...] = ()
 
 
 class Trail(NamedTuple):
@@ -20,21 +24,21 @@ class Trail(NamedTuple):
     toward: "Trail | None" = None
     row: int = 0  # This row has the fact for its cause.
     convention: str = ""
-    given: Step | None = None  # This is set for a start, and for a step that rests on no row.
+    given: Given | None = None  # This is set for a start, and for a step that rests on no row.
 
 
 new_trail = partial(tuple.__new__, Trail)  # This spares a call in Python for each of many thousands.
 
 
 def start_at(view: View, node_id: str) -> Trail:
-    return Trail(view.graph.number_of(node_id), given=Step(view.wiring.node(node_id)))
+    return Trail(view.graph.number_of(node_id), given=Given(view.wiring.node(node_id)))
 
 
 def step_to(
     view: View, start: Trail, source: str, lines: tuple[int, ...], provenance: str, convention: str = ""
 ) -> Trail:
-    step = Step(view.store.node(source), 1, start.given, lines, provenance, convention)
-    return Trail(view.graph.number_of(source), 1, PROVENANCES.index(provenance), start, 0, convention, step)
+    given = Given(view.store.node(source), lines)
+    return Trail(view.graph.number_of(source), 1, PROVENANCES.index(provenance), start, 0, convention, given)
 
 
 def users_outside_graph(view: View, start: Trail) -> Iterator[Trail]:
@@ -54,30 +58,39 @@ def node_of(view: View, fact: int) -> Node:
     return view.store.file(graph.path_of(fact)).nodes_in_order[place]
 
 
-class Steps:
-    """This turns trails into steps. The trails of one walk share most of their way, and so do their steps."""
+class Step(NamedTuple):
+    """This is a trail as an answer shows it. Each part is looked up when it is read, since a page shows few."""
 
-    def __init__(self, view: View, *, with_every_line: bool) -> None:
-        self._view = view
-        self._with_every_line = with_every_line
-        self._known: dict[int, tuple[Trail, Step]] = {}  # The trail is kept, so that no other gets its identity.
+    view: View
+    trail: Trail
 
-    def of(self, trail: Trail) -> Step:
-        missing, each = [], trail
-        while not (step := each.given or self._known.get(id(each), (None, None))[1]):
-            missing.append(each)
-            assert each.toward
-            each = each.toward
-        for each in reversed(missing):
-            node, provenance = node_of(self._view, each.fact), PROVENANCES[each.doubt]
-            step = Step(node, each.distance, step, self._lines(each), provenance, each.convention)
-            self._known[id(each)] = each, step
-        return step
+    @property
+    def node(self) -> Node:
+        return self._node_of(self.trail)
 
-    def _lines(self, trail: Trail) -> tuple[int, ...]:
-        graph = self._view.graph
-        if not self._with_every_line:
-            return tuple(filter(None, [graph.columns.lines[trail.row]]))
+    @property
+    def provenance(self) -> str:
+        """Give the weakest on the way."""
+        return PROVENANCES[self.trail.doubt]
+
+    def path(self) -> list[Node]:
+        """Return the declarations from this one to the start."""
+        return list(map(self._node_of, self._trails()))
+
+    def first_convention(self) -> str:
+        """Name the first convention by which a framework, and no call, leads on."""
+        return next((each.convention for each in self._trails() if each.convention), "")
+
+    def first_line(self) -> tuple[int, ...]:
+        """Return the line on which it uses the next declaration, if there is one."""
+        trail = self.trail
+        return trail.given.lines if trail.given else tuple(filter(None, [self.view.graph.columns.lines[trail.row]]))
+
+    def lines(self) -> tuple[int, ...]:
+        """Return every line on which it uses the next declaration."""
+        graph, trail = self.view.graph, self.trail
+        if trail.given:
+            return trail.given.lines
         effects, ways, flags = graph.columns.effects, graph.columns.ways, graph.columns.flags
         effect, toward = effects[trail.row], trail.toward.fact if trail.toward else 0
 
@@ -89,3 +102,12 @@ class Steps:
 
         rows = (row for row in graph.rows_out_of(trail.fact) if ways[row] & (EXPLAINS | EXPLAINS_START))
         return tuple(sorted({line for row in rows if leads_there(row) for line in graph.lines_of(row)} - {0}))
+
+    def _trails(self) -> Iterator[Trail]:
+        current: Trail | None = self.trail
+        while current:
+            yield current
+            current = current.toward
+
+    def _node_of(self, trail: Trail) -> Node:
+        return trail.given.node if trail.given else node_of(self.view, trail.fact)

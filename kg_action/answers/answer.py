@@ -8,8 +8,8 @@ from itertools import accumulate
 from typing import Any, NamedTuple, TypeVar
 
 from kg_action.analysis.selection.plan import RunPlan, as_classes
+from kg_action.analysis.trails import Step
 from kg_action.graph.model import EXTRACTED, Node
-from kg_action.graph.steps import Step
 from kg_action.project.layout import Layout
 from kg_action.project.lookup import Modules
 
@@ -157,5 +157,5 @@ def _row_json(row: Row) -> dict[str, Any]:
     if row.trigger:
         document["trigger"] = row.trigger
     if row.step:
-        document |= {"distance": row.step.distance, "path": [node.id for node in row.step.path()]}
+        document |= {"distance": row.step.trail.distance, "path": [node.id for node in row.step.path()]}
     return document

@@ -58,6 +58,7 @@ SAFE = 4  # The reading that must miss nothing follows it.
 EXPLAINS = 8  # The reading that must name only real chains follows it.
 EXPLAINS_START = 16  # That reading follows it only where the effect is what was asked about.
 REPEAT = 32  # The row only adds a line to the one before it, and is in no index.
+THROUGH_CONTAINER = 1024  # The row is taken only because a container starts.
 BOTH = SAFE | EXPLAINS
 
 KIND_BITS = 15 << 6

@@ -2,12 +2,12 @@
 
 from array import array
 from bisect import bisect
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from kg_action.extract.packing import compressed, decompressed, pack, unpack, unpack_compressed
-from kg_action.link.facts import CALL, IS_DECLARATION, IS_LABELLED, KIND_BITS, REPEAT, hash_of
+from kg_action.link.facts import CALL, EXISTS, IS_LABELLED, KIND_BITS, REPEAT, hash_of
 
 Column = Sequence[int]
 
@@ -120,17 +120,18 @@ class LinkedGraph:
         """Return the test classes in whose runs the fact may hold."""
         return self.class_sets[self.columns.runs[fact]]
 
-    def order_of(self, fact: int) -> int:
-        """Order declarations about as their ids do, and in the same way however the facts came to be numbered."""
-        columns = self.columns
-        if not columns.flags[fact] & IS_DECLARATION:
-            return -columns.hashes[fact]
-        place = 2**64 + columns.hashes[fact] if columns.flags[fact] & IS_LABELLED else columns.places[fact]
-        return self._file_ranks[columns.files[fact]] << 65 | place
+    def in_order(self, facts: Iterable[int]) -> list[int]:
+        """Order declarations about as their ids do. Others keep their order, so no number of a fact plays a part."""
+        ranks, files, places, flags = self._file_ranks, self.columns.files, self.columns.places, self.columns.flags
+        return sorted(facts, key=lambda fact: ranks[files[fact]] + (0 if flags[fact] & IS_LABELLED else places[fact]))
+
+    @cached_property
+    def test_class_files(self) -> list[str]:
+        return [self.path_of(self.number_of(EXISTS + cls)) for cls in self.test_classes]
 
     @cached_property
     def _file_ranks(self) -> list[int]:
         ranks = [0] * len(self.files)
         for rank, number in enumerate(sorted(range(len(ranks)), key=lambda each: self.files[each][1::-1])):
-            ranks[number] = rank
+            ranks[number] = rank << 32
         return ranks

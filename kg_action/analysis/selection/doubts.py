@@ -94,7 +94,7 @@ def doubts_about_none(starts: Starts) -> Iterator[SelectionDoubt]:
 def scenario_steps(starts: Starts) -> list[SelectionDoubt]:
     """Name the steps of Cucumber and the like. They belong to no test class, because text files call them."""
     levels = Search(starts, starts.classes & SCENARIOS_BIT).levels()
-    steps = (node_of(starts.view, found.trail.fact) for level in levels for found in level.found)
+    steps = (node_of(starts.view, found.fact) for level in levels for found in level.found)
     return _if_any(Reason.SCENARIO_STEPS, (plain_name(node.id) for node in steps))
 
 

@@ -15,7 +15,6 @@ from kg_action.cancellation import stop_if_cancelled
 from kg_action.graph import ids
 from kg_action.graph.model import AMBIGUOUS, DOUBT, FIELD, INITIALIZER, METHOD, Node
 from kg_action.link.facts import (
-    BY_CONTAINER,
     DOUBT_BITS,
     HAS_ROLE,
     IS_DECLARATION,
@@ -25,6 +24,7 @@ from kg_action.link.facts import (
     SAFE,
     SET_UP,
     TEST,
+    THROUGH_CONTAINER,
 )
 from kg_action.link.graph import LinkedGraph
 from kg_action.link.solver import SCENARIOS_BIT
@@ -34,8 +34,10 @@ _AMBIGUOUS = DOUBT[AMBIGUOUS]
 # has a trail in the place of the effect.
 _Way = tuple[int, int, int, int | Trail]
 # Some classes all get from a fact to a start by one trail. Then come the doubt and the convention of the rows before
-# that trail's declaration, and whether the container takes part.
-_Passage = tuple[int, Trail, int, str, bool]
+# that trail's declaration.
+_Passage = tuple[int, Trail, int, str]
+# The ways are taken in four rounds, each of which has some of these bits.
+_BY_CONTAINER, _BY_GUESS = 1, 2
 
 
 class Remoteness(NamedTuple):
@@ -47,17 +49,17 @@ class Remoteness(NamedTuple):
 
 
 class Found(NamedTuple):
-    """A runner calls the trail's declaration when it runs the class: as a test, or else to set the tests up."""
+    """A runner calls the declaration when it runs the class: as a test, or else to set the tests up."""
 
-    trail: Trail
+    fact: int
     test_class: str
     is_test: bool
-    remoteness: Remoteness
+    bit: int  # This is the class's.
 
 
 class Level(NamedTuple):
-    found: list[Found]
-    covered: Remoteness  # Every test that is no more remote than this has now been found.
+    remoteness: Remoteness
+    found: list[Found]  # These are in the order of their ids.
 
 
 class Starts:
@@ -106,7 +108,7 @@ class Starts:
 
 
 class Search:
-    """This walks breadth first, and takes the ambiguous ways last. A fact is followed again only for more classes."""
+    """This walks breadth first, in the order of `Remoteness`. A fact is followed again only for more classes."""
 
     def __init__(
         self, starts: Starts, classes: int, depth: int | None = None, *, passes_dead_code: bool = False
@@ -116,26 +118,28 @@ class Search:
         self._depth = depth
         self._left = _Unreached(graph, passes_dead_code)
         self._ways: dict[int, list[_Way]] = {}
-        self._trails: dict[tuple[int, int, int, str], Trail] = {}
         self._passages: dict[int, list[_Passage]] = {}
         self._unmet: dict[int, None] = {}
-        self.rows_tried = 0
-        # These are the ways that wait for each distance.
-        self._firm: defaultdict[int, list[_Way]] = defaultdict(list)
-        self._ambiguous: defaultdict[int, list[_Way]] = defaultdict(list)
+        self.rows_needed = 0  # It has tried this many rows by the time that it gives the next level.
+        # Each round has the ways that wait for each distance.
+        self._waiting = [defaultdict[int, list[_Way]](list) for _ in range(4)]
         for fact, trail in starts.first_steps if classes else ():
             distance = trail.distance if graph.columns.flags[fact] & IS_DECLARATION else 1
-            (self._ambiguous if trail.doubt == _AMBIGUOUS else self._firm)[distance].append((fact, 0, classes, trail))
+            self._waiting[_BY_GUESS * (trail.doubt == _AMBIGUOUS)][distance].append((fact, 0, classes, trail))
 
     def levels(self) -> Iterator[Level]:
-        for waiting in (self._firm, self._ambiguous):
+        flags = self._graph.columns.flags
+        for round_, waiting in enumerate(self._waiting):
             while waiting and (distance := min(waiting)) <= (self._depth or distance):
-                level = self._take(waiting, distance)
-                flags = self._graph.columns.flags
-                found = [each for fact in level if flags[fact] & HAS_ROLE for each in self._roles(fact, level[fact])]
-                yield Level(found, Remoteness(waiting is self._ambiguous, False, distance))
+                level = self._take(round_, distance)
+                with_roles = (fact for fact in level if flags[fact] & HAS_ROLE)
+                found = [each for fact in with_roles for each in self._roles(fact, level[fact])]
+                yield Level(Remoteness(bool(round_ & _BY_GUESS), bool(round_ & _BY_CONTAINER), distance), found)
                 if distance != self._depth:
-                    self._add_ways_to(level, waiting, distance + 1)
+                    self._add_ways_to(level, round_, distance + 1)
+
+    def trail_of(self, found: Found) -> Trail:
+        return self._passage(found.fact, found.bit)[1]
 
     def declarations(self) -> list[int]:
         """Return what the walk has passed so far, nearest first."""
@@ -158,51 +162,54 @@ class Search:
         """Return the facts that an object exists which would have opened a further way."""
         return [fact for fact in (*self._unmet, *self._ways) if self._graph.columns.flags[fact] & IS_OBJECT]
 
-    def _take(self, waiting: "defaultdict[int, list[_Way]]", distance: int) -> dict[int, int]:
+    def _take(self, round_: int, distance: int) -> dict[int, int]:
         """Return the declarations at a distance, with the classes that each gains. Other facts count toward none."""
-        flags, left = self._graph.columns.flags, self._left
+        flags, left, known = self._graph.columns.flags, self._left, self._ways
         level: dict[int, int] = {}
-        while ways := waiting.pop(distance, None):
+        while ways := self._waiting[round_].pop(distance, None):
             stop_if_cancelled()
             between: dict[int, int] = {}
             for fact, row, offered, effect in ways:
                 if classes := offered & left[fact]:
                     left[fact] ^= classes
-                    self._ways.setdefault(fact, []).append((fact, row, classes, effect))
+                    known.setdefault(fact, []).append((fact, row, classes, effect))
                     taken = level if flags[fact] & IS_DECLARATION else between
                     taken[fact] = taken[fact] | classes if fact in taken else classes
-            self._add_ways_to(between, waiting, distance)
-        return level
+            self._add_ways_to(self._counted_in_order(between), round_, distance)
+        return self._counted_in_order(level)
 
-    def _add_ways_to(self, effects: dict[int, int], waiting: "defaultdict[int, list[_Way]]", distance: int) -> None:
-        """The firmest come first, and the order is the same however the facts came to be numbered."""
-        graph, left = self._graph, self._left
-        columns, class_sets = graph.columns, graph.class_sets
+    def _counted_in_order(self, facts: dict[int, int]) -> dict[int, int]:
+        starts = self._graph.columns.into_starts
+        self.rows_needed += sum([starts[fact + 1] - starts[fact] for fact in facts])
+        return {fact: facts[fact] for fact in self._graph.in_order(facts)}
+
+    def _add_ways_to(self, effects: dict[int, int], round_: int, distance: int) -> None:
+        """The firmest come first."""
+        columns, class_sets, left = self._graph.columns, self._graph.class_sets, self._left
         causes, conditions, ways, runs = columns.causes, columns.conditions, columns.ways, columns.runs
-        by_doubt: list[list[_Way]] = [[], [], []]
-        for effect in sorted(effects, key=graph.order_of):
-            reached, rows = effects[effect], graph.rows_into(effect)
-            self.rows_tried += len(rows)
-            for row in rows:
+        into, starts = columns.into, columns.into_starts
+        found: defaultdict[int, list[_Way]] = defaultdict(list)
+        for effect, reached in effects.items():
+            for row in into[starts[effect] : starts[effect + 1]]:
                 if (way := ways[row]) & SAFE and (classes := left[causes[row]] & reached):
                     if condition := conditions[row]:
                         classes &= class_sets[runs[condition]] | SCENARIOS_BIT
                     if classes:
-                        by_doubt[way & DOUBT_BITS].append((causes[row], row, classes, effect))
+                        found[way & (DOUBT_BITS | THROUGH_CONTAINER)].append((causes[row], row, classes, effect))
                     else:
                         self._unmet[condition] = None
-        for found, kept in zip(by_doubt, (waiting, waiting, self._ambiguous), strict=True):
-            if found:
-                kept[distance] += found
+        for way in sorted(found):
+            later = _BY_GUESS * (way & DOUBT_BITS == _AMBIGUOUS) | _BY_CONTAINER * bool(way & THROUGH_CONTAINER)
+            self._waiting[round_ | later][distance] += found[way]
 
-    def _roles(self, fact: int, classes: int) -> Iterator[Found]:
+    def _roles(self, fact: int, classes: int) -> list[Found]:
         graph, columns = self._graph, self._graph.columns
+        found = []
         for row in graph.rows_into(fact):
             kind = columns.ways[row] & KIND_BITS
             if kind in (TEST, SET_UP) and (bit := graph.classes_running(columns.causes[row]) & classes):
-                _, trail, _, _, is_by_container = self._passage(fact, bit)
-                remoteness = Remoteness(trail.doubt == _AMBIGUOUS, is_by_container, trail.distance)
-                yield Found(trail, graph.labels[columns.labels[row]], kind == TEST, remoteness)
+                found.append(Found(fact, graph.labels[columns.labels[row]], kind == TEST, bit))
+        return sorted(found)
 
     def _passage(self, fact: int, bit: int) -> _Passage:
         """Return how the class with this bit gets from a fact to a start."""
@@ -210,20 +217,18 @@ class Search:
         while not (known := next((each for each in self._passages.get(fact, ()) if each[0] & bit), None)):
             way = next(way for way in self._ways[fact] if way[2] & bit)
             if not isinstance(effect := way[3], int):
-                known = way[2], effect, effect.doubt, "", False
+                known = way[2], effect, effect.doubt, ""
                 break
             path.append(way)
             fact = effect
         graph, ways, flags = self._graph, self._graph.columns.ways, self._graph.columns.flags
-        shared, trail, doubt, convention, is_by_container = known
+        shared, trail, doubt, convention = known
         for cause, row, classes, _ in reversed(path):
             shared, doubt = shared & classes, max(doubt, ways[row] & DOUBT_BITS)
             convention = convention or graph.convention_of(row)
             if flags[cause] & IS_DECLARATION:
-                new = new_trail((cause, trail.distance + 1, doubt, trail, row, convention, None))
-                trail = self._trails.setdefault((id(trail), row, doubt, convention), new)
-                is_by_container, convention = is_by_container or convention == BY_CONTAINER, ""
-            known = shared, trail, doubt, convention, is_by_container
+                trail, convention = new_trail((cause, trail.distance + 1, doubt, trail, row, convention, None)), ""
+            known = shared, trail, doubt, convention
             self._passages.setdefault(cause, []).append(known)
         return known
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import chain, islice
+from itertools import chain, compress, islice
 
 from kg_action.analysis.changes import ADDED, DOCUMENTED, REBOUND, REMOVED, Change, affected_by, parts_of
 from kg_action.analysis.selection.all_tests import every_test_class, qualified_names, unread_tests
@@ -46,8 +46,11 @@ class Selection:
 
     @cached_property
     def classes(self) -> list[str]:
-        bits = bin(self.class_bits)[:1:-1]
-        return sorted(cls for cls, bit in zip(self._view.graph.test_classes, bits, strict=False) if bit == "1")
+        return sorted(self.of_classes(self._view.graph.test_classes))
+
+    def of_classes(self, values: Iterable[str]) -> Iterator[str]:
+        """Given a value for each of the graph's test classes, yield those of the selected ones."""
+        return compress(values, map("1".__eq__, reversed(f"{self.class_bits:b}")))
 
     def levels(self) -> Iterator[Level]:
         """Yield the search's levels, from the first each time."""
@@ -58,7 +61,8 @@ class Selection:
 
     @cached_property
     def found(self) -> list[Found]:
-        return nearest_first(self._view, [each for level in self.levels() for each in level.found])
+        """List the nearest first."""
+        return [each for level in self.levels() for each in level.found]
 
     def plan(self) -> RunPlan:
         return _plan(self._view, self.classes, is_complete=not self.reasons_to_run_all)
@@ -88,11 +92,6 @@ def _plan(view: View, selected: list[str], *, is_complete: bool) -> RunPlan:
         return [*qualified_names(view, unread), *(() if is_complete else every_test_class(view))]
 
     return RunPlan(classes, is_complete, sorted({"test", *modules.test_tasks()}), more_names)
-
-
-def nearest_first(view: View, found: Iterable[Found]) -> list[Found]:
-    order_of = view.graph.order_of
-    return sorted(found, key=lambda each: (each.remoteness, order_of(each.trail.fact), each.test_class))
 
 
 class BranchTests:
@@ -125,7 +124,7 @@ class BranchTests:
     def nearest_test(self, change: Change) -> Node | None:
         levels = Search(self._starts_of(change), self._classes_of(change)).levels()
         found = next((level.found for level in levels if level.found), None)
-        return node_of(self._head, found[0].trail.fact) if found else None
+        return node_of(self._head, found[0].fact) if found else None
 
     def doubt_about(self, change: Change) -> SelectionDoubt | None:
         """Return the first reason why a test may run a change, if none was found to."""

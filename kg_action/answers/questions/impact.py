@@ -13,7 +13,7 @@ from kg_action.analysis.reach import Reach, find_reach, without_idle_test_code
 from kg_action.analysis.selection.doubts import changes_unseen
 from kg_action.analysis.selection.search import Remoteness
 from kg_action.analysis.selection.selection import Selection
-from kg_action.analysis.trails import Steps, Trail, node_of
+from kg_action.analysis.trails import Step, Trail, node_of
 from kg_action.analysis.view import View
 from kg_action.answers.answer import (
     FOUND,
@@ -33,7 +33,7 @@ from kg_action.answers.questions.entry_points import ENTRY_POINTS, entry_row
 from kg_action.answers.questions.listed_tests import TESTS, ListedTests, tests_in_words, ways_in_words
 from kg_action.answers.request import Request, RowFilter
 from kg_action.frameworks.values.annotations import active_annotations
-from kg_action.graph.model import PROVENANCES, Node
+from kg_action.graph.model import Node
 from kg_action.link.facts import (
     HAS_ROLE,
     IS_ENTRY_POINT,
@@ -48,7 +48,6 @@ from kg_action.settings import ENTRY_KINDS
 from kg_action.wording import count, listed
 
 _MEMBERS = "members"
-_MEMBERS_PER_TEST = 4  # A member's row takes at least this share of the room of a test's.
 _CHANGE_NOTES = {
     DOCUMENTED: "only its documentation in annotations changed",
     REWIRED: "its statement or bean in XML changed",
@@ -61,7 +60,9 @@ _CHANGE_NOTES = {
 def answer_impact(view: View, subject: Node, request: Request) -> Answer:
     starts = parts_of(view.store, subject)
     selection = Selection(view, starts, request.depth) if view.sources else None
-    answer, is_zero = _reach_answer(view, find_reach(view, starts, request.depth), [subject], selection, request)
+    # A selection lists the tests. Only a limit on depth needs to know how far away they are.
+    reach = find_reach(view, starts, request.depth, skips_tests=bool(selection) and not request.depth)
+    answer, is_zero = _reach_answer(view, reach, [subject], selection, request)
     remarks = usage_notes(view, subject, is_zero=is_zero)
     headline = "nothing was found to reach it, but something may." if is_zero and remarks else answer.headline
     return answer._replace(
@@ -114,11 +115,11 @@ def _reach_answer(
     view: View, reach: Reach, subjects: list[Node], selection: Selection | None, request: Request
 ) -> tuple[Answer, bool]:
     """Return the answer, and whether nothing but generated members was reached."""
-    rows, steps, flags = RowFilter(view, request), Steps(view, with_every_line=True), view.graph.columns.flags
+    rows, flags = RowFilter(view, request), view.graph.columns.flags
     trails = without_idle_test_code(view, reach.trails, selection.class_bits) if selection else reach.trails
     of_tests = HAS_ROLE if selection else IS_TEST
-    entries = rows.apply(_entry_rows(view, reach, steps))
-    members = _by_distance(view, [each for each in trails if not flags[each.fact] & of_tests], rows, steps)
+    entries = rows.apply(_entry_rows(view, reach))
+    members = _by_distance(view, [each for each in trails if not flags[each.fact] & of_tests], rows)
     totals = {ENTRY_POINTS: len(entries), _MEMBERS: sum(map(len, members.values()))}
     # Each section has its place in the answer. The tests that are more remote come after all members.
     placed = {
@@ -128,23 +129,23 @@ def _reach_answer(
     unfinished = None
     if selection:
 
-        def room_within(distance: int) -> int:
-            return len(entries) + sum(len(members[each]) for each in members if each <= distance) // _MEMBERS_PER_TEST
+        def names_within(distance: int) -> int:
+            return len(entries) + sum(len(members[each]) for each in members if each <= distance)
 
         # A test is not among the tests that reach itself.
         tests = ListedTests(
-            view, selection, request, rows, leaves_out_starts=not request.base, other_rows_within=room_within
+            view, selection, request, rows, leaves_out_starts=not request.base, other_names_within=names_within
         )
         for remoteness, level in tests.levels.items():
             title = f"Tests {ways_in_words(remoteness)}, with a path" if remoteness.distance else "Changed tests"
             placed[_place_of(remoteness)] = Section(TESTS, title, level, LISTED)
         totals |= tests.totals
-        has_tests = bool(tests.found or tests.covered)
+        has_tests = bool(tests.listed_classes or tests.covered)
         if tests.covered:
             settled = sum(len(section.rows) for place, section in placed.items() if place <= _place_of(tests.covered))
             unfinished = Unfinished(len(entries) + settled, tests.files_of_unlisted_classes(rows))
     else:
-        levels = _by_distance(view, [each for each in trails if flags[each.fact] & IS_TEST], rows, steps)
+        levels = _by_distance(view, [each for each in trails if flags[each.fact] & IS_TEST], rows)
         for distance, level in levels.items():
             placed[0, distance, 1] = Section(TESTS, f"Tests {count(distance, 'call')} away, with a path", level, LISTED)
         totals[TESTS], has_tests = sum(map(len, levels.values())), bool(levels)
@@ -180,12 +181,10 @@ def _place_of(remoteness: Remoteness) -> tuple[int, int, int]:
     return 2 * remoteness.is_ambiguous + remoteness.is_by_container, remoteness.distance, 1
 
 
-def _by_distance(view: View, trails: list[Trail], rows: RowFilter, steps: Steps) -> dict[int, LateRows]:
+def _by_distance(view: View, trails: list[Trail], rows: RowFilter) -> dict[int, LateRows]:
     def row(trail: Trail) -> Row:
-        step = steps.of(trail)
-        return Row(
-            step.node, step.lines, step.provenance, f"through {step.convention}" if step.convention else "", step
-        )
+        step, note = Step(view, trail), trail.convention and f"through {trail.convention}"
+        return Row(step.node, step.lines(), step.provenance, note, step)
 
     path_of = view.graph.path_of
     return {
@@ -194,18 +193,19 @@ def _by_distance(view: View, trails: list[Trail], rows: RowFilter, steps: Steps)
     }
 
 
-def _entry_rows(view: View, reach: Reach, steps: Steps) -> list[Row]:
+def _entry_rows(view: View, reach: Reach) -> list[Row]:
     by_kind: dict[str, list[Row]] = {kind: [] for kind in ENTRY_KINDS}
     for entry, trail in entry_points_reached(view, reach).items():
-        step = steps.of(trail)._replace(provenance=PROVENANCES[trail.doubt])
+        step = Step(view, trail)
         by_kind[entry.kind].append(entry_row(view, entry)._replace(provenance=step.provenance, step=step))
     return [row for rows in by_kind.values() for row in in_file_order(rows)]
 
 
 def _entered_by_frameworks(view: View, reach: Reach) -> list[str]:
     """Name the other annotations at which paths end, since some framework may run the code from there."""
-    passed = {trail.toward.fact for trail in reach.trails if trail.toward}
-    ends = [fact for fact in _with_flags(view, reach, IS_MARKED, IS_ENTRY_POINT | IS_LINKED) if fact not in passed]
+    ends = _with_flags(view, reach, IS_MARKED, IS_ENTRY_POINT | IS_LINKED)
+    passed = {trail.toward.fact for trail in reach.trails if trail.toward} if ends else ()
+    ends = [fact for fact in ends if fact not in passed]
     annotations = listed(active_annotations(node_of(view, fact) for fact in ends)) if reach.exhausted else ""
     return [f"Some paths end at methods that a framework may run, for {annotations}."] if annotations else []
 
@@ -221,5 +221,5 @@ def _doubts_on_the_way(view: View, reach: Reach) -> list[str]:
 def _with_flags(view: View, reach: Reach, wanted: int, unwanted: int = 0) -> list[int]:
     """Return such of the application's declarations as were reached."""
     flags = view.graph.columns.flags
-    facts = [trail.fact for trail in reach.trails if flags[trail.fact] & (wanted | unwanted) == wanted]
+    facts = [fact for fact in reach.facts if flags[fact] & (wanted | unwanted) == wanted]
     return [fact for fact in facts if not view.is_test(view.graph.path_of(fact))]

@@ -1,25 +1,28 @@
 """Turn a selection into rows, nearest first. `tests` and `impact` both list these."""
 
 from collections.abc import Callable, Mapping, Sequence
-from itertools import groupby
+from functools import partial
 
 from kg_action.analysis.names import short_name
-from kg_action.analysis.selection.search import Found, Remoteness
-from kg_action.analysis.selection.selection import Selection, nearest_first
-from kg_action.analysis.trails import Steps
+from kg_action.analysis.selection.search import Found, Level, Remoteness, Search
+from kg_action.analysis.selection.selection import Selection
+from kg_action.analysis.trails import Step
 from kg_action.analysis.view import View
 from kg_action.answers.answer import LateRows, Row
 from kg_action.answers.request import Request, RowFilter
-from kg_action.link.facts import EXISTS
 from kg_action.wording import count, listed
 
 TESTS = "tests"
 SET_UPS = "set_ups"
-_ROWS_PER_PAGE = 300  # Hardly any page has room for more tests, since each comes with its path.
-_CHEAP_SEARCH = 40_000  # A search that tries no more rows than this is finished anyway, so that its tests are counted.
+# A page has room for about 900 names. A test takes one for each step of its path.
+_NAMES_WORTH_A_PAGE = 200
+# A search that tries no more rows than the first is finished anyway, so that its tests are counted.
+_CHEAP_SEARCH, _COSTLY_SEARCH = 15_000, 40_000
 
 
 class ListedTests:
+    """A first page lists only the nearest tests where finding all would take long. The classes are always whole."""
+
     def __init__(
         self,
         view: View,
@@ -28,49 +31,51 @@ class ListedTests:
         rows: RowFilter,
         *,
         leaves_out_starts: bool = False,
-        other_rows_within: Callable[[int], int] = lambda _: 0,
+        other_names_within: Callable[[int], int] = lambda _: 0,
     ) -> None:
-        """`other_rows_within` says how many tests' room on the page other rows take up, within some distance."""
+        """`other_names_within` says how many names the page's other rows show, within some distance."""
         self._view = view
         self._selection = selection
-        self._steps = Steps(view, with_every_line=False)
         self.covered: Remoteness | None = None  # This is set if the search was left unfinished.
-        found, shown = list[Found](), set[int]()
+        levels, names = list[Level](), 0
         for level in selection.levels():
-            new = [each for each in level.found if each.trail.distance or not leaves_out_starts]
-            found += new
+            distance = level.remoteness.distance
+            levels += [level] if distance or not leaves_out_starts else []
             if request.is_first_page:
-                near = (each.trail.fact for each in new if each.is_test and each.remoteness <= level.covered)
-                shown.update(fact for fact in near if rows.shows(view.graph.path_of(fact)))
-                is_full = len(shown) + other_rows_within(level.covered.distance) >= _ROWS_PER_PAGE
-                if is_full and selection.search.rows_tried > _CHEAP_SEARCH:
-                    self.covered = level.covered
-                    found = [each for each in found if each.remoteness <= level.covered]
+                facts = {each.fact for each in level.found if each.is_test}
+                names += (distance + 1) * sum(rows.shows(view.graph.path_of(fact)) for fact in facts)
+                if _is_enough(names + other_names_within(distance), selection.search.rows_needed):
+                    self.covered = level.remoteness
                     break
-        self.found = found
-        groups = _grouped(nearest_first(view, found))
+        self.listed_classes = {each.test_class for level in levels for each in level.found}
         by_remoteness = {
-            key: rows.by_file((view.graph.path_of(group[0].trail.fact), group) for group in level)
-            for key, level in groupby(groups, lambda group: group[0].remoteness)
+            remoteness: rows.by_file((view.graph.path_of(group[0].fact), group) for group in groups)
+            for remoteness, groups in _grouped(levels).items()
         }
-        self.levels = {key: LateRows(by_file, self._row) for key, by_file in by_remoteness.items()}
+        make = partial(_row, view, selection.search)
+        self.levels = {key: LateRows(by_file, make) for key, by_file in by_remoteness.items()}
         firsts = [group[0] for by_file in by_remoteness.values() for each in by_file.values() for group in each]
         set_ups = sum(not each.is_test for each in firsts)
         self.totals = {TESTS: len(firsts) - set_ups, **({SET_UPS: set_ups} if set_ups else {})}
 
     def files_of_unlisted_classes(self, rows: RowFilter) -> list[str]:
-        graph, listed_classes = self._view.graph, {each.test_class for each in self.found}
-        facts = (graph.number_of(EXISTS + cls) for cls in self._selection.classes if cls not in listed_classes)
-        return list(filter(rows.shows, map(graph.path_of, facts)))
+        graph, of_classes = self._view.graph, self._selection.of_classes
+        pairs = zip(of_classes(graph.test_classes), of_classes(graph.test_class_files), strict=True)
+        return [path for cls, path in pairs if cls not in self.listed_classes and rows.shows(path)]
 
-    def _row(self, group: Sequence[Found]) -> Row:
-        """Give a test its nearest path. The row names the classes that run it, unless that is its own."""
-        step, classes = self._steps.of(group[0].trail), listed([short_name(each.test_class) for each in group])
-        is_own = [each.test_class for each in group] == [step.node.owner]
-        role = f"sets up {classes}" if not group[0].is_test else "" if is_own else f"runs as {classes}"
-        through = next((f"through {each.convention}" for each in step.steps() if each.convention), "")
-        note = "; ".join(filter(None, (role, through)))
-        return Row(step.node, step.lines or (step.node.line,), step.provenance, note, step)
+
+def _is_enough(names: int, rows_needed: int) -> bool:
+    return names > 0 and rows_needed > (_CHEAP_SEARCH if names >= _NAMES_WORTH_A_PAGE else _COSTLY_SEARCH)
+
+
+def _row(view: View, search: Search, group: Sequence[Found]) -> Row:
+    """Give a test its nearest path. The row names the classes that run it, unless that is its own."""
+    step, classes = Step(view, search.trail_of(group[0])), listed([short_name(each.test_class) for each in group])
+    node, convention = step.node, step.first_convention()
+    is_own = [each.test_class for each in group] == [node.owner]
+    role = f"sets up {classes}" if not group[0].is_test else "" if is_own else f"runs as {classes}"
+    note = "; ".join(filter(None, (role, convention and f"through {convention}")))
+    return Row(node, step.first_line() or (node.line,), step.provenance, note, step)
 
 
 def ways_in_words(remoteness: Remoteness) -> str:
@@ -85,13 +90,18 @@ def tests_in_words(totals: Mapping[str, int], noun: str = "test") -> str:
     return " and ".join([count(totals[TESTS], noun)] * bool(totals[TESTS]) + [count(totals[SET_UPS], "test set-up")])
 
 
-def _grouped(found: Sequence[Found]) -> list[list[Found]]:
+def _grouped(levels: Sequence[Level]) -> dict[Remoteness, list[list[Found]]]:
+    """Group the classes that run each test, at the level where the first of them does."""
     groups: dict[int, list[Found]] = {}
+    by_remoteness: dict[Remoteness, list[list[Found]]] = {}
     set_up_classes: set[str] = set()
-    for each in found:
-        # One set-up is reason enough to run every test of its class.
-        if each.is_test or each.test_class not in set_up_classes:
-            groups.setdefault(each.trail.fact, []).append(each)
-        if not each.is_test:
-            set_up_classes.add(each.test_class)
-    return list(groups.values())
+    for remoteness, found in levels:
+        for each in found:
+            # One set-up is reason enough to run every test of its class.
+            if each.is_test or each.test_class not in set_up_classes:
+                if each.fact not in groups:
+                    by_remoteness.setdefault(remoteness, []).append(groups.setdefault(each.fact, []))
+                groups[each.fact].append(each)
+            if not each.is_test:
+                set_up_classes.add(each.test_class)
+    return by_remoteness

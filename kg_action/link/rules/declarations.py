@@ -40,6 +40,7 @@ from kg_action.link.facts import (
     NARROWING_DISPATCH,
     OWN_DISPATCH,
     SAFE,
+    THROUGH_CONTAINER,
 )
 from kg_action.link.rows import Rows
 from kg_action.link.rules.conventions import ConventionRules
@@ -183,7 +184,8 @@ class DeclarationRules:
             if self._is_guessed.of(guess):
                 rows.add(guess, constructor.id, SAFE)
             if is_managed:
-                rows.add(self._container_of(cls, CONTAINER), constructor.id, SAFE, INFERRED, label=BY_CONTAINER)
+                container = self._container_of(cls, CONTAINER)
+                rows.add(container, constructor.id, SAFE | THROUGH_CONTAINER, INFERRED, label=BY_CONTAINER)
             elif constructor.is_public and is_reflected:
                 # Nothing calls a constructor, so whatever names the class may create it by reflection.
                 rows.add(named, constructor.id, SAFE, AMBIGUOUS, label="reflection")

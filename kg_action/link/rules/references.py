@@ -34,6 +34,7 @@ from kg_action.link.facts import (
     OWN_CALL,
     REPEAT,
     SAFE,
+    THROUGH_CONTAINER,
 )
 from kg_action.link.rows import Row, Rows
 from kg_action.store.files import File
@@ -80,7 +81,7 @@ class ReferenceRules:
         """Add that a declaration starts the container or reaches the application, in each module that it can."""
         modules = self._code.applications.started_from(self._store.node(source).file)
         for fact in (*started, *(facts.in_application(each, module) for module in modules for each in started)):
-            rows.add(source, fact, SAFE, line=line, label=BY_CONTAINER)
+            rows.add(source, fact, SAFE | THROUGH_CONTAINER, line=line, label=BY_CONTAINER)
 
     def _find_leads(self, binding: Binding) -> list[_Lead]:
         use, name, target, origin, provenance, receiver, dispatch, _, _ = binding

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from kg_action.analysis.branch import Branch
 from kg_action.analysis.changes import ADDED, EDITED, REBOUND, Change
 from kg_action.analysis.selection.doubts import SelectionDoubt
-from kg_action.analysis.trails import Steps, Trail
+from kg_action.analysis.trails import Step, Trail
 from kg_action.analysis.view import View
 from kg_action.graph.model import FIELD, TYPE_KINDS, Node
 from kg_action.report.model import BlastRadius, Caller, ChangedMethod, Doubt, Edit, Listing, Symbol, TestClass
@@ -37,14 +37,14 @@ def nearest_as_reported(branch: Branch, change: Change, places: Places) -> tuple
 
 
 def measure_blast_radius(branch: Branch, changes: Sequence[Change], places: Places) -> BlastRadius:
-    view, selection, steps = branch.head, branch.tests.selection, Steps(branch.head, with_every_line=True)
+    view, selection = branch.head, branch.tests.selection
     callers = [trail for trail in branch.reach.trails if not view.is_test(view.graph.path_of(trail.fact))]
     tests = [found for found in selection.found if found.is_test]
     tests_by_class = Counter(found.test_class for found in tests)
 
     def caller(trail: Trail) -> Caller:
-        step = steps.of(trail)
-        return Caller(places.of(step.node, step.lines[0] if step.lines else 0), step.distance)
+        step = Step(view, trail)
+        return Caller(places.of(step.node, min(step.lines(), default=0)), trail.distance)
 
     def describe(change: Change) -> ChangedMethod:
         callers = len(direct_callers(view, change.node))
@@ -56,7 +56,7 @@ def measure_blast_radius(branch: Branch, changes: Sequence[Change], places: Plac
         methods=Listing.of(changes).map(describe),
         untested=Listing.of([change.node for change in changes if branch.tests.is_untested(change)]).map(places.of),
         callers=Listing.of(callers).map(caller),
-        tests=len({found.trail.fact for found in tests}),
+        tests=len({found.fact for found in tests}),
         test_classes=Listing.of(list({found.test_class: None for found in selection.found})).map(
             lambda owner: TestClass(places.of(view.store.node(owner)), tests_by_class[owner])
         ),
