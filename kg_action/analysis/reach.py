@@ -137,13 +137,8 @@ class _Walk:
     def expand(self, effects: list[_Effect], wanted: int = EXPLAINS, carried: int = 0) -> None:
         """Add the causes of some facts to the next level. `carried` is the class that they are to be followed with."""
         columns, is_done, following, skipped = self._graph.columns, self._is_done, self._following, self._skipped
-        causes, ways, flags, into, starts = (
-            columns.causes,
-            columns.ways,
-            columns.flags,
-            columns.into,
-            columns.into_starts,
-        )
+        causes, ways, flags = columns.causes, columns.ways, columns.flags
+        into, starts = columns.into, columns.into_starts
         for effect, toward, so_far, runs_on in effects:
             for row in into[starts[effect] : starts[effect + 1]]:
                 if is_done[cause := causes[row]] or not (way := ways[row]) & wanted:
@@ -159,7 +154,7 @@ class _Walk:
                         continue
                 elif kind == NARROWING_DISPATCH:
                     narrowed = columns.conditions[row]
-                if not known_flags & IS_DECLARATION or kind == BY_READS or kind == BY_USES:
+                if not known_flags & IS_DECLARATION or kind in (BY_READS, BY_USES):
                     cause = runs_on if runs_on and kind == MAKES_OBJECT else cause
                     passed = cause, _FROM_START if kind == BY_USES else EXPLAINS, 0 if carried else narrowed
                     if self._passed.get(passed, DOUBT_BITS) > doubt:

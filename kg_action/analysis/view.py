@@ -45,6 +45,6 @@ class View:
 
 def view_of(snapshot: Snapshot, build: Build, previous: View | None = None) -> View:
     """Given the view of an earlier build by the same builder, only the differences cost time. Both stay usable."""
-    saved = SavedIndex(build)
+    saved = SavedIndex(build, previous.store.saved if previous else None)
     store = Store(build, saved, modules_of(snapshot, saved), previous.store if previous else None)
     return View(store, Sources(snapshot, previous.sources if previous else None))

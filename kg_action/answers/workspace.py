@@ -49,9 +49,7 @@ class Workspace:
         """The graph as of now. Only what changed since the last call is worked out again."""
         tree = WorkTree(project, tolerant=True) if project else None
         if tree and tree.sources:
-            self._view = view_of(tree, self._build(tree), self._view)
-            self.graph_files = []
-            return self._view
+            return self.view_of(tree)
 
         graph, content = self._read_graph(tree)
         disk = Disk(graph.parent)
@@ -61,6 +59,10 @@ class Workspace:
             with without_garbage_collection():
                 self._view = View(store_of_graph(parse_graph(content, str(graph), parts)))
             self._graph_content = content, parts
+        return self._view
+
+    def view_of(self, tree: WorkTree) -> View:
+        self._view, self.graph_files = view_of(tree, self._build(tree), self._view), []
         return self._view
 
     def answer(self, view: View, request: Request) -> Answer:

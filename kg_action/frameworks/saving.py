@@ -13,15 +13,20 @@ from kg_action.store.files import grouped
 def findings_of(code: Code, family: Family, given: str) -> Findings:
     """`given` must name all that the family depends on, other than what it reads from the store."""
     saved = code.store.saved
-    for piece in saved.find(family.name, given):
-        reads, rest = unpack_compressed(piece.content)
-        if not piece.edits.keys or piece.edits.keys.isdisjoint(array("I", reads)):
+    for piece in saved.find(family.name, given, _unpacked):
+        if not piece.edits.keys or piece.edits.keys.isdisjoint(piece.value[0]):
             saved.renew(family.name, piece, given)
-            return Findings(*rest)
+            return saved.hold(family.name, piece.value, given)[1]
     stop_if_cancelled()
     found, keys = code.store.reads.during(lambda each: _find(code, each), family)
-    saved.save(family.name, compressed(pack((array("I", keys).tobytes(), found))), given)
-    return Findings(*found)
+    reads = array("I", keys)
+    saved.save(family.name, compressed(pack((reads.tobytes(), found))), given)
+    return saved.hold(family.name, (reads, Findings(*found)), given)[1]
+
+
+def _unpacked(content: bytes) -> tuple["array[int]", Findings]:
+    reads, found = unpack_compressed(content)
+    return array("I", reads), Findings(*found)
 
 
 def _find(code: Code, family: Family) -> tuple[list[bytes], dict[str, int]]:

@@ -5,34 +5,37 @@ from array import array
 from kg_action.frameworks.wiring import Wiring
 from kg_action.garbage import without_garbage_collection
 from kg_action.link.graph import LinkedGraph
-from kg_action.store.saved import Edits
+from kg_action.store.saved import Edits, Piece
 
 _NAME = "graph"
 
 
 def linked(wiring: Wiring) -> LinkedGraph:
-    store = wiring.code.store
+    saved, given = wiring.code.store.saved, wiring.surroundings
     with without_garbage_collection():
-        given, old, edits = wiring.surroundings, LinkedGraph.empty(), None
-        for piece in store.saved.find(_NAME, given):
-            old, edits = LinkedGraph.unpacked(piece.content), piece.edits
-            if not edits.mentions and old.wired_for == wiring.xml_digest:
-                return old
-            if _is_mostly_replaced(old):
-                old, edits = LinkedGraph.empty(), None
-            break
-        from kg_action.link.replacing import with_units  # A graph that is up to date needs no rules.
-        from kg_action.link.workers import started_on
+        piece = next(saved.find(_NAME, given, LinkedGraph.unpacked), None)
+        if piece and not piece.edits.mentions and piece.value.wired_for == wiring.xml_digest:
+            return saved.hold(_NAME, piece.value, given)
+        piece = None if piece and _is_mostly_replaced(piece.value) else piece
+        graph = _relinked(wiring, piece)
+        if not piece or piece.is_worth_saving_again:
+            saved.save(_NAME, graph.packed(), given, kept=1)
+        return saved.hold(_NAME, graph, given)
 
-        edited = _edited(old, edits) if edits else store.paths.keys()
-        with started_on(store, sorted(edited & store.paths.keys())) as backlog:
-            digests = wiring.digests_by_file
-            wired = {file.path: file.wiring for file in old.files if file.wiring}
-            units = backlog.units(wiring, also={*edited, *(path for path, _ in wired.items() ^ digests.items())})
-        graph = with_units(old, {path: (unit, digests.get(path, 0)) for path, unit in units.items()})
-        graph.wired_for = wiring.xml_digest
-        store.saved.save(_NAME, graph.packed(), given, kept=1)
-        return graph
+
+def _relinked(wiring: Wiring, piece: Piece[LinkedGraph] | None) -> LinkedGraph:
+    from kg_action.link.replacing import with_units  # A graph that is up to date needs no rules.
+    from kg_action.link.workers import started_on
+
+    store, old = wiring.code.store, piece.value if piece else LinkedGraph.empty()
+    edited = _edited(old, piece.edits) if piece else store.paths.keys()
+    with started_on(store, sorted(edited & store.paths.keys())) as backlog:
+        digests = wiring.digests_by_file
+        wired = {file.path: file.wiring for file in old.files if file.wiring}
+        units = backlog.units(wiring, also={*edited, *(path for path, _ in wired.items() ^ digests.items())})
+    graph = with_units(old, {path: (unit, digests.get(path, 0)) for path, unit in units.items()})
+    graph.wired_for = wiring.xml_digest
+    return graph
 
 
 def _edited(old: LinkedGraph, edits: Edits) -> set[str]:

@@ -6,14 +6,16 @@ Scenarios count as one more class. Nothing says what objects they have, so for t
 from array import array
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Sequence
-from itertools import chain, count
+from itertools import chain, compress, count
 from math import inf
+from operator import is_not
 
 from kg_action.link.facts import KIND_BITS, SAFE, SET_UP, TEST
-from kg_action.link.graph import LinkedGraph
+from kg_action.link.graph import Column, LinkedGraph
 
 SCENARIOS_BIT = 1
 _ROWS_WITHOUT_ORDER = 150_000
+_FACTS_PER_SET = 3  # With fewer, the sets are numbered anew, which drops the unused ones.
 
 
 def solved(graph: LinkedGraph, added: Sequence[int], removed: Sequence[int]) -> LinkedGraph:
@@ -25,7 +27,8 @@ def solved(graph: LinkedGraph, added: Sequence[int], removed: Sequence[int]) -> 
         added = [row for row in added if gone.pop((causes[row], effects[row], conditions[row]), None) is None]
     if not added and not gone:
         return graph
-    runs = list(map(graph.class_sets.__getitem__, columns.runs))
+    before = list(map(graph.class_sets.__getitem__, columns.runs))
+    runs = before.copy()
     doubted = _withdraw(graph, runs, gone.values())
     test_classes = list(graph.test_classes)
     for row in added:
@@ -35,9 +38,21 @@ def solved(graph: LinkedGraph, added: Sequence[int], removed: Sequence[int]) -> 
             test_classes += [test_class] if test_class else []
     solver = _Solver(graph, runs)
     solver.spread(solver.apply(chain(added, *map(graph.rows_into, doubted))))
-    numbers: defaultdict[int, int] = defaultdict(count().__next__)
-    numbered = array("I", map(numbers.__getitem__, runs))
-    return LinkedGraph(columns._replace(runs=numbered), graph.files, graph.labels, test_classes, list(numbers))
+    numbered, class_sets = _numbered(graph, before, runs)
+    return LinkedGraph(columns._replace(runs=numbered), graph.files, graph.labels, test_classes, class_sets)
+
+
+def _numbered(graph: LinkedGraph, before: list[int], runs: list[int]) -> tuple[Column, list[int]]:
+    """Return the number of each fact's set, and the distinct sets. Those that a small edit leaves unused stay."""
+    changed = list(compress(count(), map(is_not, before, runs)))
+    if (len(changed) + len(graph.class_sets)) * _FACTS_PER_SET > len(runs):
+        numbers: defaultdict[int, int] = defaultdict(count().__next__)
+        return array("I", map(numbers.__getitem__, runs)), list(numbers)
+    numbers = defaultdict(count(len(graph.class_sets)).__next__, zip(graph.class_sets, count()))
+    numbered = array("I", graph.columns.runs)
+    for fact in changed:
+        numbered[fact] = numbers[runs[fact]]
+    return numbered, list(numbers)
 
 
 def _withdraw(graph: LinkedGraph, runs: list[int], gone: Iterable[int]) -> list[int]:

@@ -8,6 +8,7 @@ import stat
 import time
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import compress
 from pathlib import Path
 
 from kg_action.project.inputs import is_build_file
@@ -23,6 +24,7 @@ Signature = tuple[int, int, int, int, int] | None  # Two times, the size, the in
 # File systems stamp with a clock that ticks this rarely, so a second edit within one tick looks like none.
 _FINE_TICK_NS = 50_000_000
 _COARSE_TICK_NS = 2_100_000_000
+_INODE = 3
 _CAN_OPEN_FOLDERS = os.stat in os.supports_dir_fd
 
 
@@ -36,17 +38,40 @@ class Watch:
     def __init__(self) -> None:
         self._started = time.time_ns()
         self._signatures: dict[str, dict[str, Signature]] = defaultdict(dict)  # By folder, then name.
-        self._changed = False
+        self._listings: dict[str, int] = {}  # Each folder of the project has a hash of the names in it.
+        self._changed: set[tuple[str, str]] = set()  # Each is a folder and a name.
         self._notifier: Notifier | None = None
         self._notified: set[str] = set()  # The folders for which the notifier's silence is enough.
 
     def changed(self) -> bool:
-        if not self._changed:
-            # Looking at every file of a large repository takes tens of milliseconds, and asking the notifier none.
-            is_quiet = self._notifier is not None and not self._notifier.heard_anything()
-            folders = self._signatures.keys() - self._notified if is_quiet else self._signatures.keys()
-            self._changed = any(map(self._differs, folders))
-        return self._changed
+        # Looking at every file of a large repository takes tens of milliseconds, and asking the notifier none.
+        stirred = self._notifier.stirred_folders() if self._notifier else set()
+        around = map(os.path.dirname, stirred)  # A folder's own signature is kept with the one that holds it.
+        for folder in (self._signatures.keys() - self._notified) | self._signatures.keys() & {*stirred, *around}:
+            known = self._signatures[folder]
+            if (now := _signatures(folder, known)) != list(known.values()):
+                self._changed.update(
+                    (folder, name) for name, each in zip(known, now, strict=True) if each != known[name]
+                )
+        return bool(self._changed)
+
+    def take_edits(self) -> list[str] | None:
+        """If only the text of Java files has changed, return those and go on watching. Else this watch is spent."""
+        changed, self._changed, self._started = self._changed, set(), time.time_ns()
+        edited = []
+        for folder, name in changed:
+            path, before = os.path.join(folder, name), self._signatures[folder].pop(name)
+            self.add([path])
+            if not (before and (now := self._signatures[folder][name])):
+                return None
+            if name.endswith(".java") and before[-1] and now[-1]:
+                edited.append(path)
+            # An editor may save by way of another file, which changes the folder's times and leaves its names.
+            elif before[_INODE] != now[_INODE] or self._listings.get(path) != _listing(
+                *next(os.walk(path), _NO_FOLDER)
+            ):
+                return None
+        return edited
 
     def add(self, paths: Iterable[str | Path]) -> None:
         """A path need not exist: its arrival is then the change."""
@@ -58,7 +83,7 @@ class Watch:
         for folder, names in new.items():
             signatures = _signatures(folder, names)
             self._signatures[folder].update(zip(names, signatures, strict=True))
-            self._changed = self._changed or any(map(self._is_too_recent, signatures))
+            self._changed.update((folder, name) for name in compress(names, map(self._is_too_recent, signatures)))
             if any(signature and signature[-1] > 1 for signature in signatures):
                 self._notified.discard(folder)  # A hard link lets a file be written from another folder.
 
@@ -74,6 +99,7 @@ class Watch:
         folders = []
         for folder, subfolders, names in os.walk(project.root):
             folders.append(folder)
+            self._listings[folder] = _listing(subfolders, names)
             if project.repository and folder != str(project.root) and ".git" in (*subfolders, *names):
                 subfolders.clear()
                 continue
@@ -90,9 +116,9 @@ class Watch:
             self._notifier, self._notified = notifier, set(folders)
         self.add(folders + paths)
 
-    def _differs(self, folder: str) -> bool:
-        known = self._signatures[folder]
-        return _signatures(folder, known) != list(known.values())
+    def _has_same_names(self, folder: str) -> bool:
+        found = next(os.walk(folder), None)
+        return found is not None and self._listings.get(folder) == _listing(*found[1:])
 
     def _is_too_recent(self, signature: Signature) -> bool:
         if signature is None:
@@ -103,6 +129,10 @@ class Watch:
             if self._started - tick <= stamp <= now + tick:
                 return True
         return False
+
+
+def _listing(subfolders: Iterable[str], names: Iterable[str]) -> int:
+    return hash((frozenset(subfolders), frozenset(names)))
 
 
 def _signatures(folder: str, names: Iterable[str]) -> list[Signature]:

@@ -1,5 +1,6 @@
 """The files on disk. In a repository git chooses them: tracked ones, and untracked ones that are not ignored."""
 
+import copy
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -33,6 +34,14 @@ class WorkTree(Snapshot):
         self._on_disk: dict[str, tuple[str, bytes | Unread]] = {}  # The id and content of what git does not supply.
         self._irregular: list[str] = []  # What is not known to be a regular file.
         self.paths = self._list_with_git(project.repository, only) if project.repository else self._walk()
+
+    def after_edits_to(self, paths: Sequence[str]) -> "WorkTree":
+        """Return the tree as it is now, given that nothing but the text of these Java files has changed."""
+        tree, edited = copy.copy(self), set(paths)
+        tree._unchanged, tree._looked_at = self._unchanged - edited, self._looked_at - edited
+        tree._on_disk = {path: loaded for path, loaded in self._on_disk.items() if path not in edited}
+        del tree.sources
+        return tree
 
     def content_ids(self, paths: Sequence[str]) -> list[str | None]:
         self._look_at(paths)

@@ -59,19 +59,20 @@ class Postings:
 
 
 def postings_of(records: Records, saved: SavedIndex) -> Postings:
-    for content, edits, _ in saved.find(_NAME):
-        postings = Postings.unpacked(content)
-        if not edits.mentions:
-            return postings
-        postings = postings.after(edits)
-        break
-    else:
-        paths, found = list(records.versions), list[int]()
-        for number, mentions in enumerate(records.values(tables.MENTIONS, paths)):
-            found += _entries_of(array("Q", mentions), number)
-        postings = Postings(paths, array("Q", sorted(found)))
-    saved.save(_NAME, postings.packed(), kept=1)
-    return postings
+    piece = next(saved.find(_NAME, "", Postings.unpacked), None)
+    if piece and not piece.edits.mentions:
+        return saved.hold(_NAME, piece.value, "")
+    postings = piece.value.after(piece.edits) if piece else _from_nothing(records)
+    if not piece or piece.is_worth_saving_again:
+        saved.save(_NAME, postings.packed(), kept=1)
+    return saved.hold(_NAME, postings, "")
+
+
+def _from_nothing(records: Records) -> Postings:
+    paths, found = list(records.versions), list[int]()
+    for number, mentions in enumerate(records.values(tables.MENTIONS, paths)):
+        found += _entries_of(array("Q", mentions), number)
+    return Postings(paths, array("Q", sorted(found)))
 
 
 def _entries_of(mentions: Iterable[int], file: int) -> set[int]:

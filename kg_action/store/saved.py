@@ -2,9 +2,9 @@
 
 import hashlib
 from array import array
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from kg_action.extract import cache as tables
 from kg_action.extract.builder import Build
@@ -14,6 +14,8 @@ from kg_action.extract.mentions import WHOLE, key_of
 from kg_action.extract.packing import pack, unpack
 from kg_action.extract.states import INDEXED, load_state
 
+_Value = TypeVar("_Value")
+_SMALL_EDIT = 100
 _CONTENTS = "contents"
 _DECIDING_FOLDERS = ("project", "store", "frameworks", "link")
 
@@ -28,10 +30,22 @@ class Edits(NamedTuple):
 NO_EDITS = Edits({}, set())
 
 
-class Piece(NamedTuple):
-    content: bytes
+class Piece(NamedTuple, Generic[_Value]):
+    value: _Value
     edits: Edits
-    key: str
+    key: str  # This is empty for a piece that was held in memory.
+
+    @property
+    def is_worth_saving_again(self) -> bool:
+        """A server does not write its index at each small edit. The next run catches up from the last that it wrote."""
+        return bool(self.key) or len(self.edits.mentions) > _SMALL_EDIT
+
+
+class _Held(NamedTuple):
+    build: str
+    versions: Mapping[str, str]
+    given: str
+    value: Any
 
 
 class _Entry(NamedTuple):
@@ -43,20 +57,30 @@ class _Entry(NamedTuple):
 class SavedIndex:
     """A piece that is missing or damaged is simply not found. With no build, nothing is kept."""
 
-    def __init__(self, build: Build | None) -> None:
+    def __init__(self, build: Build | None, previous: "SavedIndex | None" = None) -> None:
         self._build = build
+        self._held: dict[str, _Held] = previous._held if previous else {}
         self._edits: dict[str, Edits | None] = {}
 
-    def find(self, name: str, given: str = "") -> Iterator[Piece]:
-        """Yield the saved forms of a piece: first that of this very build, and then the latest."""
+    def find(self, name: str, given: str, unpacked: Callable[[bytes], _Value]) -> Iterator[Piece[_Value]]:
+        """Yield the forms of a piece: the one in memory, the one saved for this very build, and then the latest."""
         if (build := self._build) is None:
             return
+        held = self._held.get(name)
+        if held and held.given == given and (edits := self._edits_since(build, held.build, held.versions)):
+            yield Piece(held.value, edits, "")
         with suppress(CacheFailure):
             entries = [each for each in self._contents(build).get(name, ()) if each.given == _with_code(given)]
             for entry in sorted(entries, key=lambda entry: entry.build != build.digest):
                 edits = self._edits_since(build, entry.build)
-                if edits is not None and (content := build.cache.get(tables.INDEX, entry.key)) is not None:
-                    yield Piece(content, edits, entry.key)
+                if edits and (content := build.cache.get(tables.INDEX, entry.key)) is not None:
+                    yield Piece(unpacked(content), edits, entry.key)
+
+    def hold(self, name: str, value: _Value, given: str) -> _Value:
+        """Keep a piece of this build in memory, for the next build to start from."""
+        if build := self._build:
+            self._held[name] = _Held(build.digest, build.versions, given, value)
+        return value
 
     def find_unchanging(self, name: str, given: str) -> bytes | None:
         """Return a piece that depends on nothing in the records."""
@@ -72,9 +96,9 @@ class SavedIndex:
             key = hashlib.sha1(ascii((name, build.digest, _with_code(given))).encode()).hexdigest()
             self._enter(build, name, _Entry(build.digest, _with_code(given), key), kept, content)
 
-    def renew(self, name: str, piece: Piece, given: str) -> None:
+    def renew(self, name: str, piece: Piece[Any], given: str) -> None:
         """Note that an earlier build's piece holds for this one too."""
-        if self._build and piece.edits.mentions:
+        if self._build and piece.key and piece.edits.mentions:
             self._enter(self._build, name, _Entry(self._build.digest, _with_code(given), piece.key), 2, None)
 
     def report(self, phase: str, done: int, total: int) -> None:
@@ -99,13 +123,13 @@ class SavedIndex:
                 return {name: list(map(_Entry._make, entries)) for name, entries in unpack(packed).items()}
         return {}
 
-    def _edits_since(self, build: Build, digest: str) -> Edits | None:
+    def _edits_since(self, build: Build, digest: str, versions: Mapping[str, str] | None = None) -> Edits | None:
         if digest == build.digest:
             return NO_EDITS
         if digest not in self._edits:
             self._edits[digest] = None
             with suppress(CacheFailure):
-                self._edits[digest] = _edits(build, load_state(build.cache, digest).results)
+                self._edits[digest] = _edits(build, versions or load_state(build.cache, digest).results)
         return self._edits[digest]
 
 

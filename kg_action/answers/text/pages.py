@@ -111,9 +111,8 @@ def _entry(section: Section, row: Row) -> str:
 def _closing(answer: Answer, position: int, total: int, cursor: str, *, summarise: bool) -> str:
     text = f"\nCut to fit the token budget: {total - position:,} of {total:,} entries are not shown yet"
     files = Counter(answer.unfinished.class_files if answer.unfinished else ())
-    text += (
-        f", nor are further tests, with those of {count(files.total(), 'more class')}." if answer.unfinished else "."
-    )
+    more_classes = f", with those of {count(files.total(), 'more class')}" if files else ""
+    text += f", nor are any further tests{more_classes}." if answer.unfinished else "."
     for section in answer.sections if summarise else ():
         rows = section.rows
         files += (
