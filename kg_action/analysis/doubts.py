@@ -7,7 +7,7 @@ from kg_action.analysis.names import short_name
 from kg_action.analysis.view import View
 from kg_action.frameworks.values.annotations import active_annotations
 from kg_action.graph import ids
-from kg_action.graph.model import AMBIGUOUS, CALLS, CONSTRUCTOR, FIELD, INFERRED, INITIALIZER, METHOD, TYPE_KINDS, Node
+from kg_action.graph.model import AMBIGUOUS, CALLS, CONSTRUCTOR, FIELD, INFERRED, INITIALIZER, METHOD, Node
 from kg_action.graph.references import READS, WRITES
 from kg_action.store.hierarchy import OBJECT
 from kg_action.store.store import Store
@@ -61,7 +61,7 @@ def outside_override(view: View, subject: Node) -> list[str]:
 
 def _from_declaration(view: View, subject: Node) -> Iterator[str]:
     store, is_type = view.store, subject.is_type
-    owner = subject if is_type else store.node(ids.owner_of(subject.id))
+    owner = subject if is_type else store.node(subject.owner)
     # A framework that knows an interface's method runs the implementation.
     bearers = [subject, *map(store.node, () if is_type else view.hierarchy.all_above(subject.id))]
     if own := listed(active_annotations([*bearers, *(store.members(subject.id) if is_type else ())])):
@@ -87,17 +87,17 @@ def _from_namesakes(view: View, method: Node, owner: Node) -> Iterator[str]:
     # JUnit takes a parameterized test's arguments from the method of the same name.
     if any(each.endswith("MethodSource") for node in namesakes for each in node.annotations):
         yield "A test of the same name bears @MethodSource, and may take its arguments from it."
-    arity = len(ids.parameter_types(method.id))
-    overloads = (each for each in namesakes if len(ids.parameter_types(each.id)) == arity)
+    arity = len(method.parameters)
+    overloads = (each for each in namesakes if len(each.parameters) == arity)
     guessed = [edge for overload in overloads for edge in store.calls_to(overload.id) if edge.provenance == INFERRED]
     if places := sorted(f"{store.node(edge.source).file}:{edge.lines[0]}" for edge in guessed):
         yield f"Calls were bound to another overload by a guess about a library's types: {listed(places)}."
 
 
 def _reflective_creation(store: Store, subject: Node, owner: Node) -> str | None:
-    parameters = ids.parameter_types(subject.id) if subject is not owner else []
+    parameters = subject.parameters if subject is not owner else ()
     is_factory = subject.kind == METHOD and subject.is_static and subject.name in _FACTORIES
-    if (is_factory or subject.kind == CONSTRUCTOR) and parameters == ["String"]:
+    if (is_factory or subject.kind == CONSTRUCTOR) and parameters == ("String",):
         return "Serializers and web frameworks call it by reflection, to convert a string."
     if subject.kind != CONSTRUCTOR:
         return None
@@ -138,7 +138,7 @@ def _convention(view: View, subject: Node) -> str | None:
 
 def _property_of(method: Node) -> str | None:
     match = _ACCESSOR.fullmatch(method.name)
-    if match and not method.is_static and len(ids.parameter_types(method.id)) == method.name.startswith("set"):
+    if match and not method.is_static and len(method.parameters) == method.name.startswith("set"):
         return match[1][0].lower() + match[1][1:]
     return None
 
@@ -161,7 +161,7 @@ def strings_naming(view: View, name: str) -> list[str]:
 
 def _from_text(view: View, subject: Node) -> Iterator[str]:
     store, sources, name = view.store, view.require_sources(), subject.name
-    cls = name if subject.kind in TYPE_KINDS else ids.type_name(ids.owner_of(subject.id))
+    cls = name if subject.is_type else ids.type_name(subject.owner)
     named = {(name, name), (_property_of(subject) or name, cls)}
     with_class = sources.in_resources.holding({(word, cls) for word, _ in named})
     if resources := list(dict.fromkeys(with_class + sources.in_resources.holding(named))):

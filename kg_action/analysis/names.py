@@ -1,7 +1,7 @@
 """Short names for ids, as answers show them."""
 
 from kg_action.graph import ids
-from kg_action.graph.model import FIELD, FILE, INITIALIZER, TYPE_KINDS, Node
+from kg_action.graph.model import FIELD, FILE, INITIALIZER, METHOD, Node
 from kg_action.store.store import Store
 
 
@@ -13,22 +13,18 @@ def short_name(node_id: str) -> str:
 
 def unique_name(store: Store, node_id: str) -> str:
     """A spelling that looks up this node and no other: the short name where that will do, or else the id."""
-    outer, _, key = node_id.partition("#")
+    outer, node = ids.named_type(node_id), store.node(node_id)
     if not store.declares(outer):
         return node_id
-    if store.node(node_id).kind == FIELD and any(
-        node.kind != INITIALIZER for node in store.named(ids.member_name(node_id))
-    ):
+    if node.kind == FIELD and any(each.kind != INITIALIZER for each in store.named(node.name)):
         return f"{FIELD}:{node_id}"
-    if key.endswith("=") and "/" not in key and len(store.named(key[:-1])) > 1:
+    if ids.field_of_initializer(node_id) and not node.is_local and len(store.named(node.name)) > 1:
         return node_id  # A field may share its name with a method.
     short = short_name(outer)
-    rivals = (node for node in store.named(ids.type_name(outer)) if node.id != outer)
-    for rival in rivals:
-        if rival.kind in TYPE_KINDS:
-            if "#" in rival.id or f".{ids.qualified_name(rival.id)}".endswith(f".{short}"):
-                return node_id
-        elif rival.kind == "method" and outer == node_id:
+    for namesake in (each for each in store.named(ids.type_name(outer)) if each.id != outer):
+        if namesake.is_type and (namesake.is_local or f".{ids.qualified_name(namesake.id)}".endswith(f".{short}")):
+            return node_id
+        if namesake.kind == METHOD and outer == node_id:
             return node_id
     return short_name(node_id)
 
@@ -37,7 +33,7 @@ def name_in_file(node: Node, *, parameters: bool) -> str:
     """For a reader who has just seen the file's name: `Line.total`, or with parameters `Line.total(List)`."""
     if node.kind == FILE:
         return "(file)"
-    if node.id.startswith(f"{FILE}:"):
+    if ids.is_place(node.id):
         return node.name
     name = short_name(node.id)
     file_type = node.file.rpartition("/")[2].removesuffix(".java")

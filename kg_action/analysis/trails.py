@@ -16,7 +16,7 @@ class Given(NamedTuple):
 
 
 class Trail(NamedTuple):
-    """This is a declaration on a shortest way to one of the starting ones, which are at distance 0."""
+    """A declaration with its shortest way to a start, as a linked list. The starts are at distance 0."""
 
     fact: int
     distance: int = 0
@@ -59,7 +59,7 @@ def node_of(view: View, fact: int) -> Node:
 
 
 class Step(NamedTuple):
-    """This is a trail as an answer shows it. Each part is looked up when it is read, since a page shows few."""
+    """A trail as an answer shows it. Each part is looked up when it is read, since a page shows few."""
 
     view: View
     trail: Trail

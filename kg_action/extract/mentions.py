@@ -44,7 +44,7 @@ def is_dispatched(binding: Binding) -> bool:
 def mentions_of(path: str, outline: Outline, references: References) -> bytes:
     nodes, edges = [*outline.nodes, *outline.other_nodes], [*outline.inheritance, *outline.outside]
     keys = {DECLARES_NAME + node.name for node in nodes}
-    keys.update([DECLARES_TYPE + node.id for node in nodes if "#" not in node.id])
+    keys.update([DECLARES_TYPE + node.id for node in nodes if node.is_type and not node.is_local])
     package = outline.package if outline.nodes else ""
     keys.add(OF_PACKAGE + package)
     while package:
@@ -81,4 +81,4 @@ def _of_binding(binding: Binding) -> tuple[int, ...]:
 
 @lru_cache(maxsize=2**14)
 def _simple_names(target: str) -> list[str]:
-    return [ids.type_name(ids.named_type(target)), *([ids.member_name(target)] if "#" in target else [])]
+    return [ids.type_name(ids.named_type(target)), *([ids.member_name(target)] if ids.is_member(target) else [])]

@@ -58,7 +58,7 @@ def unpack_compressed(packed: bytes) -> Any:
 
 
 class _Cells:
-    """This numbers the distinct values in a file's rows, so that each is stored and loaded once."""
+    """Number the distinct values in a file's rows, so that each is stored and loaded once."""
 
     def __init__(self) -> None:
         self._numbers: defaultdict[object, int] = defaultdict(count().__next__)
@@ -119,7 +119,7 @@ def pack_references(references: References) -> bytes:
 
 
 class ReferenceTable:
-    """This holds one file's references. They stay numbers until they are asked for."""
+    """Hold one file's references. They stay numbers until they are asked for."""
 
     def __init__(self, packed: bytes) -> None:
         values, *columns = unpack_compressed(packed)

@@ -55,7 +55,7 @@ def called_in(graph: FileGraph) -> bytes:
 
 
 class Records(ABC):
-    """These are the records of a build, or those that a graph file gives."""
+    """Give the record of each file, from a build or from a graph file."""
 
     # This finds the files that mention a key, for records that cannot list every file's keys quickly.
     search: Callable[[str], list[str]] | None = None

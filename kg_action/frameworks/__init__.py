@@ -2,18 +2,14 @@
 
 Rules see annotations, values and references, and never syntax. Most modules open with the table that they work from.
 
-wiring          answers questions, and works out each family of conventions when it is first needed
-findings        defines what a family finds
-code            gives the rules their view of the project, through annotations, values, classes and sites
-routes          finds HTTP handlers and clients, in spring_web and jax_rs; patterns matches URLs
-events          links a published event to its listeners
-messages        links a sender to the listeners of its destination; rabbit follows exchanges
-jobs            finds schedules, lifecycle methods and a team's own entry points
-advice          links methods to the advice around them; pointcuts reads the expressions
-named_methods   links an annotation to the method that it names
-xml_wiring      reads Spring beans and MyBatis mappers, through xml_files
-suites          finds tests as their runners do
-requests        links a test's URL to its handler
-containers      says which tests start a container, and what that creates
-mocks           tells stubbing and verifying from real calls
+wiring       answers questions, and works out each family of conventions when it is first needed
+findings     defines what a family finds
+saving       keeps a family's findings until an edit changes what it read
+declared     finds the entry points that the settings name
+values/      gives the rules their view of the project, in `code`: annotations, classes, values and call sites
+web/         finds HTTP handlers and clients, and links a test's URL to its handler
+messaging/   links events and messages to their listeners
+container/   finds beans, schedules and lifecycle methods, and links advice and the methods that annotations name
+data/        reads Spring beans and MyBatis mappers from XML
+testing/     finds tests as their runners do, the containers that they start, and the calls that only stub a mock
 """

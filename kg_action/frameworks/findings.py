@@ -50,7 +50,7 @@ class Link(NamedTuple):
     provenance: str = INFERRED
 
 
-class Doubt(NamedTuple):
+class LinkDoubt(NamedTuple):
     """A link of the member could not be worked out. It would lead to the member, or else away from it."""
 
     member: str
@@ -66,7 +66,7 @@ class Gap(NamedTuple):
 
 
 class Outside(NamedTuple):
-    """This stands for a link's end in a file that is not Java. Its digest changes when its text does."""
+    """The end of a link in a file that is not Java. Its digest changes when its text does."""
 
     id: str
     kind: str
@@ -86,8 +86,8 @@ class Unreadable(NamedTuple):
     cause: str
 
 
-Finding = EntryPoint | Route | Link | Doubt | Gap | Outside | Unreadable
-_KINDS: tuple[Any, ...] = (EntryPoint, Route, Link, Doubt, Gap, Outside, Unreadable)
+Finding = EntryPoint | Route | Link | LinkDoubt | Gap | Outside | Unreadable
+_KINDS: tuple[Any, ...] = (EntryPoint, Route, Link, LinkDoubt, Gap, Outside, Unreadable)
 
 
 class Family(NamedTuple):
@@ -102,7 +102,7 @@ class Family(NamedTuple):
 
 def subject_of(finding: Finding) -> str | None:
     """Return the id of what a finding says is run, if it is about one thing."""
-    if isinstance(finding, EntryPoint | Route | Doubt):
+    if isinstance(finding, EntryPoint | Route | LinkDoubt):
         return finding.member
     return finding.target if isinstance(finding, Link) else finding.id if isinstance(finding, Outside) else None
 
@@ -116,7 +116,7 @@ def packed_findings(findings: Iterable[Finding]) -> list[bytes]:
 
 
 class Findings:
-    """These are all that one family found. Each kind is unpacked when it is first needed."""
+    """Hold all that one family found. Each kind is unpacked when it is first needed."""
 
     def __init__(self, packed: Sequence[bytes], digests: Mapping[str, int]) -> None:
         self.packed = dict(zip(_KINDS, packed, strict=True))
@@ -156,8 +156,8 @@ class Findings:
         return grouped((link.source, link) for link in self._of_kind(Link))
 
     @cached_property
-    def doubts(self) -> dict[str, list[Doubt]]:
-        return grouped((doubt.member, doubt) for doubt in self._of_kind(Doubt))
+    def doubts(self) -> dict[str, list[LinkDoubt]]:
+        return grouped((doubt.member, doubt) for doubt in self._of_kind(LinkDoubt))
 
     def _of_kind(self, kind: Any) -> list[Any]:
         return list(map(kind._make, unpack(self.packed[kind])))

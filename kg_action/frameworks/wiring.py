@@ -6,8 +6,9 @@ from functools import cached_property
 from zlib import crc32
 
 from kg_action.frameworks.container.advice import ADVICE
-from kg_action.frameworks.container.jobs import DECLARED, JOBS
+from kg_action.frameworks.container.jobs import JOBS
 from kg_action.frameworks.container.named_methods import NAMED_METHODS
+from kg_action.frameworks.declared import DECLARED
 from kg_action.frameworks.findings import (
     EntryPoint,
     Family,

@@ -75,7 +75,7 @@ Value = (
 )
 
 
-class Call(NamedTuple):
+class DescribedCall(NamedTuple):
     """Types are spelt as the receivers of references are."""
 
     source: str
@@ -139,7 +139,7 @@ class Description:
         self._plain = plain
         self._references = references
         self._declarations: dict[str, Declaration] = {}
-        self._calls: dict[int, Call] = {}
+        self._calls: dict[int, DescribedCall] = {}
         self._bindings: dict[str, dict[tuple[str, int], list[Binding]]] = {}
 
     @cached_property
@@ -155,19 +155,19 @@ class Description:
             self._declarations[node_id] = _typed(self._plain.declarations.get(node_id)) or Declaration()
         return self._declarations[node_id]
 
-    def call(self, number: int) -> Call:
+    def call(self, number: int) -> DescribedCall:
         if number not in self._calls:
             (source, line, name, receiver, types), (on, arguments) = (
                 self._plain.calls[number],
                 self._plain.passed[number],
             )
             targets = _targets(self._bindings_named(name).get((source, line), []), receiver, len(arguments))
-            self._calls[number] = Call(
+            self._calls[number] = DescribedCall(
                 source, line, name, receiver, _typed(on), _typed(arguments), list(types), targets
             )
         return self._calls[number]
 
-    def calls_at(self, name: str, line: int) -> list[Call]:
+    def calls_at(self, name: str, line: int) -> list[DescribedCall]:
         return [self.call(number) for number in self.call_numbers.get((name, line), ())]
 
     def calls_on_results_of(self, numbers: Container[int]) -> list[int]:

@@ -39,6 +39,17 @@ def is_member(node_id: str) -> bool:
     return bool(mark) and "/" not in tail
 
 
+def is_in_member(node_id: str) -> bool:
+    """Say whether an id is a member's, or that of anything inside one."""
+    return "#" in node_id
+
+
+def is_within(node_id: str, whole: Node) -> bool:
+    """Say whether an id is the declaration's, or that of a member or a local class in it. Member types are not."""
+    own = initializer_of(whole.id) if whole.kind == FIELD else whole.id
+    return node_id == own or node_id.startswith(own + ("#" if whole.is_type else "/"))
+
+
 def field_of_initializer(initializer_id: str) -> str:
     """Return the id of the field that an initializer gives its value. A block has none."""
     return initializer_id[:-1] if initializer_id.endswith("=") else ""

@@ -82,6 +82,11 @@ class Node(NamedTuple):
     def is_type(self) -> bool:
         return self.kind in TYPE_KINDS
 
+    @property
+    def is_member(self) -> bool:
+        """A member type does not count."""
+        return self.kind == FIELD or self.kind in MEMBER_KINDS
+
 
 class Edge(NamedTuple):
     """`source` is a node of the edge's file, unless it is an inherited method that implements an interface there."""

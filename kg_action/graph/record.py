@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 class Outline(NamedTuple):
-    """This is what a file declares, and where that stands in the hierarchy."""
+    """An outline says what a file declares, and where that stands in the hierarchy."""
 
     package: str
     nodes: Sequence[Node]  # The graph file has these: each type, and then its members in source order.
@@ -23,7 +23,7 @@ class Outline(NamedTuple):
 
 
 class Strings(NamedTuple):
-    """These are a file's string literals as they are written, with their quotes."""
+    """Hold a file's string literals as they are written, with their quotes."""
 
     lines: Sequence[int] = ()
     texts: Sequence[str] = ()

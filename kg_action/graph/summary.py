@@ -10,7 +10,7 @@ from kg_action.graph.model import AMBIGUOUS, CALLS, FileGraph
 
 
 class Tally(NamedTuple):
-    """These are the counts of one file. They are stored, so that a summary needs no file's references."""
+    """A tally holds the counts of one file. It is stored, so that a summary needs no file's references."""
 
     kinds: dict[str, int]
     provenances: dict[str, int]

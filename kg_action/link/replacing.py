@@ -37,7 +37,7 @@ class _Draft:
         self._removed: list[range] = []
 
     def forget_declarations(self, paths: Iterable[str]) -> None:
-        """This comes before any file is put, since a declaration may have moved from one to another."""
+        """Call this before any file is put, since a declaration may have moved from one to another."""
         numbers, columns = {self._file_numbers.get(path) for path in paths}, self._columns
         for fact in list(compress(count(), map(numbers.__contains__, columns.files))):
             columns.flags[fact] = columns.files[fact] = columns.places[fact] = 0
@@ -98,7 +98,7 @@ class _Draft:
 
 
 class _Numbers(dict[int, int]):
-    """This gives the fact that has a hash, and adds the hash to a column if the fact is new."""
+    """Map each hash to the number of its fact. The hash of a new fact is appended to `hashes`."""
 
     def __init__(self, old: LinkedGraph, hashes: "array[int]") -> None:
         super().__init__({hashes[0]: 0})

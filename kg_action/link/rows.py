@@ -10,24 +10,24 @@ from kg_action.link.facts import IS_LABELLED, hash_of
 
 # The cause leads to the effect in those runs in which the condition holds too, if there is one. Then come the way,
 # the line in the cause's file, and the label.
-Row = tuple[str, str, str, int, int, str]
+RowFields = tuple[str, str, str, int, int, str]
 
 
 class Unit(NamedTuple):
-    """These are the rows of one file, by column. Facts and labels are numbered within the file, and 0 is none."""
+    """A unit holds the rows of one file, by column. Facts and labels are numbered within the file, and 0 is none."""
 
     hashes: bytes
     labels: list[str]
     # Each is a fact, its flags, and either a label or its place among the file's declarations in the order of ids.
     declared: list[tuple[int, int, int]]
-    columns: list[bytes]  # They are in the order of `Row`.
+    columns: list[bytes]  # They are in the order of `RowFields`.
     first_id: str  # Ties between equally short chains are broken in the order of ids.
     reads: bytes = b""
 
 
 class Rows:
     def __init__(self) -> None:
-        self.rows: list[Row] = []
+        self.rows: list[RowFields] = []
         self._facts: defaultdict[str, int] = defaultdict(count(1).__next__, {"": 0})
         self._labels: defaultdict[str, int] = defaultdict(count(1).__next__, {"": 0})
         self._declared: list[tuple[int, int, int]] = []

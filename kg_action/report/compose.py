@@ -33,11 +33,11 @@ def compose_report(
 ) -> Report:
     """`link_to` holds the commit that readers know as the head, if that is not the snapshot itself."""
     places = Places(head.snapshot, link_to)
-    base_side = base if isinstance(base, JudgedSnapshot) else None
+    known_base = base if isinstance(base, JudgedSnapshot) else None
     head_sha = link_to[0].sha if link_to else head.sha
     with without_garbage_collection():
         view = view_of(head.snapshot, head.build)
-        contrast = _contrast(view, places, base_side) if base_side else None
+        contrast = _contrast(view, places, known_base) if known_base else None
         leave_to_collector(view, contrast)
         blast_radius, reach = _what_it_reaches(contrast) if contrast else (None, None)
         return Report(
@@ -45,12 +45,12 @@ def compose_report(
             project=head.snapshot.project.prefix.rstrip("/") or ".",
             pull_request=pull_request,
             head=Revision(head_sha) if head_sha else None,
-            base=Revision(base_side.sha) if base_side and base_side.sha else None,
+            base=Revision(known_base.sha) if known_base and known_base.sha else None,
             missing_base=base if isinstance(base, MissingBase) else None,
-            changed=base_side is None
-            or _identity(base_side) != _identity(head)
+            changed=known_base is None
+            or _identity(known_base) != _identity(head)
             or bool(contrast and contrast.branch.changes),
-            freshness=_freshness(head, base_side, places, diagnosis, outcome),
+            freshness=_freshness(head, known_base, places, diagnosis, outcome),
             savings=measure_savings(view, places, selection, contrast),
             structure=describe_structure(contrast.added, contrast.removed) if contrast else None,
             blast_radius=blast_radius,
@@ -88,8 +88,8 @@ def _tests_to_run(view: View, contrast: Contrast | None) -> model.TestsToRun:
     )
 
 
-def _identity(side: JudgedSnapshot) -> tuple[object, ...]:
-    return side.build.digest, side.stored.id
+def _identity(judged: JudgedSnapshot) -> tuple[object, ...]:
+    return judged.build.digest, judged.stored.id
 
 
 def _freshness(

@@ -1,4 +1,4 @@
-"""One side of a comparison: a snapshot, its true graph, and the verdict on the graph that it has stored."""
+"""Hold a snapshot with its true graph, and with the verdict on the graph that it has stored."""
 
 from functools import cached_property
 

@@ -121,7 +121,7 @@ class Mark(Enum):
 
 
 @dataclass(frozen=True)
-class Row:
+class QuestionRow:
     symbol: Symbol
     base: Cost | None
     head: Cost | None
@@ -191,9 +191,9 @@ class Budget:
 
 @dataclass(frozen=True)
 class Savings:
-    questions: Listing[Row]
+    questions: Listing[QuestionRow]
     aggregate: Aggregate | None
-    touched: Listing[Row]  # Outside the aggregate.
+    touched: Listing[QuestionRow]  # Outside the aggregate.
     named_by_user: bool
     standing_tokens: int
     moves: Listing[Move] | None = None
@@ -203,7 +203,7 @@ class Savings:
 
 
 @dataclass(frozen=True)
-class Call:
+class ReportedCall:
     caller: Symbol
     callee: Symbol
 
@@ -212,14 +212,14 @@ class Call:
 class Members:
     types: Listing[Symbol]
     methods: Listing[Symbol]
-    calls: Listing[Call]
+    calls: Listing[ReportedCall]
 
 
 @dataclass(frozen=True)
 class Dependency:
     source: str
     target: str
-    example: Call
+    example: ReportedCall
     cycle: Listing[str] | None = None  # These packages lead from the target back to the source, which comes last.
 
 
@@ -243,7 +243,7 @@ class Edit(Enum):
 
 
 @dataclass(frozen=True)
-class Doubt:
+class ReportedDoubt:
     reason: Reason
     examples: Listing[str]
 
@@ -254,7 +254,7 @@ class ChangedMethod:
     edit: Edit
     direct_callers: int
     nearest_test: Symbol | None
-    doubt: Doubt | None = None  # No test was found, but this is why one may reach it.
+    doubt: ReportedDoubt | None = None  # No test was found, but this is why one may reach it.
 
 
 @dataclass(frozen=True)
@@ -284,7 +284,7 @@ class Declaration:
     edit: Edit
     users: int
     nearest_test: Symbol | None
-    doubt: Doubt | None
+    doubt: ReportedDoubt | None
     is_untested: bool
 
 
@@ -317,7 +317,7 @@ class Reach:
 class TestsToRun:
     maven: str
     gradle: str
-    gaps: Listing[Doubt]  # With any of these, or with no base, the arguments run everything.
+    gaps: Listing[ReportedDoubt]  # With any of these, or with no base, the arguments run everything.
 
 
 @dataclass(frozen=True)

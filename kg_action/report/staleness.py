@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from kg_action.analysis.names import short_name
 from kg_action.gate.verdict import State, Verdict
+from kg_action.graph import ids
 from kg_action.graph.diff import FileChange
 from kg_action.graph.model import EXTRACTED, Edge
 from kg_action.report.judged_snapshot import JudgedSnapshot
@@ -63,14 +64,14 @@ def list_differences(
     return Listing.of(list(dict.fromkeys(found[fact] for fact in sorted(found, key=lambda fact: fact in inherited))))
 
 
-def _differences(side: JudgedSnapshot, places: Places) -> Iterator[tuple[_Fact, Difference]]:
-    unread = side.build.unread
-    for change in side.verdict.changes:
+def _differences(judged: JudgedSnapshot, places: Places) -> Iterator[tuple[_Fact, Difference]]:
+    unread = judged.build.unread
+    for change in judged.verdict.changes:
         if change.path in unread:  # It may be secret, so the report does not repeat what the graph still has of it.
             whole = Difference(missing=False, fact=places.at(change.path, 1, f"what {change.path} declares"))
             yield from ((fact, whole) for fact in _facts(change))
         else:
-            yield from zip(_facts(change), _describe(change, side, places), strict=True)
+            yield from zip(_facts(change), _describe(change, judged, places), strict=True)
 
 
 def _inherited(base: JudgedSnapshot) -> set[_Fact]:
@@ -95,14 +96,14 @@ def _facts(change: FileChange) -> list[_Fact]:
     return facts or [(change.status, change.path)]
 
 
-def _describe(change: FileChange, side: JudgedSnapshot, places: Places) -> Iterator[Difference]:
+def _describe(change: FileChange, judged: JudgedSnapshot, places: Places) -> Iterator[Difference]:
     """In the order of `_facts`."""
-    present = change.path in side.snapshot.sources
-    lines = {node.id: node.line for node in side.build.outline(change.path).nodes} if present else {}
+    present = change.path in judged.snapshot.sources
+    lines = {node.id: node.line for node in judged.build.outline(change.path).nodes} if present else {}
 
     def difference(missing: bool, fact: str, node_id: str, line: int = 0) -> Difference:
         # What is gone has no line, so the declaration around it stands in.
-        line = line or lines.get(node_id) or lines.get(node_id.partition("#")[0]) or int(present)
+        line = line or lines.get(node_id) or lines.get(ids.named_type(node_id)) or int(present)
         return Difference(missing=missing, fact=places.at(change.path, line, fact))
 
     halves = ((True, change.added_nodes, change.added_edges), (False, change.removed_nodes, change.removed_edges))

@@ -44,9 +44,8 @@ class Notifier:
                     number, _, _, name_size = _EVENT.unpack_from(events, position)
                     numbers.add(number)
                     position += _EVENT.size + name_size
-        return {
-            folder for each in (self._folders if _OVERFLOW in numbers else numbers) for folder in self._folders[each]
-        }
+        stirred = self._folders.keys() if _OVERFLOW in numbers else numbers
+        return {folder for number in stirred for folder in self._folders[number]}
 
 
 def open_notifier(root: Path) -> Notifier | None:

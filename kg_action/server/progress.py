@@ -11,7 +11,7 @@ _LONG_BUILD_FILES = 1000
 
 
 class Progress:
-    """This is the builder's `progress` callback. The session also tells it what the builder is working for."""
+    """Serve as the builder's `progress` callback. The session also tells it what the builder is working for."""
 
     def __init__(self) -> None:
         self.is_long_build = threading.Event()  # The index has so many files to do that nobody should wait.

@@ -29,8 +29,8 @@ _POLL_SECONDS = 0.05
 _MOST_KEPT = 8
 
 
-class Call(Future[Reply]):
-    """This is the reply to come. Cancelling it stops the work, even once that has begun."""
+class ToolCall(Future[Reply]):
+    """A call is the future of its reply. Cancelling it stops the work, even once that has begun."""
 
     def __init__(self, request: Request) -> None:
         super().__init__()
@@ -61,7 +61,7 @@ class Session:
         self._collector = Collector()
         self._first_answers: FirstAnswers | None = None
         self._first_paged: dict[Request, Answer] = {}
-        self._waiting: queue.SimpleQueue[Call] = queue.SimpleQueue()
+        self._waiting: queue.SimpleQueue[ToolCall] = queue.SimpleQueue()
         self._jobs: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
         # These answers have more pages, or came too late. Each is kept with the state of its base.
         self._kept: dict[Request, tuple[object, Answer]] = {}
@@ -89,14 +89,14 @@ class Session:
 
         self._jobs.put(move)
 
-    def call(self, tool: str, arguments: Mapping[str, object]) -> Call:
+    def call(self, tool: str, arguments: Mapping[str, object]) -> ToolCall:
         """Queue a question. Wrong arguments raise a `UserError` at once."""
-        call = Call(request_for(tool, arguments))
+        call = ToolCall(request_for(tool, arguments))
         self._jobs.put(lambda: self._reply_to(call))
         self._waiting.put(call)
         return call
 
-    def put_off(self, call: Call) -> Reply:
+    def put_off(self, call: ToolCall) -> Reply:
         """Reply now, if only to say how far the work is. It goes on, and its answer is kept for the next to ask."""
         call.is_put_off = True
         call.settle(not_ready(self.progress.describe(call.question), self._late_failure.get(call.question)))
@@ -118,7 +118,7 @@ class Session:
             except Exception as error:
                 failure(error)  # This logs it. The next question meets it again.
 
-    def _reply_to(self, call: Call) -> None:
+    def _reply_to(self, call: ToolCall) -> None:
         if call.done() and not call.is_put_off:
             return
         with call.cancellation.applied(), self.progress.answering(call.question, call.cancellation):
@@ -132,7 +132,7 @@ class Session:
         elif call.is_put_off:
             self._unheard.add(call.question)
 
-    def _answer(self, call: Call) -> str:
+    def _answer(self, call: ToolCall) -> str:
         view, question = self._current_view(), call.question
         stop_if_cancelled()
         if call.cursor and question in self._first_paged:
@@ -176,7 +176,7 @@ class Session:
                 if not call.done() and (text := self._first_answer(call)):
                     call.settle(reply_with(text))
 
-    def _first_answer(self, call: Call) -> str | None:
+    def _first_answer(self, call: ToolCall) -> str | None:
         first_answers = self._first_answers = self._first_answers or FirstAnswers()
         if not (answer := first_answers.answer(self._workspace.find_project(), call.question)):
             return None

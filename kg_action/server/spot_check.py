@@ -28,7 +28,7 @@ class SpotCheck:
         self._parsed: dict[str, tree.SourceFile] = {}
         self._confirmed: set[str] = set()
         self._classes: dict[str, set[str]] = {path: set() for path in sections}
-        named = {(ids.qualified_name(type_id), path) for type_id, path in types if "#" not in type_id}
+        named = {(ids.qualified_name(type_id), path) for type_id, path in types if not ids.is_in_member(type_id)}
         locations: dict[str, list[str]] = {}
         for name, path in sorted(named):
             if "~" not in name and (name.rpartition(".")[0], path) not in named:

@@ -5,14 +5,14 @@ from collections.abc import Awaitable, Callable
 from itertools import count
 
 from kg_action.server.replies import Reply
-from kg_action.server.session import Call, Session
+from kg_action.server.session import Session, ToolCall
 
 _REPORT_SECONDS = 1.0
 
 Report = Callable[[float, float | None, str], Awaitable[None]]  # It takes the progress, the total and a message.
 
 
-async def wait_for_reply(session: Session, call: Call, deadline: float, report: Report) -> Reply:
+async def wait_for_reply(session: Session, call: ToolCall, deadline: float, report: Report) -> Reply:
     """`deadline` is a time on the event loop's clock."""
     reply, now = asyncio.wrap_future(call), asyncio.get_running_loop().time
     # The protocol wants a number that only rises, and each phase counts its files anew. So the message has those.

@@ -9,6 +9,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import compress
+from operator import ne
 from pathlib import Path
 
 from kg_action.project.inputs import is_build_file
@@ -50,9 +51,7 @@ class Watch:
         for folder in (self._signatures.keys() - self._notified) | self._signatures.keys() & {*stirred, *around}:
             known = self._signatures[folder]
             if (now := _signatures(folder, known)) != list(known.values()):
-                self._changed.update(
-                    (folder, name) for name, each in zip(known, now, strict=True) if each != known[name]
-                )
+                self._changed.update((folder, name) for name in compress(known, map(ne, now, known.values())))
         return bool(self._changed)
 
     def take_edits(self) -> list[str] | None:
@@ -67,9 +66,7 @@ class Watch:
             if name.endswith(".java") and before[-1] and now[-1]:
                 edited.append(path)
             # An editor may save by way of another file, which changes the folder's times and leaves its names.
-            elif before[_INODE] != now[_INODE] or self._listings.get(path) != _listing(
-                *next(os.walk(path), _NO_FOLDER)
-            ):
+            elif before[_INODE] != now[_INODE] or not self._has_same_names(path):
                 return None
         return edited
 

@@ -18,7 +18,7 @@ OUTSIDE = "outside"  # It is made on a type of the JDK or a library, which any n
 
 
 class Calls(NamedTuple):
-    """These are the calls that name `target`, and reach the member in one way."""
+    """The calls in `found` all name `target`, and all reach the member in the same way."""
 
     target: str
     way: str

@@ -89,7 +89,7 @@ def _references_behind(file: FileGraph) -> References:
 
 
 class SectionRecords(GraphRecords):
-    """This does not parse a stored graph whole: a search of its text says which sections a question needs."""
+    """Records from a stored graph that is not parsed whole. A search of its text finds the sections to parse."""
 
     def __init__(self, sections: Mapping[str, bytes]) -> None:
         super().__init__(Graph({}))
@@ -127,7 +127,7 @@ class SectionRecords(GraphRecords):
         if kind == mentions.CALLS_INHERITED:
             return [path for path in self._holding(b"(?)") if subject in self._sections[path]]
         # Within its own class, a member is written without the class.
-        own = self._search(mentions.DECLARES_TYPE + key[1:].partition("#")[0]) if "#" in key else []
+        own = self._search(mentions.DECLARES_TYPE + ids.named_type(key[1:])) if ids.is_in_member(key) else []
         return sorted({*self._holding(subject), *own})
 
     def _holding(self, text: bytes) -> list[str]:

@@ -168,7 +168,7 @@ class Hierarchy:
         return frozenset(own).union(*map(self._ancestors.of, self.parents(class_id)))
 
     def _find_names(self, class_id: str) -> frozenset[str]:
-        """These are the ancestors, but that every copy of a class goes by the one name."""
+        """Return the ancestors by qualified name, which all copies of a class share."""
         own = [ids.qualified_name(class_id) if ids.is_copy(class_id) else class_id]
         own += [edge.target for edge in self._store.above_outside(class_id)]
         return frozenset(own).union(*map(self._names.of, self.parents(class_id)))

@@ -10,7 +10,7 @@ _Value = TypeVar("_Value")
 
 
 class Keys(tuple[int, ...]):
-    """These are compared by identity, so that noting the same ones again costs nothing however many they are."""
+    """A tuple of keys that is hashed by identity, so that noting it again takes no time however long it is."""
 
     __slots__ = ()
     __hash__ = object.__hash__
@@ -35,7 +35,7 @@ class Reads:
 
 
 class Memo(Generic[_Argument, _Value]):
-    """This remembers a function's results, and notes for each caller the keys that the function read.
+    """A memo keeps a function's results, and notes for each caller the keys that the function read.
 
     Whatever is worked out from the store and then shared must be kept in one of these, or later work would miss keys.
     """
@@ -56,7 +56,7 @@ class Memo(Generic[_Argument, _Value]):
 
 
 class InheritedMemo(Memo[str, _Value]):
-    """This is for a function that asks for its own results for the parents of a type or a method.
+    """A memo for a function whose result for a type or a method is built from its results for the parents.
 
     It starts at the top, so a deep hierarchy needs no deep recursion. In a cycle, a parent gives `in_cycle`.
     """

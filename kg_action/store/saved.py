@@ -21,7 +21,7 @@ _DECIDING_FOLDERS = ("project", "store", "frameworks", "link")
 
 
 class Edits(NamedTuple):
-    """This says how a build differs from an earlier one. Each path has its mentions before, and its mentions now."""
+    """How a build differs from an earlier one: each changed path with its old and new mentions, and the keys."""
 
     mentions: Mapping[str, tuple[set[int], set[int]]]
     keys: set[int]
@@ -136,12 +136,14 @@ class SavedIndex:
 def _edits(build: Build, old: Mapping[str, str]) -> Edits:
     new = build.versions
     paths = [path for path, key in new.items() if old.get(path) != key] + [path for path in old if path not in new]
-    found = build.cache.find(tables.MENTIONS, [side[path] for side in (old, new) for path in paths if path in side])
+    found = build.cache.find(
+        tables.MENTIONS, [versions[path] for versions in (old, new) for path in paths if path in versions]
+    )
 
-    def mentions_in(side: Mapping[str, str], path: str) -> set[int]:
-        if path in side and side[path] not in found:
+    def mentions_in(versions: Mapping[str, str], path: str) -> set[int]:
+        if path in versions and versions[path] not in found:
             raise CacheFailure(tables.MENTIONS)
-        return set(array("Q", found[side[path]])) if path in side else set()
+        return set(array("Q", found[versions[path]])) if path in versions else set()
 
     mentions = {path: (mentions_in(old, path), mentions_in(new, path)) for path in paths}
     keys = {mention >> 32 for before, now in mentions.values() for mention in before ^ now}

@@ -5,10 +5,10 @@ import random
 
 import pytest
 
-from kg_action.frameworks.container.scopes import Scopes
 from kg_action.frameworks.findings import Route
+from kg_action.frameworks.values.scopes import Scopes
 from kg_action.frameworks.values.texts import UNKNOWN, TextIndex, matches_regex, name_keys, regex_outlines, same_name
-from kg_action.frameworks.web.url_patterns import Request, RouteIndex, handlers_among, handlers_of
+from kg_action.frameworks.web.url_patterns import HttpRequest, RouteIndex, handlers_among, handlers_of
 from tests.frameworks.asking import application
 
 PATTERNS = (
@@ -41,7 +41,7 @@ def test_the_route_index_finds_what_trying_every_route_finds(seed):
     ]
     index, matched = RouteIndex(routes), 0
     for _ in range(100):
-        request = Request(chance.choice(("GET", "HEAD", "POST", "ANY")), "/" + joined(chance, TEXTS, "/"))
+        request = HttpRequest(chance.choice(("GET", "HEAD", "POST", "ANY")), "/" + joined(chance, TEXTS, "/"))
         # One by one, since a route that wins would hide the loss of those that it beats.
         fitting = {route for route in routes if handlers_of([route], request)}
         assert fitting <= set(index.candidates(request)), request

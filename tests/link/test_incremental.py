@@ -1,14 +1,16 @@
 """Linking after edits gives the graph that linking from nothing does, and does little work."""
 
+import contextlib
 import random
 import re
+import sqlite3
 
 import pytest
 
 from kg_action.analysis.view import view_of
 from kg_action.extract.builder import Builder
 from kg_action.frameworks import saving
-from kg_action.link import solver
+from kg_action.link import solver, workers
 from kg_action.link.rules.units import Rules
 from tests.answers.shop import crowd
 from tests.answers.test_projects import PROJECTS
@@ -76,7 +78,8 @@ def test_edits_to_java_xml_build_files_and_settings(seed, monkeypatch):
     for step in range(25):
         for _ in range(chance.choice((1, 1, 3))):
             edit_at_random(chance, files, FILES)
-        view = view_after(builder, files, view)
+        # A server starts from what it holds, and a command from what was saved.
+        view = view_after(builder, files, chance.choice((view, None)))
         if chance.random() < 0.25:  # Some edits are seen only by a question that needs no graph.
             question(view, "callers", chance.choice(SYMBOLS))
             continue
@@ -130,3 +133,45 @@ def test_the_graph_outlasts_the_many_builds_that_the_hook_makes(tmp_path, work):
     view = view_after(Builder(tmp_path), files)
     assert view.graph and MAIN + "Other.java" in work and MAIN + "Tariff.java" not in work
     assert_as_cold(view, files, "")
+
+
+def test_a_server_links_a_small_edit_without_writing_and_the_next_run_catches_up(tmp_path, work):
+    builder, files, tariff = Builder(tmp_path), dict(FILES), MAIN + "Tariff.java"
+    view = view_after(builder, files)
+    assert view.graph
+    for call in ("round(BASE)", "round(round(BASE))"):
+        files[tariff] = FILES[tariff].replace("return BASE", f"return {call}")
+        work.clear()
+        view = view_after(builder, files, view)
+        assert view.graph and work == [tariff]
+    work.clear()
+    later = view_after(Builder(tmp_path), files)
+    assert spelt_out(later.graph) == spelt_out(view.graph) and work == [tariff]
+
+
+@pytest.mark.parametrize("damage", ["UPDATE linked SET value = x'00'", "DELETE FROM linked", "DELETE FROM mentions"])
+def test_a_damaged_index_costs_only_time(tmp_path, damage):
+    assert view_after(Builder(tmp_path), FILES).graph
+    with contextlib.closing(sqlite3.connect(next(tmp_path.glob("*.sqlite")))) as database, database:
+        database.execute(damage)
+    files = FILES | {MAIN + "Tariff.java": FILES[MAIN + "Tariff.java"].replace("return BASE", "return round(BASE)")}
+    assert_as_cold(view_after(Builder(tmp_path), files), files, damage)
+
+
+@pytest.mark.parametrize("workers_die", [False, True])
+def test_workers_give_the_graph_that_one_process_does(monkeypatch, work, workers_die):
+    monkeypatch.setattr(workers, "_FILES_PER_PROCESS", 1)
+    monkeypatch.setattr(workers, "_FILES_PER_BATCH", 2)
+    share_with = workers.Backlog.share_with
+
+    def share_and_wait(backlog, pool, store):
+        """This process would otherwise be done with so few files before a worker has started."""
+        if workers_die:
+            pool.close()
+        share_with(backlog, pool, store)
+        backlog._feeder.join()
+
+    monkeypatch.setattr(workers.Backlog, "share_with", share_and_wait)
+    view = view_after(Builder(None, workers=3), FILES)
+    assert view.graph and (MAIN + "Tariff.java" in work) == workers_die
+    assert_as_cold(view, FILES, "")

@@ -15,7 +15,7 @@ from kg_action.extract.builder import Builder
 from kg_action.server import watch
 from kg_action.server.notifier import is_local
 from kg_action.server.session import Session
-from tests.support import Repo, write_files
+from tests.support import Repo, posix_only, write_files
 
 TARGET = {"src/Bell.java": "class Bell { static void ring() {} }"}
 
@@ -75,6 +75,53 @@ def test_edits_in_quick_succession(repo, ask):
     for number in range(10):
         repo.write({"src/One.java": caller("One").replace("go", f"g{number}")})
         assert f"g{number}:1" in ask(repo.root)
+
+
+def test_an_edit_to_a_known_file_lists_nothing_again_and_hides_no_other_change(repo, ask, monkeypatch):
+    repo.write(TARGET | {"src/One.java": caller("One")})
+    repo.commit()
+    listings, add_project = [], watch.Watch.add_project
+    monkeypatch.setattr(watch.Watch, "add_project", lambda *arguments: listings.append(1) or add_project(*arguments))
+    file, aside = repo.root / "src/One.java", repo.root / "src/One.java~"
+
+    def save(name):
+        file.write_text(caller("One").replace("go", name))
+
+    def save_by_renaming(name):
+        aside.write_text(caller("One").replace("go", name))
+        aside.replace(file)
+
+    def save_and_add(name):
+        save(name)
+        repo.write({"src/Two.java": caller("Two")})
+
+    for number, change in enumerate((save, save_by_renaming, save, save_and_add)):
+        ask(repo.root, settled=True)
+        listings.clear()
+        change(f"v{number}")
+        answer = ask(repo.root)
+        assert f"One.java v{number}:1" in answer
+        assert ("Two.java" in answer) == bool(listings) == (change is save_and_add)
+
+
+@posix_only
+def test_a_file_that_becomes_a_link_is_not_followed(repo, ask, tmp_path):
+    repo.write(TARGET | {"src/One.java": caller("One")})
+    repo.commit()
+    assert "1 caller" in ask(repo.root, settled=True)
+    (tmp_path / "Secret.java").write_text(caller("One").replace("go", "secret"))
+    (repo.root / "src/One.java").unlink()
+    (repo.root / "src/One.java").symlink_to(tmp_path / "Secret.java")
+    assert "secret" not in ask(repo.root) and "1 caller" not in ask(repo.root)
+
+
+def test_a_build_file_says_anew_what_is_a_test(repo, ask):
+    repo.write(
+        {"pom.xml": "<project/>", "src/main/java/Bell.java": TARGET["src/Bell.java"], "qa/One.java": caller("One")}
+    )
+    assert "1 in tests" not in ask(repo.root, settled=True)
+    repo.write({"pom.xml": "<project><build><testSourceDirectory>qa</testSourceDirectory></build></project>"})
+    assert "1 in tests" in ask(repo.root)
 
 
 def test_a_recent_timestamp_is_not_trusted(tmp_path):

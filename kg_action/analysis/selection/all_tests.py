@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Mapping
 
 from kg_action.analysis.view import View
-from kg_action.graph.model import TYPE_KINDS
 
 _NAMED_AS_TEST = re.compile(r"/(\w+(?:Tests?|TestCase|Spec|IT))\.(?:kt|groovy|scala|java)\Z")
 _PACKAGE = re.compile(rb"(?m)^\W*package\s+([\w.`\x80-\xff]+)")
@@ -32,7 +31,7 @@ def every_test_class(view: View) -> Iterator[str]:
     suites = view.suites
     for path in view.store.paths:
         for node in view.store.file(path).outline.nodes:
-            if node.kind in TYPE_KINDS and (
+            if node.is_type and (
                 suites.is_test_class(node.id) or (node.name == _name_as_test(view, path) and suites.can_run(node.id))
             ):
                 yield suites.binary_name(node.id)

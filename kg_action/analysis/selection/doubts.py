@@ -14,7 +14,7 @@ from kg_action.analysis.trails import node_of
 from kg_action.analysis.view import View
 from kg_action.frameworks.values.annotations import active_annotations
 from kg_action.graph import ids
-from kg_action.graph.model import METHOD, TYPE_KINDS, Node
+from kg_action.graph.model import METHOD, Node
 from kg_action.graph.parts import part_paths
 from kg_action.link.solver import SCENARIOS_BIT
 from kg_action.snapshot.differences import differing_paths
@@ -122,7 +122,7 @@ def changes_unseen(*, base: View, head: View) -> list[SelectionDoubt]:
         for path, _ in old.sources.items() ^ new.sources.items()
         if path not in damaged and not is_new_descriptor(path)
     )
-    graphs = (path for side in (old, new) for path in (side.settings.graph, *part_paths(side.settings.graph)))
+    graphs = (path for each in (old, new) for path in (each.settings.graph, *part_paths(each.settings.graph)))
     unchanged = (path for path, _ in old.sources.items() & new.sources.items())
     known = {new.project.prefix + path for path in (*read, *unchanged, *graphs)}
     paths = (path for path in differing_paths(old, new) if path not in known and not _DOCUMENT.fullmatch(path))
@@ -145,6 +145,4 @@ def _if_any(reason: Reason, examples: Iterable[str]) -> list[SelectionDoubt]:
 
 
 def _with_classes(nodes: Sequence[Node]) -> set[tuple[str, str]]:
-    return {
-        (node.name, node.name if node.kind in TYPE_KINDS else ids.type_name(ids.named_type(node.id))) for node in nodes
-    }
+    return {(node.name, node.name if node.is_type else ids.type_name(ids.named_type(node.id))) for node in nodes}

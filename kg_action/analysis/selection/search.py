@@ -41,7 +41,7 @@ _BY_CONTAINER, _BY_GUESS = 1, 2
 
 
 class Remoteness(NamedTuple):
-    """This orders tests. Every test that starts the application makes every bean, so one that calls says more."""
+    """Tests are listed in this order. One that only starts the application says less than one that calls."""
 
     is_ambiguous: bool
     is_by_container: bool
@@ -63,7 +63,7 @@ class Level(NamedTuple):
 
 
 class Starts:
-    """These are the declarations that a selection is for."""
+    """The declarations that tests are selected for, with the facts from which the search begins."""
 
     def __init__(self, view: View, start_ids: Iterable[str]) -> None:
         self.view = view
@@ -108,7 +108,7 @@ class Starts:
 
 
 class Search:
-    """This walks breadth first, in the order of `Remoteness`. A fact is followed again only for more classes."""
+    """Walk breadth first, in the order of `Remoteness`. A fact is followed again only for more classes."""
 
     def __init__(
         self, starts: Starts, classes: int, depth: int | None = None, *, passes_dead_code: bool = False
@@ -234,7 +234,7 @@ class Search:
 
 
 class _Unreached(dict[int, int]):
-    """This gives each fact the classes for which it is still worth following."""
+    """Map each fact to the test classes that can reach it, and for which the search has not yet passed it."""
 
     def __init__(self, graph: LinkedGraph, passes_dead_code: bool) -> None:
         self._runs = graph.columns.runs

@@ -95,7 +95,7 @@ def _plan(view: View, selected: list[str], *, is_complete: bool) -> RunPlan:
 
 
 class BranchTests:
-    """This selects the tests for the changes between two views."""
+    """Select the tests for the changes between two views."""
 
     def __init__(self, changes: Sequence[Change], *, base: View, head: View, depth: int | None = None) -> None:
         self._depth = depth

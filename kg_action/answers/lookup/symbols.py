@@ -9,7 +9,7 @@ from kg_action.answers.lookup.pasted import Anonymous, Frame, in_source_form, pa
 from kg_action.answers.lookup.spelling import Place, Spelling, parameters_fit, parse_place, parse_spelling
 from kg_action.files import from_root
 from kg_action.graph import ids
-from kg_action.graph.model import CONSTRUCTOR, FIELD, INITIALIZER, MEMBER_KINDS, TYPE_KINDS, Node
+from kg_action.graph.model import CONSTRUCTOR, FIELD, INITIALIZER, MEMBER_KINDS, METHOD, TYPE_KINDS, Node
 from kg_action.graph.record import Outline
 
 _NEAR_NAMES = 5
@@ -59,7 +59,7 @@ def _fields(view: View, spelling: Spelling) -> list[Node]:
     fields = view.store.fields_named(spelling.name)
     if not spelling.qualifier:
         return [node for node in fields if not node.implicit] or fields
-    by_owner = {ids.owner_of(node.id): node for node in fields}
+    by_owner = {node.owner: node for node in fields}
     lineages = ([owner.id, *view.hierarchy.all_above(owner.id)] for owner in _types_named(view, spelling.qualifier))
     nearest = (next((by_owner[each] for each in lineage if each in by_owner), None) for lineage in lineages)
     return list(dict.fromkeys(filter(None, nearest))) or [
@@ -98,11 +98,7 @@ def _in_frame(view: View, frame: Frame) -> list[Node]:
         statics = [member for owner in _by_name(view, frame.cls) for member in view.store.members(owner.id)]
         initializers = [node for node in statics if node.kind == INITIALIZER and node.is_static]
         return [node for node in initializers if node in around] or initializers or _by_name(view, frame.cls)
-    wanted = [
-        node
-        for node in around
-        if node.kind not in TYPE_KINDS and ids.member_key(node.id).startswith(frame.method + "(")
-    ]
+    wanted = [node for node in around if not node.is_type and ids.member_key(node.id).startswith(frame.method + "(")]
     narrowest = min((node.last_line - node.first_line for node in wanted), default=0)
     return [node for node in wanted if node.last_line - node.first_line == narrowest] or _by_name(view, frame.symbol)
 
@@ -110,7 +106,7 @@ def _in_frame(view: View, frame: Frame) -> list[Node]:
 def _anonymous(view: View, anonymous: Anonymous) -> list[Node]:
     """javac numbers the anonymous classes directly inside a class, mostly in the order in which they are written."""
     found = []
-    for outer in (node for node in _by_name(view, anonymous.outer) if node.kind in TYPE_KINDS and node.file):
+    for outer in (node for node in _by_name(view, anonymous.outer) if node.is_type and node.file):
         members = {node.id for node in view.store.members(outer.id)}
         inside = [
             node for node in view.store.file(outer.file).outline.nodes if node.is_anonymous and node.owner in members
@@ -179,9 +175,7 @@ def _at_place(view: View, place: Place) -> list[Node]:
         around = [node for node in _nodes_around(file, place.line) if not node.is_anonymous]
         fields = {node.id for node in around if node.kind == FIELD}
         around = [node for node in around if node.id.removesuffix("=") not in fields or node.kind == FIELD]
-        spans = {
-            node: (node.last_line - node.first_line, node.kind in TYPE_KINDS, node.kind == FIELD) for node in around
-        }
+        spans = {node: (node.last_line - node.first_line, node.is_type, node.kind == FIELD) for node in around}
         narrowest = min(spans.values(), default=None)
         found += [node for node in around if spans[node] == narrowest]
     return found
@@ -233,10 +227,10 @@ def _spelt(view: View, spelling: Spelling) -> list[Node]:
 def _visible(view: View, owner: Node, named: list[Node], spelling: Spelling) -> list[Node]:
     """The members of that name which a type declares, and those it inherits without overriding them."""
     lineage = {owner.id, *view.hierarchy.all_above(owner.id)}
-    members = [node for node in named if ids.owner_of(node.id) in lineage]
+    members = [node for node in named if node.owner in lineage]
     hidden = {overridden for node in members for overridden in view.hierarchy.all_above(node.id)}
-    own_keys = {ids.member_key(node.id) for node in members if ids.owner_of(node.id) == owner.id}
-    hidden.update(n.id for n in members if ids.owner_of(n.id) != owner.id and ids.member_key(n.id) in own_keys)
+    own_keys = {ids.member_key(node.id) for node in members if node.owner == owner.id}
+    hidden.update(n.id for n in members if n.owner != owner.id and ids.member_key(n.id) in own_keys)
     return _fitting([node for node in members if node.id not in hidden], spelling)
 
 
@@ -244,13 +238,13 @@ def _fitting(members: list[Node], spelling: Spelling) -> list[Node]:
     written = spelling.parameters
     if written is None:
         return members
-    members = [node for node in members if "(" in ids.member_key(node.id)]
+    members = [node for node in members if node.kind in (METHOD, CONSTRUCTOR)]
     exact = [node for node in members if parameters_fit(written, node.id, loosely=False)]
     return exact or [node for node in members if parameters_fit(written, node.id, loosely=True)]
 
 
 def _types_named(view: View, dotted: str) -> list[Node]:
-    types = [node for node in view.store.named(dotted.rpartition(".")[2]) if node.kind in TYPE_KINDS]
+    types = [node for node in view.store.named(dotted.rpartition(".")[2]) if node.is_type]
     if "." not in dotted:
         return types
     named = [node for node in types if not node.is_local]
@@ -264,7 +258,7 @@ def _constructors(view: View, dotted: str) -> list[Node]:
 
 
 def _owner_name(node: Node) -> str:
-    return ids.type_name(ids.owner_of(node.id)) if ids.is_member(node.id) else ""
+    return ids.type_name(node.owner) if node.is_member else ""
 
 
 def _similar(name: str, known: set[str]) -> list[str]:

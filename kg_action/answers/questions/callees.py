@@ -10,7 +10,7 @@ from kg_action.answers.questions.completeness import completeness, unread_xml, u
 from kg_action.answers.questions.hierarchy import implementations
 from kg_action.answers.request import Request, RowFilter
 from kg_action.graph import ids
-from kg_action.graph.model import CALLS, FIELD, METHOD, PROVENANCES, TYPE_KINDS, Edge, FileGraph, Node
+from kg_action.graph.model import CALLS, METHOD, PROVENANCES, Edge, FileGraph, Node
 from kg_action.graph.references import JDK, LIBRARY, PROJECT, call_edges
 from kg_action.wording import count
 
@@ -31,12 +31,12 @@ def callee_sections(view: View, subject: Node, rows: RowFilter) -> list[Section]
         if subject.file in view.store.paths
         else FileGraph(subject.file, (), ())
     )
-    edges = [edge for edge in file.edges if edge.relation == CALLS and _is_part_of(subject, edge.source)]
-    unresolved = unresolved_rows(view.store, (call for call in file.unresolved if _is_part_of(subject, call.caller)))
+    edges = [edge for edge in file.edges if edge.relation == CALLS and ids.is_within(edge.source, subject)]
+    unresolved = unresolved_rows(view.store, (call for call in file.unresolved if ids.is_within(call.caller, subject)))
     implicit = call_edges(
         (binding, [(source, line)])
         for source, line, binding in view.store.references_in(subject.file)
-        if binding.use == CALLS and binding.is_implicit and binding.origin == PROJECT and _is_part_of(subject, source)
+        if binding.use == CALLS and binding.is_implicit and binding.origin == PROJECT and ids.is_within(source, subject)
     )
     overrides = implementations(view, subject) if subject.kind == METHOD else []
     return [
@@ -96,7 +96,7 @@ def _linked_rows(view: View, subject: Node) -> list[Row]:
 
 def _parts(view: View, subject: Node) -> list[Node]:
     nodes = view.store.file(subject.file).outline.nodes if subject.file in view.store.paths else ()
-    return [node for node in nodes if _is_part_of(subject, node.id)]
+    return [node for node in nodes if ids.is_within(node.id, subject)]
 
 
 def _external_rows(view: View, subject: Node) -> list[Row]:
@@ -106,14 +106,9 @@ def _external_rows(view: View, subject: Node) -> list[Row]:
             binding.use == CALLS
             and not binding.is_implicit
             and binding.origin in (JDK, LIBRARY)
-            and _is_part_of(subject, source)
+            and ids.is_within(source, subject)
         ):
             lines[binding.name].add(line)
     return in_file_order(
         Row(Node(name, "external", name, subject.file), tuple(sorted(found)), None) for name, found in lines.items()
     )
-
-
-def _is_part_of(subject: Node, member_id: str) -> bool:
-    whole = subject.id + "=" if subject.kind == FIELD else subject.id
-    return member_id == whole or member_id.startswith(whole + ("#" if subject.kind in TYPE_KINDS else "/"))

@@ -62,14 +62,14 @@ def usage_notes(view: View, subject: Node, *, is_zero: bool) -> list[str]:
 
 def caller_sections(view: View, subject: Node, rows: RowFilter, *, direct_only: bool = False) -> list[Section]:
     store, dispatch = view.store, view.dispatch
-    if subject.kind in TYPE_KINDS:
+    if subject.is_type:
         sections = [Section(USES, "Names it", _rows(store, _uses(store, subject.id, USES)))]
         for member in store.members(subject.id):
             found = _call_sections(store, dispatch, member, ids.member_key(member.id))
             sections += [section for section in found if section.kind != OUTSIDE]
         for field in store.fields(subject.id):
             # The class's own uses of its fields say nothing about who uses the class.
-            edges = (edge for edge in _uses(store, field.id, READS, WRITES) if not _is_inside(edge.source, subject))
+            edges = (edge for edge in _uses(store, field.id, READS, WRITES) if not ids.is_within(edge.source, subject))
             sections.append(Section(READS, f"Uses of {field.name}", _rows(store, edges)))
     elif subject.kind == FIELD or (subject.kind == INITIALIZER and subject.id.endswith("=")):
         sections = list(_field_sections(store, dispatch, subject.id.removesuffix("=")))
@@ -137,7 +137,7 @@ def _call_sections(store: Store, dispatch: Dispatch, member: Node, key: str | No
 
 def _link_sections(view: View, subject: Node) -> list[Section]:
     """Each section holds the links that rest on one convention."""
-    members = view.store.members(subject.id) if subject.kind in TYPE_KINDS and subject.file else []
+    members = view.store.members(subject.id) if subject.is_type and subject.file else []
     links: dict[str, dict[tuple[str, str], set[int]]] = {}
     for link in (link for node in (subject, *members) for link in view.wiring.links_to(node)):
         links.setdefault(link.convention, {}).setdefault((link.source, link.provenance), set()).add(link.line)
@@ -169,10 +169,6 @@ def _field_sections(store: Store, dispatch: Dispatch, field_id: str) -> Iterator
 
 def _uses(store: Store, target: str, *uses: str) -> list[Edge]:
     return call_edges(each for use in uses for each in store.references_to(target, use) if not each[0].is_implicit)
-
-
-def _is_inside(node_id: str, cls: Node) -> bool:
-    return node_id == cls.id or node_id.startswith(cls.id + "#")
 
 
 def _rows(store: Store, edges: Iterable[Edge]) -> list[Row]:

@@ -7,7 +7,7 @@ from kg_action.analysis.view import View
 from kg_action.answers.answer import LISTED, Row, Section, in_file_order
 from kg_action.answers.request import RowFilter
 from kg_action.graph import ids
-from kg_action.graph.model import CALLS, FIELD, TYPE_KINDS, Node, UnresolvedCall
+from kg_action.graph.model import CALLS, FIELD, Node, UnresolvedCall
 from kg_action.graph.references import READS, USES, WRITES
 from kg_action.store.store import Store
 from kg_action.wording import count, listed
@@ -66,14 +66,14 @@ def unread_xml(view: View, subject: Node | None = None) -> list[str]:
 
 
 def _class_name(node: Node) -> str:
-    return ids.type_name(ids.owner_of(node.id)) if ids.is_member(node.id) else node.name
+    return ids.type_name(node.owner) if node.is_member else node.name
 
 
 def _unresolved(view: View, subjects: Sequence[Node]) -> list[UnresolvedCall]:
     store = view.store
     found: dict[UnresolvedCall, None] = {}
     for subject in subjects:
-        if subject.kind not in TYPE_KINDS:
+        if not subject.is_type:
             uses = (READS, WRITES) if subject.kind == FIELD else (CALLS,)
             found |= dict.fromkeys(store.unresolved_named(subject.name, uses))
             if not subject.file:  # A call on an unknown class of some library may be on this one.

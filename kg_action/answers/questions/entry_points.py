@@ -10,8 +10,7 @@ from kg_action.answers.answer import FLAT, FOUND, LISTED, NOT_FOUND, SEVERAL, An
 from kg_action.answers.questions.completeness import unread_xml
 from kg_action.answers.request import Request, RowFilter
 from kg_action.frameworks.findings import ANY_VERB, EntryPoint, Route
-from kg_action.frameworks.web.url_patterns import Match, handlers_of, spelt_alike
-from kg_action.frameworks.web.url_patterns import Request as HttpRequest
+from kg_action.frameworks.web.url_patterns import HttpRequest, Match, handlers_of, spelt_alike
 from kg_action.graph.model import Node
 from kg_action.settings import ENTRY_KINDS, HTTP
 from kg_action.wording import count, listed

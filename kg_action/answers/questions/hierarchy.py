@@ -7,7 +7,7 @@ from kg_action.analysis.view import View
 from kg_action.answers.answer import FOUND, LISTED, Answer, Row, Section, declaration_row, in_file_order
 from kg_action.answers.questions.completeness import completeness, unresolved_section
 from kg_action.answers.request import Request, RowFilter
-from kg_action.graph.model import IMPLEMENTS, TYPE_KINDS, Node
+from kg_action.graph.model import IMPLEMENTS, Node
 from kg_action.wording import count
 
 
@@ -15,7 +15,7 @@ def answer_hierarchy(view: View, subject: Node, request: Request) -> Answer:
     rows = RowFilter(view, request)
     above = rows.apply(_relatives(view, subject, upward=True))
     below = in_file_order(rows.apply(_relatives(view, subject, upward=False)))
-    if subject.kind not in TYPE_KINDS:
+    if not subject.is_type:
         groups = [("overridden", "overridden method", above), ("overrides", "override", below)]
     elif subject.kind == "interface" or any(edge.relation == IMPLEMENTS for edge in view.store.below(subject.id)):
         groups = [

@@ -6,7 +6,7 @@ from functools import cache
 from kg_action.frameworks.container import beans
 from kg_action.frameworks.container.join_points import JoinPoints
 from kg_action.frameworks.container.pointcuts import Pointcut, Pointcuts, UnreadPointcut
-from kg_action.frameworks.findings import Doubt, Family, Finding, Link
+from kg_action.frameworks.findings import Family, Finding, Link, LinkDoubt
 from kg_action.frameworks.values.code import Code
 from kg_action.frameworks.values.texts import YES, shown
 from kg_action.graph.flags import FINAL, PRIVATE
@@ -41,11 +41,11 @@ def _find(code: Code) -> Iterator[Finding]:
                     _links(code, advice, pointcuts.read(expression, advice), candidates, f"{use.label} advice")
                 )
             except UnreadPointcut as error:
-                yield Doubt(advice.id, f"Its pointcut could not be worked out, at `{shown(str(error))[:80]}`.")
+                yield LinkDoubt(advice.id, f"Its pointcut could not be worked out, at `{shown(str(error))[:80]}`.")
                 continue
             yield from links
             if not links:
-                yield Doubt(advice.id, "Its pointcut picks no method of a known bean, but may pick others.")
+                yield LinkDoubt(advice.id, "Its pointcut picks no method of a known bean, but may pick others.")
 
 
 def _links(code: Code, advice: Node, pointcut: Pointcut, points: JoinPoints, convention: str) -> Iterator[Link]:

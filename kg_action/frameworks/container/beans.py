@@ -71,7 +71,7 @@ class Beans:
     def entry_point(self, method: Node, kind: str, trigger: str, annotation: str) -> EntryPoint:
         """Spring heeds an annotation only on a bean, so say where the class is not known to be one."""
         needs_bean = annotation.startswith("org.springframework.") and annotation not in BEAN
-        if needs_bean and not self._is_bean(ids.owner_of(method.id)):
+        if needs_bean and not self._is_bean(method.owner):
             return EntryPoint(method.id, kind, trigger, "only if its class is made a bean", INFERRED)
         return EntryPoint(method.id, kind, trigger)
 

@@ -32,7 +32,7 @@ def its_bean(code: Code, point: JoinPoint) -> list[str]:
 
 
 def its_owner(code: Code, point: JoinPoint) -> list[str]:
-    return [ids.owner_of(point.method.id)]
+    return [point.method.owner]
 
 
 def its_declarers(code: Code, point: JoinPoint) -> Iterable[str]:

@@ -7,14 +7,13 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from kg_action.frameworks.container import beans
-from kg_action.frameworks.container.lookups import methods_by_name
-from kg_action.frameworks.findings import Doubt, EntryPoint, Family, Finding, Link
+from kg_action.frameworks.findings import EntryPoint, Family, Finding, Link, LinkDoubt
 from kg_action.frameworks.values.annotations import Use
 from kg_action.frameworks.values.classes import class_around, in_package
 from kg_action.frameworks.values.code import Code
 from kg_action.frameworks.values.evaluation import class_named
+from kg_action.frameworks.values.lookups import methods_by_name
 from kg_action.frameworks.values.texts import shown
-from kg_action.graph import ids
 from kg_action.graph.model import AMBIGUOUS, INFERRED, METHOD, TYPE_KINDS, Node
 from kg_action.settings import LIFECYCLE
 from kg_action.store.files import grouped
@@ -40,7 +39,7 @@ class _Candidates(NamedTuple):
 
 
 class _Project:
-    """This holds the look-ups that many annotations share. It lasts as long as one search."""
+    """Hold the look-ups that many annotations share, while the family is worked out."""
 
     def __init__(self, code: Code) -> None:
         self.code = code
@@ -70,12 +69,12 @@ class _Project:
                 text for use in code.annotations.on(node.id, _NAMED) for text in code.texts(use.first("value"))
             }
         )
-        return {name: grouped((ids.owner_of(each.id), each) for each in nodes) for name, nodes in by_name.items()}
+        return {name: grouped((each.owner, each) for each in nodes) for name, nodes in by_name.items()}
 
     def _find_components_with(self, method_name: str) -> dict[str, list[str]]:
         """Group the components that have a method of this name by their own names."""
         code, namesakes = self.code, self.named(method_name, METHOD)
-        classes = {cls for method in namesakes for cls in code.hierarchy.at_or_below(ids.owner_of(method.id))}
+        classes = {cls for method in namesakes for cls in code.hierarchy.at_or_below(method.owner)}
         return grouped((name, cls) for cls in sorted(classes) for name in beans.component_names(code, cls))
 
     def _field_types(self, cls: str) -> dict[str, str]:
@@ -114,7 +113,7 @@ def _sibling(project: _Project, bearer: Node, use: Use, name: str) -> Iterator[_
 
 def _of_bean(project: _Project, bearer: Node, use: Use, name: str) -> Iterator[_Candidates]:
     for cls in beans.classes_made_by(project.code, bearer):
-        yield _Candidates([each for each in project.methods(cls, name) if not ids.parameter_types(each.id)])
+        yield _Candidates([each for each in project.methods(cls, name) if not each.parameters])
 
 
 def _in_spel(project: _Project, bearer: Node, use: Use, expression: str) -> Iterator[_Candidates]:
@@ -234,7 +233,7 @@ def _find(code: Code) -> Iterator[Finding]:
                             EntryPoint(each.id, LIFECYCLE, convention) for group in groups for each in group.methods
                         )
                     elif text and finder in (_sibling, _qualified) and not any(group.methods for group in groups):
-                        yield Doubt(
+                        yield LinkDoubt(
                             bearer.id, f"No method was found for {convention}, `{shown(text)}`.", is_outward=True
                         )
     yield from _mapper_links(project)
@@ -243,7 +242,7 @@ def _find(code: Code) -> Iterator[Finding]:
 def _links(code: Code, bearer: Node, use: Use, convention: str, groups: list[_Candidates]) -> Iterator[Link]:
     """An annotation on a class holds for each of its methods."""
     sources = [bearer]
-    if bearer.kind in TYPE_KINDS:
+    if bearer.is_type:
         sources = [each for each in code.store.members(bearer.id) if each.kind == METHOD and not each.is_static]
     for methods, is_guess in groups:
         provenance = INFERRED if len(methods) == 1 and not is_guess else AMBIGUOUS
@@ -262,7 +261,7 @@ def _mapper_links(project: _Project) -> Iterator[Finding]:
                     Link(each.id, each.line, method.id, f"MapStruct's {uses[0].label}", AMBIGUOUS) for each in generated
                 )
             elif method not in generated:
-                yield Doubt(method.id, f"MapStruct may choose it by its types, for the methods of {mapper.name}.")
+                yield LinkDoubt(method.id, f"MapStruct may choose it by its types, for the methods of {mapper.name}.")
 
 
 NAMED_METHODS = Family("named methods", _find)

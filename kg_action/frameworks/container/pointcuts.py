@@ -140,7 +140,7 @@ class Pointcuts:
     def _reference(self, name: str, owner: Node) -> Pointcut:
         code = self._code
         qualifier, _, method = name.rpartition(".")
-        keys = [f".{qualifier}"] if qualifier else code.hierarchy.lineage(ids.owner_of(owner.id))
+        keys = [f".{qualifier}"] if qualifier else code.hierarchy.lineage(owner.owner)
         for node in sorted(node for key in keys for node in self._namesakes(method).get(key, ())):
             for use in code.annotations.on(node.id, POINTCUT):
                 if node.id not in self._named:
@@ -157,7 +157,7 @@ class Pointcuts:
             name = f".{ids.qualified_name(cls)}"
             return [cls, *(name[place:] for place, character in enumerate(name) if character == ".")]
 
-        return grouped((key, node) for node in self._code.store.named(method) for key in keys(ids.owner_of(node.id)))
+        return grouped((key, node) for node in self._code.store.named(method) for key in keys(node.owner))
 
     def _execution(self, signature: str) -> Pointcut:
         found = _EXECUTION.fullmatch(signature)
@@ -276,6 +276,6 @@ def _parameters_fit(patterns: list[str], method: Node) -> int:
     def fits(pattern: str, parameter: str) -> bool:
         return fits_pieces(_parameter_pattern(pattern).split("*"), plain_parameter(parameter))
 
-    if not sequence_fits(patterns, ids.parameter_types(method.id), "..", fits):
+    if not sequence_fits(patterns, method.parameters, "..", fits):
         return NO
     return MAYBE if any(re.search("[+@!]", each) for each in patterns) else YES

@@ -4,9 +4,9 @@ import hashlib
 from collections.abc import Iterator, Mapping
 from functools import cache
 
-from kg_action.frameworks.container.lookups import methods_by_name
 from kg_action.frameworks.findings import EntryPoint, Finding, Link, Outside, Unreadable
 from kg_action.frameworks.values.code import Code
+from kg_action.frameworks.values.lookups import methods_by_name
 from kg_action.graph import ids
 from kg_action.graph.model import AMBIGUOUS, CONSTRUCTOR, INFERRED, Node
 from kg_action.java.syntax.decoding import decode_source
@@ -144,7 +144,7 @@ def _of_bean(names: _Names, place: Outside, bean: Element, classes: list[str], r
             key[:2] == "c:" for key in bean.attributes
         )
         constructors = [each for cls in classes for each in names.constructors(cls)]
-        fitting = [each for each in constructors if len(ids.parameter_types(each.id)) == given]
+        fitting = [each for each in constructors if len(each.parameters) == given]
         yield from _links(place, fitting or constructors, "a bean's constructor")
 
 

@@ -6,12 +6,12 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from kg_action.frameworks.container.beans import Beans
-from kg_action.frameworks.container.scopes import Scopes, folder_of_test
-from kg_action.frameworks.findings import Doubt, Family, Finding, Gap, Link
+from kg_action.frameworks.findings import Family, Finding, Gap, Link, LinkDoubt
+from kg_action.frameworks.values.classes import in_jakarta
 from kg_action.frameworks.values.code import Code
 from kg_action.frameworks.values.evaluation import Evaluation, Site, class_named
+from kg_action.frameworks.values.scopes import Scopes, folder_of_test
 from kg_action.frameworks.values.texts import ANY_WORDS, UNKNOWN, TextIndex, Words
-from kg_action.frameworks.web.jax_rs import in_jakarta
 from kg_action.graph import ids
 from kg_action.graph.model import AMBIGUOUS, INFERRED, Node
 from kg_action.graph.references import UNKNOWN_CLASS, Binding
@@ -101,7 +101,7 @@ def _links(code: Code, listeners: list[_Listener], events: list[_Event]) -> Iter
             yield from (Link(source, line, *each) for each in scope.taking(spelt, is_exact))
 
 
-def _doubts(code: Code, listeners: list[_Listener], events: list[_Event]) -> Iterator[Doubt]:
+def _doubts(code: Code, listeners: list[_Listener], events: list[_Event]) -> Iterator[LinkDoubt]:
     """An event of unknown type is a doubt for every listener on its own side, which is the application or the tests."""
     unknown = ((code.store.node(each.source).file, each.line) for each in events if each.type in _ANY_EVENT)
     scopes = Scopes(code, ((path, f"{path}:{line}") for path, line in unknown), list)
@@ -111,7 +111,7 @@ def _doubts(code: Code, listeners: list[_Listener], events: list[_Event]) -> Ite
         groups = scopes.seeing(path) if code.is_test(path) else scopes.seen_from(path)
         if places := listed(sorted(itertools.chain(*groups))):
             sentence = f"Events of unknown type may run it too, published at {places}."
-            yield from (Doubt(each.id, sentence) for each in methods)
+            yield from (LinkDoubt(each.id, sentence) for each in methods)
 
 
 class _Listeners:
@@ -226,7 +226,7 @@ def _annotated_listeners(code: Code, bus: _Bus) -> Iterator[_Listener]:
 def _implemented_listeners(code: Code) -> Iterator[_Listener]:
     for method in code.overrides(_APPLICATION_LISTENERS, _ON_EVENT, 1):
         # A generic base class takes whatever its subclasses put for the type argument.
-        classes = [cls for cls in code.hierarchy.at_or_below(ids.owner_of(method.id)) if not code.is_abstract(cls)]
+        classes = [cls for cls in code.hierarchy.at_or_below(method.owner) if not code.is_abstract(cls)]
         views = (split_type(view) for cls in classes for view in code.store.views_of(cls))
         given = [each for cls, arguments in views if simple_name(cls) == "ApplicationListener" for each in arguments]
         declared = code.store.described(method.id).parameters[0].type

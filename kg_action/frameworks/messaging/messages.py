@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kg_action.frameworks.container.beans import Beans
-from kg_action.frameworks.container.scopes import Scopes, folder_of_test
-from kg_action.frameworks.findings import Doubt, Family, Finding, Link
+from kg_action.frameworks.findings import Family, Finding, Link, LinkDoubt
 from kg_action.frameworks.messaging.rabbit import Exchanges, queues_of
 from kg_action.frameworks.values.annotations import Use, nested_use
 from kg_action.frameworks.values.code import Code
 from kg_action.frameworks.values.evaluation import Evaluation, Site
+from kg_action.frameworks.values.scopes import Scopes, folder_of_test
 from kg_action.frameworks.values.texts import (
     NO,
     UNKNOWN,
@@ -141,11 +141,11 @@ def _links(code: Code, broker: _Broker, listeners: list[_Listener], messages: li
             stray[message] = list(fits)
         if is_open(destination) and not fits:
             sentence = f"The destination of its {broker.name} message on line {message.line} could not be worked out."
-            yield Doubt(message.source, sentence, is_outward=True)
+            yield LinkDoubt(message.source, sentence, is_outward=True)
     yield from _doubts(code, listeners, stray)
 
 
-def _doubts(code: Code, listeners: list[_Listener], stray: dict[_Message, list[int]]) -> Iterator[Doubt]:
+def _doubts(code: Code, listeners: list[_Listener], stray: dict[_Message, list[int]]) -> Iterator[LinkDoubt]:
     """A stray message has no sure listener, and comes with the numbers of those to which it is linked.
 
     Any other listener may get it too, if the destination or one of the listener's names may be anything.
@@ -171,7 +171,7 @@ def _doubts(code: Code, listeners: list[_Listener], stray: dict[_Message, list[i
         }
         if places := listed([f"{each.path}:{each.line}" for each in sorted(messages)]):
             sentence = f"It may get messages whose destination could not be worked out, sent at {places}."
-            yield from (Doubt(method.id, sentence) for method in methods)
+            yield from (LinkDoubt(method.id, sentence) for method in methods)
 
 
 def _keys_of_listener(listener: _Listener) -> list[Words]:

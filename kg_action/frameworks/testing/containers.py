@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from kg_action.frameworks.container.beans import COMPONENTS
+from kg_action.frameworks.values.classes import in_jakarta
 from kg_action.frameworks.values.code import Code
-from kg_action.frameworks.web.jax_rs import in_jakarta
 from kg_action.graph import ids
 from kg_action.graph.model import FIELD, Node
 from kg_action.graph.references import PROJECT, USES, References

@@ -2,7 +2,7 @@
 
 from kg_action.frameworks.values.code import Code
 from kg_action.graph import ids
-from kg_action.graph.description import Call, Description, FieldValue, LocalValue, Result, Value
+from kg_action.graph.description import DescribedCall, Description, FieldValue, LocalValue, Result, Value
 from kg_action.graph.references import LIBRARY, References
 from kg_action.store.files import File
 from kg_action.store.hierarchy import simple_name
@@ -65,10 +65,10 @@ class _Mocks:
                         wrapped.add(argument.call)
         return wrapped
 
-    def _returns_mock(self, description: Description, call: Call) -> bool:
+    def _returns_mock(self, description: Description, call: DescribedCall) -> bool:
         return self._is_of_library(description, call) and (call.name not in _WRAPPING or _is_stubber(description, call))
 
-    def _is_of_library(self, description: Description, call: Call) -> bool:
+    def _is_of_library(self, description: Description, call: DescribedCall) -> bool:
         """Awaitility and REST Assured have methods of the same names, but none that takes a call's result first."""
         is_outside = all(ids.is_library_member(each) or each.startswith("?") for each in call.targets)
         return is_outside and simple_name(call.receiver) in (
@@ -92,5 +92,5 @@ class _Mocks:
         return any(type(each) is Result and description.call(each.call).name == "spy" for each in held)
 
 
-def _is_stubber(description: Description, call: Call) -> bool:
+def _is_stubber(description: Description, call: DescribedCall) -> bool:
     return type(call.on) is Result and description.call(call.on.call).name.startswith(_STUBBERS)

@@ -59,7 +59,7 @@ class Role(NamedTuple):
 
 
 class _Marks(NamedTuple):
-    """This is what a method's annotations, with those that it inherits, tell a runner."""
+    """What a runner learns from a method's annotations, and from those that it inherits."""
 
     is_test: bool
     sets_up: bool

@@ -24,7 +24,7 @@ _INERT = frozenset(
 
 
 class Use(NamedTuple):
-    """This is a known annotation on a declaration. For a composed one, `line` is that of the outermost."""
+    """A use is a known annotation on a declaration. For a composed one, `line` is that of the outermost."""
 
     name: str
     elements: Mapping[str, Term]

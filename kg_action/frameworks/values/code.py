@@ -8,7 +8,7 @@ from kg_action.frameworks.values.applications import Applications
 from kg_action.frameworks.values.evaluation import Evaluation, Site, Term, class_named, constant_name
 from kg_action.frameworks.values.texts import UNKNOWN, shown
 from kg_action.graph import ids
-from kg_action.graph.description import Call
+from kg_action.graph.description import DescribedCall
 from kg_action.graph.model import AMBIGUOUS, METHOD, Node
 from kg_action.graph.references import Binding
 from kg_action.settings import Settings
@@ -70,7 +70,7 @@ class Code:
         return [node for node in methods.values() if not (self.store.below(node.id) and self.is_abstract(node.id))]
 
     def declarations_of(self, method: Node) -> list[str]:
-        return self.hierarchy.declarations_of(method.id, ids.owner_of(method.id))
+        return self.hierarchy.declarations_of(method.id, method.owner)
 
     def overrides(self, classes: tuple[str, ...], name: str, arity: int) -> list[Node]:
         """Return the project's implementations of a framework's method."""
@@ -78,8 +78,8 @@ class Code:
         return [
             node
             for node in named
-            if len(ids.parameter_types(node.id)) == arity
-            and self.hierarchy.is_one_of(ids.owner_of(node.id), classes)
+            if len(node.parameters) == arity
+            and self.hierarchy.is_one_of(node.owner, classes)
             and not self.is_abstract(node.id)
             and not self._is_mere_overload(node)
         ]
@@ -118,7 +118,7 @@ class Code:
                 for edge in (*self.store.above(each.id), *self.store.above_outside(each.id))
             )
 
-        namesakes = self.hierarchy.methods(ids.owner_of(method.id), [method.name])
+        namesakes = self.hierarchy.methods(method.owner, [method.name])
         return not is_known_to_override(method) and any(map(is_known_to_override, namesakes))
 
     def _calls_of(self, member: str) -> list[Site]:
@@ -140,6 +140,6 @@ class Code:
         sites = []
         for source, line in sorted(places):
             calls = [call for call in description.calls_at(name, line) if call.source == source]
-            reference = Call(source, line, name, binding.receiver, None, [], [], [binding.target])
+            reference = DescribedCall(source, line, name, binding.receiver, None, [], [], [binding.target])
             sites += [Site(path, call) for call in calls if binding.target in call.targets] or [Site(path, reference)]
         return sites

@@ -11,8 +11,8 @@ from kg_action.graph import ids
 from kg_action.graph.description import (
     Annotation,
     Array,
-    Call,
     ClassValue,
+    DescribedCall,
     FieldValue,
     LocalValue,
     OneOf,
@@ -40,10 +40,10 @@ _LONGEST_TEXT = 10_000
 
 
 class Site(NamedTuple):
-    """This is a call in a file. `passed` holds the calls that are known to have led to the members around it."""
+    """A site is a call in a file. `passed` holds the calls that are known to have led to the members around it."""
 
     path: str
-    call: Call
+    call: DescribedCall
     passed: Mapping[str, "Site"] = {}
 
     def argument(self, position: int) -> "Term":
@@ -57,7 +57,7 @@ class Site(NamedTuple):
 
 
 class Term(NamedTuple):
-    """This is a value with the file that states it, and with its static type where that is known."""
+    """A term is a value with the file that states it, and with its static type where that is known."""
 
     path: str
     value: Value
@@ -73,7 +73,7 @@ class Term(NamedTuple):
 
 
 class Evaluation:
-    """One of these answers one question, so that its limits bound the cost of that question."""
+    """Follow a value to the texts that it may have. Make a new evaluation for each value, since it counts its steps."""
 
     def __init__(self, store: Store) -> None:
         self._store = store

@@ -3,7 +3,7 @@
 import re
 import sys
 import warnings
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
@@ -87,7 +87,7 @@ def fits_pieces(pieces: list[str], text: str) -> bool:
     return text.startswith(pieces[0]) and text[position:].endswith(pieces[-1])
 
 
-def sequence_fits(patterns: list[str], words: list[str], any_number: str, fits: Callable[[str, str], bool]) -> bool:
+def sequence_fits(patterns: list[str], words: Sequence[str], any_number: str, fits: Callable[[str, str], bool]) -> bool:
     """Match words against patterns one by one. The pattern `any_number` stands for any number of words."""
     reached = {0}
     for pattern in patterns:
@@ -143,7 +143,7 @@ def as_regexes_see(text: str) -> str:
 
 
 class _Shape(NamedTuple):
-    """This says which parts of some words are known."""
+    """A shape says which parts of some words are known."""
 
     ends: tuple[tuple[int, int] | None, ...]  # A word has this many known characters at its start and at its end.
     inner: int  # This is the length of the longest known piece that no end reaches.
@@ -151,7 +151,7 @@ class _Shape(NamedTuple):
 
 
 class _Comparison(NamedTuple):
-    """This says which parts are known in both of two shapes."""
+    """Say which parts are known in both of two shapes."""
 
     cuts: tuple[tuple[int, int, int], ...]  # Each is the place of a word, and the bounds of a slice of it.
     inner: int

@@ -3,18 +3,13 @@
 from collections.abc import Iterator
 
 from kg_action.frameworks.findings import ANY_VERB, Route
+from kg_action.frameworks.values.classes import in_jakarta
 from kg_action.frameworks.values.code import Code
 from kg_action.frameworks.values.texts import shown
 from kg_action.frameworks.web.spring_web import ClientCall, join
 from kg_action.frameworks.web.url_patterns import request_for
-from kg_action.graph import ids
 from kg_action.graph.model import EXTRACTED, INFERRED, Node
 from kg_action.store.hierarchy import split_type
-
-
-def in_jakarta(*names: str) -> tuple[str, ...]:
-    return tuple(f"{root}.{name}" for name in names for root in ("jakarta", "javax"))
-
 
 _VERBS = in_jakarta(
     *(f"ws.rs.{verb}" for verb in ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS", "HttpMethod"))
@@ -34,7 +29,7 @@ _DEEPEST_LOCATOR = 4
 def jax_rs_routes(code: Code) -> Iterator[Route | ClientCall]:
     served = set()
     mounts = _mounts(code)
-    for root in (node for node in code.annotations.bearers(_PATH) if not ids.is_member(node.id)):
+    for root in (node for node in code.annotations.bearers(_PATH) if not node.is_member):
         for path in (text for use in code.annotations.on(root.id, _PATH) for text in code.texts(use.first("value"))):
             mount = mounts.get(code.module_of(root.file), "")
             base = Route("", "", shown(join(mount, path)), is_jax_rs=True, mount=mount, class_path=path)
@@ -53,7 +48,7 @@ def jax_rs_routes(code: Code) -> Iterator[Route | ClientCall]:
     for method in code.annotated_methods(_VERBS):
         if method.id not in served and not code.store.below(method.id):
             unknown = Route("", "", "/<?>", "no class with @Path is known to lead to it", INFERRED, is_jax_rs=True)
-            yield from _method_routes(code, method, ids.owner_of(method.id), unknown, ())
+            yield from _method_routes(code, method, method.owner, unknown, ())
 
 
 def servlet_routes(code: Code) -> Iterator[Route]:

@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, cached_property
 
-from kg_action.frameworks.container.scopes import Scopes
 from kg_action.frameworks.findings import ANY_VERB, Finding, Link, Route
 from kg_action.frameworks.values.code import Code
 from kg_action.frameworks.values.evaluation import Evaluation, Site, constant_name
+from kg_action.frameworks.values.scopes import Scopes
 from kg_action.frameworks.values.texts import UNKNOWN, TextIndex, with_defaults
-from kg_action.frameworks.web.url_patterns import VERBS, Request, RouteIndex, handlers_among, request_for
+from kg_action.frameworks.web.url_patterns import VERBS, HttpRequest, RouteIndex, handlers_among, request_for
 from kg_action.graph import ids
 from kg_action.graph.model import AMBIGUOUS, INFERRED
 from kg_action.graph.references import JDK, UNKNOWN_CLASS, Binding
@@ -71,7 +71,7 @@ def _may_send(binding: Binding) -> bool:
     )
 
 
-def _requests_of(evaluation: Evaluation, site: Site) -> list[Request]:
+def _requests_of(evaluation: Evaluation, site: Site) -> list[HttpRequest]:
     """A path of `UNKNOWN` alone says that there may be a URL, of which nothing is known."""
     spelt = site.call.types[:2]
     positions = [place for place, each in enumerate(spelt) if simple_name(each) in ("String", "URI", UNKNOWN_CLASS)]
@@ -80,7 +80,7 @@ def _requests_of(evaluation: Evaluation, site: Site) -> list[Request]:
         return []
     verb = _verb(evaluation, site)
     urls = [request_for(verb, text.removeprefix(UNKNOWN)) for text in texts if _URL.match(text)]
-    return urls or [Request(verb, UNKNOWN) for text in texts[:1] if text.startswith(UNKNOWN)]
+    return urls or [HttpRequest(verb, UNKNOWN) for text in texts[:1] if text.startswith(UNKNOWN)]
 
 
 def _urls(evaluation: Evaluation, site: Site, position: int) -> list[str]:
@@ -113,7 +113,7 @@ def _verb(evaluation: Evaluation, site: Site) -> str:
 
 
 class _Routes:
-    """These are the routes of one scope. Most requests need only the first of their indexes."""
+    """Index the routes of one scope. Most requests need only the first of their indexes."""
 
     def __init__(self, routes: list[Route]) -> None:
         self._routes = routes
@@ -145,7 +145,7 @@ class _Handlers:
         self._match = cache(_match)
         self._all_for = cache(_all_for)
 
-    def of(self, request: Request, path: str) -> list[_Target]:
+    def of(self, request: HttpRequest, path: str) -> list[_Target]:
         own, everywhere = self._visible_from(path)
         request = request._replace(query=None)
         return self._match(own, request) or self._match(everywhere, request)
@@ -161,7 +161,7 @@ class _Handlers:
         return self._visible[path]
 
 
-def _match(scopes: tuple[_Routes, ...], request: Request) -> list[_Target]:
+def _match(scopes: tuple[_Routes, ...], request: HttpRequest) -> list[_Target]:
     as_written = [each.as_written for each in scopes]
     if matches := handlers_among(as_written, request):
         certain = [route for route, is_certain in matches if is_certain]

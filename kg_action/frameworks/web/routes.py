@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from kg_action.frameworks.container.scopes import Scopes
-from kg_action.frameworks.findings import Doubt, Family, Finding, Gap, Link, Route
+from kg_action.frameworks.findings import Family, Finding, Gap, Link, LinkDoubt, Route
 from kg_action.frameworks.values.code import Code
+from kg_action.frameworks.values.scopes import Scopes
 from kg_action.frameworks.values.texts import shown
 from kg_action.frameworks.web.jax_rs import RESOURCE_ANNOTATIONS, SERVLET_METHODS, jax_rs_routes, servlet_routes
 from kg_action.frameworks.web.spring_web import (
@@ -56,7 +56,7 @@ def _client_links(client: ClientCall, routes: list[RouteIndex]) -> Iterator[Find
     yield from (Link(method.id, method.line, each.route.member, client.convention, provenance) for each in matches)
     if not matches:
         sentence = f"It requests {request.verb} {shown(request.path)}, which no handler in the project serves."
-        yield Doubt(method.id, sentence, is_outward=True)
+        yield LinkDoubt(method.id, sentence, is_outward=True)
 
 
 def _gaps(code: Code) -> Iterator[Gap]:

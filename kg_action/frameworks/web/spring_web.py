@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from functools import cache, partial
 from typing import NamedTuple
 
-from kg_action.frameworks.container.scopes import Scopes
 from kg_action.frameworks.findings import ANY_VERB, Link, Route
 from kg_action.frameworks.values.annotations import Use
 from kg_action.frameworks.values.code import Code
 from kg_action.frameworks.values.evaluation import constant_name
+from kg_action.frameworks.values.scopes import Scopes
 from kg_action.frameworks.values.texts import fits_pieces, shown
-from kg_action.frameworks.web.url_patterns import VERBS, Request, request_for
+from kg_action.frameworks.web.url_patterns import VERBS, HttpRequest, request_for
 from kg_action.graph import ids
 from kg_action.graph.model import AMBIGUOUS, EXTRACTED, INFERRED, Node
 
@@ -45,7 +45,7 @@ class Served(NamedTuple):
 
 class ClientCall(NamedTuple):
     method: Node
-    request: Request
+    request: HttpRequest
     convention: str
 
 
@@ -61,7 +61,7 @@ def spring_routes(code: Code) -> Iterator[Served | ClientCall]:
     is_controller = cache(lambda cls: _is_controller(code, cls) and not code.is_abstract(cls))
     mapping_of = cache(partial(_class_mapping, code))
     for method in code.annotated_methods(MAPPINGS):
-        owner = ids.owner_of(method.id)
+        owner = method.owner
         overriders = {ids.owner_of(each) for each in code.hierarchy.at_or_below(method.id)[1:]}
         classes = [each for each in below(owner) if overriders.isdisjoint(code.hierarchy.lineage(each))]
         controllers = list(filter(is_controller, classes))
@@ -70,8 +70,8 @@ def spring_routes(code: Code) -> Iterator[Served | ClientCall]:
         if not controllers and not overriders and not any(_client_calls(code, method, each) for each in classes):
             remark = "no concrete @Controller is known to serve it"
             yield from _served(code, method, owner, mapping_of(owner), INFERRED, remark)
-    for method in (node for node in code.annotations.bearers(MAPPINGS) if ids.is_member(node.id)):
-        for cls in below(ids.owner_of(method.id)):
+    for method in (node for node in code.annotations.bearers(MAPPINGS) if node.is_member):
+        for cls in below(method.owner):
             yield from _client_calls(code, method, cls)
 
 
@@ -81,7 +81,7 @@ def callback_links(code: Code, served: list[Served]) -> Iterator[Link]:
         by_controller.setdefault(controller, []).append(code.store.node(route.member))
     everyone = Scopes(code, ((each.file, each) for handlers in by_controller.values() for each in handlers), list)
     for method in code.annotated_methods(CALLBACKS):
-        declarations, owner = code.declarations_of(method), ids.owner_of(method.id)
+        declarations, owner = code.declarations_of(method), method.owner
         uses = code.annotations.nearest(declarations, CALLBACKS)
         if not uses or code.annotations.nearest(declarations, MAPPINGS):
             continue
@@ -110,7 +110,7 @@ def _served(
     mapping = _combined(code, outer, own[0])
     remarks = [f"params={','.join(mapping.parameters)}"] if mapping.parameters else []
     remarks += [*mapping.others, remark] if remark else mapping.others
-    remarks += [f"in {ids.type_name(controller)}"] if controller != ids.owner_of(method.id) else []
+    remarks += [f"in {ids.type_name(controller)}"] if controller != method.owner else []
     for verb, path in itertools.product(mapping.verbs, mapping.paths):
         conditions = tuple(mapping.parameters), bool(mapping.others)
         yield Served(Route(method.id, verb, shown(path), "; ".join(remarks), provenance, *conditions), controller)

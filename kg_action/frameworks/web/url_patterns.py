@@ -33,7 +33,7 @@ _SPANS_SEGMENTS = re.compile(r"\{\*.*\}|\*\*")
 _JAX_RS_SPANS_SEGMENTS = re.compile(r"\{[^:]*:\s*\(?\.[*+].*\}")
 
 
-class Request(NamedTuple):
+class HttpRequest(NamedTuple):
     verb: str
     path: str
     query: str | None = None
@@ -53,32 +53,32 @@ class RouteIndex:
             by_verb.setdefault(route.verb, []).extend((key, route) for key in _keys_of(route))
         self._by_verb = {verb: TextIndex(entries) for verb, entries in by_verb.items()}
 
-    def candidates(self, request: Request) -> list[Route]:
+    def candidates(self, request: HttpRequest) -> list[Route]:
         key = tuple(map(as_regexes_see, _requested_segments(request.path)))
         indexes = (store for verb, store in self._by_verb.items() if _takes_verb(verb, request.verb))
         return [route for store in indexes for route in store.find(key)]
 
 
-def handlers_among(indexes: Iterable[RouteIndex], request: Request) -> list[Match]:
+def handlers_among(indexes: Iterable[RouteIndex], request: HttpRequest) -> list[Match]:
     return handlers_of([route for store in indexes for route in store.candidates(request)], request)
 
 
-def parse_request(symbol: str) -> Request | None:
+def parse_request(symbol: str) -> HttpRequest | None:
     """Read `POST /owners/7`, with or without the verb, a host and a query."""
     found = _REQUEST.fullmatch(symbol)
     return request_for((found[1] or ANY_VERB).upper(), found[2]) if found else None
 
 
-def request_for(verb: str, url: str) -> Request:
+def request_for(verb: str, url: str) -> HttpRequest:
     origin = _ORIGIN.match(url)
     url = url[origin.end() :] if origin else url
     # A variable's regular expression may hold a question mark.
     end = re.search(r"\?|#(?!\{)", re.sub(_BRACES, lambda found: "{" * len(found[0]), url))
     path, query = (url[: end.start()], url[end.start() :].partition("#")[0][1:]) if end else (url, None)
-    return Request(verb, path if path.startswith("/") else f"/{path}", query)
+    return HttpRequest(verb, path if path.startswith("/") else f"/{path}", query)
 
 
-def spelt_alike(routes: Sequence[Route], request: Request) -> list[Route]:
+def spelt_alike(routes: Sequence[Route], request: HttpRequest) -> list[Route]:
     """Return the routes whose very pattern the request spells, or else spells with other names for the variables."""
     fitting = [route for route in routes if _takes_verb(route.verb, request.verb)]
     for spell in (str, _without_names):
@@ -89,14 +89,14 @@ def spelt_alike(routes: Sequence[Route], request: Request) -> list[Route]:
     return []
 
 
-def handlers_of(routes: Sequence[Route], request: Request) -> list[Match]:
+def handlers_of(routes: Sequence[Route], request: HttpRequest) -> list[Match]:
     """Return the route that wins. There are several if what decides between them is unknown."""
     wanted = _requested_segments(request.path)
     fits = ((route, _fit_of(route, wanted)) for route in routes if _takes_verb(route.verb, request.verb))
     return _best([Match(route, fit == YES) for route, fit in fits if fit], request)
 
 
-def _best(matches: list[Match], request: Request) -> list[Match]:
+def _best(matches: list[Match], request: HttpRequest) -> list[Match]:
     verbs = [request.verb] if request.verb != ANY_VERB else sorted({match.route.verb for match in matches})
     winners: list[Match] = []
     for verb in verbs:

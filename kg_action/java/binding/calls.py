@@ -16,7 +16,7 @@ from kg_action.java.binding.recording import (
     record_undeclared_call,
     record_unresolved_call,
 )
-from kg_action.java.binding.scope import Scope, Selection
+from kg_action.java.binding.scope import MethodChoice, Scope
 from kg_action.java.model.overload_sets import OverloadSet
 from kg_action.java.model.types import ArrayType, ClassSymbol, ClassType, upper_bound
 from kg_action.java.model.unknowns import UNKNOWN, Unknown
@@ -139,7 +139,7 @@ def _copy_that_has(scope: Scope, cls: ClassSymbol, name: str, call: Call) -> Cla
     )
 
 
-def _is_implemented_by_library(cls: ClassSymbol, selection: Selection, call: Call) -> bool:
+def _is_implemented_by_library(cls: ClassSymbol, selection: MethodChoice, call: Call) -> bool:
     """A concrete class, or `super`, cannot be left with an interface's abstract method, so a library must have one."""
     method = selection.matches[0].method
     is_concrete = call.is_from_subclass or not (

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from kg_action.graph.flags import VARARGS
 from kg_action.graph.model import AMBIGUOUS, EXTRACTED, INFERRED
 from kg_action.java.binding.recording import record_call, record_possible_calls
-from kg_action.java.binding.scope import Scope, Selection
+from kg_action.java.binding.scope import MethodChoice, Scope
 from kg_action.java.model.declared import MethodSymbol
 from kg_action.java.model.overload_sets import OverloadSet
 from kg_action.java.model.types import ArrayType, ClassType, Type, erasure, upper_bound
@@ -29,7 +29,7 @@ _FEW_OVERLOADS = 24
 _SPECIALLY_TYPED = (tree.CONSTRUCTOR, "getClass", "clone")
 
 
-def select(scope: Scope, overloads: OverloadSet, call: Call, *, complete: bool) -> Selection | None:
+def select(scope: Scope, overloads: OverloadSet, call: Call, *, complete: bool) -> MethodChoice | None:
     """Choose among overloads. `complete` says that no library hides others, so code that compiles means one of them."""
     candidates = overloads.methods
     subtyping = scope.resolution.subtyping
@@ -62,7 +62,7 @@ def accessible(scope: Scope, methods: Sequence[MethodSymbol], call: Call) -> lis
     return [method for method in methods if is_accessible(method, call, enclosing)]
 
 
-def commit(scope: Scope, selection: Selection, call: Call, line: int, *, guessed: bool = False) -> Value:
+def commit(scope: Scope, selection: MethodChoice, call: Call, line: int, *, guessed: bool = False) -> Value:
     """Record the call, finish its arguments, and return its value. `guessed` says that the receiver was a guess."""
     matches, provenance = selection.matches, selection.provenance
     if len(matches) == 2 and any(match.doubtful for match in matches):
@@ -86,20 +86,22 @@ def _accessible_set(scope: Scope, overloads: OverloadSet, call: Call) -> Overloa
     return known[key]
 
 
-def _select(subtyping: Subtyping, candidates: Sequence[MethodSymbol], call: Call, complete: bool) -> Selection | None:
+def _select(
+    subtyping: Subtyping, candidates: Sequence[MethodSymbol], call: Call, complete: bool
+) -> MethodChoice | None:
     if complete and len(candidates) == 1 and not candidates[0].flags & VARARGS:
-        return Selection([Match(candidates[0], STRICT, ())], EXTRACTED)
+        return MethodChoice([Match(candidates[0], STRICT, ())], EXTRACTED)
     choice = choose_overload(subtyping, candidates, call)
     if choice.matches:
         return _selection(choice, complete)
     return _selection(_nearest_misses(subtyping, candidates, call), complete) if complete else None
 
 
-def _selection(choice: Choice, complete: bool) -> Selection:
+def _selection(choice: Choice, complete: bool) -> MethodChoice:
     if len(choice.matches) > 1:
-        return Selection(choice.matches[:MOST_COMPARED], AMBIGUOUS)
+        return MethodChoice(choice.matches[:MOST_COMPARED], AMBIGUOUS)
     is_guess = choice.is_guess or (not complete and bool(choice.matches[0].doubtful))
-    return Selection(choice.matches, INFERRED if is_guess else EXTRACTED)
+    return MethodChoice(choice.matches, INFERRED if is_guess else EXTRACTED)
 
 
 def _nearest_misses(subtyping: Subtyping, candidates: Sequence[MethodSymbol], call: Call) -> Choice:

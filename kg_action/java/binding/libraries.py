@@ -16,7 +16,7 @@ from kg_action.java.binding.recording import (
     record_undeclared_call,
     record_unresolved_call,
 )
-from kg_action.java.binding.scope import Scope, Selection
+from kg_action.java.binding.scope import MethodChoice, Scope
 from kg_action.java.model.types import (
     NULL,
     ClassSymbol,
@@ -158,7 +158,7 @@ def _result_of(scope: Scope, name: str, call: Call) -> Unknown:
     return scope.resolution.memos.unknowns.setdefault(key, result)
 
 
-def _calls_on_candidates(scope: Scope, receiver: Unknown, name: str, call: Call) -> Iterator[tuple[Selection, Call]]:
+def _calls_on_candidates(scope: Scope, receiver: Unknown, name: str, call: Call) -> Iterator[tuple[MethodChoice, Call]]:
     table, count = scope.resolution.table, len(call.arguments)
     if type(receiver) is FluentAssertion or table.methods(table.object.cls, name).taking(count).methods:
         return
@@ -178,7 +178,7 @@ def spelt_out_type(receiver: Type) -> ClassType | None:
     return named if type(named) is ClassType else None
 
 
-def _call_on_named_jdk_type(scope: Scope, receiver: Unknown, name: str, call: Call) -> tuple[Selection, Call] | None:
+def _call_on_named_jdk_type(scope: Scope, receiver: Unknown, name: str, call: Call) -> tuple[MethodChoice, Call] | None:
     table, named, count = scope.resolution.table, spelt_out_type(receiver), len(call.arguments)
     if named is None or table.methods(table.object.cls, name).taking(count).methods:
         return None

@@ -26,7 +26,7 @@ from kg_action.java.syntax import tree
 _MOST_REMEMBERED = 100_000
 
 
-class Selection(Struct):
+class MethodChoice(Struct):
     """This holds the methods that a call may mean. There are several only if the provenance is AMBIGUOUS."""
 
     matches: Sequence[Match]
@@ -38,7 +38,7 @@ class Memos:
     """These results are shared between files. None of them rests on a question to the symbol table."""
 
     def __init__(self) -> None:
-        self.selections: dict[tuple[object, ...], Selection | None] = {}
+        self.selections: dict[tuple[object, ...], MethodChoice | None] = {}
         self.class_bindings: dict[ClassSymbol, list[Binding]] = {}
         self.call_bindings: dict[tuple[object, ...], Binding] = {}
         self.library_results: dict[tuple[object, ...], Unknown] = {}

@@ -36,7 +36,7 @@ from kg_action.link.facts import (
     SAFE,
     THROUGH_CONTAINER,
 )
-from kg_action.link.rows import Row, Rows
+from kg_action.link.rows import RowFields, Rows
 from kg_action.store.files import File
 from kg_action.store.reads import Memo
 
@@ -71,7 +71,7 @@ class ReferenceRules:
             self._add_functions(rows, file, rows.rows[first:])
         self._add_starts(rows, file, references)
 
-    def add_use(self, rows: Rows, row: Row) -> None:
+    def add_use(self, rows: Rows, row: RowFields) -> None:
         """Add a row whose cause is a member, of this file or of another."""
         rows.rows.append(row)
         if (path := self._store.node(row[0]).file) in self._store.paths:
@@ -106,13 +106,13 @@ class ReferenceRules:
             leads.append((facts.called(binding), BOTH | doubt, ""))
         return leads
 
-    def _add_functions(self, rows: Rows, file: File, uses: list[Row]) -> None:
+    def _add_functions(self, rows: Rows, file: File, uses: list[RowFields]) -> None:
         for function in file.outline.functions:
             if self._store.declares(function.interface):
                 rows.add(function.source, EXISTS + function.interface, SAFE, line=function.first_line)
         self._add_callbacks(rows, file, uses)
 
-    def _add_callbacks(self, rows: Rows, file: File, uses: list[Row]) -> None:
+    def _add_callbacks(self, rows: Rows, file: File, uses: list[RowFields]) -> None:
         """A use inside a lambda or a method reference also runs when its interface's method is called.
 
         The safe reading needs no such row, since the member that made the lambda ran first.

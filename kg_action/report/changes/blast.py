@@ -9,7 +9,7 @@ from kg_action.analysis.selection.doubts import SelectionDoubt
 from kg_action.analysis.trails import Step, Trail
 from kg_action.analysis.view import View
 from kg_action.graph.model import FIELD, TYPE_KINDS, Node
-from kg_action.report.model import BlastRadius, Caller, ChangedMethod, Doubt, Edit, Listing, Symbol, TestClass
+from kg_action.report.model import BlastRadius, Caller, ChangedMethod, Edit, Listing, ReportedDoubt, Symbol, TestClass
 from kg_action.report.places import Places
 
 
@@ -31,7 +31,7 @@ def direct_callers(view: View, member: Node) -> list[str]:
     return sorted(view.dispatch.callers_of(member.id) - {member.id})
 
 
-def nearest_as_reported(branch: Branch, change: Change, places: Places) -> tuple[Symbol | None, Doubt | None]:
+def nearest_as_reported(branch: Branch, change: Change, places: Places) -> tuple[Symbol | None, ReportedDoubt | None]:
     test, doubt = branch.tests.nearest_test(change), branch.tests.doubt_about(change)
     return test and places.of(test), doubt and as_reported(doubt)
 
@@ -63,5 +63,5 @@ def measure_blast_radius(branch: Branch, changes: Sequence[Change], places: Plac
     )
 
 
-def as_reported(doubt: SelectionDoubt) -> Doubt:
-    return Doubt(doubt.reason, Listing.of(doubt.examples))
+def as_reported(doubt: SelectionDoubt) -> ReportedDoubt:
+    return ReportedDoubt(doubt.reason, Listing.of(doubt.examples))

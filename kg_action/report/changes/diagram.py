@@ -7,7 +7,7 @@ from kg_action.analysis.changes import Change
 from kg_action.analysis.names import short_name, without_parameters
 from kg_action.analysis.view import View
 from kg_action.report.changes.blast import direct_callers
-from kg_action.report.changes.structure import OneSided
+from kg_action.report.changes.structure import OnlyInOne
 from kg_action.report.model import Arrow, Box, Diagram, Edit
 from kg_action.report.text.markdown import shortened
 
@@ -19,13 +19,13 @@ _LONGEST_LABEL = 200
 _LINES = {None: "-->", Edit.ADDED: "==>", Edit.REMOVED: "-.->"}
 
 
-def draw_neighbourhood(view: View, changes: Sequence[Change], added: OneSided, removed: OneSided) -> Diagram | None:
+def draw_neighbourhood(view: View, changes: Sequence[Change], added: OnlyInOne, removed: OnlyInOne) -> Diagram | None:
     changed = [change.node.id for change in changes]
     if len(changed) > _MOST_CHANGED:
         return None
     arrows: dict[tuple[str, str], Edit | None] = {}
-    for edit, side in ((Edit.ADDED, added), (Edit.REMOVED, removed)):
-        arrows |= {(edge.source, edge.target): edit for edge in side.calls if edge.source in changed}
+    for edit, only in ((Edit.ADDED, added), (Edit.REMOVED, removed)):
+        arrows |= {(edge.source, edge.target): edit for edge in only.calls if edge.source in changed}
     for change in changes:
         callers = direct_callers(view, change.node)
         callers.sort(key=lambda caller: (caller not in changed, view.is_test(added.store.node(caller).file)))

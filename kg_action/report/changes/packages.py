@@ -11,7 +11,7 @@ from kg_action.extract.mentions import OF_PACKAGE
 from kg_action.graph import ids
 from kg_action.graph.model import AMBIGUOUS
 from kg_action.graph.references import PROJECT
-from kg_action.report.model import Call, Dependency, Listing
+from kg_action.report.model import Dependency, Listing, ReportedCall
 from kg_action.report.places import Places
 from kg_action.store.store import Store
 
@@ -39,7 +39,7 @@ def new_dependencies(*, base: Store, head: Store, places: Places) -> Listing[Dep
 
     def describe(pair: tuple[str, str]) -> Dependency:
         use, cycle = found[pair], cycles[pair]
-        example = Call(places.of(head.node(use.source), use.line), places.of(head.node(use.target)))
+        example = ReportedCall(places.of(head.node(use.source), use.line), places.of(head.node(use.target)))
         return Dependency(*pair, example, Listing.of(cycle) if cycle else None)
 
     ordered = sorted(found, key=lambda pair: (not cycles[pair], not all(map(before.files_in, pair)), pair))

@@ -68,7 +68,7 @@ def describe_reach(branch: Branch, *, base_places: Places, places: Places) -> Re
 def outermost_changes(branch: Branch) -> list[Change]:
     """Leave out the parts of what was added or removed whole, and the local classes of a member that changed."""
     changes = _written_changes(branch)
-    whole = {node.id for node, status, _ in changes if status in (ADDED, REMOVED) or node.kind not in TYPE_KINDS}
+    whole = {node.id for node, status, _ in changes if status in (ADDED, REMOVED) or not node.is_type}
 
     def is_part(node: Node, store: Store) -> bool:
         """A member type is a part of its own, unless the type that declares it came or went whole."""

@@ -4,16 +4,16 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from kg_action.graph.diff import diff_graphs
-from kg_action.graph.model import CALLS, TYPE_KINDS, Edge, Graph, Node
+from kg_action.graph.model import CALLS, Edge, Graph, Node
 from kg_action.graph.summary import summarize
 from kg_action.report.changes.packages import new_dependencies
-from kg_action.report.model import Call, Listing, Members, Structure
+from kg_action.report.model import Listing, Members, ReportedCall, Structure
 from kg_action.report.places import Places
 from kg_action.store.store import Store
 
 
 @dataclass(frozen=True)
-class OneSided:
+class OnlyInOne:
     """What one graph has and the other lacks. Edges come with their files."""
 
     store: Store
@@ -28,11 +28,11 @@ class OneSided:
 
 def find_added_and_removed(
     *, base: Store, head: Store, base_places: Places, head_places: Places
-) -> tuple[OneSided, OneSided]:
+) -> tuple[OnlyInOne, OnlyInOne]:
     """A move to another file under the same id is no change, and neither is a change of provenance alone."""
     paths = head.changed_since(base)
     old, new = (
-        Graph({path: side.records.file_graph(path) for path in paths if path in side.paths}) for side in (base, head)
+        Graph({path: store.records.file_graph(path) for path in paths if path in store.paths}) for store in (base, head)
     )
     changes = diff_graphs(old=old, new=new)
     added_nodes = [node for change in changes for node in change.added_nodes if not base.declares(node.id)]
@@ -41,12 +41,12 @@ def find_added_and_removed(
     removed_edges = [(change.path, edge) for change in changes for edge in change.removed_edges]
     kept = {edge[:3] for _, edge in added_edges} & {edge[:3] for _, edge in removed_edges}
     return (
-        OneSided(head, head_places, added_nodes, [pair for pair in added_edges if pair[1][:3] not in kept]),
-        OneSided(base, base_places, removed_nodes, [pair for pair in removed_edges if pair[1][:3] not in kept]),
+        OnlyInOne(head, head_places, added_nodes, [pair for pair in added_edges if pair[1][:3] not in kept]),
+        OnlyInOne(base, base_places, removed_nodes, [pair for pair in removed_edges if pair[1][:3] not in kept]),
     )
 
 
-def describe_structure(added: OneSided, removed: OneSided) -> Structure:
+def describe_structure(added: OnlyInOne, removed: OnlyInOne) -> Structure:
     return Structure(
         added=_members(added),
         removed=_members(removed),
@@ -56,21 +56,21 @@ def describe_structure(added: OneSided, removed: OneSided) -> Structure:
     )
 
 
-def _members(side: OneSided) -> Members:
+def _members(only: OnlyInOne) -> Members:
     # Production code comes first, so that a shortened list loses tests.
-    nodes = sorted((node for node in side.nodes if not node.implicit), key=lambda node: side.store.is_test(node.file))
-    written = [edge for edge in side.calls if not side.store.node(edge.source).implicit]
-    calls = sorted(written, key=lambda edge: (side.store.is_test(side.store.node(edge.source).file), edge.source))
+    nodes = sorted((node for node in only.nodes if not node.implicit), key=lambda node: only.store.is_test(node.file))
+    written = [edge for edge in only.calls if not only.store.node(edge.source).implicit]
+    calls = sorted(written, key=lambda edge: (only.store.is_test(only.store.node(edge.source).file), edge.source))
     return Members(
-        types=Listing.of([node for node in nodes if node.kind in TYPE_KINDS]).map(side.places.of),
-        methods=Listing.of([node for node in nodes if node.kind not in TYPE_KINDS]).map(side.places.of),
-        calls=Listing.of(calls).map(lambda edge: _call(side, edge)),
+        types=Listing.of([node for node in nodes if node.is_type]).map(only.places.of),
+        methods=Listing.of([node for node in nodes if not node.is_type]).map(only.places.of),
+        calls=Listing.of(calls).map(lambda edge: _call(only, edge)),
     )
 
 
-def _call(side: OneSided, edge: Edge) -> Call:
-    return Call(
-        caller=side.places.of(side.store.node(edge.source)), callee=side.places.of(side.store.node(edge.target))
+def _call(only: OnlyInOne, edge: Edge) -> ReportedCall:
+    return ReportedCall(
+        caller=only.places.of(only.store.node(edge.source)), callee=only.places.of(only.store.node(edge.target))
     )
 
 

@@ -11,10 +11,10 @@ from kg_action.report.model import (
     LONGEST_LIST,
     ChangedMethod,
     Diagram,
-    Doubt,
     Listing,
     Reach,
     Report,
+    ReportedDoubt,
     Revision,
     Savings,
     Symbol,
@@ -65,7 +65,7 @@ class _Presenter:
                 return self._link(value.sha[:7], "commit", value.sha)
             case Diagram():
                 return to_mermaid(value)
-            case Doubt():
+            case ReportedDoubt():
                 return {
                     "reason": value.reason.value,
                     "explanation": EXPLANATIONS[value.reason],

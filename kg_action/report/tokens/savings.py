@@ -14,8 +14,8 @@ from kg_action.bench.measure import Bench
 from kg_action.bench.questions import Question, most_called, named_questions, question_about
 from kg_action.graph import ids
 from kg_action.graph.model import AMBIGUOUS, METHOD, Node
-from kg_action.report.changes.structure import OneSided
-from kg_action.report.model import Aggregate, Cost, Listing, Mark, Row, Savings, Share, Symbol
+from kg_action.report.changes.structure import OnlyInOne
+from kg_action.report.model import Aggregate, Cost, Listing, Mark, QuestionRow, Savings, Share, Symbol
 from kg_action.report.places import Places
 from kg_action.report.tokens.deltas import Pair, find_dominance, find_moves, judge_budget
 from kg_action.report.tokens.own_cost import as_saving, measure_own_cost
@@ -38,8 +38,8 @@ class Contrast(NamedTuple):
 
     branch: Branch
     methods: Sequence[Change]
-    added: OneSided
-    removed: OneSided
+    added: OnlyInOne
+    removed: OnlyInOne
 
     @property
     def base(self) -> View:
@@ -75,10 +75,10 @@ def measure_savings(head: View, places: Places, selection: QuestionChoice, contr
     at_head |= _answer(bench, head, [plan.on_head for plan in asked], namesakes=True)
     at_base = _answer(bench, contrast.base, [plan.on_base for plan in asked + touched]) if contrast else {}
 
-    def row(plan: _Plan) -> Row:
+    def row(plan: _Plan) -> QuestionRow:
         base_cost = _cost([at_base[plan.on_base]]) if plan.on_base else None
         head_cost = _cost([at_head[plan.on_head]]) if plan.on_head else None
-        return Row(plan.symbol, base_cost, head_cost, plan.mark, plan.renamed_to)
+        return QuestionRow(plan.symbol, base_cost, head_cost, plan.mark, plan.renamed_to)
 
     # Only a question that means the same on both sides enters the sums.
     summed = [plan for plan in asked if plan.mark in (None, Mark.UNRESOLVABLE)]
@@ -107,8 +107,8 @@ def _growth_by_file(bench: Bench, contrast: Contrast, pairs: Sequence[Pair]) -> 
     shares = []
     for path, size in sorted(sizes.items()):
         if tokens := round(size / BYTES_PER_TOKEN):
-            side = contrast.added if path in head.store.paths else contrast.removed
-            shares.append(Share(side.places.at(path, 0, path.rpartition("/")[2]), tokens))
+            only = contrast.added if path in head.store.paths else contrast.removed
+            shares.append(Share(only.places.at(path, 0, path.rpartition("/")[2]), tokens))
     return shares
 
 
@@ -171,7 +171,7 @@ def _successor(member_id: str, contrast: Contrast) -> Node | None:
     def likeness(node: Node) -> tuple[float, bool, bool]:
         after = callers(contrast.added.store, node.id)
         shared = len(before & after) / (len(before | after) or 1)
-        return shared, node.name == old.name, ids.parameter_types(node.id) == ids.parameter_types(member_id)
+        return shared, node.name == old.name, node.parameters == old.parameters
 
     best = max((node for node in contrast.added.nodes if node.kind == old.kind), key=likeness, default=None)
     return best if best and likeness(best)[0] >= 0.5 else None
