@@ -9,12 +9,11 @@ from kg_action.extract import cache as tables
 from kg_action.extract.mentions import REFERS_TO, key_of, mentions_of
 from kg_action.extract.packing import (
     ReferenceTable,
-    compressed,
     pack,
     pack_description,
     pack_outline,
     pack_references,
-    unpack_compressed,
+    unpack,
     unpack_description,
     unpack_outline,
 )
@@ -38,7 +37,7 @@ def packed_record(record: Record) -> tuple[tuple[bytes, ...], tuple[bytes, ...]]
         _packed_strings(record.strings),
     )
     mentions = mentions_of(record.path, record.outline, record.references)
-    return parts, (file_section(graph), mentions, compressed(pack(tuple(tally(graph)))), called_in(graph))
+    return parts, (file_section(graph), mentions, pack(tuple(tally(graph))), called_in(graph))
 
 
 def _packed_strings(strings: Strings) -> bytes:
@@ -92,7 +91,7 @@ class Records(ABC):
 
     def tallies(self) -> list[Tally]:
         with without_garbage_collection():
-            return [Tally(*unpack_compressed(packed)) for packed in self.values(tables.TALLIES, list(self.versions))]
+            return [Tally(*unpack(packed)) for packed in self.values(tables.TALLIES, list(self.versions))]
 
     def file_graph(self, path: str) -> FileGraph:
         return file_graph(path, self.outline(path), self.references(path).references(), self.problems.get(path, []))

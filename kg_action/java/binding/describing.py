@@ -51,11 +51,22 @@ class Describer:
             self._bodies.descriptor_digest,
         )
 
-    def saw_call(self, scope: Scope, before: _Written, step: tree.MethodCall, call: Call) -> None:
-        self._add_call(scope, step, step.name, before and self._value(scope, before), call)
-
-    def saw_creation(self, scope: Scope, written: tree.New | tree.ConstructorCall, call: Call) -> None:
-        self._add_call(scope, written, tree.CONSTRUCTOR, None, call)
+    def saw_call(
+        self, scope: Scope, before: _Written, step: tree.MethodCall | tree.New | tree.ConstructorCall, call: Call
+    ) -> None:
+        known, name = self._spellings, step.name if type(step) is tree.MethodCall else tree.CONSTRUCTOR
+        arguments: list[Plain] = []
+        types = []
+        # A comprehension would cost a call of its own, and most calls have at most one argument.
+        for argument in step.arguments:
+            arguments.append(self._value(scope, argument))
+        for given in call.arguments:
+            types.append((isinstance(given, Type) and known.get(given)) or _spelt_type(scope.resolution, given))
+        if (receiver := known.get(call.receiver)) is None:
+            receiver = spelling(scope.resolution, call.receiver)
+        self._passed.append((self._values.get(id(before)) or (before and self._value(scope, before)), arguments))
+        self._values[id(step)] = RESULT, len(self._calls)
+        self._calls.append((scope.source.id, step.line, name, receiver, tuple(types)))
 
     def saw_field(self, scope: Scope, before: _Written, step: tree.FieldAccess, receiver: Type) -> None:
         owner = upper_bound(receiver)
@@ -136,23 +147,6 @@ class Describer:
 
     def _annotations(self, written: Sequence[tree.Annotation]) -> list[Plain]:
         return [found for each in written if (found := self._values.get(id(each)))] if written else []
-
-    def _add_call(
-        self, scope: Scope, written: tree.MethodCall | tree.New | tree.ConstructorCall, name: str, on: Plain, call: Call
-    ) -> None:
-        arguments: list[Plain] = []
-        types = []
-        known = self._spellings
-        for argument in written.arguments:
-            arguments.append(self._value(scope, argument))
-        for given in call.arguments:
-            types.append((isinstance(given, Type) and known.get(given)) or _spelt_type(scope.resolution, given))
-        receiver = known.get(call.receiver)
-        if receiver is None:
-            receiver = spelling(scope.resolution, call.receiver)
-        self._values[id(written)] = RESULT, len(self._calls)
-        self._calls.append((scope.source.id, written.line, name, receiver, tuple(types)))
-        self._passed.append((on, arguments))
 
     def _value(self, scope: Scope, written: _Written) -> Plain:
         # Every argument of every call comes here, so the commonest kinds are tried first.

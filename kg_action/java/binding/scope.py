@@ -55,14 +55,16 @@ class Observer(Protocol):
     """A walk tells one of these what it has just finished. `before` is the head or the step ahead of a step."""
 
     def saw_call(
-        self, scope: Scope, before: tree.Expression | tree.Step | None, step: tree.MethodCall, call: Call
+        self,
+        scope: Scope,
+        before: tree.Expression | tree.Step | None,
+        step: tree.MethodCall | tree.New | tree.ConstructorCall,
+        call: Call,
     ) -> None: ...
 
     def saw_field(
         self, scope: Scope, before: tree.Expression | tree.Step | None, step: tree.FieldAccess, receiver: Type
     ) -> None: ...
-
-    def saw_creation(self, scope: Scope, written: tree.New | tree.ConstructorCall, call: Call) -> None: ...
 
     def saw_annotation(self, scope: Scope, written: tree.Annotation) -> None: ...
 

@@ -17,7 +17,7 @@ def new_instance(scope: Scope, expression: tree.New) -> Value:
     for written in expression.type_arguments:
         written_types.walk(scope, written)
     call = Call(created, expressions.values_of(scope, expression.arguments), (), is_diamond, body is not None)
-    scope.resolution.describer.saw_creation(scope, expression, call)
+    scope.resolution.describer.saw_call(scope, None, expression, call)
     if type(created) is ClassType and created.cls.is_interface:
         value = _implemented(scope, created, is_diamond)
     else:
@@ -36,7 +36,7 @@ def constructor_call(scope: Scope, expression: tree.ConstructorCall) -> Value:
     cls = scope.context.cls
     created = cls.superclass if expression.is_super else cls.this_type
     call = Call(created, expressions.values_of(scope, expression.arguments), is_from_subclass=True)
-    scope.resolution.describer.saw_creation(scope, expression, call)
+    scope.resolution.describer.saw_call(scope, None, expression, call)
     scope.settle(calls.construct(scope, call, expression.line))
     return VOID
 
