@@ -1,9 +1,9 @@
 """Does cost grow faster than the project, in any one dimension? Compares the processor time at two sizes, in one run.
 
-    python benchmarks/growth.py [--size 500] [SHAPE ...]
+    python benchmarks/growth.py [--size 500] [--times 4] [SHAPE ...]
 
-The larger project is four times the smaller, so a ratio of 4 is linear and one of 16 is quadratic. The questions are
-`impact` and `explore` of one method, and `impact --base` after an edit to it.
+If the larger project is four times the smaller, a ratio of 4 is linear and one of 16 is quadratic. The questions are
+`impact`, `tests` and `explore` of one method, and `impact --base` after an edit to it. They include linking.
 """
 
 import argparse
@@ -27,11 +27,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("shapes", nargs="*", metavar="SHAPE", default=list(SHAPES))
     parser.add_argument("--size", type=int, default=500)
+    parser.add_argument("--times", type=int, default=4, help="how many times larger the second project is")
     arguments = parser.parse_args()
     seconds(SHAPES["methods"](1))  # The first build pays for imports.
     print(f"{'':36}{'build s':>9}{'ratio':>7}{'questions s':>13}{'ratio':>7}")
     for name in arguments.shapes:
-        small, large = (seconds(SHAPES[name](size)) for size in (arguments.size, 4 * arguments.size))
+        small, large = (seconds(SHAPES[name](size)) for size in (arguments.size, arguments.times * arguments.size))
         print(
             f"{name:36}{large[0]:9.2f}{large[0] / small[0]:7.1f}{large[1]:13.2f}{large[1] / small[1]:7.1f}", flush=True
         )
@@ -43,7 +44,7 @@ def seconds(files: Files) -> tuple[float, float]:
         base, building = built(Path(folder), files, builder)
         head, _ = built(Path(folder), {"Hub.java": files["Hub.java"].replace("return 1", "return 2")}, builder)
         started = time.process_time()
-        for query in ("impact", "explore"):
+        for query in ("impact", "tests", "explore"):
             render_page(ask(head, Request(query, "Hub.go")))
         render_page(answer_branch_impact(base=base, head=head, request=Request("impact", base="base")))
         return building, time.process_time() - started

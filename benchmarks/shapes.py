@@ -30,7 +30,40 @@ def chain(count: int, first: str, link: str) -> Files:
     return hub() | {"C0.java": first} | files(count, "C$N.java", link)
 
 
+def tested(count: int, code: str, test: str, *packages: str) -> Files:
+    """Give each class a test that starts the application. The packages are Spring's."""
+    imports = "".join(f"import org.springframework.{package}.*;" for package in ("boot.test.context", *packages))
+    return (
+        hub()
+        | files(count, "src/main/java/C$N.java", imports + code)
+        | files(
+            count, "src/test/java/C$NTest.java", f"{imports} @SpringBootTest class C$NTest {{ @org.junit.Test {test} }}"
+        )
+    )
+
+
 SHAPES: dict[str, Callable[[int], Files]] = {
+    "files": lambda n: tested(n, "class C$N { void m() { Hub.go(); } }", "void t() { new C$N().m(); }"),
+    "routes": lambda n: tested(
+        n,
+        '@RestController class C$N { @GetMapping("/r$N/{id}") void on() { Hub.go(); } }',
+        'void t(MockMvc mvc) { mvc.perform(MockMvcRequestBuilders.get("/r$N/7")); }',
+        "web.bind.annotation",
+        "test.web.servlet",
+        "test.web.servlet.request",
+    ),
+    "listeners": lambda n: tested(
+        n,
+        "class E$N {} @Component class C$N { @EventListener void on(E$N event) { Hub.go(); } }",
+        "void t(ApplicationEventPublisher events) { events.publishEvent(new E$N()); }",
+        "stereotype",
+        "context",
+        "context.event",
+    ),
+    "changed methods": lambda n: (
+        hub(each(n, "static int m$N() { return 1 + go(); }"))
+        | files(n, "src/test/java/C$NTest.java", "class C$NTest { @org.junit.Test void t() { Hub.m$N(); } }")
+    ),
     "methods": lambda n: hub(each(n, "void m$N() { go(); m1(); }")),
     "methods on one line": lambda n: hub(each(n, "void m$N() { go(); }", " ")),
     "fields": lambda n: hub(each(n, "int f$N = go() + f1;")),

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+import kg_action
 from kg_action.cli.main import main
 from tests.analysis.asking import JUPITER, unit
 from tests.extract.test_growth import lines_run
@@ -32,21 +33,34 @@ def test_thousands_of_unrelated_files_change_no_selection(repo):
     assert large == small
 
 
+def untested_classes(size):
+    files = {f"src/main/java/K{n}.java": f"class K{n} {{ int size() {{ return 1; }} }}" for n in range(size)}
+    return files | {"src/test/java/K0Test.java": "class K0Test { @org.junit.Test void t() { new K0().size(); } }"}
+
+
+def one_class_with_a_test_for_each_method(size):
+    methods = "\n".join(f"int m{n}() {{ return 1; }}" for n in range(size))
+    tests = {
+        f"src/test/java/K{n}Test.java": f"class K{n}Test {{ @org.junit.Test void t() {{ new K().m{n}(); }} }}"
+        for n in range(size)
+    }
+    return tests | {"src/main/java/K.java": f"class K {{ {methods} }}"}
+
+
+@pytest.mark.parametrize("shape", [untested_classes, one_class_with_a_test_for_each_method])
 @pytest.mark.parametrize("command", ["report", "impact", "tests"])
-def test_a_further_untested_change_costs_no_more_than_the_one_before(tmp_path, monkeypatch, capfd, command):
+def test_a_further_change_costs_no_more_than_the_one_before(tmp_path, monkeypatch, capfd, command, shape):
     monkeypatch.setenv("KG_ACTION_WORKERS", "1")
     monkeypatch.setattr("gc.freeze", lambda: None)
 
     def lines_for(size):
-        repo = Repo(tmp_path / str(size))
-        files = {f"src/main/java/K{n}.java": f"class K{n} {{ int size() {{ return 1; }} }}" for n in range(size)}
-        repo.write(
-            files | {"src/test/java/K0Test.java": "class K0Test { @org.junit.Test void t() { new K0().size(); } }"}
-        )
+        repo, files = Repo(tmp_path / str(size)), shape(size)
+        repo.write(files)
         repo.commit()
         repo.write({path: text.replace("return 1", "return 2") for path, text in files.items()})
         monkeypatch.chdir(repo.root)
-        lines = lines_run(lambda: main([command, "--base", "main"]))
+        # How often the standard library polls git is chance, so only our own lines count.
+        lines = lines_run(lambda: main([command, "--base", "main"]), kg_action.__path__[0])
         assert "K0Test" in capfd.readouterr().out
         return lines
 

@@ -23,7 +23,7 @@ def forget_earlier_work():
                 value.cache_clear()
 
 
-def lines_run(action):
+def lines_run(action, folder=""):
     forget_earlier_work()
     count = 0
 
@@ -33,7 +33,7 @@ def lines_run(action):
         return trace
 
     previous = sys.gettrace()
-    sys.settrace(trace)
+    sys.settrace(lambda frame, *_: trace if frame.f_code.co_filename.startswith(folder) else None)
     try:
         action()
     finally:

@@ -100,8 +100,8 @@ class Starts:
         if not member.file and member.kind == METHOD:
             for call in (*store.unresolved_named(member.name), *store.calls_on_unknown_classes(member.name)):
                 yield step_to(self.view, start, call.caller, (call.line,), AMBIGUOUS)
-        for file in map(store.whole_file, filter(store.is_test, store.files_referring_to(member.owner))):
-            for line in file.string_lines.get(literal, ()):
+        for file in store.tests_by_string(member.owner).get(literal, ()):
+            for line in file.string_lines[literal]:
                 around = (node for node in file.nodes.values() if node.first_line <= line <= node.last_line)
                 if node := max(around, key=lambda node: (node.first_line, not node.implicit, node.id), default=None):
                     yield step_to(self.view, start, node.id, (line,), AMBIGUOUS, "its name in a string")
