@@ -1,10 +1,13 @@
 """Short names for ids, as answers show them."""
 
+from functools import lru_cache
+
 from kg_action.graph import ids
 from kg_action.graph.model import FIELD, FILE, INITIALIZER, METHOD, Node
 from kg_action.store.store import Store
 
 
+@lru_cache(maxsize=4096)  # The chains on a page have most of their steps in common.
 def short_name(node_id: str) -> str:
     """Without the package: `Cart.Line#total(List)`."""
     _, mark, rest = node_id.partition("#")
@@ -58,6 +61,7 @@ def declared_at(node: Node) -> str:
     return f"Generated from {place}" if node.implicit else f"Declared at {place}"
 
 
+@lru_cache(maxsize=4096)
 def plain_name(node_id: str) -> str:
     """Without the package and the parameters: `Cart.Line.total`."""
     return without_parameters(short_name(node_id))

@@ -142,8 +142,8 @@ def _indexed(
     gains = Counter(facts)
     if not index:
         return array("I", accumulate(map(gains.get, range(size), repeat(0)), initial=0)), in_order
-    starts = [*starts, *repeat(len(index), size + 1 - len(starts))]
-    counts, gone = list(map(sub, starts[1:], starts)), set(removed[0])
+    starts = _copied("I", starts) + array("I", [len(index)]) * (size + 1 - len(starts))
+    counts, gone = array("I", map(sub, starts[1:], starts)), set(removed[0])
     result, copied, taken = array("I"), 0, 0
     for fact in sorted({*gains, *removed[1]}):
         first, end = starts[fact], starts[fact + 1]
@@ -153,4 +153,5 @@ def _indexed(
         result += index[copied:first]
         result.fromlist(listed)
         counts[fact], copied, taken = len(listed), end, taken + gains[fact]
-    return array("I", accumulate(counts, initial=0)), result + index[copied:]
+    result += index[copied:]
+    return array("I", accumulate(counts, initial=0)), result

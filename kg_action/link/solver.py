@@ -6,6 +6,7 @@ Scenarios count as one more class. Nothing says what objects they have, so for t
 from array import array
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from itertools import chain, compress, count
 from math import inf
 from operator import is_not
@@ -65,12 +66,13 @@ def _withdraw(graph: LinkedGraph, runs: list[int], gone: Iterable[int]) -> list[
         if passed := runs[columns.causes[row]] & (runs[condition] | SCENARIOS_BIT if condition else -1):
             classes |= passed
             waiting.append(effects[row])
-    doubted, seen, others = [], bytearray(len(runs)), ~classes
+    doubted, seen, numbers = [], bytearray(len(runs)), columns.runs
+    rest_of = cache(lambda number: graph.class_sets[number] & ~classes)
     for fact in waiting:
         if not seen[fact]:
             seen[fact] = True
             if runs[fact] & classes:
-                runs[fact] &= others
+                runs[fact] = rest_of(numbers[fact])
                 doubted.append(fact)
                 waiting += [effects[row] for row in out[starts[fact] : starts[fact + 1]] if ways[row] & SAFE]
     return doubted
@@ -89,8 +91,9 @@ class _Solver:
             if ways[row] & SAFE and (classes := runs[causes[row]]):
                 if condition := conditions[row]:
                     classes &= runs[condition] | SCENARIOS_BIT
-                if (new := runs[effect := effects[row]] | classes) != runs[effect]:
-                    runs[effect] = new
+                old = runs[effect := effects[row]]
+                if old is not classes and (new := old | classes) != old:
+                    runs[effect] = classes if new == classes else new  # A set can take hundreds of bytes, so share it.
                     gained.append(effect)
         return gained
 
@@ -130,10 +133,11 @@ class _Solver:
         while waiting:
             is_waiting.remove(fact := waiting.popleft())
             for cause, condition, effect in inner[fact]:
-                old = runs[effect]
-                new = old | (runs[cause] & (runs[condition] | SCENARIOS_BIT) if condition else runs[cause])
-                if new != old:
-                    runs[effect] = new
+                old, classes = runs[effect], runs[cause]
+                if old is classes:
+                    continue
+                if (new := old | (classes & (runs[condition] | SCENARIOS_BIT) if condition else classes)) != old:
+                    runs[effect] = classes if new == classes else new
                     if effect not in is_waiting:
                         is_waiting.add(effect)
                         waiting.append(effect)

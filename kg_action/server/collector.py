@@ -13,7 +13,8 @@ class Collector:
 
     @property
     def has_work(self) -> bool:
-        return self._weight > 0
+        """A collection takes as long as several questions, and a question leaves hardly any cycles behind."""
+        return self._weight >= _QUESTIONS_PER_VIEW
 
     def after_loading(self) -> None:
         self._weight += _QUESTIONS_PER_VIEW

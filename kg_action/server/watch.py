@@ -17,7 +17,7 @@ from kg_action.server.git_set_up import set_up_files
 from kg_action.server.notifier import Notifier, open_notifier
 from kg_action.settings import SETTINGS_FILE
 from kg_action.snapshot.disk import openable
-from kg_action.snapshot.inputs import is_input, is_wiring
+from kg_action.snapshot.inputs import is_code, is_input, is_wiring
 from kg_action.snapshot.project import Project, Repository
 
 Signature = tuple[int, int, int, int, int] | None  # Two times, the size, the inode and a file's links.
@@ -30,7 +30,7 @@ _CAN_OPEN_FOLDERS = os.stat in os.supports_dir_fd
 
 
 def is_watched(path: str) -> bool:
-    return is_input(path) or is_wiring(path) or is_build_file(path)
+    return is_input(path) or is_code(path) or is_wiring(path) or is_build_file(path)
 
 
 class Watch:
@@ -55,7 +55,7 @@ class Watch:
         return bool(self._changed)
 
     def take_edits(self) -> list[str] | None:
-        """If only the text of Java files has changed, return those and go on watching. Else this watch is spent."""
+        """If only the text of code has changed, return those and go on watching. Else this watch is spent."""
         changed, self._changed, self._started = self._changed, set(), time.time_ns()
         edited = []
         for folder, name in changed:
@@ -63,7 +63,7 @@ class Watch:
             self.add([path])
             if not (before and (now := self._signatures[folder][name])):
                 return None
-            if name.endswith(".java") and before[-1] and now[-1]:
+            if is_code(name) and before[-1] and now[-1]:
                 edited.append(path)
             # An editor may save by way of another file, which changes the folder's times and leaves its names.
             elif before[_INODE] != now[_INODE] or not self._has_same_names(path):
@@ -85,7 +85,7 @@ class Watch:
                 self._notified.discard(folder)  # A hard link lets a file be written from another folder.
 
     def add_project(self, project: Project) -> None:
-        """The Java and XML files, the folders in which one could appear, and all that decides which of them count."""
+        """The code and XML files, the folders in which one could appear, and all that decides which of them count."""
         ignored: set[str] = set()
         paths = [str(project.root / SETTINGS_FILE)]
         self.add(set_up_files(project))

@@ -17,6 +17,11 @@ def is_input(path: str) -> bool:
     return path.endswith(".java") or is_configuration(path)
 
 
+def is_code(path: str) -> bool:
+    """Answers search those of these that the graph does not hold, since they may call Java code."""
+    return path.endswith((".java", ".kt", ".groovy", ".scala"))
+
+
 def is_wiring(path: str) -> bool:
     """Answers read Spring's beans and MyBatis's mappers from these. The graph does not depend on them."""
     return path.endswith(".xml")

@@ -36,7 +36,7 @@ class WorkTree(Snapshot):
         self.paths = self._list_with_git(project.repository, only) if project.repository else self._walk()
 
     def after_edits_to(self, paths: Sequence[str]) -> "WorkTree":
-        """Return the tree as it is now, given that nothing but the text of these Java files has changed."""
+        """Return the tree as it is now, given that nothing but the text of these files has changed."""
         tree, edited = copy.copy(self), set(paths)
         tree._unchanged, tree._looked_at = self._unchanged - edited, self._looked_at - edited
         tree._on_disk = {path: loaded for path, loaded in self._on_disk.items() if path not in edited}

@@ -6,9 +6,9 @@ from functools import cached_property
 
 from kg_action.java.syntax.decoding import decode_source
 from kg_action.snapshot.base import Snapshot
+from kg_action.snapshot.inputs import is_code
 from kg_action.store.text_search import TextSearch
 
-_CODE = (".java", ".kt", ".groovy", ".scala")
 _RESOURCE = re.compile(
     r"\.(?:xml|properties|ya?ml|gradle|kts|aj|clj|jspx?|tag|tld|xhtml|fxml|ftlh?|vm|mustache|drl|bpmn|conf)\Z"
     r"|(?:^|/)META-INF/|/(?:resources|webapp)/.*\.(?:html|json)\Z"
@@ -58,7 +58,7 @@ class Sources:
     def other_code(self) -> list[str]:
         """List the files that could call Java code without the graph knowing."""
         read = set(self.snapshot.settings.select_sources(self.snapshot.paths))
-        return sorted(path for path in self.snapshot.paths if path.endswith(_CODE) and path not in read)
+        return sorted(path for path in self.snapshot.paths if is_code(path) and path not in read)
 
     @cached_property
     def resources(self) -> list[str]:
@@ -66,8 +66,8 @@ class Sources:
         return sorted(filter(_RESOURCE.search, self.snapshot.paths))
 
     def forget_other_files(self) -> None:
-        """A server calls this before each question, since nothing tells it when a file that is not Java changes."""
-        for name in ("in_other_code", "in_resources", "skipped"):
+        """A server calls this before each question, since nothing tells it when a file that is not code changes."""
+        for name in ("in_resources", "skipped"):
             vars(self).pop(name, None)
 
     @cached_property

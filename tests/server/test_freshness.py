@@ -150,6 +150,8 @@ def test_what_decides_which_files_count(repo, ask):
             True,
         ),
         (lambda: repo.write({"Script.kt": "Bell.ring()"}), "Script.kt", True),
+        (lambda: repo.write({"Script.kt": "Horn.blow()"}), "Script.kt", False),
+        (lambda: repo.write({"Script.kt": "Bell.ring()"}), "Script.kt", True),
         (lambda: repo.write({".kg-action.toml": "exclud = []"}), "error: unknown setting", True),
     ]
     for change, sign, is_shown in steps:

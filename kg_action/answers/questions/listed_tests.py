@@ -17,7 +17,7 @@ SET_UPS = "set_ups"
 # A page has room for about 900 names. A test takes one for each step of its path.
 _NAMES_WORTH_A_PAGE = 200
 # A search that tries no more rows than the first is finished anyway, so that its tests are counted.
-_CHEAP_SEARCH, _COSTLY_SEARCH = 15_000, 40_000
+_CHEAP_SEARCH, _COSTLY_SEARCH = 5_000, 40_000
 
 
 class ListedTests:
