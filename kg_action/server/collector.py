@@ -1,6 +1,8 @@
 """Run Python's garbage collector between questions, so that no full collection stalls one."""
 
+import ctypes
 import gc
+import sys
 
 IDLE_SECONDS = 1.0
 _MOST_QUESTIONS = 300
@@ -32,3 +34,6 @@ class Collector:
         gc.unfreeze()
         gc.collect()
         gc.freeze()
+        # An edit replaces the graph's large arrays, and glibc keeps their pages until it is asked.
+        if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+            trim(0)

@@ -46,7 +46,8 @@ class Store:
         self.reads = Reads()
         self._shared: dict[str, File] = previous._shared if previous else {}
         for path, file in list(self._shared.items()):
-            if self.paths.get(path) == file.version:
+            # Keeping only what was last used stops a server from growing with every edit.
+            if previous and path in previous._files and self.paths.get(path) == file.version:
                 file.records = records  # An earlier build may have left the cache by the time a part is needed.
             else:
                 del self._shared[path]
