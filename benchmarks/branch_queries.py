@@ -3,7 +3,7 @@
     python benchmarks/branch_queries.py CHECKOUT [--branches 5] [--commits 3]
 
 Each branch holds some consecutive commits that change Java, from the checkout's latest. The cache is that of its base,
-so the time includes building what the branch changed.
+so the time of `tests`, which is asked first, includes extracting and linking what the branch changed.
 """
 
 import argparse
@@ -29,18 +29,17 @@ def main() -> None:
         git_text(clone, "switch", "--quiet", "--detach", stops[0])
         cold = measure([*KG_ACTION, "extract", "--quiet"], clone).seconds
         print(f"cold extract: {cold:.1f} s")
-        ratios: dict[str, list[float]] = {"tests": [], "impact": []}
+        measure([*KG_ACTION, "impact", "Object.toString", "--depth", "1"], clone)  # This links the first base.
+        times: dict[str, list[float]] = {"tests": [], "impact": []}
         for base, head in pairwise(stops):
             git_text(clone, "switch", "--quiet", "--detach", head)
-            for command, found in ratios.items():
+            for command, found in times.items():
                 run = measure([*KG_ACTION, command, "--base", base], clone)
-                found.append(run.seconds / cold)
+                found.append(run.seconds)
                 headline = next(line for line in run.output.splitlines() if "changed" in line)
                 print(f"{head[:9]} {command:7}{found[-1]:5.2f}  {headline}", flush=True)
-        for command, found in ratios.items():
-            print(
-                f"{command} --base: median {statistics.median(found):.2f}, slowest {max(found):.2f} of a cold extract"
-            )
+        for command, found in times.items():
+            print(f"{command} --base: median {statistics.median(found):.1f} s, slowest {max(found):.1f} s")
 
 
 if __name__ == "__main__":

@@ -98,11 +98,13 @@ def extract_and_commit(clone: Path) -> Figures:
 async def first_answers(clone: Path, symbol: str) -> Figures:
     shutil.rmtree(find_project(clone).cache_folder)
     launched, figures = time.perf_counter(), {}
-    async with connect(clone) as client:
+    async with connect(KG_ACTION, clone) as client:
         await client.list_tools()
         with watching(psutil.Process().children()[-1]) as totals:
             for label, tool in (("first graph_callers answer, s", "graph_callers"), ("index ready, s", "explore")):
                 result = await client.call_tool(tool, {"symbol": symbol})
+                while result.is_error and "no answer yet" in result.content[0].text:
+                    result = await client.call_tool(tool, {"symbol": symbol})
                 figures[label] = time.perf_counter() - launched
                 if result.is_error:
                     sys.exit(result.content[0].text)
