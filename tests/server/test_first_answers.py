@@ -23,6 +23,7 @@ from tests.support import posix_only, write_files
 
 FROM_THE_FILE = "committed graph.json"
 MANY = {f"many/Empty{number}.java": f"class Empty{number} {{}}" for number in range(1000)}
+HELD = []
 
 
 class HeldBuild:
@@ -38,6 +39,7 @@ class HeldBuild:
         self.session = Session(
             Workspace(str(root), None, lambda _: Builder(None, workers=1, progress=progress)), long_build
         )
+        HELD.append(self)
 
     def at_once(self, tool, **arguments):
         return self.session.call(tool, arguments).result(30).text
@@ -46,6 +48,16 @@ class HeldBuild:
         futures = [self.session.call(tool, {"symbol": symbol}) for tool, symbol in questions]
         threading.Timer(1, self.go.set).start()
         return [future.result(60).text for future in futures]
+
+
+@pytest.fixture(autouse=True)
+def no_build_outlives_its_test():
+    """One that stayed held would time out a minute later, and write its error into another test's output."""
+    yield
+    while HELD:
+        held = HELD.pop()
+        held.go.set()
+        held.at_once("graph_entry_points")
 
 
 def committed(repo, files, settings=""):
