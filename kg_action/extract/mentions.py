@@ -11,7 +11,7 @@ from zlib import crc32
 
 from kg_action.extract.packing import pack
 from kg_action.graph import ids
-from kg_action.graph.model import CALLS
+from kg_action.graph.model import CALLS, TYPE_KINDS
 from kg_action.graph.record import Outline
 from kg_action.graph.references import JDK, LIBRARY, PROJECT, Binding, References
 
@@ -42,9 +42,10 @@ def is_dispatched(binding: Binding) -> bool:
 
 
 def mentions_of(path: str, outline: Outline, references: References) -> bytes:
+    """A mention may be listed more than once."""
     nodes, edges = [*outline.nodes, *outline.other_nodes], [*outline.inheritance, *outline.outside]
     keys = {DECLARES_NAME + node.name for node in nodes}
-    keys.update([DECLARES_TYPE + node.id for node in nodes if node.is_type and not node.is_local])
+    keys.update([DECLARES_TYPE + node.id for node in outline.nodes if node.kind in TYPE_KINDS and not node.is_local])
     package = outline.package if outline.nodes else ""
     keys.add(OF_PACKAGE + package)
     while package:
@@ -57,26 +58,24 @@ def mentions_of(path: str, outline: Outline, references: References) -> bytes:
             keys.add(MAKES_IMPLEMENT + ids.named_type(edge.source))
     keys.update([EXTENDS_OR_OVERRIDES + end for each in outline.functions for end in (each.interface, each.method)])
     keys.update([NAMES_OUTSIDE + name for edge in outline.outside for name in _simple_names(edge.target)])
-    mentions = {crc32(key.encode("utf-8", "surrogatepass")) << 32 for key in keys}
-    mentions.update(*map(_of_binding, references))
+    mentions = [crc32(key.encode("utf-8", "surrogatepass")) << 32 for key in keys]
     shape = pack((list(map(_WITHOUT_LINES, nodes)), list(map(tuple, edges)), outline.views))
-    mentions.add(key_of(OUTLINE + path) << 32 | crc32(shape))
-    return array("Q", mentions).tobytes()
+    mentions.append(key_of(OUTLINE + path) << 32 | crc32(shape))
+    return b"".join([array("Q", mentions).tobytes(), *map(_of_binding, references)])
 
 
 @lru_cache(maxsize=2**16)
-def _of_binding(binding: Binding) -> tuple[int, ...]:
-    target, keys = binding.target, [REFERS_TO + binding.target]
-    if binding.origin in (JDK, LIBRARY):
-        keys += [NAMES_OUTSIDE + name for name in _simple_names(target)]
-    if binding.use != CALLS:
-        return tuple([key_of(key) << 32 for key in keys])
-    if is_dispatched(binding):
+def _of_binding(binding: Binding) -> bytes:
+    use, name, target, origin = binding[:4]
+    keys = [REFERS_TO + target]
+    if origin in (JDK, LIBRARY):
+        keys += [NAMES_OUTSIDE + each for each in _simple_names(target)]
+    if use == CALLS and is_dispatched(binding):
         keys.append(DISPATCHES + target)
-    if binding.origin == PROJECT and ids.is_library_member(target):
-        keys += [CALLS_INHERITED + ids.owner_of(target), CALLS_INHERITED + binding.name]
-    said = crc32(pack(tuple(binding)))
-    return tuple([key_of(key) << 32 | said for key in keys])
+    if use == CALLS and origin == PROJECT and ids.is_library_member(target):
+        keys += [CALLS_INHERITED + ids.owner_of(target), CALLS_INHERITED + name]
+    said = crc32(pack(tuple(binding))) if use == CALLS else 0
+    return array("Q", [crc32(key.encode("utf-8", "surrogatepass")) << 32 | said for key in keys]).tobytes()
 
 
 @lru_cache(maxsize=2**14)

@@ -49,7 +49,7 @@ def _packed_strings(strings: Strings) -> bytes:
 
 def called_in(graph: FileGraph) -> bytes:
     """Give the key of the target of each call edge that is not ambiguous."""
-    targets = (edge.target for edge in graph.edges if edge.relation == CALLS and edge.provenance != AMBIGUOUS)
+    targets = [edge.target for edge in graph.edges if edge.relation == CALLS and edge.provenance != AMBIGUOUS]
     return array("I", [key_of(REFERS_TO + target) for target in targets]).tobytes()
 
 

@@ -1,9 +1,10 @@
 """The record of what each name in a file means. Call edges, exports and answers are all views of these records."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
-from kg_action.graph.model import CALLS, EXTRACTED, PROVENANCES, Edge, UnresolvedCall
+from kg_action.graph.model import CALLS, DOUBT, EXTRACTED, Edge, UnresolvedCall
 
 # A name is used in one of these ways, or else it is called. `+=` and `++` both read and write.
 READS = "reads"
@@ -24,6 +25,8 @@ SUPER = "super"  # The target itself runs, however the receiver's class override
 DIRECT = "direct"  # Nothing can override the target: it is static, private or a constructor, or no method.
 
 UNKNOWN_CLASS = "?"
+
+_new_edge = partial(tuple.__new__, Edge)  # This spares a call in Python for each edge.
 
 
 class Binding(NamedTuple):
@@ -64,24 +67,21 @@ def each_reference(references: References) -> Iterator[Reference]:
 
 def call_edges(calls: Iterable[tuple[Binding, Places]]) -> list[Edge]:
     """Make one edge from each member to each target. It has the lines of all such calls, and the firmest provenance."""
-    lines: dict[tuple[str, str], list[int]] = {}
-    provenances: dict[tuple[str, str], str] = {}
+    edges: dict[tuple[str, str], Edge] = {}
+    repeated: dict[tuple[str, str], list[int]] = {}
     for binding, places in calls:
         target, provenance = binding.target, binding.provenance
         for source, line in places:
-            key = source, target
-            if key not in lines:
-                lines[key], provenances[key] = [line], provenance
+            # A call that was read from a graph file has line 0, which is no line.
+            if (key := (source, target)) not in edges:
+                edges[key] = _new_edge((source, CALLS, target, provenance, (line,) if line else ()))
             else:
-                lines[key].append(line)
-                if provenance != provenances[key]:
-                    provenances[key] = min(provenance, provenances[key], key=PROVENANCES.index)
-    return [Edge(key[0], CALLS, key[1], provenances[key], _ascending(found)) for key, found in lines.items()]
-
-
-def _ascending(lines: list[int]) -> tuple[int, ...]:
-    """A call that was read from a graph file has line 0, which is no line."""
-    return (lines[0],) if len(lines) == 1 and lines[0] else tuple(sorted(set(lines) - {0}))
+                repeated.setdefault(key, []).append(line)
+                if provenance != edges[key].provenance and DOUBT[provenance] < DOUBT[edges[key].provenance]:
+                    edges[key] = edges[key]._replace(provenance=provenance)
+    for key, lines in repeated.items():
+        edges[key] = _new_edge((*edges[key][:-1], tuple(sorted({*edges[key].lines, *lines} - {0}))))
+    return list(edges.values())
 
 
 class CallViews(NamedTuple):

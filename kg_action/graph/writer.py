@@ -55,7 +55,8 @@ def file_section(file: FileGraph) -> bytes:
 
 
 def _list(key: str, facts: list[str], indent: str) -> str:
-    return _block(key, [f"{indent} {quoted(fact)}" for fact in sorted(facts)], indent, "[]")
+    entries = [f"{indent} " + f",\n{indent} ".join(map(quoted, sorted(facts)))] if facts else []
+    return _block(key, entries, indent, "[]")
 
 
 def _block(key: str, entries: list[str], indent: str, brackets: str) -> str:

@@ -31,6 +31,8 @@ _IMPLIED_SUPERCLASS = {"enum": "java.lang.Enum", "record": "java.lang.Record"}
 
 @final
 class DeclaredClass(ClassSymbol):
+    __slots__ = ("_depths", "_member_classes", "_named_parents", "around", "declaration")
+
     def __init__(
         self,
         declaration: tree.ClassDeclaration,

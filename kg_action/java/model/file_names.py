@@ -1,7 +1,9 @@
 """Find a class through a file's own declarations, its package and its imports (JLS 6.4, 7.3, 7.5)."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 from kg_action.graph.flags import ABSTRACT, PRIVATE, PUBLIC
 from kg_action.java.model.class_table import ClassTable
@@ -48,8 +50,9 @@ class FileNames:
         self.names_asked: set[str] = set()
         self.classes_found: set[ClassSymbol] = set()
         self._declarations = declarations
-        self._simple: dict[tuple[str, int], ClassSymbol | None] = {}
-        self._qualified: dict[tuple[str, int], ClassSymbol] = {}
+        # These are keyed by the number of inheritance steps that the look-up may still take.
+        self._simple: defaultdict[int, dict[str, ClassSymbol | None]] = defaultdict(dict)
+        self._qualified: defaultdict[int, dict[str, ClassSymbol]] = defaultdict(dict)
         self._wildcard_indexes: dict[int, dict[str, list[tuple[str, bool]]]] = {}
 
     @lazy
@@ -62,12 +65,12 @@ class FileNames:
             self.classes_found.add(found)
 
     def find(self, name: str, steps: int) -> ClassSymbol | None:
-        if (name, steps) not in self._simple:
+        known = self._simple[steps]
+        if name not in known:
             found = self._named(name, steps) or self._on_demand(name, steps) or self._from_modules(name)
-            found = found or self._generated(name, lambda base: self.find(base, steps))
-            self._simple[name, steps] = found
+            known[name] = found = found or self._generated(name, partial(self.find, steps=steps))
             self.record(name, found)
-        return self._simple[name, steps]
+        return known[name]
 
     def in_package(self, package: str, name: str) -> ClassSymbol | None:
         found = self.table.top_level(package, name, self.path)
@@ -75,9 +78,10 @@ class FileNames:
         return found
 
     def qualified_class(self, qualified: str, steps: int = INHERITANCE_STEPS) -> ClassSymbol:
-        if (qualified, steps) not in self._qualified:
-            self._qualified[qualified, steps] = self._find_qualified(qualified, steps)
-        return self._qualified[qualified, steps]
+        known = self._qualified[steps]
+        if qualified not in known:
+            known[qualified] = self._find_qualified(qualified, steps)
+        return known[qualified]
 
     def member_or_library(self, cls: ClassSymbol, names: Sequence[str], steps: int = INHERITANCE_STEPS) -> ClassSymbol:
         """Follow names through member classes. One that is not found is taken to be a library's."""
@@ -92,8 +96,8 @@ class FileNames:
         self.names_asked.update(names)
         if count and (cls := self.in_package(package, names[count - 1])):
             return cls if count == len(names) else self.member_or_library(cls, names[count:], steps)
-        package = qualified.rpartition(".")[0]
-        return self._generated(qualified, lambda base: self.in_package(package, base)) or self.table.library(qualified)
+        in_its_package = partial(self.in_package, qualified.rpartition(".")[0])
+        return self._generated(qualified, in_its_package) or self.table.library(qualified)
 
     def _generated(self, name: str, find: Callable[[str], ClassSymbol | None]) -> ClassSymbol | None:
         """Take a missing class for a generated subtype of an abstract one of the project, if it is named like one."""

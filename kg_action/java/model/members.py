@@ -1,5 +1,6 @@
 """Work out what a class declares or inherits (JLS 8.2, 8.3, 8.4.8). Only the symbol table may ask."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import filterfalse, takewhile
 
@@ -32,7 +33,7 @@ def declared_ancestors(cls: ClassSymbol) -> list[DeclaredClass]:
 class MethodInheritance:
     def __init__(self, declarers: Declarers) -> None:
         self._declarers = declarers
-        self._passed_on: dict[tuple[ClassSymbol, str], list[MethodSymbol]] = {}
+        self._passed_on: defaultdict[str, dict[ClassSymbol, list[MethodSymbol]]] = defaultdict(dict)
 
     def members(self, cls: ClassSymbol, name: str) -> Sequence[MethodSymbol]:
         """Return the methods of that name that a call on the class can mean: one for each signature."""
@@ -75,7 +76,7 @@ class MethodInheritance:
     def _inherited(self, cls: ClassSymbol, name: str) -> list[MethodSymbol]:
         above = self._above(cls, name)
         if type(cls) is not DeclaredClass or name not in cls.methods:
-            self._passed_on[cls, name] = above  # This spares its subclasses the search.
+            self._passed_on[name][cls] = above  # This spares its subclasses the search.
         return [
             method
             for method in above
@@ -84,14 +85,14 @@ class MethodInheritance:
 
     def _above(self, cls: ClassSymbol, name: str) -> list[MethodSymbol]:
         """Return the ancestors' methods of that name in the ancestors' order, without those already overridden."""
-        if len(cls.supertypes) == 1 and (known := self._passed_on.get((cls.supertypes[0].cls, name))) is not None:
+        if len(cls.supertypes) == 1 and (known := self._passed_on[name].get(cls.supertypes[0].cls)) is not None:
             return known
         owners = self._declarers.of_method(cls, name)
         if owners and owners[0] is cls:
             del owners[0]
         if not owners:
             return []
-        pending = list(takewhile(lambda owner: (owner, name) not in self._passed_on, owners))
+        pending = list(takewhile(lambda owner: owner not in self._passed_on[name], owners))
         for owner in reversed(pending):  # Starting from the top keeps the recursion shallow.
             self._passed_on_by(owner, name)
         nearest, remaining = [], owners
@@ -104,13 +105,13 @@ class MethodInheritance:
         return [method for owner in owners for method in owner.methods[name] if method in found]
 
     def _passed_on_by(self, owner: DeclaredClass, name: str) -> list[MethodSymbol]:
-        if (owner, name) not in self._passed_on:
+        if owner not in self._passed_on[name]:
             own, above = owner.methods[name], self._above(owner, name)
             if above:
                 overriders = _BySignature(owner, [each for each in own if not each.flags & (STATIC | PRIVATE)])
                 above = [each for each in above if not (_can_override(owner, each) and overriders.matching(each))]
-            self._passed_on[owner, name] = own + above
-        return self._passed_on[owner, name]
+            self._passed_on[name][owner] = own + above
+        return self._passed_on[name][owner]
 
 
 def _can_override(cls: ClassSymbol, method: MethodSymbol) -> bool:

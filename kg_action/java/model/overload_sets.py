@@ -16,12 +16,12 @@ class OverloadSet:
     def __init__(self, methods: Sequence[MethodSymbol]) -> None:
         self.methods = methods
         self._by_count: dict[int, OverloadSet] = {}
-        self._by_parameter: dict[int, dict[str | None, list[int]]] = {}
 
     def taking(self, count: int) -> OverloadSet:
         found = self._by_count.get(count)
         if found is None:
-            found = self._by_count[count] = OverloadSet([each for each in self.methods if takes(each, count)])
+            methods = [each for each in self.methods if each.arity == count or takes(each, count)]
+            found = self._by_count[count] = self if len(methods) == len(self.methods) else OverloadSet(methods)
         return found
 
     @lazy
@@ -35,6 +35,10 @@ class OverloadSet:
     @lazy
     def by_parameters(self) -> dict[tuple[Type, ...], MethodSymbol]:
         return {each.parameters: each for each in reversed(self.methods)}
+
+    @lazy
+    def _by_parameter(self) -> dict[int, dict[str | None, list[int]]]:
+        return {}
 
     def that_may_take(self, position: int, argument: ClassType) -> list[MethodSymbol]:
         """Leave out the methods that want, at that position, a class of the project that the argument is not."""

@@ -1,6 +1,7 @@
 """The symbol table. Rules reach members only through it, and it records each question, so no rule can forget one."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -59,8 +60,8 @@ class SymbolTable(ClassTable):
         self._inheritance = MethodInheritance(self._declarers)
         self._keys = DependencyKeys()
         # Each answer is kept with its question, which is recorded again whenever the answer is used.
-        self._methods: dict[tuple[ClassSymbol, str], tuple[OverloadSet, Question]] = {}
-        self._fields: dict[tuple[ClassSymbol, str], tuple[FieldSymbol | None, Question]] = {}
+        self._methods: defaultdict[ClassSymbol, dict[str, tuple[OverloadSet, Question]]] = defaultdict(dict)
+        self._fields: defaultdict[ClassSymbol, dict[str, tuple[FieldSymbol | None, Question]]] = defaultdict(dict)
         self._delegates: dict[ClassSymbol, tuple[list[FieldSymbol | MethodSymbol], Question]] = {}
         self._jdk_method_names: dict[tuple[ClassSymbol, ...], set[str]] = {}
         self._asked: set[Question] = set()
@@ -79,11 +80,11 @@ class SymbolTable(ClassTable):
     # Members.
 
     def methods(self, cls: ClassSymbol, name: str) -> OverloadSet:
-        known = self._methods.get((cls, name))
+        known = self._methods[cls].get(name)
         if known is None:
             inheritance = self._inheritance
             found = inheritance.abstract_members(cls) if name == ABSTRACT_METHODS else inheritance.members(cls, name)
-            known = self._methods[cls, name] = OverloadSet(found), Question(cls, name, found)
+            known = self._methods[cls][name] = OverloadSet(found), Question(cls, name, found)
         self._asked.add(known[1])
         return known[0]
 
@@ -91,10 +92,10 @@ class SymbolTable(ClassTable):
         return self.methods(interface, ABSTRACT_METHODS).methods
 
     def field(self, cls: ClassSymbol, name: str) -> FieldSymbol | None:
-        known = self._fields.get((cls, name))
+        known = self._fields[cls].get(name)
         if known is None:
             found = find_field(self._declarers, cls, name)
-            known = self._fields[cls, name] = found, Question(cls, name, [found] if found else [])
+            known = self._fields[cls][name] = found, Question(cls, name, [found] if found else [])
         self._asked.add(known[1])
         return known[0]
 

@@ -75,6 +75,8 @@ NULL = Type()
 class ClassType(Type):
     """The arguments of an inner class start with those of the classes around it. A raw type has no arguments."""
 
+    __slots__ = ("arguments", "cls", "has_variables", "has_wildcards", "open", "size")
+
     def __init__(self, cls: ClassSymbol, arguments: tuple[Type, ...]) -> None:
         self.cls = cls
         self.arguments = arguments
@@ -180,9 +182,12 @@ class ClassSymbol:
     A library's class and an intersection are no more than this. Any other class is a `DeclaredClass`.
     """
 
-    outer: ClassSymbol | None = None  # Only a member class has one.
-    package = ""
-    writes_superclass = False
+    # Python reads attributes slowly from an object with more than thirty in its dictionary, so only lazy ones go there.
+    __slots__ = (
+        *("system", "id", "name", "origin", "kind", "flags", "package", "outer", "top_level", "writes_superclass"),
+        *("is_in_project", "is_library", "is_intersection", "is_interface", "raw"),
+        *("_given_supertypes", "_interned", "_ancestors", "_outside_ancestors", "_views", "__dict__"),
+    )
 
     def __init__(
         self, system: TypeSystem, class_id: str, name: str, origin: str, kind: str = "class", flags: int = PUBLIC
@@ -193,7 +198,10 @@ class ClassSymbol:
         self.origin = origin
         self.kind = kind
         self.flags = flags
+        self.package = ""
+        self.outer: ClassSymbol | None = None  # Only a member class has one.
         self.top_level = self
+        self.writes_superclass = False
         self.is_in_project = origin is PROJECT
         self.is_library = origin is LIBRARY
         self.is_intersection = origin is INTERSECTION
