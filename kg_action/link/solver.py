@@ -4,10 +4,11 @@ Scenarios count as one more class. Nothing says what objects they have, so for t
 """
 
 from array import array
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
-from itertools import chain, compress, count
+from heapq import heappop, heappush
+from itertools import chain, compress, count, groupby
 from math import inf
 from operator import is_not
 
@@ -99,40 +100,44 @@ class _Solver:
 
     def spread(self, gained: list[int]) -> None:
         """Pass on what some facts have gained. If that goes far, it pays to put the facts in order first."""
-        out, starts = self._columns.out, self._columns.out_starts
         waiting, tried = dict.fromkeys(gained), 0
         while waiting and tried < _ROWS_WITHOUT_ORDER:
-            rows = list(chain.from_iterable([out[starts[fact] : starts[fact + 1]] for fact in waiting]))
+            rows = list(self._rows_out_of(waiting))
             waiting, tried = dict.fromkeys(self.apply(rows)), tried + len(rows)
-        changed = set(waiting)
-        for component in reversed(_components(waiting, self._effects_of)):
-            if not changed.isdisjoint(component):
-                if len(component) > 1:
-                    self._settle(component)
-                for fact in component:
-                    changed.update(self.apply(out[starts[fact] : starts[fact + 1]]))
+        changed, in_order = set(waiting), reversed(_components(waiting, self._effects_of))
+        for are_cycles, components in groupby(in_order, key=lambda component: len(component) > 1):
+            if not changed.isdisjoint(facts := list(chain.from_iterable(components))):
+                if are_cycles:
+                    self._settle(facts)
+                changed.update(self.apply(self._rows_out_of(facts)))
+
+    def _rows_out_of(self, facts: Iterable[int]) -> Iterable[int]:
+        out, starts = self._columns.out, self._columns.out_starts
+        return chain.from_iterable([out[starts[fact] : starts[fact + 1]] for fact in facts])
 
     def _effects_of(self, fact: int) -> list[int]:
         columns = self._columns
         effects, ways, starts = columns.effects, columns.ways, columns.out_starts
         return [effects[row] for row in columns.out[starts[fact] : starts[fact + 1]] if ways[row] & SAFE]
 
-    def _settle(self, component: list[int]) -> None:
-        """Pass classes round a set of facts that all lead to each other, until none gains any."""
-        columns, runs, is_waiting = self._columns, self._runs, set(component)
+    def _settle(self, facts: list[int]) -> None:
+        """Pass classes round facts that lead to each other, until none gains any. Rounds in order take fewest steps."""
+        columns, runs, places = self._columns, self._runs, dict(zip(facts, count()))
         causes, effects, conditions, ways = columns.causes, columns.effects, columns.conditions, columns.ways
-        inner = {
-            fact: [
+        inner = [
+            [
                 (causes[row], conditions[row], effects[row])
                 for row in columns.out[columns.out_starts[fact] : columns.out_starts[fact + 1]]
-                if effects[row] in is_waiting and ways[row] & SAFE
+                if effects[row] in places and ways[row] & SAFE
             ]
-            for fact in component
-        }
-        waiting = deque(component)
-        while waiting:
-            is_waiting.remove(fact := waiting.popleft())
-            for cause, condition, effect in inner[fact]:
+            for fact in facts
+        ]
+        size, is_waiting = len(facts), set(facts)
+        turns = list(range(size))  # This is a heap. A fact's turn is its place, plus `size` for each round before.
+        while turns:
+            place = (turn := heappop(turns)) % size
+            is_waiting.remove(facts[place])
+            for cause, condition, effect in inner[place]:
                 old, classes = runs[effect], runs[cause]
                 if old is classes:
                     continue
@@ -140,16 +145,16 @@ class _Solver:
                     runs[effect] = classes if new == classes else new
                     if effect not in is_waiting:
                         is_waiting.add(effect)
-                        waiting.append(effect)
+                        heappush(turns, turn + (places[effect] - place) % size)
 
 
 def _components(roots: Iterable[int], following: Callable[[int], list[int]]) -> list[list[int]]:
     """Return the strongly connected components that the roots lead to, each before those that lead to it.
 
-    This is Gabow's path-based algorithm, without recursion.
+    This is Gabow's path-based algorithm, without recursion. Within a component, causes mostly come first.
     """
     heights: dict[int, float] = {}
-    components, stack, bounds = [], list[int](), [0]
+    components, stack, finished, bounds = [], list[int](), list[int](), [0]
     visits = [(0, iter(roots))]
     while visits:
         fact, rest = visits[-1]
@@ -164,10 +169,12 @@ def _components(roots: Iterable[int], following: Callable[[int], list[int]]) -> 
                 bounds.pop()
         else:
             visits.pop()
+            finished.append(fact)
             if visits and bounds[-1] == heights[fact]:
                 first = bounds.pop() - 1
-                components.append(stack[first:])
-                del stack[first:]
+                size = len(stack) - first
+                components.append(finished[: -size - 1 : -1])
+                del stack[first:], finished[-size:]
                 for each in components[-1]:
                     heights[each] = inf
     return components

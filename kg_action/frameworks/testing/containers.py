@@ -1,6 +1,7 @@
 """Say which tests start a container, and what a container or a test library creates without a call."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from kg_action.frameworks.container.beans import COMPONENTS
 from kg_action.frameworks.values.classes import in_jakarta
@@ -9,6 +10,7 @@ from kg_action.graph import ids
 from kg_action.graph.model import FIELD, Node
 from kg_action.graph.references import PROJECT, USES, References
 from kg_action.store.files import File
+from kg_action.store.reads import Memo
 
 _BOOT = "org.springframework.boot"
 _SLICES = (
@@ -54,15 +56,19 @@ _CREATING = ("InjectMocks", "Spy", "TestSubject", "Tested")
 _STARTERS = frozenset((*_STARTING_ANNOTATIONS, *_LAUNCHERS))
 
 
-def container_starts(code: Code, file: File, references: References) -> Iterator[tuple[str, int]]:
-    """Yield a file's declarations that start a container, each with its line. For an annotation, that is the class."""
-    is_test = code.is_test(file.path)
-    borne = {each for node in file.annotated for each in node.annotations} if is_test else set()
-    composed = {each for each in borne if _is_composed_of_starter(code, each)}
-    for binding, places in references.items():
-        is_starter = binding.name in _STARTERS and (is_test or binding.name in _LAUNCHERS)
-        if (is_starter or binding.target in composed) and binding.use == USES:
-            yield from (place for place in places if code.store.node(place[0]).kind != "annotation")
+class ContainerStarts:
+    def __init__(self, code: Code) -> None:
+        self._code = code
+        self._is_composed = Memo(code.store.reads, partial(_is_composed_of_starter, code))
+
+    def in_file(self, file: File, references: References) -> Iterator[tuple[str, int]]:
+        """Yield the declarations that start a container, each with its line. For an annotation, that is the class."""
+        is_test = self._code.is_test(file.path)
+        borne = {each for node in file.annotated for each in node.annotations} if is_test else set()
+        composed, starters = set(filter(self._is_composed.of, borne)), _STARTERS if is_test else _LAUNCHERS
+        for binding, places in references.items():
+            if binding.use == USES and (binding.name in starters or binding.target in composed):
+                yield from (place for place in places if self._code.store.node(place[0]).kind != "annotation")
 
 
 def is_managed(code: Code, cls: Node) -> bool:

@@ -49,6 +49,7 @@ class ReferenceRules:
         self._code = code
         self._store = code.store
         self._leads = Memo(code.store.reads, self._find_leads)
+        self._container_starts = containers.ContainerStarts(code)
 
     def add(self, rows: Rows, file: File) -> None:
         first = len(rows.rows)
@@ -141,7 +142,7 @@ class ReferenceRules:
 
     def _add_starts(self, rows: Rows, file: File, references: References) -> None:
         code = self._code
-        for source, line in containers.container_starts(code, file, references):
+        for source, line in self._container_starts.in_file(file, references):
             self.add_start(rows, source, line, CONTAINER, APPLICATION)
         for field, cls in containers.created_for_fields(code, file):
             for member in self._store.members(cls):
