@@ -14,7 +14,7 @@ from kg_action.extract.lombok_settings import lombok_settings
 from kg_action.extract.packing import unpack
 from kg_action.extract.states import NO_STATE, State, nearest_state
 from kg_action.extract.workers import Progress, Workers
-from kg_action.java.model.dependencies import changed_keys
+from kg_action.java.model.dependencies import ChangedKeys
 from kg_action.java.model.file_names import module_key
 from kg_action.java.syntax.naming import top_level_name
 from kg_action.snapshot.base import Snapshot
@@ -118,11 +118,11 @@ class Update:
                 tables.FINGERPRINTS, [old.results[path] for path in stale + removed if path in old.results]
             )
             after = cache.require(tables.FINGERPRINTS, [self._results[path] for path in stale])
-            keys = changed_keys(b"".join(before), b"".join(after))
-            if keys and not dependencies:
+            changed = ChangedKeys(b"".join(before), b"".join(after))
+            if changed.keys and not dependencies:
                 found = cache.require(tables.DEPENDENCIES, [old.results[path] for path in waiting])
                 dependencies = dict(zip(waiting, found, strict=True))
-            stale, removed = _depending_on(keys, waiting, dependencies), []
+            stale, removed = _depending_on(changed, waiting, dependencies), []
 
     def _store_result(self, path: str, result: Result | Reason) -> None:
         if len(result) == 2:
@@ -133,8 +133,8 @@ class Update:
             self._cache.put(table, self._results[path], value)
 
 
-def _depending_on(keys: set[int], paths: list[str], dependencies: dict[str, bytes]) -> list[str]:
-    if len(keys) <= _FEW_KEYS:
-        searches = [array("I", [key]).tobytes() for key in keys]
-        paths = [path for path in paths if any(map(dependencies[path].__contains__, searches))] if keys else []
-    return [path for path in paths if not keys.isdisjoint(array("I", dependencies[path]))]
+def _depending_on(changed: ChangedKeys, paths: list[str], dependencies: dict[str, bytes]) -> list[str]:
+    if len(changed.keys) <= _FEW_KEYS:
+        searches = [array("I", [key]).tobytes() for key in changed.keys]
+        paths = [path for path in paths if any(map(dependencies[path].__contains__, searches))] if searches else []
+    return [path for path in paths if changed.concern(array("I", dependencies[path]))]

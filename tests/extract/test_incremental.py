@@ -124,8 +124,9 @@ SHOP = {
         ({"Text.java": SHOP["Text.java"].replace("Text {", "Text { static void trim(String value) {}")}, 1, 2),
         ({"Text.java": SHOP["Text.java"].replace("Text {", "Text extends Door {")}, 1, 3),
         ({"List.java": "class List<T> {}"}, 1, 2),
+        ({"Text.java": SHOP["Text.java"].replace("Text {", "Text { class List {}")}, 1, 1),
     ],
-    ids=["nothing", "body", "new-method", "new-overload", "new-supertype", "shadowed-import"],
+    ids=["nothing", "body", "new-method", "new-overload", "new-supertype", "shadowed-import", "member-class"],
 )
 def test_only_what_an_edit_can_reach_is_resolved_again(change, parsed, resolved):
     builder = Builder(None)
@@ -157,6 +158,18 @@ def test_only_what_an_edit_can_reach_is_resolved_again(change, parsed, resolved)
             "class X extends New {}",
         ),
         (
+            "class Lib extends X {} class In { static void go() {} }",
+            "new Lib() { void go() { In.go(); } };",
+            "class X {}",
+            "class X { static class In { static void go() {} } }",
+        ),
+        (
+            "class Lib { static X make() {} }",
+            "Lib.make().new In();",
+            "class X {}",
+            "class X { class In {} }",
+        ),
+        (
             "class Lib { void go() {} } class Other { void go() {} }",
             "if (value instanceof X(var first, var second)) first.go();",
             "record X(Lib a, Other b) {}",
@@ -179,6 +192,8 @@ def test_only_what_an_edit_can_reach_is_resolved_again(change, parsed, resolved)
         "supertype-of-a-result",
         "function-type",
         "inherited-member-class",
+        "hiding-member-class",
+        "inner-class-of-a-result",
         "component-order",
         "pattern-on-class",
         "jdk-copy",

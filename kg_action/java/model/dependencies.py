@@ -2,7 +2,8 @@
 
 A key stands for a class's simple name, a class's header, or a class's members of one name. A file needs resolving
 again exactly when a fingerprint changes under a key that it depends on. Failed look-ups count, since a new declaration
-could make them succeed. Two keys that share a hash only cost extra work.
+could make them succeed. Two keys that share a hash only cost extra work. A member class, such as one more `Builder`,
+counts only for the files that ask for its name and also depend on the header of the class around it.
 
 Every type that the rules handle was named in the file, came with a member that the table handed out, or stands in the
 header of such a type. So the headers around each answer are recorded with it, and subtyping needs no bookkeeping.
@@ -11,6 +12,7 @@ header of such a type. So the headers around each answer are recorded with it, a
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from hashlib import blake2b
+from struct import Struct
 from zlib import crc32
 
 from kg_action.java.model import jdk
@@ -38,8 +40,9 @@ _HEADER = "<header>"
 _MOST_CLASSES = 100
 _ANY_CLASS = "*"
 
-_KEY_BYTES = 4
 _FINGERPRINT_BYTES = 8
+# An entry holds a key, its wide key, the key of the header around a member class or else 0, and a fingerprint.
+_ENTRY = Struct(f">III{_FINGERPRINT_BYTES}s")
 
 
 def _class_hash(class_id: str) -> int:
@@ -60,11 +63,23 @@ _ANY_HEADER = frozenset([_key(_ANY_CLASS, _HEADER)])
 _JDK_REPLACEMENTS = _name_key("<jdk>")
 
 
-def changed_keys(before: bytes, after: bytes) -> set[int]:
-    """Return the keys under which two runs of joined fingerprints differ."""
-    size = 2 * _KEY_BYTES + _FINGERPRINT_BYTES
-    old, new = ({joined[start : start + size] for start in range(0, len(joined), size)} for joined in (before, after))
-    return {int.from_bytes(entry[start : start + _KEY_BYTES]) for entry in old ^ new for start in (0, _KEY_BYTES)}
+class ChangedKeys:
+    """These are the keys under which two runs of joined fingerprints differ."""
+
+    def __init__(self, before: bytes, after: bytes) -> None:
+        entries = set(_ENTRY.iter_unpack(before)) ^ set(_ENTRY.iter_unpack(after))
+        self._anywhere = {key for *keys, around, _ in entries if not around for key in keys}
+        self._headers_around: dict[int, set[int]] = {}
+        for key, _, around, _ in entries:
+            if around:
+                self._headers_around.setdefault(key, set(_ANY_HEADER)).add(around)
+        self.keys = self._anywhere.union(self._headers_around)
+
+    def concern(self, dependencies: Sequence[int]) -> bool:
+        return any(
+            key in self._anywhere or not self._headers_around[key].isdisjoint(dependencies)
+            for key in self.keys.intersection(dependencies)
+        )
 
 
 class Question:
@@ -139,7 +154,7 @@ class DependencyKeys:
 
 
 def fingerprints_of(classes: Sequence[DeclaredClass], module: tree.ModuleDeclaration | None) -> bytes:
-    """Describe what a file declares, with names resolved. Each entry is a key, its wide key and a fingerprint."""
+    """Describe what a file declares, with names resolved."""
     entries = [_entry(_name_key(module_key(module.name)), repr(module))] if module else []
     named = list(_with_nested(classes))
     for cls in named:
@@ -159,16 +174,18 @@ def fingerprints_of(classes: Sequence[DeclaredClass], module: tree.ModuleDeclara
         for name, lines in facts.items():
             encoded = name.encode()
             entries.append(_entry(crc32(encoded, own), "\n".join(lines), crc32(encoded, any_class)))
-        entries.append(_entry(_name_key(cls.name), f"{cls.id} {cls.flags}"))
+        # A file looks into the other copies of a class without depending on their headers.
+        around = _key(cls.outer.id, _HEADER) if cls.outer and "@" not in cls.id else 0
+        entries.append(_entry(_name_key(cls.name), f"{cls.id} {cls.flags}", around=around))
     if classes and classes[0].package in jdk.packages():
         headers = [f"{cls.id} {_describe_header(cls)}" for cls in _reached_through_headers(named)]
         entries.append(_entry(_JDK_REPLACEMENTS, "\n".join(headers)))
     return b"".join(entries)
 
 
-def _entry(key: int, description: str, wide_key: int | None = None) -> bytes:
+def _entry(key: int, description: str, wide_key: int | None = None, around: int = 0) -> bytes:
     fingerprint = blake2b(description.encode("utf-8", "surrogatepass"), digest_size=_FINGERPRINT_BYTES).digest()
-    return key.to_bytes(_KEY_BYTES) + (key if wide_key is None else wide_key).to_bytes(_KEY_BYTES) + fingerprint
+    return _ENTRY.pack(key, key if wide_key is None else wide_key, around, fingerprint)
 
 
 def _reached_through_headers(starts: Sequence[ClassSymbol]) -> Iterator[DeclaredClass]:
