@@ -7,7 +7,6 @@ from kg_action.action.baseline import choose_baseline
 from kg_action.action.event import Event
 from kg_action.action.history import FetchFailure, History, borrowed_history
 from kg_action.action.inputs import Inputs
-from kg_action.analysis.view import view_of
 from kg_action.errors import UserError
 from kg_action.extract.builder import Builder
 from kg_action.report.compose import compose_report
@@ -37,6 +36,10 @@ def analyse(project: Project, event: Event, inputs: Inputs, builder: Builder) ->
         with ThreadPoolExecutor(1) as network:
             fetched = network.submit(_fetch_baseline, history, event, inputs.graph)
             head = JudgedSnapshot(checked_out, builder, inputs.graph)
+            _ = head.verdict  # Someone else's file is refused before the long work.
+            # A pull request needs the links, and starts from those that an earlier run has saved.
+            if event.is_pull_request or inputs.cache:
+                _ = head.view.graph
         return _conclude(head, *_build_baseline(head, fetched), event, inputs)
 
 
@@ -76,8 +79,6 @@ def _conclude(
         link_to=[branch] if branch and event.is_pull_request else [],
         pull_request=event.pull_request_number,
     )
-    if inputs.cache and not isinstance(base, JudgedSnapshot):
-        _ = view_of(head.snapshot, head.build).graph  # Pull requests start from what this run saves.
     return Analysis(report, head)
 
 

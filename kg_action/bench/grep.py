@@ -67,11 +67,12 @@ class WordHits(NamedTuple):
 def search_words(sources: Sources, names: Iterable[str]) -> dict[str, WordHits]:
     """Measure what `grep -n -w name` prints, and the files that it names."""
     paths, found = list(sources.snapshot.sources), {}
+    contents = sources.contents(paths)
     for name in names:
         word, line_bytes, file_bytes = name.encode(errors="replace"), 0, 0
         whole_word = re.compile(rb"(?<![\w\x80-\xff])%s(?![\w\x80-\xff])" % re.escape(word))
-        for path, content in zip(paths, sources.contents(paths), strict=True):
-            lines = enumerate(content.split(b"\n"), 1) if word in content else ()
+        for path, content in [each for each in zip(paths, contents, strict=True) if word in each[1]]:
+            lines = enumerate(content.split(b"\n"), 1)
             if hits := [Hit(number, line) for number, line in lines if word in line and whole_word.search(line)]:
                 line_bytes += sum(len(hit.printed(path)) for hit in hits)
                 file_bytes += len(content)

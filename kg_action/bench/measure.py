@@ -39,7 +39,7 @@ class Bench:
     def run(
         self, view: View, questions: Sequence[Question], sample: Sequence[Question] = (), selection: str = "callers"
     ) -> Results:
-        self.prepare(view, [*questions, *sample])
+        self.prepare(view, [question.name for question in (*questions, *sample)])
         return Results(
             files=len(view.require_sources().snapshot.sources),
             selection=selection,
@@ -52,12 +52,12 @@ class Bench:
 
     def callers(self, view: View, questions: Sequence[Question], *, namesakes: bool = True) -> CallersTable:
         """`namesakes` also measures an answer about every declaration of each name, which takes much longer."""
-        self.prepare(view, questions)
+        self.prepare(view, [question.name for question in questions])
         with without_garbage_collection():
             return CallersTable([self._callers_row(view, question, namesakes) for question in questions])
 
     def definitions(self, view: View, questions: Sequence[Question]) -> DefinitionsTable:
-        self.prepare(view, questions)
+        self.prepare(view, [question.name for question in questions])
         with without_garbage_collection():
             return DefinitionsTable([self._definition_row(view, question) for question in questions])
 
@@ -69,8 +69,9 @@ class Bench:
             sizes.update({path: file.size for path, file in found.items() if file.hits})
         return sizes
 
-    def prepare(self, view: View, questions: Sequence[Question]) -> None:
-        self._grep.prepare(view.require_sources(), [question.name for question in questions])
+    def prepare(self, view: View, names: Sequence[str]) -> None:
+        """One search serves all the names."""
+        self._grep.prepare(view.require_sources(), names)
 
     def _callers_row(self, view: View, question: Question, with_namesakes: bool) -> CallersRow:
         found = self._grep.search(view.require_sources(), question.name)

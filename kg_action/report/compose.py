@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from kg_action.analysis.branch import Branch
 from kg_action.analysis.selection.plan import for_gradle, for_maven
 from kg_action.analysis.selection.selection import plan_for_everything
-from kg_action.analysis.view import View, view_of
+from kg_action.analysis.view import View
 from kg_action.garbage import leave_to_collector, without_garbage_collection
 from kg_action.gate.verdict import State
 from kg_action.report import model
@@ -36,9 +36,9 @@ def compose_report(
     known_base = base if isinstance(base, JudgedSnapshot) else None
     head_sha = link_to[0].sha if link_to else head.sha
     with without_garbage_collection():
-        view = view_of(head.snapshot, head.build)
+        view = head.view
         contrast = _contrast(view, places, known_base) if known_base else None
-        leave_to_collector(view, contrast)
+        leave_to_collector(contrast)
         blast_radius, reach = _what_it_reaches(contrast) if contrast else (None, None)
         return Report(
             format=model.FORMAT,
@@ -62,7 +62,7 @@ def compose_report(
 
 
 def _contrast(head: View, places: Places, base: JudgedSnapshot) -> Contrast:
-    view = view_of(base.snapshot, base.build, head)
+    view = base.view
     added, removed = find_added_and_removed(
         base=view.store, head=head.store, base_places=Places(base.snapshot, ()), head_places=places
     )

@@ -2,7 +2,9 @@
 
 from functools import cached_property
 
+from kg_action.analysis.view import View, view_of
 from kg_action.extract.builder import Builder
+from kg_action.garbage import leave_to_collector
 from kg_action.gate.attributes import HiddenGraph
 from kg_action.gate.stored import StoredFiles
 from kg_action.gate.verdict import State, Verdict, judge
@@ -12,16 +14,25 @@ from kg_action.snapshot.stored import Commit
 
 
 class JudgedSnapshot:
-    def __init__(self, snapshot: Snapshot, builder: Builder, graph_path: str | None = None) -> None:
+    def __init__(
+        self, snapshot: Snapshot, builder: Builder, graph_path: str | None = None, other: "JudgedSnapshot | None" = None
+    ) -> None:
         self.snapshot = snapshot
         self.graph_path = graph_path or snapshot.settings.graph
         self.build = builder.build(snapshot)
         self.builder = builder
         self._given_graph_path = graph_path
+        self._other = other
 
     def at(self, snapshot: Snapshot) -> "JudgedSnapshot":
-        """The same project at another commit. Its build reuses this one's work."""
-        return JudgedSnapshot(snapshot, self.builder, self._given_graph_path)
+        """The same project at another commit. Its build and its view reuse this one's work."""
+        return JudgedSnapshot(snapshot, self.builder, self._given_graph_path, self)
+
+    @cached_property
+    def view(self) -> View:
+        view = view_of(self.snapshot, self.build, self._other.view if self._other else None)
+        leave_to_collector(view)
+        return view
 
     @property
     def sha(self) -> str | None:

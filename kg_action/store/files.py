@@ -1,7 +1,6 @@
 """Hold the parts of one file's record. Each is unpacked and grouped when it is first needed."""
 
 from collections.abc import Iterable
-from functools import cached_property
 from typing import TypeVar
 
 from kg_action.extract.mentions import OUTLINE, WHOLE, key_of
@@ -12,6 +11,7 @@ from kg_action.graph.description import Description
 from kg_action.graph.model import FIELD, TYPE_KINDS, Edge, Function, Node
 from kg_action.graph.record import Outline
 from kg_action.graph.references import Binding
+from kg_action.java.model.lazy import lazy
 
 _Key = TypeVar("_Key")
 _Value = TypeVar("_Value")
@@ -24,71 +24,71 @@ class File:
         self.records = records
         self.outline_key, self.whole_key = key_of(OUTLINE + path), key_of(WHOLE + path)
 
-    @cached_property
+    @lazy
     def outline(self) -> Outline:
         return self.records.outline(self.path)
 
-    @cached_property
+    @lazy
     def references(self) -> ReferenceTable:
         return self.records.references(self.path)
 
-    @cached_property
+    @lazy
     def description(self) -> Description:
         return Description(self.records.description(self.path), self.references)
 
-    @cached_property
+    @lazy
     def bindings(self) -> dict[str, list[Binding]]:
         """Group the file's bindings under each declaration that has them."""
         references = self.references.references().items()
         return grouped((source, binding) for binding, places in references for source in dict(places))
 
-    @cached_property
+    @lazy
     def string_lines(self) -> dict[str, list[int]]:
         """Give each string literal, as it is written, its lines."""
         strings = self.records.strings(self.path)
         return grouped(zip(strings.texts, strings.lines, strict=True))
 
-    @cached_property
+    @lazy
     def nodes(self) -> dict[str, Node]:
         return {node.id: node for node in (*self.outline.other_nodes, *self.outline.nodes)}
 
-    @cached_property
+    @lazy
     def nodes_in_order(self) -> list[Node]:
         return sorted(self.nodes.values())
 
-    @cached_property
+    @lazy
     def annotated(self) -> list[Node]:
         return [node for node in self.nodes.values() if node.annotations]
 
-    @cached_property
+    @lazy
     def named(self) -> dict[str, list[Node]]:
         return grouped((node.name, node) for node in (*self.outline.nodes, *self._fields))
 
-    @cached_property
+    @lazy
     def members(self) -> dict[str, list[Node]]:
         return grouped((node.owner, node) for node in self.outline.nodes if node.kind not in TYPE_KINDS)
 
-    @cached_property
+    @lazy
     def member_types(self) -> dict[str, list[Node]]:
         return grouped((node.owner, node) for node in self.outline.nodes if node.kind in TYPE_KINDS)
 
-    @cached_property
+    @lazy
     def fields(self) -> dict[str, list[Node]]:
         return grouped((node.owner, node) for node in self._fields)
 
-    @cached_property
+    @lazy
     def above(self) -> dict[str, list[Edge]]:
         return grouped((edge.source, edge) for edge in self.outline.inheritance)
 
-    @cached_property
+    @lazy
     def above_outside(self) -> dict[str, list[Edge]]:
         return grouped((edge.source, edge) for edge in self.outline.outside)
 
-    @cached_property
+    @lazy
     def below(self) -> dict[str, list[Edge]]:
         return grouped((edge.target, edge) for edge in (*self.outline.inheritance, *self.outline.outside))
 
-    @cached_property
+    @lazy
     def functions(self) -> dict[tuple[str, int], list[Function]]:
         """Group the lambdas and method references of the project's interfaces under their member and each line."""
         return grouped(

@@ -1,9 +1,11 @@
 """Measure what it costs to find the users of what a change touched. This differs on every pull request."""
 
 import hashlib
+from collections.abc import Sequence
 
 from kg_action.analysis.branch import Branch
 from kg_action.analysis.changes import DOCUMENTED, REMOVED
+from kg_action.analysis.view import View
 from kg_action.bench import results
 from kg_action.bench.measure import Bench
 from kg_action.bench.users import measure_searches
@@ -12,19 +14,19 @@ from kg_action.report.changes.reach import outermost_changes
 from kg_action.report.model import CostOfChange, Listing, Saving, Share
 from kg_action.report.places import Places
 
-_MOST_MEASURED = 20
+MOST_MEASURED = 20
 
 
-def measure_own_cost(bench: Bench, branch: Branch, places: Places) -> CostOfChange | None:
+def touched_by(branch: Branch) -> list[Node]:
+    """A hash orders them, since only the first are measured, and any order that means something would favour a side."""
     touched = [node for node, status, _ in outermost_changes(branch) if status not in (REMOVED, DOCUMENTED)]
-    touched = [node for node in touched if _has_a_name(node)]
-    if not touched:
-        return None
-    # A hash picks them, since any order that means something would favour one side.
-    chosen = sorted(touched, key=lambda node: hashlib.sha256(node.id.encode(errors="replace")).digest())[
-        :_MOST_MEASURED
-    ]
-    searches = measure_searches(bench, branch.head, chosen)
+    named = filter(_has_a_name, touched)
+    return sorted(named, key=lambda node: hashlib.sha256(node.id.encode(errors="replace")).digest())
+
+
+def measure_own_cost(bench: Bench, head: View, touched: Sequence[Node], places: Places) -> CostOfChange:
+    chosen = touched[:MOST_MEASURED]
+    searches = measure_searches(bench, head, chosen)
     lines = results.spread(search.grep_lines for search in searches).total
     excess = ((search.grep_lines.graph - search.grep_lines.baseline, search.declarations[0]) for search in searches)
     losses = [Share(places.of(node), tokens) for tokens, node in sorted(excess, reverse=True) if tokens > 0]

@@ -13,12 +13,12 @@ from kg_action.bench import results
 from kg_action.bench.measure import Bench
 from kg_action.bench.questions import Question, most_called, named_questions, question_about
 from kg_action.graph import ids
-from kg_action.graph.model import AMBIGUOUS, METHOD, Node
+from kg_action.graph.model import AMBIGUOUS, CONSTRUCTOR, METHOD, Node
 from kg_action.report.changes.structure import OnlyInOne
 from kg_action.report.model import Aggregate, Cost, Listing, Mark, QuestionRow, Savings, Share, Symbol
 from kg_action.report.places import Places
 from kg_action.report.tokens.deltas import Pair, find_dominance, find_moves, judge_budget
-from kg_action.report.tokens.own_cost import as_saving, measure_own_cost
+from kg_action.report.tokens.own_cost import MOST_MEASURED, as_saving, measure_own_cost, touched_by
 from kg_action.store.store import Store
 
 _TOUCHED_ROWS = 5
@@ -68,9 +68,10 @@ def measure_savings(head: View, places: Places, selection: QuestionChoice, contr
     listed = {plan.on_head.id for plan in asked if plan.on_head}
     others = [pair for pair in _touched_methods(contrast).items() if pair[0].id not in listed] if contrast else []
     touched = [_plan_aside(member, mark, contrast) for member, mark in others[:_TOUCHED_ROWS] if contrast]
+    own = touched_by(contrast.branch) if contrast else []
 
-    bench = Bench()
-    bench.prepare(head, [plan.on_head for plan in asked + touched if plan.on_head])  # One search serves them all.
+    bench, names = Bench(), [plan.on_head.name for plan in asked + touched if plan.on_head]
+    bench.prepare(head, names + [node.name for node in own[:MOST_MEASURED] if node.kind in (METHOD, CONSTRUCTOR)])
     at_head = _answer(bench, head, [plan.on_head for plan in touched])
     at_head |= _answer(bench, head, [plan.on_head for plan in asked], namesakes=True)
     at_base = _answer(bench, contrast.base, [plan.on_base for plan in asked + touched]) if contrast else {}
@@ -95,7 +96,7 @@ def measure_savings(head: View, places: Places, selection: QuestionChoice, contr
         dominant=find_dominance(
             [plan.symbol for plan in summed], results.CallersTable([at_head[plan.on_head] for plan in summed])
         ),
-        this_change=measure_own_cost(bench, contrast.branch, places) if contrast else None,
+        this_change=measure_own_cost(bench, head, own, places) if own else None,
         budget=None if selection.budget is None else judge_budget(selection.budget, pairs, unmeasured),
     )
 
