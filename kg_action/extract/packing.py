@@ -38,7 +38,8 @@ class _Codecs(threading.local):
     def __init__(self) -> None:
         import zstandard  # A check that finds nothing changed unpacks nothing.
 
-        self.compressor = zstandard.ZstdCompressor(level=1)
+        # Level 1 gives values that are an eighth smaller, and takes over a third longer to pack and unpack them.
+        self.compressor = zstandard.ZstdCompressor(level=-1)
         self.decompressor = zstandard.ZstdDecompressor()
 
 
