@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from kg_action.analysis.changes import parts_of
 from kg_action.analysis.selection.plan import as_classes
-from kg_action.analysis.selection.selection import Selection
+from kg_action.analysis.selection.selection import selection_for
 from kg_action.analysis.view import View
 from kg_action.answers.lookup.symbols import look_up
 from kg_action.answers.workspace import Workspace
@@ -42,7 +42,7 @@ def read_runs(path: Path) -> Runs:
 
 
 def selected_for(view: View, place: str) -> set[str]:
-    selection = Selection(view, [part for node in look_up(view, place) for part in parts_of(view.store, node)])
+    selection = selection_for(view, [part for node in look_up(view, place) for part in parts_of(view.store, node)])
     return {name.partition("$")[0] for name in as_classes(selection.plan()).split()}
 
 

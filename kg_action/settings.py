@@ -13,6 +13,11 @@ SETTINGS_FILE = ".kg-action.toml"
 HTTP, EVENT, MESSAGE, SCHEDULE, LIFECYCLE = ENTRY_KINDS = ("http", "event", "message", "schedule", "lifecycle")
 
 
+class TestGlobs(NamedTuple):
+    always: tuple[str, ...] = ()  # These match test classes, by name or by file.
+    ignore: tuple[str, ...] = ()  # These match files on which no test depends.
+
+
 class Settings(NamedTuple):
     graph: str = "graph.json"
     include: tuple[str, ...] = ()
@@ -20,6 +25,7 @@ class Settings(NamedTuple):
     encoding: str | None = None
     split: bool = False
     entry_points: tuple[tuple[str, str], ...] = ()  # Each is the name of an annotation, and its kind.
+    tests: TestGlobs = TestGlobs()
 
     def select_sources(self, paths: Iterable[str]) -> list[str]:
         chosen = [path for path in paths if path.endswith(".java")]
@@ -54,6 +60,7 @@ def parse_settings(content: bytes | None, root: Path) -> Settings:
         encoding=_encoding(values.get("encoding")),
         split=_split(values.get("split", False)),
         entry_points=_entry_points(values.get("entry_points", {})),
+        tests=_tests(values.get("tests", {})),
     )
 
 
@@ -114,11 +121,13 @@ def _translate_name(name: str) -> str:
 def _unknown_setting(key: str) -> UserError:
     import difflib
 
+    if key in TestGlobs._fields:
+        return UserError(f"`{key}` in {SETTINGS_FILE} stands outside its table", "put the line [tests] above it")
     near = difflib.get_close_matches(key.lower(), Settings._fields, n=1)
     hint = (
         f"did you mean `{near[0]}`?"
         if near
-        else f"the settings are {', '.join(Settings._fields)}; only the last is a [table]"
+        else f"the settings are {', '.join(Settings._fields)}; the last two are [tables]"
     )
     return UserError(f"unknown setting `{key}` in {SETTINGS_FILE}", hint)
 
@@ -155,6 +164,18 @@ def _split(value: object) -> bool:
             f"`split` in {SETTINGS_FILE} is {value!r}", "write split = true or split = false, without quotes"
         )
     return value
+
+
+def _tests(value: object) -> TestGlobs:
+    hint = 'under [tests], write always = ["*SmokeTest"] or ignore = ["docs/**"]'
+    if not isinstance(value, dict):
+        raise UserError(f"`tests` in {SETTINGS_FILE} is not a table", hint)
+    for key in value:
+        if key in Settings._fields:
+            raise UserError(f"`{key}` in {SETTINGS_FILE} stands under [tests]", "move it above that line")
+        if key not in TestGlobs._fields:
+            raise UserError(f"unknown setting `{key}` under [tests] in {SETTINGS_FILE}", hint)
+    return TestGlobs(*(_globs(value.get(key, []), key) for key in TestGlobs._fields))
 
 
 def _entry_points(value: object) -> tuple[tuple[str, str], ...]:

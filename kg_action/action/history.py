@@ -20,7 +20,7 @@ from kg_action.errors import UserError
 from kg_action.graph.parts import possible_parts
 from kg_action.settings import SETTINGS_FILE
 from kg_action.snapshot.git import GitError, git, git_environment
-from kg_action.snapshot.inputs import is_lombok_config, is_wiring
+from kg_action.snapshot.inputs import is_lombok_config, is_resource
 from kg_action.snapshot.project import Project, Repository
 from kg_action.snapshot.stored import Commit
 
@@ -80,7 +80,7 @@ class History:
         others = [
             path
             for path in commit.paths
-            if path.endswith(".gitattributes") or is_lombok_config(path) or is_wiring(path)
+            if path.endswith(".gitattributes") or is_lombok_config(path) or is_resource(path)
         ]
         graph = graph_path or commit.settings.graph
         paths = [*commit.sources, *others, graph, *possible_parts(graph, commit.paths)]

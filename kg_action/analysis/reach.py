@@ -23,7 +23,6 @@ from kg_action.link.facts import (
     NAMED,
     NARROWING_DISPATCH,
 )
-from kg_action.link.solver import SCENARIOS_BIT
 from kg_action.store.hierarchy import split_type
 
 # A member is followed for this many classes of its object, and after that for any object.
@@ -72,7 +71,7 @@ def without_idle_test_code(view: View, trails: Iterable[Trail], class_bits: int)
     graph = view.graph
     sets, runs, files = graph.class_sets, graph.columns.runs, graph.columns.files
     is_idle, is_test = (
-        cache(lambda number: sets[number] > SCENARIOS_BIT and not sets[number] & class_bits),
+        cache(lambda number: sets[number] > 0 and not sets[number] & class_bits),
         cache(lambda number: view.is_test(graph.files[number].path)),
     )
     return [trail for trail in trails if not (is_test(files[trail.fact]) and is_idle(runs[trail.fact]))]

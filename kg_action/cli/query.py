@@ -5,7 +5,8 @@ import gc
 import json
 from collections.abc import Callable
 
-from kg_action.analysis.selection.plan import FORMATS, RunPlan
+from kg_action.analysis.selection.formats import FORMATS
+from kg_action.analysis.selection.plan import RunPlan
 from kg_action.answers.answer import Answer, as_json
 from kg_action.answers.request import TEST_CHOICES, Request
 from kg_action.answers.text.pages import render_page

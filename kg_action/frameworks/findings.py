@@ -58,6 +58,13 @@ class LinkDoubt(NamedTuple):
     is_outward: bool = False
 
 
+class UnreadRequest(NamedTuple):
+    """The member sends a request for a URL that fits no route. Its client may add a part that we do not see."""
+
+    member: str
+    line: int
+
+
 class Gap(NamedTuple):
     """Entry points of this kind may be missing from the list."""
 
@@ -86,8 +93,8 @@ class Unreadable(NamedTuple):
     cause: str
 
 
-Finding = EntryPoint | Route | Link | LinkDoubt | Gap | Outside | Unreadable
-_KINDS: tuple[Any, ...] = (EntryPoint, Route, Link, LinkDoubt, Gap, Outside, Unreadable)
+Finding = EntryPoint | Route | Link | LinkDoubt | UnreadRequest | Gap | Outside | Unreadable
+_KINDS: tuple[Any, ...] = (EntryPoint, Route, Link, LinkDoubt, UnreadRequest, Gap, Outside, Unreadable)
 
 
 class Family(NamedTuple):
@@ -102,7 +109,7 @@ class Family(NamedTuple):
 
 def subject_of(finding: Finding) -> str | None:
     """Return the id of what a finding says is run, if it is about one thing."""
-    if isinstance(finding, EntryPoint | Route | LinkDoubt):
+    if isinstance(finding, EntryPoint | Route | LinkDoubt | UnreadRequest):
         return finding.member
     return finding.target if isinstance(finding, Link) else finding.id if isinstance(finding, Outside) else None
 
@@ -158,6 +165,10 @@ class Findings:
     @cached_property
     def doubts(self) -> dict[str, list[LinkDoubt]]:
         return grouped((doubt.member, doubt) for doubt in self._of_kind(LinkDoubt))
+
+    @cached_property
+    def unread_requests(self) -> dict[str, list[UnreadRequest]]:
+        return grouped((request.member, request) for request in self._of_kind(UnreadRequest))
 
     def _of_kind(self, kind: Any) -> list[Any]:
         return list(map(kind._make, unpack(self.packed[kind])))

@@ -18,6 +18,7 @@ from kg_action.frameworks.findings import (
     Outside,
     Route,
     Unreadable,
+    UnreadRequest,
 )
 from kg_action.frameworks.messaging.events import EVENTS
 from kg_action.frameworks.messaging.messages import MESSAGES
@@ -32,7 +33,7 @@ from kg_action.settings import Settings
 from kg_action.snapshot.base import Snapshot
 from kg_action.snapshot.inputs import is_wiring
 from kg_action.snapshot.limits import Unread
-from kg_action.store.layouts import digest_of_files
+from kg_action.store.resources import Resources
 from kg_action.store.store import Store
 
 
@@ -42,6 +43,7 @@ class Wiring:
     def __init__(self, store: Store, snapshot: Snapshot | None = None) -> None:
         self.code = Code(store, snapshot.settings if snapshot else Settings())
         self.suites = Suites(self.code)
+        self.resources = Resources(snapshot)
         self._snapshot = snapshot
         self._concerned: dict[tuple[frozenset[str], str], list[Findings]] = {}
         self._found: dict[str, Findings] = {}
@@ -86,6 +88,9 @@ class Wiring:
     def requests_to(self, handler: Node) -> list[Link]:
         return self._requests.links_to.get(handler.id, [])
 
+    def unread_requests_of(self, sender: Node) -> list[UnreadRequest]:
+        return self._requests.unread_requests.get(sender.id, [])
+
     def doubts(self, node: Node, *, outward: bool) -> list[str]:
         families = self._all if outward else self._concerning(node)
         found = (doubt for each in families for doubt in each.doubts.get(node.id, ()))
@@ -118,36 +123,28 @@ class Wiring:
 
     def unreadable(self, holding: str | None = None) -> list[Unreadable]:
         """Return the XML files that were left out, and that hold the word or could not be searched for it."""
-        contents, word = self._xml_contents, (holding or "").encode("utf-8", "replace")
-        return [
-            each for each in self.in_xml.unreadable if isinstance(found := contents[each.file], Unread) or word in found
-        ]
+        files, word = self.in_xml.unreadable, (holding or "").encode("utf-8", "replace")
+        contents = self.resources.read([each.file for each in files])
+        return [each for each in files if isinstance(found := contents[each.file], Unread) or word in found]
 
     @cached_property
     def in_xml(self) -> Findings:
         def find(code: Code) -> Iterator[Finding]:
             from kg_action.frameworks.data.xml_wiring import find_in_xml
 
-            return find_in_xml(code, self._xml_contents)
+            return find_in_xml(code, self.resources.read(list(filter(is_wiring, self.resources.stamps))))
 
         return self._findings(Family("xml", find), self.xml_digest)
 
     @cached_property
     def xml_digest(self) -> str:
-        return digest_of_files(self._xml_contents)
+        return self.resources.digest_of(is_wiring)
 
     @cached_property
     def _requests(self) -> Findings:
         families = (self._findings(family) for family in self._families if family.has_routes)
         routes = hashlib.sha1(b"".join(findings.packed[Route] for findings in families)).hexdigest()
         return self._findings(Family("requests", lambda code: find_requests(code, self.routes())), routes)
-
-    @cached_property
-    def _xml_contents(self) -> dict[str, bytes | Unread]:
-        if (snapshot := self._snapshot) is None:
-            return {}
-        paths = snapshot.settings.not_excluded(sorted(filter(is_wiring, snapshot.paths)))
-        return dict(zip(paths, snapshot.read_others(paths), strict=True))
 
     @cached_property
     def _families(self) -> list[Family]:

@@ -23,6 +23,9 @@ VIRTUAL = "virtual"  # The receiver's class at run time decides, so an override 
 ON_THIS = "this"  # The receiver is the caller's own object. The call is virtual, unless the target is private.
 SUPER = "super"  # The target itself runs, however the receiver's class overrides it.
 DIRECT = "direct"  # Nothing can override the target: it is static, private or a constructor, or no method.
+# The name of a project's type is `DIRECT` too, unless it stands in one of these places.
+LITERAL = "literal"  # It is a class literal, which hands the class to others.
+SIGNATURE = "signature"  # It is in the head of a method or a constructor, which reflection can read.
 
 UNKNOWN_CLASS = "?"
 

@@ -5,6 +5,7 @@ The id of a declaration names the fact that it runs, or is used. The other facts
 
 from hashlib import blake2b
 
+from kg_action.graph.model import AMBIGUOUS, DOUBT
 from kg_action.graph.references import ON_THIS, Binding
 
 # Each of these is followed by the id of a class.
@@ -12,11 +13,29 @@ EXISTS = "exists "  # An object of the class, or of one below it, exists.
 INITIALIZED = "initialized "
 NAMED = "named "  # Code that runs names the class.
 RUN = "run "  # A runner runs the test class.
+CREATABLE = "creatable "  # Unseen code knows of the class. This may also be followed by a package, for all in it.
+FILLED = "filled "  # Unseen code may fill the fields of the class, with objects that it creates.
+EXPOSED = "exposed "  # Unseen code may look at the class, and at its objects.
+MOCKED = "mocked "
+
+WORD = "word "  # This is followed by a name that a string or a resource holds.
+LIBRARY_RUNS = "library "  # This is followed by the start of the package of a library that is not known.
+PART_OF_NAME = "part "  # This is followed by a word from which code that looks methods up may make their names.
+SEES = "sees "  # This is followed by a scope, which is on the run's class path.
+SEES_FROM = "sees from "  # This is followed by a scope, all of whose class path the run has.
 
 CONTAINER = "a container starts"  # That is Spring's, or one like it.
-APPLICATION = "a container starts or gets a request"
 DESERIALIZING = "an object is deserialized"
-SCENARIOS = "scenarios run"  # Text files call their steps, so they belong to no test class.
+SCENARIOS = "scenarios run"  # Text files call their steps.
+UNSEEN = "unseen code runs"  # That is reflection, or a library that is not known to be inert.
+INVOKING = "the project calls a method by reflection"
+FOREIGN = "a test uses an unknown library"
+NETWORK = "a request is sent that cannot be read"
+FOLLOWING = "a client is used that follows redirects"
+REDIRECTING = "a request is sent on to another handler"
+ANY_REQUEST = "any handler may be requested"
+MISSING = "code of the project runs that was not read"
+SCANNING = "a test reads the code itself"
 
 BY_CONTAINER = "the container"
 
@@ -30,18 +49,12 @@ def function_called(interface: str, method: str) -> str:
     return f"function {interface} called by {method}"
 
 
-def in_application(fact: str, module: str) -> str:
-    """Narrow `CONTAINER` or `APPLICATION` down to one of a repository's several applications."""
-    return f"{fact} in {module}"
-
-
 def hash_of(fact: str) -> int:
     return int.from_bytes(blake2b(fact.encode("utf-8", "surrogatepass"), digest_size=8).digest())
 
 
 # What the graph knows of a fact is a set of these bits.
 IS_DECLARATION = 1
-IS_OBJECT = 2  # The fact is `EXISTS`.
 IS_LABELLED = 4  # A label holds its id, since no file's outline does.
 IS_METHOD = 8
 IS_IMPLICIT = 16
@@ -60,6 +73,7 @@ EXPLAINS_START = 16  # That reading follows it only where the effect is what was
 REPEAT = 32  # The row only adds a line to the one before it, and is in no index.
 THROUGH_CONTAINER = 1024  # The row is taken only because a container starts.
 BOTH = SAFE | EXPLAINS
+FOR_SAFETY = SAFE | DOUBT[AMBIGUOUS]  # Nothing shows that the row is taken, and nothing rules it out.
 
 KIND_BITS = 15 << 6
 (
@@ -70,7 +84,7 @@ KIND_BITS = 15 << 6
     BY_READS,  # The cause is a field, which is no step of a chain itself. Its readers are.
     BY_USES,  # Likewise, but its writers are steps too.
     TEST,  # The cause is `RUN`.
-    SET_UP,  # The cause is `RUN` or `SCENARIOS`.
+    SET_UP,  # So it is here.
     # The label of each of the following is the type of the receiver.
     CALL,
     OWN_CALL,  # The receiver is the caller's own object.

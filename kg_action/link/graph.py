@@ -4,10 +4,11 @@ from array import array
 from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import compress
 from typing import Any, NamedTuple
 
 from kg_action.extract.packing import compressed, decompressed, pack, unpack, unpack_compressed
-from kg_action.link.facts import CALL, EXISTS, IS_LABELLED, KIND_BITS, REPEAT, hash_of
+from kg_action.link.facts import CALL, IS_LABELLED, KIND_BITS, REPEAT, hash_of
 
 Column = Sequence[int]
 
@@ -42,12 +43,12 @@ class LinkedFile(NamedTuple):
     first_id: str
     first_row: int
     end_row: int
-    wiring: int  # This is a digest of what frameworks were found to do with its declarations.
+    wiring: int  # This is a digest of what frameworks were found to do with its declarations, and of a resource.
     reads: bytes  # Its rows rest on these keys of the store.
 
 
 class LinkedGraph:
-    """A set of test classes is an integer with a bit for each of `test_classes`. Bit 0 stands for scenarios."""
+    """A set of test classes is an integer with a bit for each of `test_classes`."""
 
     def __init__(
         self,
@@ -63,14 +64,14 @@ class LinkedGraph:
         self.labels = labels
         self.test_classes = test_classes
         self.class_sets = class_sets
-        self.wired_for = wired_for  # This is the digest of the XML files, which are no part of a build.
+        self.wired_for = wired_for  # This is the digest of the resources, which are no part of a build.
 
     @classmethod
     def empty(cls) -> "LinkedGraph":
         by_fact = ([hash_of("")], [0], [0], [0], [0], [0])
         values = (*by_fact, *[[]] * 6, [0, 0], [], [0, 0], [])
         columns = Columns(*map(array, TYPE_CODES, values))
-        return cls(columns, [LinkedFile("", "", 0, 0, 0, b"")], [""], [""], [0])
+        return cls(columns, [LinkedFile("", "", 0, 0, 0, b"")], [""], [], [0])
 
     @classmethod
     def unpacked(cls, content: bytes) -> "LinkedGraph":
@@ -120,6 +121,9 @@ class LinkedGraph:
         """Return the test classes in whose runs the fact may hold."""
         return self.class_sets[self.columns.runs[fact]]
 
+    def classes_with(self, fact: str) -> int:
+        return self.classes_running(self.number_of(fact))
+
     def in_order(self, facts: Iterable[int]) -> list[int]:
         """Order declarations about as their ids do. Others keep their order, so no number of a fact plays a part."""
         ranks, files, places, flags = self._file_ranks, self.columns.files, self.columns.places, self.columns.flags
@@ -127,7 +131,7 @@ class LinkedGraph:
 
     @cached_property
     def test_class_files(self) -> list[str]:
-        return [self.path_of(self.number_of(EXISTS + cls)) for cls in self.test_classes]
+        return [self.path_of(self.number_of(cls)) for cls in self.test_classes]
 
     @cached_property
     def _file_ranks(self) -> list[int]:
@@ -135,3 +139,8 @@ class LinkedGraph:
         for rank, number in enumerate(sorted(range(len(ranks)), key=lambda each: self.files[each][1::-1])):
             ranks[number] = rank << 32
         return ranks
+
+
+def with_bits(values: Iterable[str], classes: int) -> list[str]:
+    """Given a value for each of a graph's test classes, return those of some classes."""
+    return list(compress(values, map("1".__eq__, reversed(f"{classes:b}"))))

@@ -1,6 +1,7 @@
 """Give the graph of a build. It starts from the saved one, and links again only the files whose rows may differ."""
 
 from array import array
+from zlib import crc32
 
 from kg_action.frameworks.wiring import Wiring
 from kg_action.garbage import without_garbage_collection
@@ -14,7 +15,7 @@ def linked(wiring: Wiring) -> LinkedGraph:
     saved, given = wiring.code.store.saved, wiring.surroundings
     with without_garbage_collection():
         piece = next(saved.find(_NAME, given, LinkedGraph.unpacked), None)
-        if piece and not piece.edits.mentions and piece.value.wired_for == wiring.xml_digest:
+        if piece and not piece.edits.mentions and piece.value.wired_for == wiring.resources.digest:
             return saved.hold(_NAME, piece.value, given)
         piece = None if piece and _is_mostly_replaced(piece.value) else piece
         graph = _relinked(wiring, piece)
@@ -25,16 +26,19 @@ def linked(wiring: Wiring) -> LinkedGraph:
 
 def _relinked(wiring: Wiring, piece: Piece[LinkedGraph] | None) -> LinkedGraph:
     from kg_action.link.replacing import with_units  # A graph that is up to date needs no rules.
+    from kg_action.link.rules.units import WHOLE
     from kg_action.link.workers import started_on
 
     store, old = wiring.code.store, piece.value if piece else LinkedGraph.empty()
-    edited = _edited(old, piece.edits) if piece else store.paths.keys()
+    edited = _edited(old, piece.edits) if piece else {WHOLE, *store.paths}
     with started_on(store, sorted(edited & store.paths.keys())) as backlog:
-        digests = wiring.digests_by_file
+        digests = dict(wiring.digests_by_file)
+        for path, stamp in wiring.resources.stamps.items():
+            digests[path] = crc32(stamp.encode(), digests.get(path, 0)) or 1
         wired = {file.path: file.wiring for file in old.files if file.wiring}
         units = backlog.units(wiring, also={*edited, *(path for path, _ in wired.items() ^ digests.items())})
     graph = with_units(old, {path: (unit, digests.get(path, 0)) for path, unit in units.items()})
-    graph.wired_for = wiring.xml_digest
+    graph.wired_for = wiring.resources.digest
     return graph
 
 

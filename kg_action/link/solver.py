@@ -1,7 +1,4 @@
-"""Work out in which test classes' runs each fact holds. This is rapid type analysis, for each test class apart.
-
-Scenarios count as one more class. Nothing says what objects they have, so for them every condition holds.
-"""
+"""Work out in which test classes' runs each fact holds. This is rapid type analysis, for each test class apart."""
 
 from array import array
 from collections import defaultdict
@@ -15,7 +12,6 @@ from operator import is_not
 from kg_action.link.facts import KIND_BITS, SAFE, SET_UP, TEST
 from kg_action.link.graph import Column, LinkedGraph
 
-SCENARIOS_BIT = 1
 _ROWS_WITHOUT_ORDER = 150_000
 _FACTS_PER_SET = 3  # With fewer, the sets are numbered anew, which drops the unused ones.
 
@@ -35,9 +31,8 @@ def solved(graph: LinkedGraph, added: Sequence[int], removed: Sequence[int]) -> 
     test_classes = list(graph.test_classes)
     for row in added:
         if columns.ways[row] & KIND_BITS in (TEST, SET_UP) and not runs[causes[row]]:
-            test_class = graph.labels[columns.labels[row]]
-            runs[causes[row]] = 1 << len(test_classes) if test_class else SCENARIOS_BIT
-            test_classes += [test_class] if test_class else []
+            runs[causes[row]] = 1 << len(test_classes)
+            test_classes.append(graph.labels[columns.labels[row]])
     solver = _Solver(graph, runs)
     solver.spread(solver.apply(chain(added, *map(graph.rows_into, doubted))))
     numbered, class_sets = _numbered(graph, before, runs)
@@ -64,7 +59,7 @@ def _withdraw(graph: LinkedGraph, runs: list[int], gone: Iterable[int]) -> list[
     classes, waiting = 0, []
     for row in gone:
         condition = columns.conditions[row]
-        if passed := runs[columns.causes[row]] & (runs[condition] | SCENARIOS_BIT if condition else -1):
+        if passed := runs[columns.causes[row]] & (runs[condition] if condition else -1):
             classes |= passed
             waiting.append(effects[row])
     doubted, seen, numbers = [], bytearray(len(runs)), columns.runs
@@ -91,7 +86,7 @@ class _Solver:
         for row in rows:
             if ways[row] & SAFE and (classes := runs[causes[row]]):
                 if condition := conditions[row]:
-                    classes &= runs[condition] | SCENARIOS_BIT
+                    classes &= runs[condition]
                 old = runs[effect := effects[row]]
                 if old is not classes and (new := old | classes) != old:
                     runs[effect] = classes if new == classes else new  # A set can take hundreds of bytes, so share it.
@@ -141,7 +136,7 @@ class _Solver:
                 old, classes = runs[effect], runs[cause]
                 if old is classes:
                     continue
-                if (new := old | (classes & (runs[condition] | SCENARIOS_BIT) if condition else classes)) != old:
+                if (new := old | (classes & runs[condition] if condition else classes)) != old:
                     runs[effect] = classes if new == classes else new
                     if effect not in is_waiting:
                         is_waiting.add(effect)

@@ -24,7 +24,7 @@ from kg_action.store.store import Store
 
 _FILES_PER_BATCH = 100
 _FILES_PER_PROCESS = 1000  # Fewer do not repay unpacking the hierarchy once more.
-_TABLES = (tables.OUTLINES, tables.REFERENCES, tables.DESCRIPTIONS)
+_TABLES = (tables.OUTLINES, tables.REFERENCES, tables.DESCRIPTIONS, tables.STRINGS)
 
 
 @contextmanager
@@ -73,6 +73,7 @@ class Backlog:
         """Return the units of all its files and of some more. What a dead worker left undone is done here."""
         wired, own = wiring.digests_by_file, dict[str, Unit]()
         rules, wanted = Rules(wiring, wired), sorted({*self._paths, *also})
+        rules.read_resources(wanted)
         report = wiring.code.store.saved.report
 
         def link(paths: Sequence[str]) -> None:
@@ -81,7 +82,7 @@ class Backlog:
                     own[path] = rules.unit_of(path)
                     report("linking", min(len(own) + len(self._units), len(wanted)), len(wanted))
 
-        link([path for path in wanted if path in wired])
+        link([path for path in wanted if path in wired or path in wiring.resources.stamps])
         for batch in _drained(self._waiting.pop):
             link(batch)
         if self._feeder:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from bs4.dammit import UnicodeDammit
 
-from kg_action.project.layout import Dependency, Failsafe, Problem
+from kg_action.project.layout import Dependency, Failsafe, Filter, Problem
 from kg_action.snapshot.limits import Unread, within_limit
 
 
@@ -23,6 +23,9 @@ class Draft:
     dependencies: set[Dependency] = field(default_factory=set)
     folders: set[tuple[str, bool, str]] = field(default_factory=set)  # A source set, whether resources, and a folder.
     tasks: dict[str, list[str]] = field(default_factory=dict)  # These are by source set.
+    test_tasks: list[str] = field(default_factory=list)  # These are of the type `Test`, whatever they run.
+    filters: list[Filter] = field(default_factory=list)
+    is_detached: bool = False
     is_android: bool = False
     flavors: list[str] = field(default_factory=list)
 

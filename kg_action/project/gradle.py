@@ -7,7 +7,7 @@ from kg_action.project.drafts import Draft, Drafts, folders_above, inside
 from kg_action.project.gradle_facts import BELOW, EVERY, OWN, Fact, find_facts
 from kg_action.project.gradle_settings import Project, Settings
 from kg_action.project.gradle_syntax import MalformedScript, Statement, read_script
-from kg_action.project.layout import Dependency
+from kg_action.project.layout import Dependency, Filter
 
 _SETTINGS = ("settings.gradle", "settings.gradle.kts")
 _BUILD_FILES = ("build.gradle", "build.gradle.kts")
@@ -67,7 +67,7 @@ def read_gradle(drafts: Drafts) -> None:
     nested = {"buildSrc", *builds[""].included_builds} if "" in builds else set()
     for folder, settings in builds.items():
         prefix = f":{posixpath.basename(folder)}" if folder and folder in nested else ""
-        _Build(scripts, settings).read(files[folder], prefix)
+        _Build(scripts, settings).read(files[folder], prefix, is_detached=bool(nested and folder and not prefix))
 
 
 class _Build:
@@ -81,7 +81,7 @@ class _Build:
         self.stored: set[str] = set()
         self.mentions: list[tuple[Draft, str]] = []
 
-    def read(self, build: str, prefix: str) -> None:
+    def read(self, build: str, prefix: str, *, is_detached: bool) -> None:
         pending: list[tuple[Project, str | None, bool]] = []
         for path, project in self.projects.items():
             if project.folder is not None:
@@ -90,7 +90,7 @@ class _Build:
                     draft.gradle_build
                 )
                 if not draft.gradle_build:
-                    draft.gradle_build = build
+                    draft.gradle_build, draft.is_detached = build, is_detached
                     draft.gradle_path = ((prefix + path).rstrip(":") or ":") if self.settings.knows_paths else ""
                 names = [project.build_file] if project.build_file else _BUILD_FILES
                 files = (inside(project.folder, name) for name in names)
@@ -146,6 +146,11 @@ class _Build:
                 draft.add_folder(fact.source_set, place, is_resources=fact.kind == "resources")
             case "task":
                 draft.tasks.setdefault(fact.source_set, []).append(value)
+            case "test_task" if is_certain:
+                draft.test_tasks.append(value)
+            case "filter":
+                # Where the script may not apply to this project, the filter only may hold.
+                draft.filters.append(fact.filter if is_certain else Filter(fact.filter.runner, is_open=True))
             case "script":
                 return [place]
             case "plugin" | "android":

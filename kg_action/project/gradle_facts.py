@@ -9,8 +9,10 @@ from collections.abc import Iterator
 from itertools import pairwise, takewhile
 from typing import Literal, NamedTuple
 
+from kg_action.project.filters import as_glob
 from kg_action.project.gradle_syntax import Statement, literal, paths_in, words_in
 from kg_action.project.inputs import LANGUAGES
+from kg_action.project.layout import Filter
 
 # A scope is one of these, or a project's path. EVERY also stands for a choice of projects that is computed.
 OWN, BELOW, EVERY = "", "<below>", "<every>"
@@ -26,8 +28,26 @@ _TEST_CONFIGURATION = re.compile(r"^(?:test|jmh)|Test(?:[A-Z]|$)")
 _GENERATED = re.compile(r"buildDir|^tasks$|[gG]enerate")
 _WRAPPERS = {"dependencies", "add", "testFixtures", "platform", "enforcedPlatform", "project"}
 _MAIN_VARIANTS = {'"default', '"runtimeElements', '"apiElements', '"shadow', '"archives'}
+_DECLARES_TASK = {"task", "register", "create", "registering", "creating"}
+_CONDITIONS = {"if", "else", "switch", "when"}
+_BY_NAME = {"include", "exclude"}
+_FILTERING = {
+    *_BY_NAME,
+    *(f"{verb}{what}" for verb in _BY_NAME for what in ("Tags", "Categories", "Groups", "TestsMatching")),
+}
+_AROUND_FILTERS = {
+    "filter",
+    "useJUnitPlatform",
+    "useJUnit",
+    "useTestNG",
+    "options",
+    "configure",
+    "type",
+    "class",
+    "java",
+}
 
-_OfLayout = Literal["depends", "sources", "resources", "task", "android", "flavor", "unknown"]
+_OfLayout = Literal["depends", "sources", "resources", "task", "test_task", "filter", "android", "flavor", "unknown"]
 _OfScripts = Literal["script", "plugin", "stores", "mentions"]
 
 
@@ -38,6 +58,7 @@ class Fact(NamedTuple):
     value: str = ""
     source_set: str = ""
     usage: tuple[bool, bool, bool] = (False, False, False)  # These are the flags of a `Dependency`.
+    filter: Filter = Filter("")
 
 
 _UNKNOWN = Fact("unknown")
@@ -56,6 +77,7 @@ def find_facts(
         chain = (*outer, *_head(tokens))
         for facts in (_dependencies(tokens, body, outer, chain), _folders(tokens, outer), _others(tokens, chain)):
             yield from ((inner, fact) for fact in facts)
+        yield from ((inner, fact) for fact in _of_test_tasks(tokens, body, chain))
         yield from find_facts(body, inner, chain)
 
 
@@ -196,3 +218,29 @@ def _others(tokens: list[str], chain: tuple[str, ...]) -> Iterator[Fact]:
             # A task under a condition may not exist, and naming it would then fail the build.
             if task and word == "output" and not (source_set == "test" and "if" in chain):
                 yield Fact("task", task, source_set)
+
+
+def _of_test_tasks(tokens: list[str], body: list[Statement], chain: tuple[str, ...]) -> Iterator[Fact]:
+    """What stands under a condition is passed over: the task may not exist, and the filter may not hold."""
+    words = words_in(tokens)
+    if _CONDITIONS.intersection(chain):
+        return
+    name = _named_after(chain, "task", "tasks") if "Test" in words and _DECLARES_TASK.intersection(words) else ""
+    if name.isidentifier():
+        yield Fact("test_task", name)
+    if not (kind := next((word for word in words if word in _FILTERING), "")) or kind not in chain:
+        return
+    around = [word for word in chain[: chain.index(kind)] if word not in _AROUND_FILTERS]
+    if not around or "sourceSets" in around or "dependencies" in around:
+        return
+    runner = around[-1]
+    globs = [as_glob(literal(word)) for word in words[words.index(kind) + 1 :] if word not in ("listOf", "setOf")]
+    if kind == "exclude":
+        found = Filter(runner, (), tuple(filter(None, globs)))
+    elif kind.startswith("exclude") and kind != "excludeTestsMatching":
+        found = Filter(runner, excludes_tags=True)
+    elif kind in _BY_NAME and globs and None not in globs and not body:
+        found = Filter(runner, tuple(filter(None, globs)))
+    else:
+        found = Filter(runner, is_open=True)
+    yield Fact("filter", filter=found)

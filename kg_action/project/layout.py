@@ -20,6 +20,16 @@ class SourceSet(NamedTuple):
     tasks: tuple[str, ...] = ()  # These Gradle tasks run its tests, the usual one first.
 
 
+class Filter(NamedTuple):
+    """This limits the test classes that a Maven plugin or a Gradle task takes. The globs are for their paths."""
+
+    runner: str
+    includes: tuple[str, ...] = ()  # With none, the runner's default holds.
+    excludes: tuple[str, ...] = ()
+    excludes_tags: bool = False
+    is_open: bool = False  # It may leave out any class, in a way that we cannot tell.
+
+
 class Module(NamedTuple):
     folder: str
     name: str  # This is the first there is of the coordinates, the Gradle path and the folder.
@@ -30,6 +40,8 @@ class Module(NamedTuple):
     source_sets: tuple[SourceSet, ...] = ()
     failsafe: Failsafe = "unknown"  # Whether `mvn verify` runs Failsafe.
     is_unknown: bool = True  # It may depend on any module, whatever `dependencies` lists.
+    filters: tuple[Filter, ...] = ()  # A plugin's are alternatives, and a task's add up to one.
+    is_detached: bool = False  # The project's own Gradle build has no path to it.
 
 
 class Problem(NamedTuple):

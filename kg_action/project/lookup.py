@@ -1,6 +1,8 @@
 """Answer questions about a path from a layout. Where the layout is silent, the conventions of paths answer."""
 
+from collections.abc import Iterator
 from functools import cached_property
+from itertools import product, starmap
 from typing import NamedTuple
 
 from kg_action.graph.paths import is_test_path, module_of
@@ -8,7 +10,10 @@ from kg_action.project.layout import Layout, Module, SourceSet, conventional_tas
 
 # Each module has three parts that others can see, and each part sees those before it.
 _MAIN, _FIXTURES, _TESTS = _PARTS = range(3)
+_WITHOUT_TESTS = ("testFixtures", "jmh")
 _EVERYTHING = -1
+# A scope is the number of such a part. A file in none, or in several, is in this one. It sees all, and all see it.
+ANYWHERE = -1
 
 
 class _Holder(NamedTuple):
@@ -52,32 +57,106 @@ class Modules:
         overrules = source_set.name == "main" and "/src/main/" not in f"/{folder}/"
         return source_set.is_test or (not overrules and is_test_path(path))
 
-    def gradle_task_of(self, path: str) -> str:
+    def is_resource(self, path: str) -> bool:
+        """Say whether a file is only copied to the class path, even if it is Java."""
+        holders = self._place(path).holders
+        return bool(holders) and all(each.folder not in each.source_set.sources for each in holders)
+
+    def gradle_tasks_of(self, path: str) -> list[str]:
+        """Return the tasks that run a file's tests. Where those are not known, `check` is the best guess."""
         module, source_set = self.module_of(path), self.source_set_of(path)
-        by_convention = conventional_task(f"/{path}".partition("/src/")[2].partition("/")[0])
-        task = source_set.tasks[0] if source_set and source_set.tasks else by_convention
+        if source_set is None or not module.gradle_build:
+            task = conventional_task(f"/{path}".partition("/src/")[2].partition("/")[0])
+            is_outside = not module.gradle_build and self._modules.get("", module).gradle_path and module.coordinates
+            return [] if is_outside or module.is_detached else [self._gradle_path(module, task)]
+        return self.gradle_tasks_of_set(module, source_set)
+
+    def gradle_tasks_of_set(self, module: Module, source_set: SourceSet) -> list[str]:
+        if module.is_detached or source_set.name in _WITHOUT_TESTS:
+            return []
+        # Android's `test` only stands for the tasks of all variants.
+        tasks = source_set.tasks[:1] if source_set.tasks[1:] == ("test",) else source_set.tasks
+        return [self._gradle_path(module, task) for task in tasks or ["check"]]
+
+    def every_gradle_task(self) -> list[str]:
+        """A task's name alone runs it in every project of the build, but in no included build."""
+        tasks, root = {"test"}, self._modules.get("")
+        for module, source_set in self.sets():
+            if source_set.is_test and source_set.sources and not module.is_detached:
+                is_included = root and root.gradle_build and module.gradle_build not in ("", root.gradle_build)
+                is_guessed = module.gradle_build and not source_set.tasks
+                named = self.gradle_tasks_of_set(module, source_set) if is_included or is_guessed else source_set.tasks
+                tasks.update(named if "buildSrc" not in module.gradle_build else ())
+        return sorted(tasks)
+
+    def _gradle_path(self, module: Module, task: str) -> str:
         if not module.folder and module.gradle_build in ("build.gradle", "build.gradle.kts"):
             return task  # The settings may lie above the project, and `:test` would then be another module's.
         project = module.gradle_path or module.folder.replace("/", ":")
         return ":".join(["", *filter(None, project.split(":")), task])
 
-    def test_tasks(self) -> list[str]:
-        sets = (source_set for module in self.layout.modules for source_set in module.source_sets)
-        return sorted({task for source_set in sets for task in source_set.tasks}) or ["test"]
-
     def can_see(self, from_path: str, to_path: str) -> bool:
         """Say whether the second file may be on the class path when the first is compiled or run."""
-        users, used = self._place(from_path).holders, self._place(to_path).holders
-        return not users or not used or any(self._sees(one, other) for one in users for other in used)
+        viewpoints = [self.viewpoint_of_set(each.module, each.source_set) for each in self._place(from_path).holders]
+        return not viewpoints or any(starmap(self.sees, product(viewpoints, self.scopes_of(to_path))))
 
-    def _sees(self, user: _Holder, used: _Holder) -> bool:
-        one, other = user.module, used.module
-        # Another build's modules are used by the names that they are published under, which no script need show.
-        if one.gradle_build != other.gradle_build if one.gradle_build else not other.coordinates:
-            return True
-        start = {"main": _MAIN, "testFixtures": _FIXTURES}.get(user.source_set.name, _TESTS)
-        end = _FIXTURES if used.source_set.name == "testFixtures" else _TESTS if used.source_set.is_test else _MAIN
-        return bool(self._seen[self._first_part[one.folder] + start] >> (self._first_part[other.folder] + end) & 1)
+    def scopes_of(self, path: str) -> set[int]:
+        """Return the parts of modules as which others see a file. Modules may share a folder."""
+        return {self.scope_of_set(each.module, each.source_set) for each in self._place(path).holders} or {ANYWHERE}
+
+    def scope_of(self, path: str) -> int:
+        return self._only(self.scopes_of(path))
+
+    def viewpoint_of(self, path: str) -> int:
+        """Return the part of a module whose class path a file has."""
+        return self._only({self.viewpoint_of_set(each.module, each.source_set) for each in self._place(path).holders})
+
+    def scope_of_set(self, module: Module, source_set: SourceSet) -> int:
+        is_main = not source_set.is_test and source_set.name != "testFixtures"
+        return self.main_scope_of(module) if is_main else self.viewpoint_of_set(module, source_set)
+
+    def viewpoint_of_set(self, module: Module, source_set: SourceSet) -> int:
+        return self._first_part[module.folder] + {"main": _MAIN, "testFixtures": _FIXTURES}.get(source_set.name, _TESTS)
+
+    def main_scope_of(self, module: Module) -> int:
+        return self._first_part.get(module.folder, ANYWHERE)
+
+    def sees(self, viewpoint: int, scope: int) -> bool:
+        return ANYWHERE in (viewpoint, scope) or bool(self._visible[viewpoint] >> scope & 1)
+
+    def sets(self) -> Iterator[tuple[Module, SourceSet]]:
+        return ((module, source_set) for module in self.layout.modules for source_set in module.source_sets)
+
+    def scopes_by_viewpoint(self) -> dict[int, list[int]]:
+        """List what is seen from each source set. `ANYWHERE` stands in where that is all."""
+        scopes = sorted({*starmap(self.scope_of_set, self.sets()), *map(self.main_scope_of, self.layout.modules)})
+        every = sum(1 << scope for scope in scopes)
+        found = {
+            viewpoint: [scope for scope in scopes if seen >> scope & 1]
+            for viewpoint in starmap(self.viewpoint_of_set, self.sets())
+            if (seen := self._visible[viewpoint]) & every != every
+        }
+        return found | {ANYWHERE: scopes}
+
+    @staticmethod
+    def _only(parts: set[int]) -> int:
+        return parts.pop() if len(parts) == 1 else ANYWHERE
+
+    @cached_property
+    def _visible(self) -> list[int]:
+        """Another build's modules are used by the names that they are published under, which no script need show."""
+        in_build: dict[str, int] = {}
+        in_maven = 0
+        for module in self.layout.modules:
+            parts = 2 ** len(_PARTS) - 1 << self._first_part[module.folder]
+            in_build[module.gradle_build] = in_build.get(module.gradle_build, 0) | parts
+            in_maven |= parts if module.coordinates else 0
+        return [
+            self._seen[self._first_part[module.folder] + part]
+            | ~(in_build[module.gradle_build] if module.gradle_build else in_maven)
+            for module in self.layout.modules
+            for part in _PARTS
+        ]
 
     @cached_property
     def _seen(self) -> list[int]:

@@ -7,8 +7,10 @@ from collections.abc import Iterator
 from html.entities import name2codepoint
 
 from kg_action.project.drafts import Draft, Drafts, inside
+from kg_action.project.filters import FAILSAFE, SUREFIRE
 from kg_action.project.layout import Dependency, Failsafe
-from kg_action.project.xml_files import Element, MalformedXml, read_xml
+from kg_action.project.maven_filters import Configurations, plugins, read_filters
+from kg_action.project.xml_files import Element, MalformedXml, find, own_text, read_xml, texts
 
 _MOST_PARENTS = 50
 _MOST_EXPANSIONS = 50  # Properties may refer to each other in a circle.
@@ -16,7 +18,6 @@ _PROPERTY = re.compile(r"\$\{([^${}]*)\}")
 _LONGEST_VALUE = 1000
 _ENTITY = re.compile(r"&(\w+);")
 _TOOLS = ("dependency", "path", "annotationProcessorPath")  # A plugin may run another module, such as a processor.
-_FAILSAFE = "maven-failsafe-plugin"
 _BOOT_PARENT = "org.springframework.boot:spring-boot-starter-parent"  # It binds Failsafe for those who name it.
 _FOLDERS = {  # Each value is a source set, and whether the folder holds resources.
     "build/sourceDirectory": ("main", False),
@@ -32,52 +33,35 @@ _HELPER_GOALS = {
 }
 
 
-def _find(elements: list[Element], path: str) -> list[Element]:
-    for name in path.split("/"):
-        elements = [child for element in elements for child in element.children if child.name == name]
-    return elements
-
-
-def _texts(elements: list[Element], path: str) -> list[str]:
-    return [_own_text(element) for element in _find(elements, path)]
-
-
-def _own_text(element: Element) -> str:
-    return "".join(each for each in element.content if isinstance(each, str)).strip()
-
-
 def _fields(elements: list[Element]) -> dict[str, str]:
-    return {child.name: _own_text(child) for element in elements for child in element.children}
-
-
-def _plugins(elements: list[Element], path: str, name: str) -> list[Element]:
-    return [plugin for plugin in _find(elements, f"{path}/plugins/plugin") if name in _texts([plugin], "artifactId")]
+    return {child.name: own_text(child) for element in elements for child in element.children}
 
 
 class _Pom:
     """This is what one file says, gathered once however many modules inherit it."""
 
     def __init__(self, folder: str, root: Element) -> None:
-        profiles = _find([root], "profiles/profile")
+        profiles = find([root], "profiles/profile")
         parts, own = [root, *profiles], _fields([root])
-        self.folder, self.parent = folder, _fields(_find([root], "parent"))
+        self.folder, self.parent = folder, _fields(find([root], "parent"))
         self.group, self.artifact = own.get("groupId") or self.parent.get("groupId", ""), own.get("artifactId", "")
-        self.properties = _fields(_find([root], "properties"))
-        for setting in (each for properties in _find(profiles, "properties") for each in properties.children):
-            if self.properties.setdefault(setting.name, _own_text(setting)) != _own_text(setting):
+        self.properties = _fields(find([root], "properties"))
+        for setting in (each for properties in find(profiles, "properties") for each in properties.children):
+            if self.properties.setdefault(setting.name, own_text(setting)) != own_text(setting):
                 self.properties[setting.name] = "${}"  # Its value depends on the profile.
-        self.modules = _texts(parts, "modules/module") + _texts(parts, "subprojects/subproject")
-        self.dependencies = [_fields([each]) for each in _find(parts, "dependencies/dependency")]
-        in_builds = (each for build in _find(parts, "build") for each in build.descendants() if each.name in _TOOLS)
+        self.modules = texts(parts, "modules/module") + texts(parts, "subprojects/subproject")
+        self.dependencies = [_fields([each]) for each in find(parts, "dependencies/dependency")]
+        in_builds = (each for build in find(parts, "build") for each in build.descendants() if each.name in _TOOLS)
         self.dependencies += [tool for each in in_builds if "artifactId" in (tool := _fields([each]))]
-        managed = (_fields([each]) for each in _find([root], "dependencyManagement/dependencies/dependency"))
+        managed = (_fields([each]) for each in find([root], "dependencyManagement/dependencies/dependency"))
         self.scopes = {_variant(each): each.get("scope", "") for each in managed}
-        self.folders = {kind: texts for path, kind in _FOLDERS.items() if (texts := _texts(parts, path))}
+        self.folders = {kind: found for path, kind in _FOLDERS.items() if (found := texts(parts, path))}
         self.added = list(_added_folders(parts))
-        self.names_failsafe = bool(_plugins([root], "build", _FAILSAFE))
-        self.may_name_failsafe = bool(_plugins(parts, "build", _FAILSAFE))
-        failsafe = _plugins(parts, "build", _FAILSAFE) + _plugins(parts, "build/pluginManagement", _FAILSAFE)
-        self.binds_failsafe = "integration-test" in _texts(failsafe, "executions/execution/goals/goal")
+        self.names_failsafe = bool(plugins([root], "build", FAILSAFE))
+        self.may_name_failsafe = bool(plugins(parts, "build", FAILSAFE))
+        failsafe = plugins(parts, "build", FAILSAFE) + plugins(parts, "build/pluginManagement", FAILSAFE)
+        self.binds_failsafe = "integration-test" in texts(failsafe, "executions/execution/goals/goal")
+        self.runners = {name: Configurations(root, name) for name in (SUREFIRE, FAILSAFE)}
 
 
 def _variant(dependency: dict[str, str]) -> tuple[str, ...]:
@@ -85,13 +69,13 @@ def _variant(dependency: dict[str, str]) -> tuple[str, ...]:
 
 
 def _added_folders(parts: list[Element]) -> Iterator[tuple[tuple[str, bool], str]]:
-    for plugin in _plugins(parts, "build", "build-helper-maven-plugin"):
-        shared = _find([plugin], "configuration")
-        for execution in _find([plugin], "executions/execution"):
-            for goal in _HELPER_GOALS.keys() & _texts([execution], "goals/goal"):
+    for plugin in plugins(parts, "build", "build-helper-maven-plugin"):
+        shared = find([plugin], "configuration")
+        for execution in find([plugin], "executions/execution"):
+            for goal in _HELPER_GOALS.keys() & texts([execution], "goals/goal"):
                 path = "resources/resource/directory" if _HELPER_GOALS[goal][1] else "sources/source"
-                texts = _texts([execution], f"configuration/{path}") or _texts(shared, path)
-                yield from ((_HELPER_GOALS[goal], text) for text in texts)
+                found = texts([execution], f"configuration/{path}") or texts(shared, path)
+                yield from ((_HELPER_GOALS[goal], text) for text in found)
 
 
 def read_maven(drafts: Drafts) -> None:
@@ -159,6 +143,7 @@ class _Lineage:
                 break
             self.poms.append(parent)
         self.missing_parent = self.poms[-1].parent
+        self._missing_coordinates = ":".join(self.missing_parent.get(key, "") for key in ("groupId", "artifactId"))
         own = {"groupId": pom.group, "artifactId": pom.artifact, "basedir": ".", "build.directory": "target"}
         own |= {f"parent.{key}": value for key, value in pom.parent.items()}
         built_in = {prefix + key: value for key, value in own.items() for prefix in ("project.", "pom.")}
@@ -174,12 +159,14 @@ class _Lineage:
     def describe(self, draft: Draft) -> None:
         draft.coordinates = (self.poms[0].artifact and self.expand("${project.groupId}:${project.artifactId}")) or ""
         draft.failsafe = self._failsafe()
+        is_whole = self._missing_coordinates in (":", _BOOT_PARENT)
+        draft.filters += read_filters([pom.runners for pom in self.poms], self.expand, is_whole=is_whole)
         if parent := self.missing_parent:
             # A published parent knows nothing of these modules. One that the same team keeps elsewhere may.
             is_ours = parent.get("relativePath") or parent.get("groupId") == self.poms[-1].group
             draft.is_unknown |= bool(is_ours) or len(self.poms) > _MOST_PARENTS
         nearest = ChainMap(*(pom.folders for pom in self.poms))
-        declared = [(kind, text) for kind, texts in nearest.items() for text in texts]
+        declared = [(kind, text) for kind, listed in nearest.items() for text in listed]
         for (name, is_resources), text in declared + [each for pom in self.poms for each in pom.added]:
             if (folder := self.expand(text)) is not None:
                 draft.add_folder(name, inside(draft.folder, folder), is_resources=is_resources)
@@ -199,7 +186,7 @@ class _Lineage:
             draft.dependencies.update(Dependency(folder, is_test_only, uses_tests) for folder in folders)
 
     def _failsafe(self) -> Failsafe:
-        parent = ":".join(self.missing_parent.get(key, "") for key in ("groupId", "artifactId"))
+        parent = self._missing_coordinates
         is_bound = parent == _BOOT_PARENT or any(pom.binds_failsafe for pom in self.poms)
         if is_bound and any(pom.may_name_failsafe for pom in self.poms):
             return "yes" if any(pom.names_failsafe for pom in self.poms) else "unknown"

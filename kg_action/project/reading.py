@@ -52,6 +52,8 @@ def _finish(draft: Draft) -> Module:
         tuple(_source_sets(draft)),
         draft.failsafe,
         draft.is_unknown,
+        tuple(dict.fromkeys(draft.filters)),
+        draft.is_detached,
     )
 
 
@@ -79,5 +81,7 @@ def _tasks(draft: Draft, name: str) -> list[str]:
         flavor = next((each for each in flavors if each in name), flavors[0])
         return [f"test{flavor}{'Release' if name.endswith('Release') else 'Debug'}UnitTest", "test"]
     if name == "test":
-        return ["test", *declared]
+        # A task that is given no classes of its own runs those of `test`.
+        bound = {*(task for tasks in draft.tasks.values() for task in tasks), *(each for each, _, _ in draft.folders)}
+        return ["test", *declared, *(task for task in draft.test_tasks if task not in bound)]
     return declared or [task for task in [conventional_task(name)] if task == name]

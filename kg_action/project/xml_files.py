@@ -68,3 +68,17 @@ def read_xml(text: str, roots: Collection[str]) -> Element | None:
     except expat.ExpatError as error:
         raise MalformedXml(f"malformed XML ({error})") from error
     return open_elements[0].children[0]
+
+
+def find(elements: list[Element], path: str) -> list[Element]:
+    for name in path.split("/"):
+        elements = [child for element in elements for child in element.children if child.name == name]
+    return elements
+
+
+def texts(elements: list[Element], path: str) -> list[str]:
+    return [own_text(element) for element in find(elements, path)]
+
+
+def own_text(element: Element) -> str:
+    return "".join(each for each in element.content if isinstance(each, str)).strip()

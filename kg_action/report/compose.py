@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from kg_action.analysis.branch import Branch
-from kg_action.analysis.selection.plan import for_gradle, for_maven
+from kg_action.analysis.selection.gradle_arguments import for_gradle
+from kg_action.analysis.selection.maven_arguments import for_maven
 from kg_action.analysis.selection.selection import plan_for_everything
 from kg_action.analysis.view import View
 from kg_action.garbage import leave_to_collector, without_garbage_collection

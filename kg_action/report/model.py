@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Generic, TypeVar
 
-from kg_action.analysis.selection.doubts import Reason
+from kg_action.analysis.selection.reasons import Reason
 
 FORMAT = 1
 LONGEST_LIST = 100

@@ -17,7 +17,7 @@ from kg_action.server.git_set_up import set_up_files
 from kg_action.server.notifier import Notifier, open_notifier
 from kg_action.settings import SETTINGS_FILE
 from kg_action.snapshot.disk import openable
-from kg_action.snapshot.inputs import is_code, is_input, is_wiring
+from kg_action.snapshot.inputs import is_code, is_input, is_resource
 from kg_action.snapshot.project import Project, Repository
 
 Signature = tuple[int, int, int, int, int] | None  # Two times, the size, the inode and a file's links.
@@ -30,7 +30,7 @@ _CAN_OPEN_FOLDERS = os.stat in os.supports_dir_fd
 
 
 def is_watched(path: str) -> bool:
-    return is_input(path) or is_code(path) or is_wiring(path) or is_build_file(path)
+    return is_input(path) or is_code(path) or is_resource(path) or is_build_file(path)
 
 
 class Watch:

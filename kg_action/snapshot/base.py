@@ -55,6 +55,10 @@ class Snapshot(ABC):
         contents = dict(zip(present, self._read_present_others(present), strict=True))
         return (contents.get(path, b"") for path in paths)
 
+    def stamps(self, paths: Sequence[str]) -> list[str | None]:
+        """Give each file a text that changes whenever what `read_others` gives does, and read as few as will do."""
+        return self.content_ids(paths)
+
     @property
     def skipped(self) -> list[str]:
         """The nested repositories, and the links that may lead to Java files."""

@@ -3,6 +3,12 @@
 from kg_action.settings import SETTINGS_FILE
 
 LOMBOK_CONFIG = "lombok.config"
+_NAMING = (".xml", ".properties", ".yml", ".yaml", ".conf", ".ini", ".sql", ".vm", ".ftl", ".mustache", ".aj")
+_RESOURCE_FOLDERS = ("/resources/", "/webapp/", "/META-INF/")
+_NAMING_NOTHING = (
+    *(".png", ".jpg", ".jpeg", ".gif", ".ico", ".svg", ".webp", ".woff", ".woff2", ".ttf", ".eot", ".otf", ".pdf"),
+    *(".zip", ".jar", ".gz", ".class", ".css", ".scss", ".less", ".map", ".min.js", ".mp3", ".mp4", ".xls", ".xlsx"),
+)
 
 
 def is_configuration(path: str) -> bool:
@@ -25,3 +31,12 @@ def is_code(path: str) -> bool:
 def is_wiring(path: str) -> bool:
     """Answers read Spring's beans and MyBatis's mappers from these. The graph does not depend on them."""
     return path.endswith(".xml")
+
+
+def is_resource(path: str) -> bool:
+    """These may tell a library which classes to create, and which members to call."""
+    if path.endswith(".java"):
+        return path.endswith("module-info.java")
+    if path.endswith(_NAMING):
+        return True
+    return not path.endswith(_NAMING_NOTHING) and any(map(f"/{path}".__contains__, _RESOURCE_FOLDERS))

@@ -28,7 +28,7 @@ class WorkTree(Snapshot):
     def __init__(self, project: Project, *, tolerant: bool = False, only: Sequence[str] = ()) -> None:
         self.project = project
         self._tolerant = tolerant
-        self._unchanged: set[str] = set()  # The index's blob stands in for each of these, which spares hashing it.
+        self._unchanged: dict[str, str] = {}  # The index's blob stands in for each of these, which spares hashing it.
         self._in_git: Stored | None = None  # Those, and what a sparse checkout leaves out.
         self._looked_at: set[str] = set()
         self._on_disk: dict[str, tuple[str, bytes | Unread]] = {}  # The id and content of what git does not supply.
@@ -38,7 +38,9 @@ class WorkTree(Snapshot):
     def after_edits_to(self, paths: Sequence[str]) -> "WorkTree":
         """Return the tree as it is now, given that nothing but the text of these files has changed."""
         tree, edited = copy.copy(self), set(paths)
-        tree._unchanged, tree._looked_at = self._unchanged - edited, self._looked_at - edited
+        tree._unchanged, tree._looked_at = self._unchanged.copy(), self._looked_at - edited
+        for path in edited:
+            tree._unchanged.pop(path, None)
         tree._on_disk = {path: loaded for path, loaded in self._on_disk.items() if path not in edited}
         del tree.sources
         return tree
@@ -67,6 +69,14 @@ class WorkTree(Snapshot):
                 yield within_limit(path, self._disk.read(path, is_searched=True) or b"", is_searched=True)
             except OSError as error:
                 yield _not_permitted(error)
+
+    def stamps(self, paths: Sequence[str]) -> list[str | None]:
+        changed = [path for path in paths if path not in self._unchanged]
+        found: dict[str, str | None] = {
+            path: content.cause if isinstance(content, Unread) else self.blob_id(content)
+            for path, content in zip(changed, self.read_others(changed), strict=True)
+        }
+        return [found.get(path) or self._unchanged[path] for path in paths]
 
     @property
     def skipped(self) -> list[str]:
@@ -102,8 +112,7 @@ class WorkTree(Snapshot):
                 continue
             paths.append(path)
             if tag == "H" and path not in changed:
-                self._unchanged.add(path[len(prefix) :])
-                blobs[path] = blob
+                blobs[path] = self._unchanged[path[len(prefix) :]] = blob
             elif tag in "Ss":
                 blobs[path] = blob
         if not paths and prefix:

@@ -1,6 +1,7 @@
 """Hold the parts of one file's record. Each is unpacked and grouped when it is first needed."""
 
-from collections.abc import Iterable
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 from kg_action.extract.mentions import OUTLINE, WHOLE, key_of
@@ -8,7 +9,7 @@ from kg_action.extract.packing import ReferenceTable
 from kg_action.extract.records import Records
 from kg_action.graph import ids
 from kg_action.graph.description import Description
-from kg_action.graph.model import FIELD, TYPE_KINDS, Edge, Function, Node
+from kg_action.graph.model import FIELD, FILE, TYPE_KINDS, Edge, Function, Node
 from kg_action.graph.record import Outline
 from kg_action.graph.references import Binding
 from kg_action.java.model.lazy import lazy
@@ -47,6 +48,17 @@ class File:
         """Give each string literal, as it is written, its lines."""
         strings = self.records.strings(self.path)
         return grouped(zip(strings.texts, strings.lines, strict=True))
+
+    def declarations_on(self, lines: Iterable[int]) -> Iterator[tuple[Node, int]]:
+        """Yield each of the lines with every member around it, and with a type in whose annotations it stands."""
+        ordered = sorted(set(lines))
+        for node in self.nodes.values() if ordered else ():
+            if node.kind == FILE:
+                yield from ((node, line) for line in ordered if not self.outline.nodes)
+            elif not node.implicit and (node.annotations or not node.is_type):
+                last = node.line if node.is_type else node.last_line
+                for line in ordered[bisect_left(ordered, node.first_line) : bisect_right(ordered, last)]:
+                    yield node, line
 
     @lazy
     def nodes(self) -> dict[str, Node]:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from kg_action.extract.packing import pack, unpack
 from kg_action.project.inputs import is_build_file, source_roots
-from kg_action.project.layout import Dependency, Layout, Module, Problem, SourceSet
+from kg_action.project.layout import Dependency, Filter, Layout, Module, Problem, SourceSet
 from kg_action.project.lookup import Modules
 from kg_action.snapshot.base import Snapshot
 from kg_action.snapshot.limits import Unread
@@ -50,6 +50,7 @@ def unpack_layout(packed: bytes) -> Layout:
         each._replace(
             dependencies=tuple(map(Dependency._make, each.dependencies)),
             source_sets=tuple(map(SourceSet._make, each.source_sets)),
+            filters=tuple(map(Filter._make, each.filters)),
         )
         for each in map(Module._make, modules)
     )

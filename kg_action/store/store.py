@@ -27,7 +27,7 @@ from kg_action.graph.references import (
 )
 from kg_action.java import NOT_READ
 from kg_action.project.lookup import Modules
-from kg_action.store.files import File, grouped
+from kg_action.store.files import File
 from kg_action.store.postings import Postings, postings_of
 from kg_action.store.reads import Memo, Reads
 from kg_action.store.saved import SavedIndex
@@ -59,7 +59,6 @@ class Store:
         self._named = Memo(self.reads, self._find_named)
         self._inherited = Memo(self.reads, self._find_inherited)
         self._references = Memo(self.reads, self._find_references)
-        self._tests_by_string = Memo(self.reads, self._find_tests_by_string)
 
     # Files.
 
@@ -114,10 +113,6 @@ class Store:
         parts = (type_node, *self.members(type_node.id), *self.fields(type_node.id))
         subtypes = self.files_mentioning(mentions.EXTENDS_OR_OVERRIDES + type_node.id)
         return {path for part in parts for path in self.files_referring_to(part.id)}.union(subtypes)
-
-    def tests_by_string(self, type_id: str) -> dict[str, list[File]]:
-        """Return the test files that name a type, under each of their string literals as it is written."""
-        return self._tests_by_string.of(type_id)
 
     @cached_property
     def strings(self) -> TextSearch:
@@ -340,10 +335,6 @@ class Store:
             and any(each.origin == PROJECT and not each.is_implicit for each in table.bindings_to(target))
         }
         return list(map(self.node, sorted(found)))
-
-    def _find_tests_by_string(self, type_id: str) -> dict[str, list[File]]:
-        files = map(self.whole_file, filter(self.is_test, self.files_referring_to(type_id)))
-        return grouped((literal, file) for file in files for literal in file.string_lines)
 
     def _find_references(self, target: str) -> list[tuple[Binding, Places]]:
         found = []

@@ -54,4 +54,4 @@ def test_a_first_page_that_is_cut_short_leads_on_to_every_test(tmp_path, monkeyp
     near, far = (re.findall(r"\bat(\d+):", page.text) for page in (first, rest))
     assert near and far and near + far == list(map(str, range(30)))
     assert "30 classes" in answer.headline and len(answer.unfinished.class_files) == len(far)
-    assert query == "impact" or len(answer.plan().classes) == 30
+    assert query == "impact" or len(answer.plan().classes()) == 30

@@ -34,3 +34,7 @@ def pom(artifact, *inside, parent="root"):
 def needs(artifact, more="", group="g"):
     named = f"<groupId>{group}</groupId><artifactId>{artifact}</artifactId>"
     return f"<dependencies><dependency>{named}{more}</dependency></dependencies>"
+
+
+def task_of(modules, path):
+    return " ".join(modules.gradle_tasks_of(path))

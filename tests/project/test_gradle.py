@@ -1,7 +1,7 @@
 import pytest
 
 from kg_action.project.layout import Dependency
-from tests.project.support import check, main, needs, pom, read, unknown
+from tests.project.support import check, main, needs, pom, read, task_of, unknown
 
 CORE, FOR_TESTS = Dependency("data-core"), Dependency("data-core", is_test_only=True)
 USE = "dependencies { implementation project(':data-core') }"
@@ -123,7 +123,7 @@ def test_the_settings_move_and_rename_projects_and_their_scripts():
     """
     files = {"settings.gradle.kts": settings, "apps/site/web.gradle.kts": "dependencies { api(projects.libs.base) }"}
     found = read(files, "apps/site", "libs/core")
-    assert [found.gradle_task_of(check(each)) for each in ("apps/site", "libs/core")] == [
+    assert [task_of(found, check(each)) for each in ("apps/site", "libs/core")] == [
         ":web:test",
         ":libs:base:test",
     ]
@@ -186,31 +186,31 @@ def test_settings_that_are_too_dynamic_make_every_project_unknown(settings, path
 def test_source_sets_of_tests_and_their_tasks(script, path, name, task):
     path = f"app/{path}"
     found = build(script, more={path: ""})
-    assert (found.source_set_of(path).name, found.is_test(path), found.gradle_task_of(path)) == (
+    assert (found.source_set_of(path).name, found.is_test(path), task_of(found, path)) == (
         name,
         True,
         f":app:{task}",
     )
-    assert ({task, "test"} <= set(found.test_tasks()), unknown(found)) == (True, set())
-    assert found.gradle_task_of(check("other")) == ":other:test"
+    assert ({task, "test"} <= set(found.every_gradle_task()), unknown(found)) == (True, set())
+    assert task_of(found, check("other")) == ":other:test"
 
 
 def test_benchmarks_and_fixtures_count_as_tests_but_have_no_task_and_generated_sources_are_no_doubt():
     paths = [check("app", "jmh"), check("app", "testFixtures")]
     found = build("sourceSets.main.java.srcDir layout.buildDirectory.dir('x')", more=dict.fromkeys(paths, ""))
-    assert ([*map(found.is_test, paths)], found.test_tasks(), unknown(found)) == ([True, True], ["test"], set())
+    assert ([*map(found.is_test, paths)], found.every_gradle_task(), unknown(found)) == ([True, True], ["test"], set())
 
 
 def test_a_module_whose_settings_lie_above_the_project_names_its_task_from_where_it_is():
     found = read({"build.gradle": USE, "part/build.gradle": ""}, "", "part")
-    assert [found.gradle_task_of(check(each)) for each in ("", "part")] == ["test", ":part:test"]
+    assert [task_of(found, check(each)) for each in ("", "part")] == ["test", ":part:test"]
     assert (unknown(found), found.layout.problems) == ({"", "part"}, ())
 
 
 def test_an_included_build_may_be_seen_and_its_tasks_go_by_its_folder():
     more = {"tools/kit/settings.gradle": "include 'a'", check("tools/kit/a"): "", main("tools/kit/a"): ""}
     found = build(settings="includeBuild 'tools/kit'", more=more)
-    assert found.gradle_task_of(check("tools/kit/a")) == ":kit:a:test"
+    assert task_of(found, check("tools/kit/a")) == ":kit:a:test"
     assert (found.can_see(main("app"), main("tools/kit/a")), unknown(found)) == (True, set())
 
 

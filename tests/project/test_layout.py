@@ -13,7 +13,7 @@ from kg_action.project.inputs import is_build_file, source_roots
 from kg_action.project.layout import Layout
 from kg_action.project.reading import read_layout
 from kg_action.snapshot.limits import MOST_SOURCE_BYTES, Unread
-from tests.project.support import check, main, needs, pom, read, unknown
+from tests.project.support import check, main, needs, pom, read, task_of, unknown
 from tests.support import PROJECT
 
 
@@ -45,7 +45,7 @@ def test_without_build_files_the_folder_that_holds_src_is_the_module():
     found = read({}, "a", "x/b")
     assert [each.name for each in found.layout.modules] == ["a", "x/b"]
     assert [found.module_of(path).folder for path in (main("x/b"), "c/src/A.java", "A.java")] == ["x/b", "c", ""]
-    assert (found.gradle_task_of(check("x/b", "slowTest")), found.test_tasks()) == (":x:b:slowTest", ["test"])
+    assert (task_of(found, check("x/b", "slowTest")), found.every_gradle_task()) == (":x:b:slowTest", ["test"])
     assert found.can_see(main("a"), check("x/b"))
 
 

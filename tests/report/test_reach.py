@@ -111,7 +111,7 @@ def test_swagger_text_raises_no_alarm(report_after):
 
 
 def test_untested_is_said_only_where_it_is_known(branch):
-    base = branch.commit(files={"src/test/resources/cases.yaml": "call: Log.note"})
+    base = branch.commit(files={"src/test/kotlin/Notes.kt": "fun go() = Log.note(1)"})
     branch.commit((LOG, "text) {", "text) { text++;"), (MONEY, "/ 5 * 5", "/ 2"))
     line = branch.report(base=base).line("No test reaches")
     assert "Money#round" in line and "Log#note" not in line

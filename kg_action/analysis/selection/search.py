@@ -4,31 +4,30 @@ The graph already says which test classes reach each fact. A search adds which o
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from functools import cached_property, reduce
-from operator import or_
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from kg_action.analysis.trails import Trail, new_trail, start_at, step_to, users_outside_graph
-from kg_action.analysis.view import View
+from kg_action.analysis.selection.starts import Starts
+from kg_action.analysis.trails import Trail, new_trail
 from kg_action.cancellation import stop_if_cancelled
-from kg_action.graph import ids
-from kg_action.graph.model import AMBIGUOUS, DOUBT, FIELD, INITIALIZER, METHOD, Node
+from kg_action.graph.model import AMBIGUOUS, DOUBT
 from kg_action.link.facts import (
+    CALL,
+    DISPATCH,
     DOUBT_BITS,
     HAS_ROLE,
     IS_DECLARATION,
-    IS_OBJECT,
     KIND_BITS,
-    NAMED,
+    MOCKED,
     SAFE,
     SET_UP,
     TEST,
     THROUGH_CONTAINER,
 )
 from kg_action.link.graph import LinkedGraph
-from kg_action.link.solver import SCENARIOS_BIT
+from kg_action.store.hierarchy import split_type
 
+_ON_A_RECEIVER = (CALL, DISPATCH)
 _AMBIGUOUS = DOUBT[AMBIGUOUS]
 # In the runs of the classes, the fact leads by the row to the effect, and on to a start. Where no row does, the way
 # has a trail in the place of the effect.
@@ -62,68 +61,20 @@ class Level(NamedTuple):
     found: list[Found]  # These are in the order of their ids.
 
 
-class Starts:
-    """The declarations that tests are selected for, with the facts from which the search begins."""
-
-    def __init__(self, view: View, start_ids: Iterable[str]) -> None:
-        self.view = view
-        self._trails = [start_at(view, each) for each in sorted(start_ids)]
-        self.nodes = [each.given.node for each in self._trails if each.given]
-
-    @cached_property
-    def classes(self) -> int:
-        """Give the test classes that can run one of them, with the bit for scenarios."""
-        return reduce(or_, (self.view.graph.classes_running(fact) for fact, _ in self.first_steps), 0)
-
-    @cached_property
-    def first_steps(self) -> list[tuple[int, Trail]]:
-        pairs = zip(self._trails, self.nodes, strict=True)
-        return [(fact, trail) for start, node in pairs for fact, trail in self._of(start, node) if fact]
-
-    def _of(self, start: Trail, node: Node) -> Iterator[tuple[int, Trail]]:
-        view = self.view
-        yield start.fact, start
-        # Whoever names a type depends on it, and whoever reads a field on its initializer.
-        if node.is_type:
-            yield view.graph.number_of(NAMED + node.id), start
-        elif node.kind == INITIALIZER and (field := ids.field_of_initializer(node.id)):
-            yield view.graph.number_of(field), start_at(view, field)
-        others = [
-            *users_outside_graph(view, start),
-            *(self._by_name(start, node) if node.kind in (METHOD, FIELD) else ()),
-        ]
-        yield from ((trail.fact, trail) for trail in others)
-
-    def _by_name(self, start: Trail, member: Node) -> Iterator[Trail]:
-        """Find the test code that names a member's class, and has the member's name for a whole string."""
-        store, literal = self.view.store, f'"{member.name}"'
-        if not member.file and member.kind == METHOD:
-            for call in (*store.unresolved_named(member.name), *store.calls_on_unknown_classes(member.name)):
-                yield step_to(self.view, start, call.caller, (call.line,), AMBIGUOUS)
-        for file in store.tests_by_string(member.owner).get(literal, ()):
-            for line in file.string_lines[literal]:
-                around = (node for node in file.nodes.values() if node.first_line <= line <= node.last_line)
-                if node := max(around, key=lambda node: (node.first_line, not node.implicit, node.id), default=None):
-                    yield step_to(self.view, start, node.id, (line,), AMBIGUOUS, "its name in a string")
-
-
 class Search:
     """Walk breadth first, in the order of `Remoteness`. A fact is followed again only for more classes."""
 
-    def __init__(
-        self, starts: Starts, classes: int, depth: int | None = None, *, passes_dead_code: bool = False
-    ) -> None:
-        """`passes_dead_code` also takes the ways by which none of the classes comes."""
+    def __init__(self, starts: Starts, depth: int | None = None) -> None:
         self._graph = graph = starts.view.graph
         self._depth = depth
-        self._left = _Unreached(graph, passes_dead_code)
+        self._left = _Unreached(graph)
+        self._mocking = _Mocking(graph)
         self._ways: dict[int, list[_Way]] = {}
         self._passages: dict[int, list[_Passage]] = {}
-        self._unmet: dict[int, None] = {}
         self.rows_needed = 0  # It has tried this many rows by the time that it gives the next level.
         # Each round has the ways that wait for each distance.
         self._waiting = [defaultdict[int, list[_Way]](list) for _ in range(4)]
-        for fact, trail in starts.first_steps if classes else ():
+        for fact, classes, trail in starts.first_steps:
             distance = trail.distance if graph.columns.flags[fact] & IS_DECLARATION else 1
             self._waiting[_BY_GUESS * (trail.doubt == _AMBIGUOUS)][distance].append((fact, 0, classes, trail))
 
@@ -140,27 +91,6 @@ class Search:
 
     def trail_of(self, found: Found) -> Trail:
         return self._passage(found.fact, found.bit)[1]
-
-    def declarations(self) -> list[int]:
-        """Return what the walk has passed so far, nearest first."""
-        return [fact for fact in self._ways if self._graph.columns.flags[fact] & IS_DECLARATION]
-
-    def dead_ends(self) -> list[int]:
-        """Return the declarations on the way that no runner calls, and to which nothing is sure to lead."""
-        graph = self._graph
-        causes, ways = graph.columns.causes, graph.columns.ways
-        return [
-            fact
-            for fact in self.declarations()
-            if all(
-                ways[row] & (SAFE | DOUBT_BITS) not in (SAFE, SAFE | 1) or causes[row] == fact
-                for row in graph.rows_into(fact)
-            )
-        ]
-
-    def objects_never_made(self) -> list[int]:
-        """Return the facts that an object exists which would have opened a further way."""
-        return [fact for fact in (*self._unmet, *self._ways) if self._graph.columns.flags[fact] & IS_OBJECT]
 
     def _take(self, round_: int, distance: int) -> dict[int, int]:
         """Return the declarations at a distance, with the classes that each gains. Other facts count toward none."""
@@ -187,17 +117,18 @@ class Search:
         """The firmest come first."""
         columns, class_sets, left = self._graph.columns, self._graph.class_sets, self._left
         causes, conditions, ways, runs = columns.causes, columns.conditions, columns.ways, columns.runs
-        into, starts = columns.into, columns.into_starts
+        into, starts, labels, mocking = columns.into, columns.into_starts, columns.labels, self._mocking
         found: defaultdict[int, list[_Way]] = defaultdict(list)
         for effect, reached in effects.items():
             for row in into[starts[effect] : starts[effect + 1]]:
                 if (way := ways[row]) & SAFE and (classes := left[causes[row]] & reached):
                     if condition := conditions[row]:
-                        classes &= class_sets[runs[condition]] | SCENARIOS_BIT
+                        classes &= class_sets[runs[condition]]
+                    if way & KIND_BITS in _ON_A_RECEIVER and (on_mock := mocking[labels[row]] & classes):
+                        found[_AMBIGUOUS].append((causes[row], row, on_mock, effect))
+                        classes ^= on_mock
                     if classes:
                         found[way & (DOUBT_BITS | THROUGH_CONTAINER)].append((causes[row], row, classes, effect))
-                    else:
-                        self._unmet[condition] = None
         for way in sorted(found):
             later = _BY_GUESS * (way & DOUBT_BITS == _AMBIGUOUS) | _BY_CONTAINER * bool(way & THROUGH_CONTAINER)
             self._waiting[round_ | later][distance] += found[way]
@@ -226,6 +157,8 @@ class Search:
         for cause, row, classes, _ in reversed(path):
             shared, doubt = shared & classes, max(doubt, ways[row] & DOUBT_BITS)
             convention = convention or graph.convention_of(row)
+            if ways[row] & KIND_BITS in _ON_A_RECEIVER and self._mocking[graph.columns.labels[row]] & bit:
+                doubt, convention = _AMBIGUOUS, "a call on a mock"
             if flags[cause] & IS_DECLARATION:
                 trail, convention = new_trail((cause, trail.distance + 1, doubt, trail, row, convention, None)), ""
             known = shared, trail, doubt, convention
@@ -236,10 +169,20 @@ class Search:
 class _Unreached(dict[int, int]):
     """Map each fact to the test classes that can reach it, and for which the search has not yet passed it."""
 
-    def __init__(self, graph: LinkedGraph, passes_dead_code: bool) -> None:
-        self._runs = graph.columns.runs
-        self._class_sets = None if passes_dead_code else graph.class_sets
+    def __init__(self, graph: LinkedGraph) -> None:
+        self._runs, self._class_sets = graph.columns.runs, graph.class_sets
 
     def __missing__(self, fact: int) -> int:
-        classes = self[fact] = -1 if self._class_sets is None else self._class_sets[self._runs[fact]]
+        classes = self[fact] = self._class_sets[self._runs[fact]]
+        return classes
+
+
+class _Mocking(dict[int, int]):
+    """Map the label of each receiver's type to the test classes that mock that type."""
+
+    def __init__(self, graph: LinkedGraph) -> None:
+        self._graph = graph
+
+    def __missing__(self, label: int) -> int:
+        classes = self[label] = self._graph.classes_with(MOCKED + split_type(self._graph.labels[label])[0])
         return classes

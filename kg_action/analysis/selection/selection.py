@@ -1,56 +1,83 @@
-"""Select the tests for some declarations, or for all that a branch changed, and say why there may be more."""
+"""Select the tests for some declarations, or for all that a branch changed."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
-from itertools import chain, compress, islice
+from functools import cached_property, partial, reduce
+from operator import or_
 
-from kg_action.analysis.changes import ADDED, DOCUMENTED, REBOUND, REMOVED, Change, affected_by, parts_of
-from kg_action.analysis.selection.all_tests import every_test_class, qualified_names, unread_tests
-from kg_action.analysis.selection.doubts import (
-    SelectionDoubt,
-    changes_unseen,
-    doubts_about_none,
-    scenario_steps,
+from kg_action.analysis.changes import DOCUMENTED, REMOVED, Change, affected_by
+from kg_action.analysis.selection.other_code import (
+    always_run,
+    classes_in,
+    code_of_builds,
+    is_always_run,
+    scanning_tests,
     unread_users,
 )
+from kg_action.analysis.selection.other_files import changes_outside_graph, skipped_modules
 from kg_action.analysis.selection.plan import RunPlan, SelectedClass
-from kg_action.analysis.selection.search import Found, Level, Search, Starts
+from kg_action.analysis.selection.reasons import Reason, Widening
+from kg_action.analysis.selection.search import Found, Level, Search
+from kg_action.analysis.selection.shapes import steps_of_shapes
+from kg_action.analysis.selection.starts import Starts
+from kg_action.analysis.selection.unread_tests import classes_in_unread, unread_tests
 from kg_action.analysis.trails import node_of
 from kg_action.analysis.view import View
+from kg_action.frameworks.testing.runners import holds_steps
 from kg_action.graph import ids
-from kg_action.graph.model import CONSTRUCTOR, FIELD, METHOD, Node
-from kg_action.graph.references import READS
-from kg_action.link.solver import SCENARIOS_BIT
-from kg_action.settings import HTTP
+from kg_action.graph.model import Node
+from kg_action.link.facts import SEES
+from kg_action.project.lookup import ANYWHERE
 
 
 class Selection:
     """The classes are known at once. Their test methods, and the ways to those, are searched for as they are needed."""
 
-    def __init__(self, view: View, start_ids: Iterable[str], depth: int | None = None) -> None:
-        """`depth` limits the methods that are searched for, and never the classes."""
-        self._view = view
-        starts = Starts(view, start_ids)
-        self.class_bits = starts.classes & ~SCENARIOS_BIT
-        self.search = Search(starts, self.class_bits, depth)
+    def __init__(
+        self,
+        starts: Starts,
+        depth: int | None = None,
+        paths: Iterable[str] = (),
+        touched: Iterable[str] = (),
+        widenings: Iterable[Widening] = (),
+    ) -> None:
+        """`depth` limits the methods that are searched for, and never the classes.
+
+        The code in `paths` has changed too. In `touched`, at least a comment has, which a test may read.
+        """
+        self._view = view = starts.view
+        self._paths = paths = {*paths, *(node.file for node in starts.nodes)}
+        self.search = Search(starts, depth)
         self._levels = self.search.levels()
         self._searched: list[Level] = []
-        # The gaps say why there may be more tests than were found, and the doubts why one may run untested code.
-        self.gaps = [*scenario_steps(starts), *unread_users(view, starts.nodes)]
-        doubts = doubts_about_none(starts) if starts.nodes and not self.class_bits else ()
-        self.doubts = [each for each in doubts if each not in self.gaps]
+        self.widenings = [*widenings, *unread_users(view, starts.nodes), *(skipped_modules(view) if paths else ())]
+        self.widenings += [*scanning_tests(view, {*paths, *touched}), *always_run(view)]
+        self._whole = {scope for each in self.widenings for scope in each.scopes}
+        self.found_bits = starts.classes
+        seeing = (view.graph.classes_with(f"{SEES}{scope}") for scope in self._whole)
+        self.class_bits = reduce(or_, (*seeing, *(each.classes for each in self.widenings)), starts.classes)
 
-    @property
-    def reasons_to_run_all(self) -> list[SelectionDoubt]:
-        return self.gaps + self.doubts
+    @cached_property
+    def reasons_to_run_all(self) -> list[Widening]:
+        modules = self._view.store.modules
+        viewpoints = (modules.viewpoint_of_set(*each) for each in modules.sets() if each[1].is_test)
+        is_all = self._whole and all(map(self._is_whole, viewpoints))
+        return [each for each in self.widenings if each.scopes] if is_all else []
 
     @cached_property
     def classes(self) -> list[str]:
-        return sorted(self.of_classes(self._view.graph.test_classes))
+        return sorted(classes_in(self._view, self.class_bits))
 
-    def of_classes(self, values: Iterable[str]) -> Iterator[str]:
-        """Given a value for each of the graph's test classes, yield those of the selected ones."""
-        return compress(values, map("1".__eq__, reversed(f"{self.class_bits:b}")))
+    @cached_property
+    def unread(self) -> list[str]:
+        """List the files of the tests that are not read, and that see some of what is asked about."""
+        modules = self._view.store.modules
+        scopes = {*self._whole, *(modules.scope_of(path) if path else ANYWHERE for path in self._paths)}
+        return [
+            path
+            for path in unread_tests(self._view)
+            if any(modules.sees(modules.viewpoint_of(path), scope) for scope in scopes)
+            or is_always_run(self._view, path.rpartition(".")[0], path)
+        ]
 
     def levels(self) -> Iterator[Level]:
         """Yield the search's levels, from the first each time."""
@@ -65,33 +92,43 @@ class Selection:
         return [each for level in self.levels() for each in level.found]
 
     def plan(self) -> RunPlan:
-        return _plan(self._view, self.classes, is_complete=not self.reasons_to_run_all)
+        if self.reasons_to_run_all:
+            return plan_for_everything(self._view)
+        classes = partial(_selected, self._view, self.classes, self.unread)
+        return RunPlan(classes, True, self._view.store.modules, self._is_whole)
+
+    def _is_whole(self, viewpoint: int) -> bool:
+        return any(self._view.store.modules.sees(viewpoint, scope) for scope in self._whole)
+
+
+def selection_for(view: View, start_ids: Iterable[str], depth: int | None = None) -> Selection:
+    return Selection(Starts(view, start_ids), depth)
 
 
 def plan_for_everything(view: View) -> RunPlan:
-    return _plan(view, [], is_complete=False)
+    def classes() -> list[SelectedClass]:
+        return _selected(view, classes_in(view, view.graph.classes_with(f"{SEES}{ANYWHERE}")), unread_tests(view))
+
+    return RunPlan(classes, False, view.store.modules)
 
 
-def _plan(view: View, selected: list[str], *, is_complete: bool) -> RunPlan:
-    suites, modules = view.suites, view.store.modules
+def _selected(view: View, selected: list[str], unread: list[str]) -> list[SelectedClass]:
+    suites, code = view.suites, view.wiring.code
     launched = {top for cls in selected for top in suites.launched_as(cls)}
     repeating = suites.suites_holding({*selected, *launched}) if launched else []
     classes = [
         SelectedClass(
             suites.binary_name(cls),
-            modules.gradle_task_of(view.store.node(cls).file),
+            view.store.node(cls).file,
             bool(suites.nested_in(cls)),
-            cls in launched,
+            cls in launched or cls in repeating,
+            is_certain := suites.has_known_tests(cls),
+            partial(suites.is_tagged, cls),
+            is_certain or not holds_steps(code, cls),
         )
         for cls in sorted({*selected, *launched, *repeating})
     ]
-    unread = unread_tests(view)
-    classes += [SelectedClass(name, modules.gradle_task_of(path), is_read=False) for path, name in unread.items()]
-
-    def more_names() -> list[str]:
-        return [*qualified_names(view, unread), *(() if is_complete else every_test_class(view))]
-
-    return RunPlan(classes, is_complete, sorted({"test", *modules.test_tasks()}), more_names)
+    return classes + [SelectedClass(name, path, True, True, False) for path, name in classes_in_unread(view, unread)]
 
 
 class BranchTests:
@@ -103,92 +140,50 @@ class BranchTests:
         self._base = base
         self._head = head
         self._starts: dict[Change, Starts] = {}
-        self._doubts: dict[Change, SelectionDoubt | None] = {}
+        self._doubts: dict[Change, Widening | None] = {}
+
+    @cached_property
+    def outside_graph(self) -> list[Widening]:
+        """Give the changed files of which the graph cannot say whom they concern."""
+        return changes_outside_graph(base=self._base, head=self._head)
 
     @cached_property
     def selection(self) -> Selection:
         base, head, changes = self._base, self._head, self._changes
-        cut_off = (each for change in changes for each in _cut_off(change, base, head))
-        starts = {node.id for each in changes for node in self._starts_of(each).nodes}
-        selection = Selection(head, {*starts, *cut_off}, self._depth)
-        selection.gaps = changes_unseen(base=base, head=head) + selection.gaps
-        if selection.class_bits and not selection.gaps:
-            # The tests of one change must not hide the doubt about another.
-            doubts = (self.doubt_about(each) for each in changes if self._starts_of(each).nodes)
-            selection.doubts = list(islice(filter(None, doubts), 1))
-        return selection
+        start_ids = {node.id for each in changes for node in self._starts_of(each).nodes}
+        starts = Starts(head, start_ids, steps_of_shapes(changes, base=base, head=head))
+        paths = {change.node.file for change in changes}
+        old, new = (each.require_sources().snapshot.sources for each in (base, head))
+        touched = {path for path, _ in old.items() ^ new.items()}
+        return Selection(starts, self._depth, paths, touched, [*self.outside_graph, *code_of_builds(head, paths)])
 
     def is_untested(self, change: Change) -> bool:
-        return not self._classes_of(change) and self.doubt_about(change) is None
+        return not self._starts_of(change).classes and self.doubt_about(change) is None
 
     def nearest_test(self, change: Change) -> Node | None:
-        levels = Search(self._starts_of(change), self._classes_of(change)).levels()
-        found = next((level.found for level in levels if level.found), None)
+        found = next((level.found for level in Search(self._starts_of(change)).levels() if level.found), None)
         return node_of(self._head, found[0].fact) if found else None
 
-    def doubt_about(self, change: Change) -> SelectionDoubt | None:
+    def doubt_about(self, change: Change) -> Widening | None:
         """Return the first reason why a test may run a change, if none was found to."""
         if change not in self._doubts:
             starts = self._starts_of(change)
-            doubts = chain(scenario_steps(starts), doubts_about_none(starts))
-            self._doubts[change] = None if self._classes_of(change) else next(doubts, None)
+            self._doubts[change] = None if starts.classes else next(_doubts_about(starts), None)
         return self._doubts[change]
-
-    def _classes_of(self, change: Change) -> int:
-        return self._starts_of(change).classes & ~SCENARIOS_BIT
 
     def _starts_of(self, change: Change) -> Starts:
         """Return the declarations whose tests a change can break."""
         if change not in self._starts:
-            affected = affected_by(change, base=self._base, head=self._head)
-            self._starts[change] = Starts(self._head, {*affected, *_also_affected(self._head, change)})
+            node, status, _ = change
+            # Frameworks read a type's header where it is merely named.
+            own = [node.id] if node.is_type and status not in (REMOVED, DOCUMENTED) else []
+            self._starts[change] = Starts(self._head, {*affected_by(change, base=self._base, head=self._head), *own})
         return self._starts[change]
 
 
-def _also_affected(head: View, change: Change) -> list[str]:
-    """Frameworks read a type's header where it is merely named, and serializers see every field of an object."""
-    node, status, _ = change
-    if node.is_type and status not in (REMOVED, DOCUMENTED):
-        return [node.id]
-    if node.kind == FIELD and not node.is_static and status in (ADDED, REMOVED):
-        return _constructors(head, node.owner)
-    return []
-
-
-def _cut_off(change: Change, base: View, head: View) -> set[str]:
-    """Return what led to the code without a call, and may no longer: a request for a route that is now another, say."""
-    node, status, is_in_body = change
-    if status in (ADDED, DOCUMENTED, REBOUND) or is_in_body:
-        return set()
-    found: list[str] = []
-    readers = (source for _, places in base.store.references_to(node.id, READS) for source, _ in places)
-    for part in {part for each in (node.id, *readers) for part in parts_of(base.store, base.store.node(each))}:
-        old, is_gone = base.store.node(part), not head.store.declares(part)
-        if not _may_have_been_wired(base, old, is_gone):
-            continue
-        if base.is_test(old.file):
-            # A test's own listeners, controllers and argument sources serve the test class around them.
-            found += [ids.named_type(part), *_constructors(head, old.owner)]
-            continue
-        lost = set(base.wiring.entry_points_of(old)) - set(head.wiring.entry_points_of(old))
-        if any(entry.kind == HTTP for entry in lost):
-            found += [link.source for link in base.wiring.requests_to(old)]
-        found += {link.source for link in base.wiring.links_to(old)} - {
-            link.source for link in head.wiring.links_to(old)
-        }
-        # A library or a container ran it on the objects of its class.
-        if any(entry.kind != HTTP for entry in lost) or (is_gone and base.store.above_outside(part)):
-            found += _constructors(head, old.owner)
-    return set(filter(head.store.declares, found))
-
-
-def _constructors(view: View, class_id: str) -> list[str]:
-    members = view.store.members(class_id) if view.store.declares(class_id) else []
-    return [member.id for member in members if member.kind == CONSTRUCTOR]
-
-
-def _may_have_been_wired(base: View, node: Node, is_gone: bool) -> bool:
-    """While a method remains, only annotations can change what leads to it."""
-    if node.kind not in (METHOD, CONSTRUCTOR) or base.suites.is_test(node):
-        return False
-    return is_gone or bool(set(base.wiring.code.annotations.inherited_by(node)) - {"java.lang.Override"})
+def _doubts_about(starts: Starts) -> Iterator[Widening]:
+    view = starts.view
+    yield from unread_users(view, starts.nodes)
+    names = {(node.name, ids.type_name(ids.named_type(node.id))) for node in starts.nodes}
+    if tests := list(filter(view.is_test, view.require_sources().in_other_code.holding(names))):
+        yield Widening(Reason.UNREAD_CODE, tests)

@@ -5,7 +5,7 @@ import textwrap
 from kg_action.analysis.changes import parts_of
 from kg_action.analysis.names import declared_at, short_name
 from kg_action.analysis.reach import find_reach, without_idle_test_code
-from kg_action.analysis.selection.search import Starts
+from kg_action.analysis.selection.starts import Starts
 from kg_action.analysis.view import View
 from kg_action.answers.answer import FOUND, Answer, Section, Slice, in_file_order
 from kg_action.answers.questions.callees import callee_sections, describe_callees, outward_doubts

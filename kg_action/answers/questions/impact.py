@@ -10,9 +10,9 @@ from kg_action.analysis.doubts import not_searched
 from kg_action.analysis.entry_points import entry_points_reached
 from kg_action.analysis.names import declared_at, plain_name, short_name
 from kg_action.analysis.reach import Reach, find_reach, without_idle_test_code
-from kg_action.analysis.selection.doubts import changes_unseen
+from kg_action.analysis.selection.reasons import Reason
 from kg_action.analysis.selection.search import Remoteness
-from kg_action.analysis.selection.selection import Selection
+from kg_action.analysis.selection.selection import Selection, selection_for
 from kg_action.analysis.trails import Step, Trail, node_of
 from kg_action.analysis.view import View
 from kg_action.answers.answer import (
@@ -48,6 +48,7 @@ from kg_action.settings import ENTRY_KINDS
 from kg_action.wording import count, listed
 
 _MEMBERS = "members"
+_OF_CODE = (Reason.UNREAD_CODE, Reason.SKIPPED, Reason.BUILD_CODE)
 _CHANGE_NOTES = {
     DOCUMENTED: "only its documentation in annotations changed",
     REWIRED: "its statement or bean in XML changed",
@@ -59,7 +60,7 @@ _CHANGE_NOTES = {
 
 def answer_impact(view: View, subject: Node, request: Request) -> Answer:
     starts = parts_of(view.store, subject)
-    selection = Selection(view, starts, request.depth) if view.sources else None
+    selection = selection_for(view, starts, request.depth) if view.sources else None
     # A selection lists the tests. Only a limit on depth needs to know how far away they are.
     reach = find_reach(view, starts, request.depth, skips_tests=bool(selection) and not request.depth)
     answer, is_zero = _reach_answer(view, reach, [subject], selection, request)
@@ -75,7 +76,7 @@ def answer_impact(view: View, subject: Node, request: Request) -> Answer:
 def answer_branch_impact(*, base: View, head: View, request: Request) -> Answer:
     branch = Branch(base=base, head=head, depth=request.depth)
     changes = branch.changes
-    unseen = [doubt.sentence for doubt in changes_unseen(base=base, head=head)]
+    unseen = [doubt.sentence for doubt in branch.tests.outside_graph]
     if not changes:
         headline = f"No Java declaration has changed since {request.base}."
         return Answer(FOUND, None, headline, unseen, {}, [])
@@ -116,7 +117,7 @@ def _reach_answer(
 ) -> tuple[Answer, bool]:
     """Return the answer, and whether nothing but generated members was reached."""
     rows, flags = RowFilter(view, request), view.graph.columns.flags
-    trails = without_idle_test_code(view, reach.trails, selection.class_bits) if selection else reach.trails
+    trails = without_idle_test_code(view, reach.trails, selection.found_bits) if selection else reach.trails
     of_tests = HAS_ROLE if selection else IS_TEST
     entries = rows.apply(_entry_rows(view, reach))
     members = _by_distance(view, [each for each in trails if not flags[each.fact] & of_tests], rows)
@@ -153,10 +154,12 @@ def _reach_answer(
     is_zero = reach.exhausted and not (entries or has_tests) and all(flags[each.fact] & IS_IMPLICIT for each in trails)
     notes = [*rows.notes(), *_entered_by_frameworks(view, reach), *_doubts_on_the_way(view, reach)]
     # Where nothing at all reaches it, the doubts about its users say more.
-    doubts = [each.sentence for each in selection.doubts] if selection and not is_zero else []
+    doubts = (
+        [each.sentence for each in selection.widenings if each.reason in _OF_CODE] if selection and not is_zero else []
+    )
     lead = (
         "Other tests may run it too."
-        if selection and selection.class_bits
+        if selection and selection.found_bits
         else "No test was found, but one may run it."
     )
     notes += [" ".join([lead, *doubts])] if doubts else []
@@ -164,7 +167,7 @@ def _reach_answer(
         notes.insert(0, f"Stopped at depth {request.depth}, with more callers beyond: raise depth, or leave it out.")
     counted_tests = tests_in_words(totals, "known test" if doubts else "test")
     if selection and unfinished:
-        counted_tests = f"tests in {count(len(selection.classes), 'class')}"
+        counted_tests = f"tests in {count(selection.found_bits.bit_count(), 'class')}"
     headline = f"reached by {count(totals[_MEMBERS], 'member')} and {counted_tests}, nearest first."
     if entries:
         headline = f"reached from {count(len(entries), 'entry point')}, and {headline.removeprefix('reached ')}"
@@ -173,7 +176,7 @@ def _reach_answer(
         *map(placed.__getitem__, sorted(placed)),
     ]
     answer = Answer(FOUND, None, headline, notes, totals, [*sections, unresolved_section(view, subjects, rows)])
-    gist = len(entries), totals[_MEMBERS], selection and selection.class_bits.bit_count()
+    gist = len(entries), totals[_MEMBERS], selection and selection.found_bits.bit_count()
     return answer._replace(unfinished=unfinished, gist=gist), is_zero
 
 

@@ -10,6 +10,7 @@ from kg_action.analysis.trails import Step
 from kg_action.analysis.view import View
 from kg_action.answers.answer import LateRows, Row
 from kg_action.answers.request import Request, RowFilter
+from kg_action.link.graph import with_bits
 from kg_action.wording import count, listed
 
 TESTS = "tests"
@@ -48,6 +49,9 @@ class ListedTests:
                     self.covered = level.remoteness
                     break
         self.listed_classes = {each.test_class for level in levels for each in level.found}
+        chained = {each.test_class for level in levels if not level.remoteness.is_ambiguous for each in level.found}
+        # This is not known while the search has real chains left to follow.
+        self.with_chain = len(chained) if not self.covered or self.covered.is_ambiguous else None
         by_remoteness = {
             remoteness: rows.by_file((view.graph.path_of(group[0].fact), group) for group in groups)
             for remoteness, groups in _grouped(levels).items()
@@ -59,8 +63,8 @@ class ListedTests:
         self.totals = {TESTS: len(firsts) - set_ups, **({SET_UPS: set_ups} if set_ups else {})}
 
     def files_of_unlisted_classes(self, rows: RowFilter) -> list[str]:
-        graph, of_classes = self._view.graph, self._selection.of_classes
-        pairs = zip(of_classes(graph.test_classes), of_classes(graph.test_class_files), strict=True)
+        graph, classes = self._view.graph, self._selection.found_bits
+        pairs = zip(*(with_bits(each, classes) for each in (graph.test_classes, graph.test_class_files)), strict=True)
         return [path for cls, path in pairs if cls not in self.listed_classes and rows.shows(path)]
 
 
@@ -80,7 +84,7 @@ def _row(view: View, search: Search, group: Sequence[Found]) -> Row:
 
 def ways_in_words(remoteness: Remoteness) -> str:
     ways = [", by starting the application"] * remoteness.is_by_container
-    ways += [", by a path that may not be taken"] * remoteness.is_ambiguous
+    ways += [", for safety"] * remoteness.is_ambiguous
     return f"{count(remoteness.distance, 'call')} away{''.join(ways)}"
 
 

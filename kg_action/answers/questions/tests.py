@@ -1,12 +1,12 @@
 """Answer which tests to run, for a symbol or for all that a branch changed."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from kg_action.analysis.branch import Branch
 from kg_action.analysis.changes import parts_of
 from kg_action.analysis.names import declared_at, short_name
-from kg_action.analysis.selection.all_tests import unread_tests
-from kg_action.analysis.selection.selection import Selection
+from kg_action.analysis.selection.other_code import classes_in
+from kg_action.analysis.selection.selection import Selection, selection_for
 from kg_action.analysis.view import View
 from kg_action.answers.answer import (
     FOUND,
@@ -29,7 +29,7 @@ _NO_SOURCES = "A graph file holds no annotations, so its tests are unknown: give
 def answer_tests(view: View, subjects: Sequence[Node], request: Request) -> Answer:
     if view.sources is None:
         return Answer(NOT_FOUND, None, _NO_SOURCES, [], {}, [])
-    selection = Selection(view, {part for subject in subjects for part in parts_of(view.store, subject)})
+    selection = selection_for(view, {part for subject in subjects for part in parts_of(view.store, subject)})
     answer = _answer(view, selection, request, "it")
     return answer._replace(
         subject=subjects[0],
@@ -43,7 +43,9 @@ def answer_branch_tests(*, base: View, head: View, request: Request) -> Answer:
     answer, changes = _answer(head, branch.tests.selection, request, "them"), branch.changes
     headline = f"{count(len(changes), 'declaration')} changed since {request.base}: {answer.headline}"
     return answer._replace(
-        headline=headline if changes else f"No Java declaration has changed since {request.base}.",
+        headline=headline
+        if changes
+        else f"No Java declaration has changed since {request.base}.{_split(answer.totals)}",
         totals={"changed": len(changes), **answer.totals},
     )
 
@@ -56,20 +58,35 @@ def _answer(view: View, selection: Selection, request: Request, pronoun: str) ->
         for remoteness, level in tests.levels.items()
     ]
     listed_rows, classes = sum(map(len, tests.levels.values())), len(selection.classes)
-    suites = view.suites.suites_holding(set(selection.classes)) if listed_rows and not tests.covered else []
-    held = in_file_order(declaration_row(view.store.node(cls)) for cls in suites)
-    sections.append(Section("suites", "Suites that hold them", held, LISTED))
-    notes = [*rows.notes(), *(each.sentence for each in selection.reasons_to_run_all)]
-    notes += ["So the selection may be incomplete: run every test."] if selection.reasons_to_run_all else []
-    if unread := list(unread_tests(view)):
-        notes.append(f"Tests that are not read are always selected: {listed(unread)}.")
-    if classes:
+    is_all, others = bool(selection.reasons_to_run_all), classes_in(view, selection.class_bits & ~selection.found_bits)
+    if not tests.covered:
+        suites = view.suites.suites_holding(set(selection.classes)) if classes and not is_all else []
+        for kind, title, listed_classes in (
+            ("classes", "Whole classes, for safety", [] if is_all else others),
+            ("suites", "Suites that hold them", suites),
+        ):
+            shown = rows.apply(in_file_order(declaration_row(view.store.node(cls)) for cls in listed_classes))
+            sections.append(Section(kind, title, shown, LISTED))
+    notes = [*rows.notes(), *(each.sentence for each in selection.widenings)]
+    notes += ["So run every test."] * is_all
+    if selection.unread and not is_all:
+        notes.append(f"Tests that are not read always run with their module: {listed(selection.unread)}.")
+    totals = {**tests.totals, "classes": classes}
+    if tests.with_chain is not None and classes > tests.with_chain:
+        totals["for_safety"] = classes - tests.with_chain
+    if selection.found_bits:
         counted = "tests" if tests.covered else tests_in_words(tests.totals)
-        headline = f"{counted} in {count(classes, 'class')} may run {pronoun}, nearest first."
-    elif selection.reasons_to_run_all:
-        headline = f"no test was found, but one may run {pronoun}."
+        headline = f"{counted} in {count(classes, 'class')} may run {pronoun}, nearest first.{_split(totals)}"
+    elif classes or is_all or selection.unread:
+        headline = f"no test was found, but one may run {pronoun}.{_split(totals)}"
     else:
         headline = f"no test reaches {pronoun}."
     unfinished = tests.covered and Unfinished(listed_rows, tests.files_of_unlisted_classes(rows))
-    answer = Answer(FOUND, None, headline, notes, {**tests.totals, "classes": classes}, sections)
+    answer = Answer(FOUND, None, headline, notes, totals, sections)
     return answer._replace(plan=selection.plan, unfinished=unfinished, gist=(TESTS, classes))
+
+
+def _split(totals: Mapping[str, int]) -> str:
+    if not (for_safety := totals.get("for_safety")):
+        return ""
+    return f" Classes with a real chain: {totals['classes'] - for_safety:,}. For safety: {for_safety:,}."

@@ -8,7 +8,7 @@ from kg_action.frameworks.values.classes import in_jakarta
 from kg_action.frameworks.values.code import Code
 from kg_action.graph import ids
 from kg_action.graph.model import FIELD, Node
-from kg_action.graph.references import PROJECT, USES, References
+from kg_action.graph.references import LIBRARY, PROJECT, USES, References
 from kg_action.store.files import File
 from kg_action.store.reads import Memo
 
@@ -45,6 +45,7 @@ _LAUNCHERS = (
         for kind in ("AnnotationConfig", "AnnotationConfigWeb", "ClassPathXml", "GenericXml")
     ),
 )
+_CONTAINERS = ("ApplicationContext", "BeanFactory")  # So it is to create a library's class whose name ends so.
 _MANAGED = (
     *COMPONENTS,
     *in_jakarta("inject.Singleton", "ejb.Stateless", "ejb.Singleton", "ws.rs.Path", "ws.rs.ext.Provider"),
@@ -67,8 +68,16 @@ class ContainerStarts:
         borne = {each for node in file.annotated for each in node.annotations} if is_test else set()
         composed, starters = set(filter(self._is_composed.of, borne)), _STARTERS if is_test else _LAUNCHERS
         for binding, places in references.items():
-            if binding.use == USES and (binding.name in starters or binding.target in composed):
+            is_made = binding.origin == LIBRARY and binding.name.endswith(_CONTAINERS) and "<init>" in binding.target
+            if is_made or (binding.use == USES and (binding.name in starters or binding.target in composed)):
                 yield from (place for place in places if self._code.store.node(place[0]).kind != "annotation")
+
+
+def sets_up_alone(code: Code, sender: str) -> bool:
+    """Say whether a request goes to controllers that the test makes itself, with no application around them."""
+    path = code.store.node(sender).file
+    names = ("standaloneSetup", "bindToController")
+    return any(True for name in names for _ in code.store.references_of(path).calls_named(name))
 
 
 def is_managed(code: Code, cls: Node) -> bool:

@@ -1,9 +1,11 @@
 """Tell the calls that only stub or verify a mock, and so run nothing, from real ones."""
 
+from collections.abc import Iterator
+
 from kg_action.frameworks.values.code import Code
 from kg_action.graph import ids
 from kg_action.graph.description import DescribedCall, Description, FieldValue, LocalValue, Result, Value
-from kg_action.graph.references import LIBRARY, References
+from kg_action.graph.references import LIBRARY, PROJECT, USES, References
 from kg_action.store.files import File
 from kg_action.store.hierarchy import simple_name
 
@@ -13,6 +15,8 @@ _RETURNING = ("verify", "should", "when", "given")  # As in `verify(mock).call()
 _NAMES = frozenset((*_WRAPPING, *_RETURNING))
 _STUBBERS = ("do", "will")
 _SPIES = ("Spy", "SpyBean", "MockitoSpyBean")
+_MOCKS = ("Mock", "MockBean", "MockitoBean", "InjectMock", "Mocked")
+_REAL = ("thenCallRealMethod", "doCallRealMethod", "willCallRealMethod", "CALLS_REAL_METHODS", "callRealMethod")
 
 
 def real_places(code: Code, file: File) -> References:
@@ -27,6 +31,23 @@ def real_places(code: Code, file: File) -> References:
         if binding.may_run_an_override and (stubbed := stubs.get(binding.target)):
             references[binding] = [place for place in places if place not in stubbed]
     return references
+
+
+def mocked_in(code: Code, file: File, references: References) -> Iterator[tuple[str, str, bool]]:
+    """Yield each declaration that mocks a class, with the class, and whether the mock may run the class's own code.
+
+    A class that the file also creates is left out, since a call may then be on either object.
+    """
+    fields = {node.id for node in file.annotated if any(simple_name(each) in _MOCKS for each in node.annotations)}
+    lines = {line for binding, places in references.items() if binding.name == "mock" for _, line in places}
+    if not fields and not lines:
+        return
+    is_real = any(binding.name in _REAL for binding in references)
+    made = {ids.owner_of(each.target) for each in references if ids.CONSTRUCTOR_NAME in ids.member_key(each.target)}
+    for binding, places in references.items():
+        if binding.use == USES and binding.origin == PROJECT and binding.target not in made:
+            mocking = (source for source, line in places if source in fields or line in lines)
+            yield from ((source, binding.target, is_real) for source in dict.fromkeys(mocking))
 
 
 class _Mocks:

@@ -1,10 +1,11 @@
 """Find tests as JUnit 3 to 5 and TestNG do, with all that a runner calls for them."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from kg_action.frameworks.findings import Family, Finding, Link
+from kg_action.frameworks.testing.runners import may_have_unknown_runner
 from kg_action.frameworks.values.classes import class_around, in_package
 from kg_action.frameworks.values.code import Code
 from kg_action.frameworks.values.evaluation import class_named
@@ -35,6 +36,7 @@ _SET_UP = (
     f"{_TESTNG}.DataProvider",
 )
 _NESTED = in_package(_JUPITER, "Nested")
+_TAGS = (f"{_JUPITER}.Tag", "org.junit.experimental.categories.Category", *_TESTNG_TEST)
 _TEST_CASE = ("junit.framework.TestCase",)
 _JUNIT_3_SET_UP = ("setUp", "tearDown", "suite", "runTest", "runBare")
 _RUN_WITH = ("org.junit.runner.RunWith",)
@@ -47,8 +49,6 @@ _PROVIDER = in_package(_TESTNG, "DataProvider")
 _CONDITIONS = in_package(f"{_JUPITER}.condition", "EnabledIf", "DisabledIf")
 NAMING_PROVIDERS = (*_ARGUMENT_SOURCES, *_CONDITIONS)
 _OBJECT_METHODS = {("equals", ("Object",)), *((name, ()) for name in ("clone", "finalize", "hashCode", "toString"))}
-_STEP_LIBRARIES = ("io.cucumber.", "cucumber.", "org.jbehave.", "com.thoughtworks.gauge.")
-_STEP_NAMES = ("Given", "When", "Then")
 
 
 class Role(NamedTuple):
@@ -67,11 +67,6 @@ class _Marks(NamedTuple):
 
 _UNMARKED = _Marks(False, False)
 _NO_ROLE = Role(False, ())
-
-
-def is_scenario_step(node: Node) -> bool:
-    """Say whether a method is a step of Cucumber or the like. Text files call those, and no test class does."""
-    return any(each.startswith(_STEP_LIBRARIES) or each in _STEP_NAMES for each in node.annotations)
 
 
 def may_be_test(code: Code, node: Node) -> bool:
@@ -93,6 +88,7 @@ class Suites:
         self._marks = Memo(code.store.reads, self._find_marks)
         self._is_all_tests = Memo(code.store.reads, self._bears_testng_test)
         self._has_tests = Memo(code.store.reads, self._declares_tests)
+        self._is_guessed = Memo(code.store.reads, partial(may_have_unknown_runner, code))
         self._running = Memo(code.store.reads, self._classes_running)
         self._running_with_nested = Memo(code.store.reads, self._classes_set_up)
 
@@ -106,6 +102,26 @@ class Suites:
 
     def is_test(self, node: Node) -> bool:
         return self._is_test(node, self._marks_of(node))
+
+    def classes_running(self, class_id: str) -> list[str]:
+        """Return the test classes that are the class, or that inherit from it."""
+        return self._running.of(class_id) if self._may_be_above_tests(class_id) else []
+
+    def is_for_tests(self, cls: Node) -> bool:
+        return self._code.is_test(cls.file) and bool(self._running.of(cls.id))
+
+    def has_known_tests(self, class_id: str) -> bool:
+        return any(map(self._has_tests.of, self._code.hierarchy.lineage(class_id)))
+
+    def is_tagged(self, class_id: str) -> bool:
+        """Say whether a build may leave out some of its tests by their tags."""
+        store, lineage = self._store, self._code.hierarchy.lineage(class_id)
+        parts = (part for cls in lineage for part in (store.node(cls), *store.members(cls)))
+        return any(self._code.annotations.may_bear(part, _TAGS) for part in parts)
+
+    def _may_be_above_tests(self, class_id: str) -> bool:
+        """Outside the tests this spares a look at all the subclasses of every class."""
+        return self._code.is_test(self._store.node(class_id).file) or self.has_known_tests(class_id)
 
     def _marks_of(self, node: Node) -> _Marks:
         written = self._code.annotations.inherited_by(node) if node.kind == METHOD else ()
@@ -194,7 +210,9 @@ class Suites:
         if node.kind == METHOD:
             # Runners and extensions call other methods too, as Spring does one with @DynamicPropertySource.
             is_marked = any(not each.startswith("java.") for each in node.annotations)
-            return is_marked or (node.name in _JUNIT_3_SET_UP and not node.parameters)
+            if is_marked or (node.name in _JUNIT_3_SET_UP and not node.parameters):
+                return True
+            return node.is_public and self._is_guessed.of(node.owner) and not self.has_known_tests(node.owner)
         # A field is the runner's business only if it is annotated, as one to inject is.
         return bool(node.annotations) if node.kind == FIELD else node.kind != FILE and not self._is_constant(node)
 
@@ -215,11 +233,8 @@ class Suites:
             return False
         return node.is_static or self.is_nested(class_id) or not node.owner
 
-    def is_test_class(self, class_id: str) -> bool:
-        return self.can_run(class_id) and (self._holds_tests(class_id) or class_id in self._suite_members)
-
     def _holds_tests(self, class_id: str) -> bool:
-        return any(map(self._has_tests.of, self._code.hierarchy.lineage(class_id)))
+        return self.has_known_tests(class_id) or self._is_guessed.of(class_id)
 
     def _declares_tests(self, class_id: str) -> bool:
         store = self._store

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from typing import TypeVar
 
 from kg_action.frameworks.values.annotations import Annotations
-from kg_action.frameworks.values.applications import Applications
 from kg_action.frameworks.values.evaluation import Evaluation, Site, Term, class_named, constant_name
 from kg_action.frameworks.values.texts import UNKNOWN, shown
 from kg_action.graph import ids
@@ -30,7 +29,6 @@ class Code:
         self.hierarchy = Hierarchy(store)
         self.dispatch = Dispatch(store, self.hierarchy)
         self.annotations = Annotations(store, self.hierarchy)
-        self.applications = Applications(store, self.annotations)
 
     def module_of(self, path: str) -> str:
         return self.store.modules.module_of(path).folder

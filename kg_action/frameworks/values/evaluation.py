@@ -31,6 +31,7 @@ _SAME_AS_ARGUMENT = frozenset(
 )
 _ARITHMETIC: dict[str, Callable[[int, int], int]] = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 _FORMAT_SPECIFIER = re.compile(r"%[-#+ 0-9.,]*[a-zA-Z]")
+_NEXT_LINES = 4
 
 # Past any of these limits, what is left of a value is unknown.
 _MOST_STEPS = 5000
@@ -91,6 +92,11 @@ class Evaluation:
         if type(term.value) is not Result:
             return None
         return Site(term.path, self._store.description_of(term.path).call(term.value.call), term.passed)
+
+    def is_followed_by(self, site: Site, name: str) -> bool:
+        """Say whether the call's member makes a call of that name, on its line or on one of the next."""
+        description, lines = self._store.description_of(site.path), range(site.call.line, site.call.line + _NEXT_LINES)
+        return any(call.source == site.call.source for line in lines for call in description.calls_at(name, line))
 
     def _leaves(self, term: Term, trail: tuple[object, ...]) -> Iterator[tuple[Term, tuple[object, ...]]]:
         self._steps += 1

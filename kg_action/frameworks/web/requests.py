@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
-from kg_action.frameworks.findings import ANY_VERB, Finding, Link, Route
+from kg_action.frameworks.findings import ANY_VERB, Finding, Link, Route, UnreadRequest
 from kg_action.frameworks.values.code import Code
 from kg_action.frameworks.values.evaluation import Evaluation, Site, constant_name
 from kg_action.frameworks.values.scopes import Scopes
@@ -26,13 +26,25 @@ _SENDERS = (
 _IMPLIED_VERBS = {"multipart": ANY_VERB, "fileUpload": "POST"}
 # A call on one of these is a request whatever its argument is. On any other class, only a URL makes it one.
 _CLIENTS = (
-    "MockMvcRequestBuilders",
-    "RestTemplate",
-    "TestRestTemplate",
-    "RestOperations",
-    "RestAssured",
-    "HttpRequest",
+    *("MockMvcRequestBuilders", "RestTemplate", "TestRestTemplate", "RestOperations", "RestAssured", "HttpRequest"),
+    *("RequestEntity", "WebTestClient", "WebClient", "RestClient", "RestTestClient", "MockMvcTester"),
+    *("RequestSpecification", "RequestSender", "RestAssuredMockMvc", "RestAssuredWebTestClient"),
 )
+_IN_PROCESS = ("MockMvcRequestBuilders", "MockMvcTester", "RestAssuredMockMvc")
+_STARTING_CHAINS = ("given", "when", "with")  # These are REST Assured's.
+_SENDING = (
+    "exchange",
+    "retrieve",
+    "then",
+    "perform",
+    "send",
+    "getFor",
+    "postFor",
+    "patchFor",
+    "extract",
+    "jsonPath",
+)
+_WITHOUT_URL = ("exchange", "execute", "newBuilder", "request")  # These may end a chain, or start one.
 _URL = re.compile(f"{UNKNOWN}?/|https?://")
 _LONGEST_CHAIN = 30
 
@@ -44,15 +56,34 @@ def find_requests(code: Code, routes: list[Route]) -> Iterator[Finding]:
         return
     handlers, has_urls = _Handlers(code, routes), _has_urls(code)
     for site in (each for name in _SENDERS for each in code.sites(name, _may_send, has_urls)):
-        is_client = any(simple_name(each) in _CLIENTS for each in (site.call.receiver, *site.call.targets))
-        for origin, requests in code.origins(site, _requests_of):
-            found = [
-                each for request in requests if request.path != UNKNOWN for each in handlers.of(request, origin.path)
-            ]
-            if not found and is_client and code.is_test(origin.path):
+        client = _client_of(code, site)
+        for origin, requests in code.origins(site, partial(_requests_of, is_client=bool(client))):
+            source, line, is_test = origin.call.source, origin.call.line, code.is_test(origin.path)
+            known = [request for request in requests if request.path != UNKNOWN]
+            matches = [handlers.of(request, origin.path, client in _IN_PROCESS) for request in known]
+            found = [each for matched in matches for each in matched]
+            if client and is_test:
                 unknown = (request for request in requests if request.path == UNKNOWN)
-                found = [each for request in unknown for each in handlers.all_for(request.verb, origin.path)]
-            yield from (Link(origin.call.source, origin.call.line, *each) for each in found)
+                found += [each for request in unknown for each in handlers.all_for(request.verb, origin.path)]
+                yield from [UnreadRequest(source, line)] * (not all(matches))
+            yield from (Link(source, line, *each) for each in found)
+
+
+def _client_of(code: Code, site: Site) -> str:
+    """Return the known client on which the chain of calls starts, if there is one."""
+    evaluation, chain = code.evaluation(), [site]
+    for current in chain:
+        call = current.call
+        names = [simple_name(each) for each in (call.receiver, *call.targets)]
+        if call.on is None and not call.receiver and call.name in (*_STARTING_CHAINS, *_VERB_NAMES, "request"):
+            names += map(simple_name, code.store.description_of(current.path).wildcard_imports)
+        if client := next((name for name in names if name in _CLIENTS), ""):
+            return client
+        before = evaluation.site_of(current.receiver)
+        # What a request returns is no client, and its `get` is another.
+        is_sent = before and before.call.name.startswith(_SENDING)
+        chain += [before] if before and not is_sent and len(chain) < _LONGEST_CHAIN else []
+    return ""
 
 
 def _has_urls(code: Code) -> Callable[[str], bool]:
@@ -71,16 +102,27 @@ def _may_send(binding: Binding) -> bool:
     )
 
 
-def _requests_of(evaluation: Evaluation, site: Site) -> list[HttpRequest]:
+def _requests_of(evaluation: Evaluation, site: Site, *, is_client: bool) -> list[HttpRequest]:
     """A path of `UNKNOWN` alone says that there may be a URL, of which nothing is known."""
     spelt = site.call.types[:2]
     positions = [place for place, each in enumerate(spelt) if simple_name(each) in ("String", "URI", UNKNOWN_CLASS)]
     texts = [text for position in positions for text in _urls(evaluation, site, position)]
-    if not any(_URL.match(text) or text.startswith(UNKNOWN) for text in texts):
+    urls = [text.removeprefix(UNKNOWN) for text in texts if _URL.match(text)]
+    if not (urls or is_client) or (not urls and not _takes_url(evaluation, site)):
         return []
     verb = _verb(evaluation, site)
-    urls = [request_for(verb, text.removeprefix(UNKNOWN)) for text in texts if _URL.match(text)]
-    return urls or [HttpRequest(verb, UNKNOWN) for text in texts[:1] if text.startswith(UNKNOWN)]
+    # Of the first two arguments only one is the URL, but each value that it may have counts.
+    own = next((found for each in positions if any(map(_URL.match, found := _urls(evaluation, site, each)))), texts)
+    relative = [f"/{text}" for text in own if is_client and not _URL.match(text) and not text.startswith(UNKNOWN)]
+    is_open = not own or any(text.startswith(UNKNOWN) and not _URL.match(text) for text in own)
+    return [*(request_for(verb, url) for url in (*urls, *relative)), *[HttpRequest(verb, UNKNOWN)] * is_open]
+
+
+def _takes_url(evaluation: Evaluation, site: Site) -> bool:
+    """Say whether a client's call decides the URL. `get()` leaves that to a later `uri`, if there is one."""
+    if site.call.name in _WITHOUT_URL:
+        return any(simple_name(each) in ("String", "URI") for each in site.call.types[:1])
+    return bool(site.call.arguments) or not evaluation.is_followed_by(site, "uri")
 
 
 def _urls(evaluation: Evaluation, site: Site, position: int) -> list[str]:
@@ -145,13 +187,19 @@ class _Handlers:
         self._match = cache(_match)
         self._all_for = cache(_all_for)
 
-    def of(self, request: HttpRequest, path: str) -> list[_Target]:
+    def of(self, request: HttpRequest, path: str, is_in_process: bool) -> list[_Target]:
         own, everywhere = self._visible_from(path)
         request = request._replace(query=None)
-        return self._match(own, request) or self._match(everywhere, request)
+        return self._match(own, request) or self._nearest(self._match(everywhere, request), path, is_in_process)
 
     def all_for(self, verb: str, path: str) -> list[_Target]:
-        return self._all_for(self._visible_from(path)[1], verb)
+        return self._nearest(self._all_for(self._visible_from(path)[1], verb), path, False)
+
+    def _nearest(self, targets: list[_Target], path: str, is_in_process: bool) -> list[_Target]:
+        """Only a request over the network can reach an application that is not on the class path."""
+        store = self._code.store
+        seen = [each for each in targets if store.modules.can_see(path, store.node(each[0]).file)]
+        return seen if seen or is_in_process else targets
 
     def _visible_from(self, path: str) -> tuple[tuple[_Routes, ...], tuple[_Routes, ...]]:
         """Return the scopes in the file's own module, and then those in the whole project."""

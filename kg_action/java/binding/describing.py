@@ -42,7 +42,7 @@ class Describer:
     def finish(self, resolution: Resolution) -> PlainDescription:
         self._variables.clear()  # Their scopes lead back here, and that cycle would keep all the file's work alive.
         return PlainDescription(
-            list(resolution.file.imports.on_demand),
+            [*resolution.file.imports.on_demand, *resolution.file.imports.static_on_demand],
             self._declarations,
             self._field_order,
             self._calls,

@@ -57,6 +57,8 @@ def record(scope: Scope, binding: Binding, line: int) -> None:
 def record_class(scope: Scope, cls: ClassSymbol, line: int) -> None:
     resolution = scope.resolution
     for binding in resolution.memos.class_bindings.get(cls) or class_bindings(resolution, cls):
+        if scope.source.naming and binding.origin is PROJECT:
+            binding = Binding(USES, binding.name, binding.target, PROJECT, binding.provenance, "", scope.source.naming)
         resolution.references[binding].append((scope.source.id, line))
 
 

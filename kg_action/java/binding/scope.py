@@ -108,13 +108,14 @@ class Resolution:
 class Source:
     """This is a declaration in which names stand: a member, a field's initializer, or the header of a class."""
 
-    __slots__ = ("calls_constructor", "calls_project", "id", "local_classes")
+    __slots__ = ("calls_constructor", "calls_project", "id", "local_classes", "naming")
 
     def __init__(self, source_id: str) -> None:
         self.id = source_id
         self.local_classes: Counter[str] | None = None
         self.calls_constructor = False  # A constructor does so with `this(...)` or `super(...)`.
         self.calls_project = False
+        self.naming = ""  # This is `LITERAL` or `SIGNATURE` while such a part is walked.
 
     def local_class_id(self, name: str) -> str:
         uses = self.local_classes = self.local_classes or Counter()

@@ -5,7 +5,7 @@ from functools import partial
 from kg_action.graph import ids
 from kg_action.graph.flags import ANONYMOUS, CONSTANT, FINAL, IMPLICIT, LOCAL, STATIC
 from kg_action.graph.model import CONSTRUCTOR, FIELD, INITIALIZER, METHOD, Node
-from kg_action.graph.references import PROJECT
+from kg_action.graph.references import PROJECT, SIGNATURE
 from kg_action.java.binding.implicit_calls import record_effects
 from kg_action.java.binding.scope import ClassContext, Resolution, Scope, Source
 from kg_action.java.model.declared import DeclaredClass, FieldSymbol, MethodSymbol
@@ -187,11 +187,13 @@ def _walk_signature(scope: Scope, declaration: tree.MethodDeclaration) -> None:
     written_types.walk_declaration_annotations(scope, declaration.annotations)
     if declaration.type_parameters:
         written_types.walk_type_parameters(scope, declaration.type_parameters)
+    scope.source.naming = SIGNATURE
     written_types.walk(scope, declaration.returns)
     for parameter in declaration.parameters:
         if parameter.annotations:
             written_types.walk_declaration_annotations(scope, parameter.annotations)
         written_types.walk(scope, parameter.type)
+    scope.source.naming = ""
     for thrown in declaration.throws:
         written_types.walk(scope, thrown)
     if declaration.default_value:

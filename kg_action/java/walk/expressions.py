@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import assert_never
 
+from kg_action.graph.references import LITERAL
 from kg_action.java.binding import fields
 from kg_action.java.binding.scope import Scope
 from kg_action.java.model.types import NULL, PRIMITIVES, ClassSymbol, ClassType, Type, erasure
@@ -128,7 +129,9 @@ def _assignment(scope: Scope, expression: tree.Assignment) -> Value:
 
 def _class_literal(scope: Scope, expression: tree.ClassLiteral) -> Value:
     resolution = scope.resolution
+    around, scope.source.naming = scope.source.naming, LITERAL
     named = resolution.subtyping.boxed(erasure(written_types.resolve(scope, expression.type)))
+    scope.source.naming = around
     return resolution.table.jdk_type("java.lang.Class").cls.of((named,))
 
 

@@ -4,4 +4,12 @@ units          applies them all, and is the way in
 references     says what each name in the file leads to
 declarations   says what else makes a declaration run, an object exist or a class be initialized
 conventions    says what frameworks and test runners do with the file's declarations
+
+The rest give rows for safety alone. By them, code that we cannot see may run whatever is handed to it.
+
+unseen         says where the file calls such code, and which classes it hands to it
+texts          says which classes and members a string or a resource names
+discovery      says how else such code may come to know of a class
+exposure       says what it may then do with the class
+whole          gives the rows that belong to no file
 """

@@ -3,15 +3,18 @@
 from collections.abc import Container
 
 from kg_action.frameworks.findings import EntryPoint
-from kg_action.frameworks.testing.suites import is_scenario_step, may_be_test
+from kg_action.frameworks.testing import containers
+from kg_action.frameworks.testing.suites import may_be_test
 from kg_action.frameworks.wiring import Wiring
 from kg_action.graph.model import CONSTRUCTOR, DOUBT, FIELD, INFERRED, METHOD, Node
 from kg_action.link.facts import (
-    APPLICATION,
+    ANY_REQUEST,
     BOTH,
+    BY_CONTAINER,
     CONTAINER,
     EXISTS,
     EXPLAINS_START,
+    FOR_SAFETY,
     HAS_ROLE,
     IS_DECLARATION,
     IS_ENTRY_POINT,
@@ -22,9 +25,11 @@ from kg_action.link.facts import (
     NAMED,
     RUN,
     SAFE,
-    SCENARIOS,
+    SEES,
+    SEES_FROM,
     SET_UP,
     TEST,
+    THROUGH_CONTAINER,
 )
 from kg_action.link.rows import Rows
 from kg_action.link.rules.references import ReferenceRules
@@ -40,32 +45,48 @@ class ConventionRules:
         self._references = references
         self._wired = wired
         self._entered: set[str] = set()
+        self._handlers: set[str] = set()
+        self._flags: dict[str, int] = {}
 
     def add(self, rows: Rows, file: File) -> dict[str, int]:
         """Return the flags that frameworks and runners give the file's declarations."""
-        wiring, self._entered = self._wiring, set()
-        flags = {node.id: self._add_roles(rows, node) for node in file.nodes.values()}
+        wiring, self._entered, self._handlers = self._wiring, set(), set()
+        flags = self._flags = {node.id: self._add_roles(rows, node) for node in file.nodes.values()}
         senders: dict[str, None] = {}
         for node in file.nodes.values() if file.path in self._wired else ():
             flags[node.id] |= self._add_links(rows, node) | (IS_IN_DOUBT if wiring.doubts(node, outward=False) else 0)
+            for _, line in wiring.unread_requests_of(node):
+                rows.add(node.id, ANY_REQUEST, FOR_SAFETY, line=line, label="a request that may be for it")
             if node.kind == METHOD and (entries := wiring.entry_points_of(node)):
                 flags[node.id] |= IS_ENTRY_POINT
                 flags[node.owner] |= IS_ENTRY_POINT
                 senders |= dict.fromkeys(link.source for link in wiring.requests_to(node))
                 self._add_entry_points(rows, node, [each for each in entries if each.trigger != "main"])
+        # The application that answers a request has started, though perhaps as another process.
+        served = f"{SEES_FROM}{self._code.store.modules.viewpoint_of(file.path)}"
         for sender in senders:
-            self._references.add_start(rows, sender, 0, APPLICATION)
+            rows.add(sender, served, SAFE)
+            if not containers.sets_up_alone(self._code, sender):
+                rows.add(sender, CONTAINER, SAFE | THROUGH_CONTAINER, label=BY_CONTAINER)
         return flags
 
     def add_places_in_xml(self, rows: Rows, path: str) -> None:
         for place in self._wiring.in_xml.outside_by_file.get(path, ()):
             rows.declare_by_label(place.id, IS_DECLARATION, place.id)
-            rows.add(CONTAINER, place.id, SAFE, INFERRED)  # A bean in XML is made when the container starts.
+            sees = f"{SEES}{self._code.store.modules.scope_of(path)}"
+            rows.add(CONTAINER, place.id, SAFE, INFERRED, condition=sees)  # The container makes a bean in XML.
             self._add_links(rows, place.node)
 
     def is_entered(self, method: Node) -> bool:
         """Say whether something is known to lead to the method as an entry point. It must be of the latest file."""
         return method.id in self._entered
+
+    def is_handler(self, method: Node) -> bool:
+        """Say whether only requests lead to the method. It too must be of the latest file."""
+        return method.id in self._handlers
+
+    def has_role(self, method: Node) -> bool:
+        return bool(self._flags[method.id] & HAS_ROLE)
 
     def _add_links(self, rows: Rows, node: Node) -> int:
         store = self._code.store
@@ -85,6 +106,8 @@ class ConventionRules:
 
     def _add_entry_points(self, rows: Rows, method: Node, entries: list[EntryPoint]) -> None:
         if any(entry.kind == HTTP for entry in entries):
+            self._handlers.add(method.id)
+            rows.add(ANY_REQUEST, method.id, FOR_SAFETY, condition=EXISTS + method.owner)
             for link in self._wiring.requests_to(method):
                 rows.add(link.source, method.id, SAFE, link.provenance, line=link.line, label=link.convention)
                 self._entered.add(method.id)
@@ -102,8 +125,9 @@ class ConventionRules:
     def _add_roles(self, rows: Rows, node: Node) -> int:
         is_test, classes = self.suites.role_of(node)
         rows.rows += [(RUN + cls, node.id, "", SAFE | (TEST if is_test else SET_UP), 0, cls) for cls in classes]
-        if is_step := bool(node.annotations) and is_scenario_step(node):
-            rows.add(SCENARIOS, node.id, SAFE | SET_UP)
+        if node.is_type and node.id in self.suites.classes_running(node.id):
+            viewpoint = self._code.store.modules.viewpoint_of(node.file)
+            rows.add(node.id if classes else RUN + node.id, f"{SEES_FROM}{viewpoint}", SAFE)
         if not self._code.store.records.has_annotations:
             is_test = may_be_test(self._code, node)
-        return (IS_TEST if is_test else 0) | (HAS_ROLE if classes or is_step else 0)
+        return (IS_TEST if is_test else 0) | (HAS_ROLE if classes else 0)

@@ -4,13 +4,12 @@ from kg_action.extract.mentions import REFERS_TO
 from kg_action.frameworks.testing import containers
 from kg_action.frameworks.values.code import Code
 from kg_action.graph import ids
-from kg_action.graph.flags import LOCAL, STATIC
+from kg_action.graph.flags import LOCAL, PRIVATE, STATIC
 from kg_action.graph.model import (
     AMBIGUOUS,
     CONSTRUCTOR,
     DOUBT,
     FIELD,
-    FILE,
     INFERRED,
     INITIALIZER,
     METHOD,
@@ -20,7 +19,6 @@ from kg_action.graph.model import (
 from kg_action.graph.references import ON_THIS, unresolved_target
 from kg_action.link import facts
 from kg_action.link.facts import (
-    APPLICATION,
     BOTH,
     BY_CONTAINER,
     BY_READS,
@@ -31,6 +29,7 @@ from kg_action.link.facts import (
     ENCLOSES,
     EXISTS,
     EXPLAINS,
+    EXPOSED,
     INITIALIZED,
     IS_DECLARATION,
     IS_IMPLICIT,
@@ -40,6 +39,7 @@ from kg_action.link.facts import (
     NARROWING_DISPATCH,
     OWN_DISPATCH,
     SAFE,
+    SEES,
     THROUGH_CONTAINER,
 )
 from kg_action.link.rows import Rows
@@ -52,8 +52,6 @@ from kg_action.store.store import on_unknown_class
 
 _SERIALIZATION = frozenset(("readObject", "readObjectNoData", "writeObject", "readResolve", "writeReplace"))
 _SERIALIZABLE = ("java.io.Serializable",)
-_ACCESSORS = ("get", "set", "is")
-_BINDING = "binding or serialization"
 
 
 class DeclarationRules:
@@ -72,8 +70,6 @@ class DeclarationRules:
                 self._add_field(rows, node)
             elif node.kind == INITIALIZER:
                 self._add_initializer(rows, file, node)
-            elif node.kind == FILE:
-                rows.add(CONTAINER, node.id, SAFE, INFERRED)
             if node.flags & LOCAL and not node.is_type:
                 # An anonymous class is mostly run by library code, to which the member around it hands it.
                 around = self._store.node(node.owner)
@@ -97,15 +93,12 @@ class DeclarationRules:
                 add((member.id, initialized, "", BOTH, 0, ""))
             if member.id not in file.nodes:
                 rows.declare_by_label(member.id, IS_DECLARATION | IS_METHOD | IS_IMPLICIT, member.id)
-        self._add_constructors(rows, file, cls, [each for each in members if each.kind == CONSTRUCTOR], is_managed)
+        self._add_constructors(rows, cls, [each for each in members if each.kind == CONSTRUCTOR], is_managed)
         for edge in store.above(cls.id):
             rows.rows += [(fact + cls.id, fact + edge.target, "", SAFE, 0, "") for fact in (EXISTS, INITIALIZED, NAMED)]
         if cls.is_anonymous:
             rows.add(cls.owner, exists, SAFE, line=cls.line)
             rows.add(exists, initialized, SAFE)
-        elif is_managed:
-            start = CONTAINER if self._code.is_test(cls.file) else APPLICATION
-            rows.add(self._container_of(cls, start), exists, SAFE, INFERRED)
         elif cls.kind == "interface" and store.above_outside(cls.id) and not store.below(cls.id):
             rows.add(named, exists, SAFE, INFERRED)  # A library implements it, as Spring Data does.
         elif cls.kind != "enum" and self._code.hierarchy.is_one_of(cls.id, _SERIALIZABLE):
@@ -136,14 +129,10 @@ class DeclarationRules:
         for guess in (unresolved_target(method.name), on_unknown_class(method.name))[: 1 if is_static else 2]:
             if self._is_guessed.of(guess):
                 rows.add(guess, method.id, SAFE, condition=has_object)
-        if self._code.is_test(file.path):
+        is_plain = self._code.is_test(file.path) and not (method.annotations or is_overriding or method.implicit)
+        if is_plain and not self._is_led_to(method) and not self._conventions.suites.is_test(method):
             # A fixture's method that nothing calls was written to be found by reflection.
-            if not (method.annotations or is_overriding or method.implicit or self._is_led_to(method)) and not (
-                self._conventions.suites.is_test(method)
-            ):
-                rows.add(has_object, method.id, SAFE, AMBIGUOUS, label="reflection")
-        elif not is_managed and _is_accessor(method):
-            rows.add(NAMED + method.owner, method.id, SAFE, AMBIGUOUS, condition=APPLICATION, label=_BINDING)
+            rows.add(has_object, method.id, SAFE, AMBIGUOUS, label="reflection")
 
     def _add_override(self, rows: Rows, method: Node, is_managed: bool) -> None:
         dispatch, hierarchy, owner = self._code.dispatch, self._code.hierarchy, method.owner
@@ -173,43 +162,24 @@ class DeclarationRules:
             rows.add(exists, method.id, (SAFE if method.implicit else BOTH) | MAKES_OBJECT, INFERRED)
         elif (outside and not self._is_led_to(method)) or method.name in _SERIALIZATION:
             rows.add(exists, method.id, SAFE, INFERRED)
+        elif outside and not method.flags & PRIVATE:
+            rows.add(EXPOSED + owner, method.id, SAFE, AMBIGUOUS)
         if outside and not is_certain and not is_dispatched_to and not self._store.is_used(method.id):
             rows.add(exists, method.id, EXPLAINS | MAKES_OBJECT, AMBIGUOUS)
 
-    def _add_constructors(self, rows: Rows, file: File, cls: Node, constructors: list[Node], is_managed: bool) -> None:
-        named, guess = NAMED + cls.id, unresolved_target(cls.name)
-        may_be_reflected = not is_managed and not cls.is_abstract and any(each.is_public for each in constructors)
-        is_reflected = may_be_reflected and not self._is_constructed(file, constructors)
+    def _add_constructors(self, rows: Rows, cls: Node, constructors: list[Node], is_managed: bool) -> None:
+        guess, sees = unresolved_target(cls.name), f"{SEES}{self._store.modules.scope_of(cls.file)}"
+        # A test's own bean is made where the test names it, or is nested in the test, or else found by scanning.
+        is_nested = self._code.is_test(cls.file) and cls.owner and self._store.node(cls.owner).is_type
+        container = EXISTS + cls.owner if is_nested else CONTAINER
         for constructor in constructors:
             if self._is_guessed.of(guess):
                 rows.add(guess, constructor.id, SAFE)
             if is_managed:
-                container = self._container_of(cls, CONTAINER)
-                rows.add(container, constructor.id, SAFE | THROUGH_CONTAINER, INFERRED, label=BY_CONTAINER)
-            elif constructor.is_public and is_reflected:
-                # Nothing calls a constructor, so whatever names the class may create it by reflection.
-                rows.add(named, constructor.id, SAFE, AMBIGUOUS, label="reflection")
-            elif not constructor.parameters and cls.annotations:
-                rows.add(named, constructor.id, SAFE, AMBIGUOUS, condition=APPLICATION, label=_BINDING)
-
-    def _container_of(self, cls: Node, start: str) -> str:
-        """A test's own bean is made where the test names it, or is nested in the test, or else found by scanning."""
-        if self._code.is_test(cls.file) and cls.owner and self._store.node(cls.owner).is_type:
-            return EXISTS + cls.owner
-        module = self._code.applications.holding(cls.file)
-        return start if module is None else facts.in_application(start, module)
+                way = SAFE | THROUGH_CONTAINER
+                rows.add(container, constructor.id, way, INFERRED, condition=sees, label=BY_CONTAINER)
+        if is_managed and not constructors:
+            rows.add(container, EXISTS + cls.id, SAFE, INFERRED, condition=sees)
 
     def _is_led_to(self, method: Node) -> bool:
         return self._conventions.is_entered(method) or self._store.is_used(method.id)
-
-    def _is_constructed(self, file: File, constructors: list[Node]) -> bool:
-        own = {each.id for each in constructors}
-        sources = (source for each in own for _, places in file.references.to(each) for source, _ in places)
-        return not own.issuperset(sources) or any(
-            self._store.is_used(each.id, outside=file.path) for each in constructors
-        )
-
-
-def _is_accessor(method: Node) -> bool:
-    takes_its_value = len(method.parameters) == method.name.startswith("set")
-    return method.name.startswith(_ACCESSORS) and method.is_public and not method.is_static and takes_its_value

@@ -2,7 +2,6 @@
 
 from kg_action.extract import mentions
 from kg_action.frameworks.testing import containers
-from kg_action.frameworks.testing.mocks import real_places
 from kg_action.frameworks.values.code import Code
 from kg_action.graph import ids
 from kg_action.graph.model import AMBIGUOUS, CALLS, CONSTRUCTOR, DOUBT, EXTRACTED, INFERRED
@@ -19,7 +18,6 @@ from kg_action.graph.references import (
 )
 from kg_action.link import facts
 from kg_action.link.facts import (
-    APPLICATION,
     BOTH,
     BY_CONTAINER,
     CALL,
@@ -51,9 +49,8 @@ class ReferenceRules:
         self._leads = Memo(code.store.reads, self._find_leads)
         self._container_starts = containers.ContainerStarts(code)
 
-    def add(self, rows: Rows, file: File) -> None:
+    def add(self, rows: Rows, file: File, references: References) -> None:
         first = len(rows.rows)
-        references = real_places(self._code, file)
         add, leads_of = rows.rows.append, self._leads.of
         for binding, places in references.items():
             for effect, way, label in leads_of(binding):
@@ -77,12 +74,6 @@ class ReferenceRules:
         rows.rows.append(row)
         if (path := self._store.node(row[0]).file) in self._store.paths:
             self._add_callbacks(rows, self._store.whole_file(path), [row])
-
-    def add_start(self, rows: Rows, source: str, line: int, *started: str) -> None:
-        """Add that a declaration starts the container or reaches the application, in each module that it can."""
-        modules = self._code.applications.started_from(self._store.node(source).file)
-        for fact in (*started, *(facts.in_application(each, module) for module in modules for each in started)):
-            rows.add(source, fact, SAFE | THROUGH_CONTAINER, line=line, label=BY_CONTAINER)
 
     def _find_leads(self, binding: Binding) -> list[_Lead]:
         use, name, target, origin, provenance, receiver, dispatch, _, _ = binding
@@ -143,7 +134,7 @@ class ReferenceRules:
     def _add_starts(self, rows: Rows, file: File, references: References) -> None:
         code = self._code
         for source, line in self._container_starts.in_file(file, references):
-            self.add_start(rows, source, line, CONTAINER, APPLICATION)
+            rows.add(source, CONTAINER, SAFE | THROUGH_CONTAINER, line=line, label=BY_CONTAINER)
         for field, cls in containers.created_for_fields(code, file):
             for member in self._store.members(cls):
                 if member.kind == CONSTRUCTOR:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from kg_action.analysis.branch import Branch
 from kg_action.analysis.changes import ADDED, EDITED, REBOUND, Change
-from kg_action.analysis.selection.doubts import SelectionDoubt
+from kg_action.analysis.selection.reasons import Widening
 from kg_action.analysis.trails import Step, Trail
 from kg_action.analysis.view import View
 from kg_action.graph.model import FIELD, TYPE_KINDS, Node
@@ -63,5 +63,5 @@ def measure_blast_radius(branch: Branch, changes: Sequence[Change], places: Plac
     )
 
 
-def as_reported(doubt: SelectionDoubt) -> ReportedDoubt:
+def as_reported(doubt: Widening) -> ReportedDoubt:
     return ReportedDoubt(doubt.reason, Listing.of(doubt.examples))

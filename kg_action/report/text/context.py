@@ -5,7 +5,7 @@ import re
 from enum import Enum
 from typing import Any
 
-from kg_action.analysis.selection.doubts import EXPLANATIONS
+from kg_action.analysis.selection.reasons import EXPLANATIONS
 from kg_action.report.changes.diagram import to_mermaid
 from kg_action.report.model import (
     LONGEST_LIST,

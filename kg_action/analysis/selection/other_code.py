@@ -1,0 +1,93 @@
+"""Say which tests may depend on some code in ways that no row shows: through unread code, a scan, or the build."""
+
+from collections.abc import Collection, Iterable, Sequence
+from functools import reduce
+from operator import or_
+
+from kg_action.analysis.selection.reasons import Reason, Widening, if_any
+from kg_action.analysis.selection.starts import classes_seeing
+from kg_action.analysis.view import View
+from kg_action.graph import ids
+from kg_action.graph.model import Node
+from kg_action.link.facts import MISSING, SCANNING, WORD
+from kg_action.link.graph import with_bits
+from kg_action.project.lookup import ANYWHERE
+from kg_action.settings import compile_globs
+
+_RUN_BY_BUILDS = (
+    *("javax.annotation.processing.AbstractProcessor", "javax.annotation.processing.Processor"),
+    *("com.sun.source.util.Plugin", "org.apache.maven.plugin.AbstractMojo"),
+)
+_RUN_BY_GRADLE = ("org.gradle.api.Plugin", "org.gradle.api.DefaultTask")
+
+
+def unread_users(view: View, nodes: Sequence[Node]) -> list[Widening]:
+    """Name the code that is missing from the graph, and through which a test may get to one of the declarations."""
+    sources, modules = view.require_sources(), view.store.modules
+    unread = [path for path in (*sources.other_code, *view.store.problems) if not modules.is_resource(path)]
+    if not unread or not nodes:
+        return []
+    files = _one_of_each_scope(view, (node.file for node in nodes))
+    names = {(node.name, node.name if node.is_type else ids.type_name(ids.named_type(node.id))) for node in nodes}
+    holding = (*sources.in_other_code.holding(names), *view.in_damaged_files.holding(names), *view.store.unread_files)
+    # The unread tests themselves are always selected.
+    direct = [path for path in holding if path in view.store.paths or not view.is_test(path)]
+    direct = [path for path in direct if any(not each or modules.can_see(path, each) for each in files)]
+    # Once a run has gone into such code, it may come out anywhere.
+    seeing = {path: classes_seeing(view, path) for path in _one_of_each_scope(view, unread)}
+    entering = view.graph.classes_with(MISSING) & _classes_seeing_any(view, files)
+    classes = entering & reduce(or_, seeing.values(), 0)
+    examples = [*direct, *(path for path, seen in seeing.items() if seen & entering)]
+    return if_any(Reason.UNREAD_CODE, examples, classes, map(modules.scope_of, direct))
+
+
+def scanning_tests(view: View, paths: Collection[str]) -> list[Widening]:
+    """A test may also read one source file, which it then names."""
+    classes = view.graph.classes_with(SCANNING) & _classes_seeing_any(view, paths)
+    classes = reduce(or_, (view.graph.classes_with(WORD + path.rpartition("/")[2]) for path in paths), classes)
+    return if_any(Reason.SCANS, sorted(map(ids.type_name, classes_in(view, classes))), classes)
+
+
+def code_of_builds(view: View, paths: Collection[str]) -> list[Widening]:
+    """An annotation processor or a plugin decides what becomes of the modules that use it."""
+    store, modules, used_by = view.store, view.store.modules, dict[int, int]()
+    for names, is_gradle in ((_RUN_BY_BUILDS, False), (_RUN_BY_GRADLE, True)):
+        for path in (store.node(edge.source).file for name in names for edge in store.below(name)):
+            if not view.is_test(path):
+                used_by[modules.scope_of(path)] = ANYWHERE if is_gradle else modules.scope_of(path)
+    found = {
+        path: ANYWHERE if "/buildSrc/src/main/" in f"/{path}" else used_by.get(modules.scope_of(path))
+        for path in sorted(paths)
+        if not view.is_test(path)
+    }
+    used = {path: scope for path, scope in found.items() if scope is not None}
+    return if_any(Reason.BUILD_CODE, used, scopes=used.values())
+
+
+def is_always_run(view: View, name: str, path: str) -> bool:
+    globs = view.require_sources().snapshot.settings.tests.always
+    return bool(globs) and any(map(compile_globs(globs).match, (path, name, name.replace(".", "/"))))
+
+
+def always_run(view: View) -> list[Widening]:
+    graph = view.graph
+    if not view.require_sources().snapshot.settings.tests.always:
+        return []
+    pairs = enumerate(zip(graph.test_classes, graph.test_class_files, strict=True))
+    classes = sum(1 << bit for bit, (cls, path) in pairs if path and is_always_run(view, ids.qualified_name(cls), path))
+    return if_any(Reason.ALWAYS, sorted(map(ids.type_name, classes_in(view, classes))), classes)
+
+
+def classes_in(view: View, classes: int) -> list[str]:
+    return with_bits(view.graph.test_classes, classes)
+
+
+def _classes_seeing_any(view: View, paths: Iterable[str]) -> int:
+    return reduce(or_, (classes_seeing(view, path) for path in _one_of_each_scope(view, paths)), 0)
+
+
+def _one_of_each_scope(view: View, paths: Iterable[str]) -> list[str]:
+    found: dict[int, str] = {}
+    for path in paths:
+        found.setdefault(view.store.modules.scope_of(path) if path else ANYWHERE, path)
+    return list(found.values())

@@ -1,0 +1,65 @@
+"""Find the tests that a branch can break without their running any changed code.
+
+Unseen code reads a class's members, their order and their annotations. And what the base ran may no longer be run.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from kg_action.analysis.changes import REBOUND, REWIRED, Change
+from kg_action.analysis.selection.starts import FirstStep, classes_seeing, step_for_safety
+from kg_action.analysis.view import View
+from kg_action.frameworks.values.classes import class_around
+from kg_action.graph import ids
+from kg_action.graph.model import Node
+from kg_action.link.facts import EXPOSED, MOCKED, RUN, SAFE
+
+
+def steps_of_shapes(changes: Sequence[Change], *, base: View, head: View) -> list[FirstStep]:
+    reshaped = {cls.id: cls for cls in (*_reshaped(changes, base, head), *_reordered(base, head))}
+    graph, steps = head.graph, []
+    for cls in reshaped.values():
+        runs = [RUN + each for each in head.suites.classes_running(cls.id)] if head.store.declares(cls.id) else []
+        for fact in map(graph.number_of, (EXPOSED + cls.id, MOCKED + cls.id, *runs)):
+            classes = graph.classes_running(fact) & classes_seeing(head, cls.file)
+            steps.append(step_for_safety(head, fact, classes, cls, "the shape of its class"))
+    paths = {cls.file for cls in reshaped.values()}
+    paths.update([path for path, _ in base.wiring.digests_by_file.items() - head.wiring.digests_by_file.items()])
+    return [*steps, *_lost(sorted(paths & base.store.paths.keys()), base, head)]
+
+
+def _reshaped(changes: Sequence[Change], base: View, head: View) -> Iterator[Node]:
+    for node, status, is_in_body in changes:
+        if not is_in_body and status not in (REBOUND, REWIRED):
+            # A member class is part of the shape of the class around it.
+            owners = (class_around(node), *([node.owner] if node.is_type and not node.is_local and node.owner else []))
+            yield from ((head if head.store.declares(each) else base).store.node(each) for each in owners)
+
+
+def _reordered(base: View, head: View) -> Iterator[Node]:
+    """A moved method is no change to a reader, but serializers and runners take methods in their order."""
+    for path in sorted(head.store.changed_since(base.store) & base.store.paths.keys() & head.store.paths.keys()):
+        old, new = base.store.file(path), head.store.file(path)
+        for cls in sorted(old.members.keys() & new.members.keys()):
+            before = [each.id for each in old.members[cls] if each.id in new.nodes and not each.implicit]
+            if before != [each.id for each in new.members[cls] if each.id in old.nodes and not each.implicit]:
+                yield new.nodes[cls]
+
+
+def _lost(paths: list[str], base: View, head: View) -> Iterator[FirstStep]:
+    """Find the base's rows that the head lacks, with the classes that would have taken them.
+
+    The base's graph is not needed. On any way that the head has lost, all before the first missing row still holds.
+    """
+    if not paths:
+        return
+    from kg_action.link.rules.units import Rules  # Most branches edit only bodies.
+
+    graph, rules = head.graph, Rules(base.wiring, base.wiring.digests_by_file)
+    for path in paths:
+        nodes = base.store.file(path).nodes
+        for cause, effect, condition, way, _, _ in rules.rows_of_source(path)[0].rows if nodes else ():
+            if way & SAFE and (classes := graph.classes_with(cause) & ~graph.classes_with(effect)):
+                classes &= graph.classes_with(condition) if condition else -1
+                subject = nodes.get(effect) or nodes.get(ids.named_type(effect.partition(" ")[2]))
+                if classes and subject:
+                    yield step_for_safety(head, graph.number_of(cause), classes, subject, "what the base ran")

@@ -1,0 +1,176 @@
+"""Say what unseen code may do with a file's classes: create them, fill their fields, and run some of their members."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+
+from kg_action.frameworks.libraries import Conduct, conduct_of, is_passive
+from kg_action.frameworks.values.code import Code
+from kg_action.graph import ids
+from kg_action.graph.flags import ABSTRACT, IMPLICIT, LOCAL, PRIVATE, STATIC
+from kg_action.graph.model import CONSTRUCTOR, FIELD, FILE, METHOD, Node
+from kg_action.graph.references import DIRECT, PROJECT, SIGNATURE, USES, References
+from kg_action.link import facts
+from kg_action.link.facts import (
+    CREATABLE,
+    EXISTS,
+    EXPOSED,
+    FILLED,
+    FOR_SAFETY,
+    INITIALIZED,
+    NAMED,
+    SEES,
+    UNSEEN,
+    WORD,
+)
+from kg_action.link.rows import Rows
+from kg_action.link.rules.conventions import ConventionRules
+from kg_action.store.files import File
+
+_ACCESSORS = (re.compile(r"(?:get|is|has)[A-Z_]"), re.compile(r"(?:set|with)[A-Z_]"))  # These are by arity.
+_ENDS_OF_NAME = re.compile(r"\A[a-z]+(?=[A-Z_])|[A-Z][a-z]+\Z")
+_FILLED_BY_SPRING = ("Autowired", "Qualifier", "Value", "Resource", "Lazy")
+_REQUESTING = re.compile(r"GET|PUT|POST|PATCH|DELETE|Get|Put|Post|Patch|Delete|RequestLine|\w+(?:Mapping|Exchange)")
+_BINDING, _REFLECTION = "binding or serialization", "reflection"
+
+
+class ExposureRules:
+    def __init__(self, code: Code, conventions: ConventionRules) -> None:
+        self._code = code
+        self._store = code.store
+        self._conventions = conventions
+        self._rows = Rows()
+        self._held: dict[str, list[str]] = {}
+
+    def add(self, rows: Rows, file: File, references: References) -> None:
+        self._rows, self._held = rows, _types_in_heads(file, references)
+        for node in file.nodes.values():
+            if node.is_type:
+                self._add_class(file, node)
+            elif node.kind == FILE:  # The annotations of a package hold for all its classes.
+                self._add(f"{SEES}{self._store.modules.scope_of(file.path)}", node.id, UNSEEN)
+
+    def _add(self, cause: str, effect: str, condition: str = "", label: str = "") -> None:
+        self._rows.rows.append((cause, effect, condition, FOR_SAFETY, 0, label))
+
+    def _add_class(self, file: File, cls: Node) -> None:
+        members, fields = file.members.get(cls.id, []), file.fields.get(cls.id, [])
+        exposed, is_test = EXPOSED + cls.id, self._code.is_test(file.path)
+        self._add(EXISTS + cls.id, exposed, UNSEEN)
+        if cls.kind == "annotation":
+            for part in (cls, *members):
+                self._add(NAMED + cls.id, part.id)
+        above = [edge.target for edge in self._store.above(cls.id)]
+        self._add_created(exposed, (each for each in self._held.get(cls.id, ()) if each not in above))
+        for field in fields:
+            if marks := [each for each in field.annotations if not is_passive(each)]:
+                self._add(exposed, field.id)
+                if is_test or not all(ids.type_name(each) in _FILLED_BY_SPRING for each in marks):
+                    self._add_created(exposed, self._held.get(field.id, ()))
+        is_served = any(map(_may_serve_methods, cls.annotations)) and not self._conventions.suites.is_for_tests(cls)
+        names = {field.name for field in fields}
+        for member in members:
+            if member.kind == METHOD and cls.kind != "annotation":
+                self._add_method(member, names, is_served and member.is_public)
+        if not cls.flags & LOCAL:
+            self._add_creation(cls, members, fields, above)
+
+    def _add_created(self, cause: str, classes: Iterable[str], condition: str = "") -> None:
+        for cls in dict.fromkeys(classes):
+            self._add(cause, CREATABLE + cls, condition, _BINDING)
+
+    def _add_method(self, method: Node, field_names: set[str], is_served: bool) -> None:
+        exposed, arity, conventions = EXPOSED + method.owner, len(method.parameters), self._conventions
+        if conventions.has_role(method):
+            self._add_created(method.id, self._held.get(method.id, ()))  # A runner converts and injects its arguments.
+            return
+        written = self._code.annotations.inherited_by(method)
+        if mark := written and min((each for each in written if not is_passive(each)), default=""):
+            self._add_created(method.id, self._held.get(method.id, ()), UNSEEN)
+            if method.flags & ABSTRACT:
+                if _REQUESTING.fullmatch(ids.type_name(mark)) and not self._store.below(method.id):
+                    self._add(method.id, facts.NETWORK)
+            elif not conventions.is_handler(method):
+                cause = exposed if method.flags & STATIC else EXISTS + method.owner
+                self._add(cause, method.id, label=f"@{ids.type_name(mark)}")
+                return
+        if method.flags & ABSTRACT:
+            return
+        is_accessor = arity < len(_ACCESSORS) and _ACCESSORS[arity].match(method.name)
+        if not method.flags & STATIC and (is_accessor or (not arity and method.name in field_names)):
+            if not conventions.is_handler(method):
+                self._add(exposed, method.id, label=_BINDING)
+        elif is_served or self._is_managed_bean_operation(method):
+            self._add(exposed, method.id, label=_REFLECTION)
+        elif not method.flags & IMPLICIT:
+            self._add(WORD + method.name, method.id, exposed, "its name in a string")
+            self._add_uncalled(method)
+
+    def _add_uncalled(self, method: Node) -> None:
+        """A method that the application never calls was written for someone else to, perhaps under a computed name."""
+        store = self._store
+        if store.overrides_anything(method) and self._code.dispatch.overridden(method.id):
+            return
+        users = store.files_referring_to(method.id)
+        if not users:
+            self._add(EXPOSED + method.owner, method.id, facts.INVOKING, _REFLECTION)
+        elif all(map(store.is_test, users)) and not store.is_test(method.file):
+            for word in dict.fromkeys(_ENDS_OF_NAME.findall(method.name)):
+                self._add(facts.PART_OF_NAME + word, method.id, EXPOSED + method.owner, _REFLECTION)
+
+    def _is_managed_bean_operation(self, method: Node) -> bool:
+        above = self._store.above(method.id) if self._store.overrides_anything(method) else ()
+        return any(ids.owner_of(edge.target).endswith(("MBean", "MXBean")) for edge in above)
+
+    def _add_creation(self, cls: Node, members: list[Node], fields: list[Node], above: list[str]) -> None:
+        """Add what follows once unseen code knows of the class."""
+        creatable, held = CREATABLE + cls.id, list[str]()
+        for fact in (EXPOSED, INITIALIZED, NAMED):
+            self._add(creatable, fact + cls.id)
+        if cls.kind == "interface":
+            self._add(creatable, EXISTS + cls.id)
+        for member in members:
+            in_head = self._held.get(member.id, ())
+            if member.kind == CONSTRUCTOR or (member.flags & STATIC and _may_be_factory(member, in_head)):
+                self._add(creatable, member.id, label=_REFLECTION)
+                held += in_head
+            elif member.kind == METHOD and _may_configure(cls, member):
+                self._add(creatable, member.id, label=_BINDING)
+                held += in_head
+        held += [each for field in fields if not field.flags & STATIC for each in self._held.get(field.id, ())]
+        if held or above:
+            self._add(creatable, FILLED + cls.id)
+            self._add_created(FILLED + cls.id, held)
+            for parent in above:
+                self._add(FILLED + cls.id, FILLED + parent)
+
+
+def _types_in_heads(file: File, references: References) -> dict[str, list[str]]:
+    """Give each declaration the project's types that reflection can read from it."""
+    held = defaultdict[str, list[str]](list)
+    bodiless = {node.id for node in file.nodes.values() if node.kind == FIELD or node.is_type}
+    for binding, places in references.items():
+        if binding.use == USES and binding.origin == PROJECT:
+            for source, _ in places:
+                is_in_head = binding.dispatch == SIGNATURE or (binding.dispatch == DIRECT and source in bodiless)
+                if is_in_head and binding.target not in file.nodes[source].annotations:
+                    held[source].append(binding.target)
+    return held
+
+
+def _may_be_factory(method: Node, in_head: Iterable[str]) -> bool:
+    is_converter = len(method.parameters) <= 1 and method.owner in in_head and not method.flags & PRIVATE
+    return method.kind == METHOD and (is_converter or method.name in ("main", "provider", "builder", "newBuilder"))
+
+
+def _may_configure(cls: Node, method: Node) -> bool:
+    """A library that creates an object may also call its adders, and a builder's methods whatever their names."""
+    if method.flags & (PRIVATE | STATIC | ABSTRACT):
+        return False
+    is_adder = method.name.startswith(("add", "set")) and len(method.parameters) == 1 and not cls.annotations
+    return is_adder or cls.name.endswith("Builder")
+
+
+def _may_serve_methods(annotation: str) -> bool:
+    """A class's annotation may make an operation of each public method, as @WebService does."""
+    return (conduct_of(annotation) or Conduct.INERT) >= Conduct.UNKNOWN and not is_passive(annotation)
