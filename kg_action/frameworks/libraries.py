@@ -92,7 +92,21 @@ _ON_CLASS = (
 
 LOADING = (f"{_CLASS}forName(?)", "java.lang.ClassLoader#loadClass(?)", "java.net.URLClassLoader#loadClass(?)")
 LOADING_SERVICES = ("java.util.ServiceLoader#load",)
-INVOKING = ("java.lang.reflect.Method#invoke", "java.lang.invoke.MethodHandle")
+# These may call any method, as may a library that is not known.
+INVOKING = (
+    *("java.lang.reflect.Method#invoke", "java.lang.invoke.MethodHandle", "java.beans.Statement", "java.beans.Expr"),
+    *("javax.script", "javax.xml.transform", "javax.el", "jakarta.el", "org.apache.commons.j", "java.rmi"),
+    *("org.apache.commons.digester", "org.apache.commons.beanutils.MethodUtils"),
+    *("org.apache.commons.lang3.reflect.MethodUtils", "org.springframework.util.ReflectionUtils#invoke"),
+)
+READING_DATA = (
+    *(f"{_CLASS}getResource", "java.lang.ClassLoader#get", "java.io.FileInputStream", "java.nio.file.Files#"),
+    *("java.util.Base64.Decoder", "java.util.HexFormat#parse"),
+)
+WALKING = (
+    *(f"java.nio.file.Files#{name}" for name in ("walk", "list", "find", "newDirectoryStream")),
+    *("java.io.File#list", "org.apache.commons.io.FileUtils#listFiles", "java.lang.ClassLoader#getResources"),
+)
 OPENING_URLS = ("java.net.URL#openStream", "java.net.URL#getContent")
 # These read the classes or the sources themselves, so no edit is sure to leave them cold.
 SCANNING = (
@@ -105,11 +119,10 @@ SCANNING = (
 )
 # Text files call the methods that bear the annotations of these.
 WITH_STEPS = ("io.cucumber", "cucumber.", "org.jbehave", "com.thoughtworks.gauge")
-# These find their own files on the class path, without a call that could show it.
-SELF_CONFIGURING = (
-    *("logback", "log4j", "logging.", "commons-logging.", "junit-platform.", "testng", "org.mockito."),
-    *("MANIFEST.MF", "aop.xml"),
-)
+LOGGING = ("org.slf4j", "org.apache.commons.logging", "org.apache.log", "java.util.logging", "java.lang.System.Logger")
+# Loggers and runners find the files whose names start so, without a call that could show it.
+FOR_LOGGERS = ("logback", "log4j", "logging.", "commons-logging.")
+FOR_RUNNERS = ("junit-platform.", "testng", "org.mockito.", "MANIFEST.MF", "aop.xml")
 
 # These annotations speak to a tool or a reader, or act only when something else calls the member.
 _PASSIVE = tuple(
@@ -152,6 +165,8 @@ def conduct_of(target: str) -> Conduct | None:
 @cache
 def is_passive(annotation: str) -> bool:
     """Say whether an annotation is known to give nobody a reason to create its class, or to run its member."""
+    if annotation.endswith(".Include"):
+        return False  # What Lombok generates calls the member.
     return ids.type_name(annotation) in _FOR_CHECKERS or annotation.startswith(_PASSIVE) or annotation in _INERT_NAMES
 
 

@@ -3,7 +3,21 @@
 from kg_action.settings import SETTINGS_FILE
 
 LOMBOK_CONFIG = "lombok.config"
-_NAMING = (".xml", ".properties", ".yml", ".yaml", ".conf", ".ini", ".sql", ".vm", ".ftl", ".mustache", ".aj")
+_NAMING = (
+    ".xml",
+    ".properties",
+    ".yml",
+    ".yaml",
+    ".conf",
+    ".ini",
+    ".sql",
+    ".vm",
+    ".ftl",
+    ".mustache",
+    ".aj",
+    ".gradle",
+    ".kts",
+)
 _RESOURCE_FOLDERS = ("/resources/", "/webapp/", "/META-INF/")
 _NAMING_NOTHING = (
     *(".png", ".jpg", ".jpeg", ".gif", ".ico", ".svg", ".webp", ".woff", ".woff2", ".ttf", ".eot", ".otf", ".pdf"),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, partial, reduce
+from itertools import chain
 from operator import or_
 
 from kg_action.analysis.changes import DOCUMENTED, REMOVED, Change, affected_by
@@ -23,6 +24,7 @@ from kg_action.analysis.selection.unread_tests import classes_in_unread, unread_
 from kg_action.analysis.trails import node_of
 from kg_action.analysis.view import View
 from kg_action.frameworks.testing.runners import holds_steps
+from kg_action.frameworks.testing.testng import classes_needed_by
 from kg_action.graph import ids
 from kg_action.graph.model import Node
 from kg_action.link.facts import SEES
@@ -114,6 +116,8 @@ def plan_for_everything(view: View) -> RunPlan:
 
 def _selected(view: View, selected: list[str], unread: list[str]) -> list[SelectedClass]:
     suites, code = view.suites, view.wiring.code
+    needed = (suites.classes_running(cls)[:1] for cls in sorted(classes_needed_by(code, selected)))
+    selected = [*selected, *chain.from_iterable(needed)]
     launched = {top for cls in selected for top in suites.launched_as(cls)}
     repeating = suites.suites_holding({*selected, *launched}) if launched else []
     classes = [

@@ -10,7 +10,7 @@ from kg_action.analysis.selection.starts import FirstStep, classes_seeing, step_
 from kg_action.analysis.view import View
 from kg_action.frameworks.values.classes import class_around
 from kg_action.graph import ids
-from kg_action.graph.model import Node
+from kg_action.graph.model import MEMBER_KINDS, Node
 from kg_action.link.facts import EXPOSED, MOCKED, RUN, SAFE
 
 
@@ -29,7 +29,8 @@ def steps_of_shapes(changes: Sequence[Change], *, base: View, head: View) -> lis
 
 def _reshaped(changes: Sequence[Change], base: View, head: View) -> Iterator[Node]:
     for node, status, is_in_body in changes:
-        if not is_in_body and status not in (REBOUND, REWIRED):
+        is_only_body = is_in_body or status == REWIRED or (status == REBOUND and node.kind in MEMBER_KINDS)
+        if not is_only_body:
             # A member class is part of the shape of the class around it.
             owners = (class_around(node), *([node.owner] if node.is_type and not node.is_local and node.owner else []))
             yield from ((head if head.store.declares(each) else base).store.node(each) for each in owners)

@@ -3,8 +3,9 @@
 from collections.abc import Container
 
 from kg_action.frameworks.findings import EntryPoint
-from kg_action.frameworks.testing import containers
+from kg_action.frameworks.testing import containers, testng
 from kg_action.frameworks.testing.suites import may_be_test
+from kg_action.frameworks.values.classes import class_around
 from kg_action.frameworks.wiring import Wiring
 from kg_action.graph.model import CONSTRUCTOR, DOUBT, FIELD, INFERRED, METHOD, Node
 from kg_action.link.facts import (
@@ -12,9 +13,11 @@ from kg_action.link.facts import (
     BOTH,
     BY_CONTAINER,
     CONTAINER,
+    CREATABLE,
     EXISTS,
     EXPLAINS_START,
     FOR_SAFETY,
+    GROUP,
     HAS_ROLE,
     IS_DECLARATION,
     IS_ENTRY_POINT,
@@ -128,6 +131,21 @@ class ConventionRules:
         if node.is_type and node.id in self.suites.classes_running(node.id):
             viewpoint = self._code.store.modules.viewpoint_of(node.file)
             rows.add(node.id if classes else RUN + node.id, f"{SEES_FROM}{viewpoint}", SAFE)
+        if node.annotations or is_test:
+            self._add_shared(rows, node, is_test)
         if not self._code.store.records.has_annotations:
             is_test = may_be_test(self._code, node)
         return (IS_TEST if is_test else 0) | (HAS_ROLE if classes else 0)
+
+    def _add_shared(self, rows: Rows, node: Node, is_test: bool) -> None:
+        """TestNG runs some methods for the tests of other classes too, on an object of their own class."""
+        code, causes = self._code, []
+        if testng.is_shared(code, node):
+            causes.append(f"{SEES_FROM}{code.store.modules.viewpoint_of(node.file)}")
+        if is_test:
+            causes += [GROUP + group for group in testng.groups_of(code, node, "groups")]
+            for group in testng.groups_of(code, node, "dependsOnGroups"):
+                rows.add(node.id, GROUP + group, FOR_SAFETY)
+        for cause in causes:
+            rows.add(cause, node.id, FOR_SAFETY, label="the suite")
+            rows.add(cause, CREATABLE + class_around(node), FOR_SAFETY, label="the suite")

@@ -103,6 +103,8 @@ class DeclarationRules:
             rows.add(named, exists, SAFE, INFERRED)  # A library implements it, as Spring Data does.
         elif cls.kind != "enum" and self._code.hierarchy.is_one_of(cls.id, _SERIALIZABLE):
             rows.add(named, exists, SAFE, AMBIGUOUS, condition=DESERIALIZING, label="deserialization")
+            sees = f"{SEES}{store.modules.scope_of(file.path)}"
+            rows.add(facts.RESTORING, exists, SAFE, AMBIGUOUS, condition=sees, label="deserialization")
         if cls.kind == "enum":
             rows.add(named, initialized, SAFE, INFERRED)  # EnumSet, a switch and the like ask for its values.
 

@@ -61,6 +61,8 @@ class ExposureRules:
             for part in (cls, *members):
                 self._add(NAMED + cls.id, part.id)
         above = [edge.target for edge in self._store.above(cls.id)]
+        for effect in (*(EXPOSED + each for each in above), *[cls.id] * bool(cls.annotations)):
+            self._add(exposed, effect)
         self._add_created(exposed, (each for each in self._held.get(cls.id, ()) if each not in above))
         for field in fields:
             if marks := [each for each in field.annotations if not is_passive(each)]:

@@ -9,6 +9,8 @@ from kg_action.graph.references import References
 from kg_action.link import facts
 from kg_action.link.facts import CREATABLE, FOR_SAFETY, SEES, UNSEEN, WORD
 from kg_action.link.rows import Rows
+from kg_action.project.inputs import is_build_file
+from kg_action.project.lookup import ANYWHERE
 from kg_action.store.files import File
 from kg_action.store.reads import Memo
 from kg_action.store.store import Store
@@ -19,10 +21,29 @@ _WHOLE_NAME = re.compile(r'"([^\W\d]\w*+)[.*]*+"')
 _AS_PATH = re.compile(r'"/?((?:[a-z]\w*+/)++[A-Z]\w*+(?:\$\w++)*+)(?:\.class)?"')
 _FILE_NAME = re.compile(r"([\w.-]++)\"\Z")
 # An expression language or a template names a member in one of these ways.
-_MEMBER = re.compile(r"(?:[\w)\]][.#]|::|\{[{#^]*+\s*+|(?i:method|function)\W{1,4}+)([a-z]\w*+)|\b([a-z]\w*+)\(")
+_MEMBER = re.compile(
+    r"(?:[\w)\]][.#]|::|\{[{#^]*+\s*+|(?i:method|function)\W{1,6}+)([a-z]\w*+)|(?<![\w-])([a-z][\w-]*+)\("
+)
 # A class goes by its simple name where that is a whole value, a tag, or the start of an expression.
 _SIMPLE_NAME = re.compile(
     r"""(?m)(?:["'>]|[:=] ?)([A-Z]\w*+)(?:["'<]|\r?$)|<([A-Z]\w*+)|(?<![\w.])([A-Z]\w*+)[.#][a-z]"""
+)
+_JOINT = re.compile(r"[-_]([a-z])")
+_PARTS_OF_THE_BUILD = (
+    '"src"',
+    '"src/"',
+    '"."',
+    '".java"',
+    '".class"',
+    '"classes"',
+    '"target"',
+    '"user.dir"',
+    '"basedir"',
+)
+# A build names the class that starts the application, and runs it only where it says so.
+_MAIN_CLASS = re.compile(r"(?i:main-?class(?:name)?|start-class|\bmain)\W{1,8}+(?:set\W{1,4}+)?[\w.$]++")
+_RUNS_MAIN = re.compile(
+    r"(?s)exec-maven-plugin(?:(?!</plugin>).){0,2000}?<phase>|\A(?=.*JavaExec).*?\n\s*+(?:compile|process|test)\w*+\.dependsOn"
 )
 _SERVICES = "META-INF/services/"
 _OF_THE_BUILD = re.compile(r"src/(?:main|test)(?:/java|/?\")|(?:target|build)/classes")
@@ -58,6 +79,10 @@ class TextRules:
         for (source, effect), line in found.items():
             condition = UNSEEN if effect.startswith(CREATABLE) and not self._is_read_by_runner(file, source) else ""
             rows.rows.append((source, effect, condition, FOR_SAFETY, line, _IN_A_STRING))
+        # A test that lists folders, and names a part of the build, may read any source or class.
+        lines = [line for text in _PARTS_OF_THE_BUILD for line in file.string_lines.get(text, ())] if is_test else []
+        for node, line in file.declarations_on(lines):
+            rows.add(node.id, facts.SCANNING, FOR_SAFETY, condition=facts.WALKING, line=line)
 
     def _is_read_by_runner(self, file: File, source: str) -> bool:
         return file.nodes[source].is_type and self._store.is_test(file.path)
@@ -98,11 +123,16 @@ def add_resource(rows: Rows, store: Store, path: str, content: bytes) -> None:
     text = content.replace(b"\0", b"").decode("utf-8", "replace")  # Without its zeros, UTF-16 reads as ASCII.
     read, name, modules = f"read {path}", path.rpartition("/")[2], store.modules
     sees = f"{SEES}{modules.scope_of(path)}"
+    if is_build_file(path) and not modules.source_set_of(path):
+        _add_build_file(rows, store, path, text)
+        return
     service = name.replace("$", ".") if _SERVICES in path else ""
     if service and store.declares(service):
         rows.add(CREATABLE + service, read, FOR_SAFETY, condition=sees)
-    elif service or name.startswith(libraries.SELF_CONFIGURING):
+    elif service or name.startswith(libraries.FOR_RUNNERS):
         rows.add(sees, read, FOR_SAFETY)
+    elif name.startswith(libraries.FOR_LOGGERS):
+        rows.add(sees, read, FOR_SAFETY, condition=facts.LOGGING)
     elif modules.source_set_of(path) or "/src/main/" in f"/{path}" or "/src/test/" in f"/{path}":
         rows.add(sees, read, FOR_SAFETY, condition=UNSEEN)
     else:
@@ -110,6 +140,14 @@ def add_resource(rows: Rows, store: Store, path: str, content: bytes) -> None:
     names = [each for each in _dotted_names(text) if name != "module-info.java" or _CLASS_PART.match(each)]
     effects = (*(CREATABLE + each for each in names), *(WORD + each for each in _words(text)))
     rows.rows += [(read, effect, "", FOR_SAFETY, 0, name) for effect in dict.fromkeys(effects)]
+
+
+def _add_build_file(rows: Rows, store: Store, path: str, text: str) -> None:
+    """A build may give a class to every run of its tests, as a listener or in a system property."""
+    module = store.modules.module_of(path)
+    sees = f"{SEES}{store.modules.main_scope_of(module) if module.source_sets and module.folder else ANYWHERE}"
+    names = _dotted_names(text if _RUNS_MAIN.search(text) else _MAIN_CLASS.sub("", text))
+    rows.rows += [(sees, CREATABLE + each, "", FOR_SAFETY, 0, "the build") for each in names if _CLASS_PART.match(each)]
 
 
 def _dotted_names(text: str) -> Iterator[str]:
@@ -126,7 +164,10 @@ def _dotted_names(text: str) -> Iterator[str]:
 
 
 def _words(text: str) -> list[str]:
-    return list(dict.fromkeys(map("".join, (*_MEMBER.findall(text), *_SIMPLE_NAME.findall(text)))))
+    """Other languages write `bay-label` or `bay_label` for `bayLabel`."""
+    words = dict.fromkeys(map("".join, (*_MEMBER.findall(text), *_SIMPLE_NAME.findall(text))))
+    in_camel_case = (_JOINT.sub(lambda joint: joint[1].upper(), each) for each in words if "-" in each or "_" in each)
+    return [*words, *(each for each in in_camel_case if each not in words)]
 
 
 def _lines_that_compare(references: References) -> dict[int, list[str]]:

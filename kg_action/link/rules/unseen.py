@@ -108,7 +108,7 @@ class UnseenRules:
             (call.source, call.line, value.cls)
             for call in calls
             if call.name not in _MOCKING or len(call.arguments) == 1
-            if call.name not in _MOCKING or not any(map(self._store.declares, call.targets))
+            if not any(self._store.declares(each) or conduct_of(each) for each in call.targets)
             for value in (call.on, *call.arguments)
             if type(value) is ClassValue
         ]
@@ -167,7 +167,10 @@ def _facts_of(target: str, use: str, conduct: Conduct, is_test: bool, root: str)
     brought = {
         UNSEEN: is_call and conduct > Conduct.INERT,
         facts.LIBRARY_RUNS + libraries.maker_of(target): is_call and conduct_of(target) == Conduct.UNKNOWN,
-        facts.INVOKING: is_call and target.startswith(libraries.INVOKING),
+        facts.INVOKING: is_call and (conduct == Conduct.UNKNOWN or target.startswith(libraries.INVOKING)),
+        facts.READING_DATA: is_call and target.startswith(libraries.READING_DATA),
+        facts.WALKING: target.startswith(libraries.WALKING),
+        facts.LOGGING: is_call and target.startswith((*libraries.LOGGING, "Logger")),
         facts.MISSING: is_missing or target.startswith(libraries.LOADING_SERVICES),
         facts.NETWORK: is_call and conduct == Conduct.NETWORK,
         facts.FOREIGN: is_test and is_call and conduct >= Conduct.UNKNOWN and not is_scan,

@@ -23,6 +23,8 @@ def add_whole(rows: Rows, modules: Modules) -> None:
             rows.add(own, f"{SEES_FROM}{ANYWHERE}", FOR_SAFETY, condition=NETWORK)
     rows.add(CONTAINER, UNSEEN, FOR_SAFETY)
     rows.add(CONTAINER, facts.MISSING, FOR_SAFETY)
+    rows.add(UNSEEN, facts.LOGGING, FOR_SAFETY)
+    rows.add(facts.DESERIALIZING, facts.RESTORING, FOR_SAFETY, condition=facts.READING_DATA)
     rows.add(facts.SCENARIOS, UNSEEN, FOR_SAFETY)
     rows.add(FOREIGN, ANY_REQUEST, FOR_SAFETY, label=_UNREAD_CLIENT)
     rows.add(NETWORK, ANY_REQUEST, FOR_SAFETY, label=_UNREAD_CLIENT)
