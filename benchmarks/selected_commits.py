@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from history import scratch_clone
+from history import git_text, scratch_clone
 
 from kg_action.analysis.branch import Branch
 from kg_action.analysis.selection.gradle_arguments import for_gradle
@@ -20,13 +20,12 @@ from kg_action.analysis.selection.plan import as_classes
 from kg_action.analysis.selection.selection import plan_for_everything
 from kg_action.analysis.view import view_of
 from kg_action.extract.builder import Builder
-from kg_action.snapshot.git import git
 from kg_action.snapshot.project import find_project
 from kg_action.snapshot.stored import Commit
 
 
 def commits_of_java_alone(clone: Path) -> Iterator[str]:
-    log = git(["log", "--no-merges", "--no-renames", "--name-only", "--format=%x00%H", "-3000"], cwd=clone).decode()
+    log = git_text(clone, "log", "--no-merges", "--no-renames", "--name-only", "--format=%x00%H", "-1000")
     for entry in log.split("\0")[1:]:
         commit, *paths = filter(None, entry.splitlines())
         if paths and all(path.endswith(".java") for path in paths):

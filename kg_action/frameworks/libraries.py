@@ -51,7 +51,7 @@ _REFLECTS = _words("""
     ch.qos.logback org.apache.logging org.apache.log4j io.swagger jakarta io.restassured io.netty.buffer
 """)
 _UNKNOWN = _words("""
-    com.google.common.collect.testing org.springframework.mock.web org.springframework.graphql
+    com.google.common.collect.testing org.springframework.graphql
     org.springframework.cloud org.springframework.ws org.springframework.web.service
     jakarta.enterprise javax.enterprise jakarta.ejb javax.ejb jakarta.jws javax.jws
 """)
@@ -107,7 +107,19 @@ WALKING = (
     *(f"java.nio.file.Files#{name}" for name in ("walk", "list", "find", "newDirectoryStream")),
     *("java.io.File#list", "org.apache.commons.io.FileUtils#listFiles", "java.lang.ClassLoader#getResources"),
 )
-OPENING_URLS = ("java.net.URL#openStream", "java.net.URL#getContent")
+# A test may send a request with one of these, though mostly it does something else.
+MAYBE_REQUESTING = (
+    *("java.net.URL#openStream", "java.net.URL#getContent", "org.springframework.web.servlet.DispatcherServlet"),
+    "org.springframework.web.reactive.DispatcherHandler",
+)
+SPAWNING = ("java.lang.ProcessBuilder", "java.lang.Runtime#exec", "org.apache.commons.exec")
+# These read resources that the code need not name, as may a library that is not known.
+CONFIGURING = (
+    *(f"{root}.{each}" for root in ("javax", "jakarta") for each in ("persistence", "validation", "naming", "xml")),
+    *("java.util.ResourceBundle", "java.sql.DriverManager", "org.hibernate", "org.apache.ibatis", "org.mybatis"),
+    *("org.h2", "com.google.common.io.Resources", "org.apache.commons.configuration", "org.apache.commons.digester"),
+    *(f"org.springframework.{each}" for each in ("core.io", "beans.factory.xml", "jdbc.datasource", "orm", "batch")),
+)
 # These read the classes or the sources themselves, so no edit is sure to leave them cold.
 SCANNING = (
     *("com.tngtech.archunit", "org.reflections", "io.github.classgraph", "jdepend", "org.springframework.modulith"),
@@ -122,6 +134,14 @@ WITH_STEPS = ("io.cucumber", "cucumber.", "org.jbehave", "com.thoughtworks.gauge
 LOGGING = ("org.slf4j", "org.apache.commons.logging", "org.apache.log", "java.util.logging", "java.lang.System.Logger")
 # Loggers and runners find the files whose names start so, without a call that could show it.
 FOR_LOGGERS = ("logback", "log4j", "logging.", "commons-logging.")
+FOR_CONTAINERS = ("application.", "application-", "bootstrap.", "bootstrap-", "spring.", "org.springframework.boot.")
+FOR_PERSISTENCE = ("persistence.xml", "orm.xml", "hibernate.cfg.xml")
+PERSISTING = (
+    "javax.persistence.Persistence#",
+    "jakarta.persistence.Persistence#",
+    "org.hibernate.",
+    "org.springframework.orm.jpa.Local",
+)
 FOR_RUNNERS = ("junit-platform.", "testng", "org.mockito.", "MANIFEST.MF", "aop.xml")
 
 # These annotations speak to a tool or a reader, or act only when something else calls the member.

@@ -24,7 +24,7 @@ _RUN_BY_GRADLE = ("org.gradle.api.Plugin", "org.gradle.api.DefaultTask")
 def unread_users(view: View, nodes: Sequence[Node]) -> list[Widening]:
     """Name the code that is missing from the graph, and through which a test may get to one of the declarations."""
     sources, modules = view.require_sources(), view.store.modules
-    unread = [path for path in (*sources.other_code, *view.store.problems) if not modules.is_resource(path)]
+    unread = [path for path in (*sources.other_code, *view.store.problems) if _may_be_on_class_path(view, path)]
     if not unread or not nodes:
         return []
     files = _one_of_each_scope(view, (node.file for node in nodes))
@@ -32,6 +32,7 @@ def unread_users(view: View, nodes: Sequence[Node]) -> list[Widening]:
     holding = (*sources.in_other_code.holding(names), *view.in_damaged_files.holding(names), *view.store.unread_files)
     # The unread tests themselves are always selected.
     direct = [path for path in holding if path in view.store.paths or not view.is_test(path)]
+    direct = [path for path in direct if _may_be_on_class_path(view, path)]
     direct = [path for path in direct if any(not each or modules.can_see(path, each) for each in files)]
     # Once a run has gone into such code, it may come out anywhere.
     seeing = {path: classes_seeing(view, path) for path in _one_of_each_scope(view, unread)}
@@ -39,6 +40,13 @@ def unread_users(view: View, nodes: Sequence[Node]) -> list[Widening]:
     classes = entering & reduce(or_, seeing.values(), 0)
     examples = [*direct, *(path for path, seen in seeing.items() if seen & entering)]
     return if_any(Reason.UNREAD_CODE, examples, classes, map(modules.scope_of, direct))
+
+
+def _may_be_on_class_path(view: View, path: str) -> bool:
+    """A script in no source set is not compiled, and only the build runs what is in `buildSrc`."""
+    modules = view.store.modules
+    is_script = not path.endswith(".java") and modules.layout.modules and not modules.source_set_of(path)
+    return not (is_script or modules.is_resource(path) or "/buildSrc/" in f"/{path}")
 
 
 def scanning_tests(view: View, paths: Collection[str]) -> list[Widening]:

@@ -6,7 +6,7 @@ from kg_action.frameworks import libraries
 from kg_action.frameworks.libraries import Conduct, conduct_of, is_passive
 from kg_action.frameworks.values.code import Code
 from kg_action.graph import ids
-from kg_action.graph.model import METHOD, Node
+from kg_action.graph.model import IMPLEMENTS, METHOD, Node
 
 _NAMED_AS_TEST = re.compile(r"Test[A-Z_0-9]\w*|IT[A-Z]\w*|\w+(?:Tests?|TestCase|IT|ITCase|Spec|Suite)")
 _NAMED_FOR_TESTS = re.compile(r"\w*(?:Tests?|TestCase|TestBase|Spec|Specification|Suite|Story|Stories|Testable)")
@@ -25,7 +25,7 @@ def may_have_unknown_runner(code: Code, class_id: str) -> bool:
     lineage = code.hierarchy.lineage(class_id)
     parts = [part for each in lineage for part in (store.node(each), *store.members(each), *store.fields(each))]
     written = {each for part in parts for each in part.annotations}
-    if any(each.startswith(libraries.WITH_STEPS) for each in written) and holds_steps(code, class_id):
+    if holds_steps(code, class_id):
         return not _has_step_runner(code, cls)
     marks = written.union(*(store.node(each).annotations for each in written))
     above = [each for each in code.hierarchy.ancestors_of(class_id) if not each.startswith("java.")]
@@ -40,8 +40,13 @@ def may_have_unknown_runner(code: Code, class_id: str) -> bool:
 
 def holds_steps(code: Code, class_id: str) -> bool:
     """Text files call such a class's methods, so no runner can be given its name."""
-    annotations = (each for member in code.store.members(class_id) for each in member.annotations)
-    return any(each.startswith(libraries.WITH_STEPS) for each in annotations)
+    store = code.store
+    marks = [each for node in (store.node(class_id), *store.members(class_id)) for each in node.annotations]
+    # Steps may also be lambdas, which the constructor registers through an interface.
+    above = [edge.target for edge in store.above_outside(class_id) if edge.relation == IMPLEMENTS]
+    return any(
+        each.startswith(libraries.WITH_STEPS) and ids.type_name(each) not in _STEP_RUNNERS for each in marks + above
+    )
 
 
 def _has_step_runner(code: Code, steps: Node) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from kg_action.frameworks import libraries
 from kg_action.frameworks.libraries import Conduct, conduct_of, is_passive
 from kg_action.frameworks.testing import containers
+from kg_action.frameworks.testing.runners import holds_steps
 from kg_action.frameworks.testing.suites import Suites
 from kg_action.frameworks.values.code import Code
 from kg_action.graph import ids
@@ -31,11 +32,13 @@ class DiscoveryRules:
         for cls in file.outline.nodes:
             if cls.is_type and not cls.is_local and not self._suites.is_for_tests(cls):
                 creatable, members = CREATABLE + cls.id, file.members.get(cls.id, [])
-                ways = list(_by_text(file, cls, members, sees))
+                ways = list(_by_text(cls, sees))
+                ways += [(facts.SCENARIOS, sees, "a scenario")] * holds_steps(self._code, cls.id)
                 if cls.kind != "interface" and cls.kind != "annotation" and not cls.is_abstract:
                     ways += self._of_concrete(file, cls, members, sees)
                 elif self._is_implemented_outside(cls, members):
                     ways.append((NAMED + cls.id, UNSEEN, ""))
+                    ways += [(CREATABLE + each, sees, _SCAN) for each in _scanned_as(file.outline.package)]
                     self._add_fragments(rows, cls)
                 rows.rows += [(cause, creatable, condition, FOR_SAFETY, 0, label) for cause, condition, label in ways]
 
@@ -46,19 +49,22 @@ class DiscoveryRules:
         marks = [each for node in (cls, *constructors) for each in node.annotations if not is_passive(each)]
         may_be_orphan = cls.kind != "enum" and not containers.is_managed(code, cls)
         is_orphan = may_be_orphan and not self._is_constructed(file, constructors)
-        if not marks and not is_orphan:
+        # A container's scan takes only some classes of a package. Code that lists or loads them itself may take any.
+        is_glue = is_test and holds_steps(code, cls.id)
+        is_scanned = marks or (is_orphan and not is_test)
+        for package in _scanned_as(file.outline.package) if not is_glue and (marks or not cls.owner) else ():
+            yield CREATABLE + package, sees if is_scanned else facts.LOADING, _SCAN
+        if is_glue or not (marks or is_orphan):
             return
+        scanners = list(dict.fromkeys(filter(None, map(self._scanner_for, marks))))
         if is_test and cls.owner:
             yield EXPOSED + cls.owner, "", _REFLECTION
         elif marks:
-            yield CONTAINER, sees, _SCAN
-            yield from (
-                (scanner, sees, _SCAN) for scanner in dict.fromkeys(filter(None, map(self._scanner_for, marks)))
-            )
-        # It may be what a library finds when that is asked for a supertype.
-        for parent in filter(code.is_abstract, code.hierarchy.all_above(cls.id)):
-            if marks or not is_test or code.is_test(self._store.node(parent).file):
-                yield CREATABLE + parent, sees, _REFLECTION
+            yield from ((scanner, sees, _SCAN) for scanner in (CONTAINER, *scanners))
+        # It may be what a library finds when that is asked for a supertype, or has a field of one to fill.
+        for parent in filter(code.is_abstract, code.hierarchy.all_above(cls.id)) if scanners or is_orphan else ():
+            if scanners or not is_test or code.is_test(self._store.node(parent).file):
+                yield (CREATABLE if scanners else facts.ASKED_FOR) + parent, sees, _REFLECTION
         if is_orphan:
             has_objects = any(
                 not each.is_static for each in (*members, *file.fields.get(cls.id, ())) if each.kind != CONSTRUCTOR
@@ -104,15 +110,15 @@ class DiscoveryRules:
         return not own.issuperset(sources) or any(is_test or not store.is_test(path) for path in paths)
 
 
-def _by_text(file: File, cls: Node, members: list[Node], sees: str) -> Iterator[_Way]:
+def _by_text(cls: Node, sees: str) -> Iterator[_Way]:
     if ids.is_copy(cls.id):
         yield CREATABLE + ids.qualified_name(cls.id), sees, ""
     if not cls.owner:
         yield WORD + cls.name, UNSEEN, "its name in a string"
-    package = "" if cls.owner else file.outline.package
+
+
+def _scanned_as(package: str) -> Iterator[str]:
+    """Yield a package and those above it. One word alone, such as `org`, counts only if it has classes of its own."""
     while package:
-        yield CREATABLE + package, sees, _SCAN
-        # One word alone, such as `org`, is no more than a word unless it has classes of its own.
+        yield package
         package = package.rpartition(".")[0] if package.count(".") > 1 else ""
-    if any(each.startswith(libraries.WITH_STEPS) for node in (cls, *members) for each in node.annotations):
-        yield facts.SCENARIOS, sees, "a scenario"

@@ -136,6 +136,8 @@ class ExposureRules:
             if member.kind == CONSTRUCTOR or (member.flags & STATIC and _may_be_factory(member, in_head)):
                 self._add(creatable, member.id, label=_REFLECTION)
                 held += in_head
+            elif member.name == "main":
+                self._add(creatable, member.id, facts.SPAWNING, "another process")
             elif member.kind == METHOD and _may_configure(cls, member):
                 self._add(creatable, member.id, label=_BINDING)
                 held += in_head
@@ -162,7 +164,7 @@ def _types_in_heads(file: File, references: References) -> dict[str, list[str]]:
 
 def _may_be_factory(method: Node, in_head: Iterable[str]) -> bool:
     is_converter = len(method.parameters) <= 1 and method.owner in in_head and not method.flags & PRIVATE
-    return method.kind == METHOD and (is_converter or method.name in ("main", "provider", "builder", "newBuilder"))
+    return method.kind == METHOD and (is_converter or method.name in ("provider", "builder", "newBuilder"))
 
 
 def _may_configure(cls: Node, method: Node) -> bool:

@@ -15,7 +15,8 @@ from kg_action.link.rules.declarations import DeclarationRules
 from kg_action.link.rules.discovery import DiscoveryRules
 from kg_action.link.rules.exposure import ExposureRules
 from kg_action.link.rules.references import ReferenceRules
-from kg_action.link.rules.texts import TextRules, add_resource
+from kg_action.link.rules.resources import add_resource
+from kg_action.link.rules.strings import StringRules
 from kg_action.link.rules.unseen import UnseenRules
 from kg_action.link.rules.whole import add_whole
 from kg_action.snapshot.limits import Unread
@@ -37,7 +38,7 @@ class Rules:
         self._unseen = UnseenRules(code, wiring.suites)
         self._exposure = ExposureRules(code, self._conventions)
         self._discovery = DiscoveryRules(code, wiring.suites)
-        self._texts = TextRules(code.store)
+        self._strings = StringRules(code.store)
 
     def read_resources(self, paths: Iterable[str]) -> None:
         """Call this before their units are asked for. Git gives many files for the price of one."""
@@ -58,7 +59,7 @@ class Rules:
             self._unseen.add(rows, file, references)
             self._exposure.add(rows, file, references)
             self._discovery.add(rows, file)
-            self._texts.add(rows, file, references)
+            self._strings.add(rows, file, references)
         return rows, roles
 
     def _unit_of(self, path: str) -> Unit:

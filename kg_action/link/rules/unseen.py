@@ -14,7 +14,7 @@ from kg_action.graph.description import ClassValue
 from kg_action.graph.model import AMBIGUOUS, CALLS, FIELD, METHOD, Node
 from kg_action.graph.references import DIRECT, LITERAL, PROJECT, UNKNOWN_CLASS, USES, Binding, References
 from kg_action.link import facts
-from kg_action.link.facts import CONTAINER, CREATABLE, EXISTS, FOR_SAFETY, MOCKED, SAFE, SEES_FROM, UNSEEN
+from kg_action.link.facts import ASKED_FOR, CONTAINER, CREATABLE, EXISTS, FOR_SAFETY, MOCKED, SAFE, SEES_FROM, UNSEEN
 from kg_action.link.rows import Rows
 from kg_action.project.lookup import ANYWHERE
 from kg_action.store.files import File
@@ -121,7 +121,8 @@ class UnseenRules:
                 node = self._store.node(source)
                 is_read = node.kind == "annotation" or (is_test and _is_in_annotation(node, line))
                 condition = "" if is_read else UNSEEN
-                rows.rows.append((source, CREATABLE + binding.target, condition, FOR_SAFETY, line, "a class literal"))
+                for fact in (CREATABLE, ASKED_FOR):
+                    rows.rows.append((source, fact + binding.target, condition, FOR_SAFETY, line, "a class literal"))
 
     def _add_libraries_above(self, rows: Rows, file: File, root: str) -> None:
         """A library's class may do with its own object what any library may do with an argument."""
@@ -142,7 +143,7 @@ class UnseenRules:
         loaders = {source for each in libraries.LOADING for _, found in file.references.to(each) for source, _ in found}
         for cls in dict.fromkeys(cls for _, cls in _types_named_by(references, set(file.nodes) if loaders else set())):
             if self._code.is_abstract(cls):
-                rows.rows += [(each, CREATABLE + cls, "", FOR_SAFETY, 0, "a class loader") for each in sorted(loaders)]
+                rows.rows += [(each, ASKED_FOR + cls, "", FOR_SAFETY, 0, "a class loader") for each in sorted(loaders)]
 
     def _add_undeclared_dependencies(self, rows: Rows, file: File, references: References, types: set[str]) -> None:
         """Code that names another module's class has that on its class path, whatever the build files seem to say."""
@@ -169,12 +170,16 @@ def _facts_of(target: str, use: str, conduct: Conduct, is_test: bool, root: str)
         facts.LIBRARY_RUNS + libraries.maker_of(target): is_call and conduct_of(target) == Conduct.UNKNOWN,
         facts.INVOKING: is_call and (conduct == Conduct.UNKNOWN or target.startswith(libraries.INVOKING)),
         facts.READING_DATA: is_call and target.startswith(libraries.READING_DATA),
-        facts.WALKING: target.startswith(libraries.WALKING),
+        facts.CONFIGURING: is_call and (conduct >= Conduct.UNKNOWN or target.startswith(libraries.CONFIGURING)),
+        facts.PERSISTING: is_call and target.startswith(libraries.PERSISTING),
+        facts.SPAWNING: target.startswith(libraries.SPAWNING),
+        facts.LOADING: is_scan or target.startswith(libraries.LOADING),
+        facts.WALKING: is_test and target.startswith(libraries.WALKING),
         facts.LOGGING: is_call and target.startswith((*libraries.LOGGING, "Logger")),
         facts.MISSING: is_missing or target.startswith(libraries.LOADING_SERVICES),
         facts.NETWORK: is_call and conduct == Conduct.NETWORK,
         facts.FOREIGN: is_test and is_call and conduct >= Conduct.UNKNOWN and not is_scan,
-        facts.ANY_REQUEST: is_test and (name in _SHIFTING_URLS or target.startswith(libraries.OPENING_URLS)),
+        facts.ANY_REQUEST: is_test and (name in _SHIFTING_URLS or target.startswith(libraries.MAYBE_REQUESTING)),
         facts.FOLLOWING: is_test and is_call and target.startswith(_FOLLOWING_REDIRECTS),
         facts.REDIRECTING: name in _DISPATCHING,
         facts.SCANNING: is_test and is_scan,
