@@ -100,7 +100,13 @@ INVOKING = (
     *("org.apache.commons.lang3.reflect.MethodUtils", "org.springframework.util.ReflectionUtils#invoke"),
 )
 READING_DATA = (
-    *(f"{_CLASS}getResource", "java.lang.ClassLoader#get", "java.io.FileInputStream", "java.nio.file.Files#"),
+    *(
+        f"{_CLASS}getResource",
+        "java.lang.ClassLoader#getResource",
+        "java.lang.ClassLoader#getSystemResource",
+        "java.io.FileInputStream",
+        "java.nio.file.Files#",
+    ),
     *("java.util.Base64.Decoder", "java.util.HexFormat#parse"),
 )
 WALKING = (
@@ -112,6 +118,7 @@ MAYBE_REQUESTING = (
     *("java.net.URL#openStream", "java.net.URL#getContent", "org.springframework.web.servlet.DispatcherServlet"),
     "org.springframework.web.reactive.DispatcherHandler",
 )
+LAUNCHING = ("org.junit.runner.", "org.junit.platform.", "org.testng.TestNG", "junit.framework.TestSuite#run")
 SPAWNING = ("java.lang.ProcessBuilder", "java.lang.Runtime#exec", "org.apache.commons.exec")
 # These read resources that the code need not name, as may a library that is not known.
 CONFIGURING = (

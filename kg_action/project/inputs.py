@@ -11,6 +11,11 @@ def is_build_file(path: str) -> bool:
     return path == "pom.xml" or path.endswith(("/pom.xml", ".gradle", ".gradle.kts"))
 
 
+def is_build_code(path: str) -> bool:
+    """Gradle itself runs what is in `buildSrc`, and no other module has that on its class path."""
+    return "/buildSrc/" in f"/{path}"
+
+
 def source_roots(paths: Iterable[str]) -> list[str]:
     """Return the folders such as `core/src/test/java`. Beside the build files, a layout depends on these alone."""
     roots = set()

@@ -6,6 +6,7 @@ from itertools import product, starmap
 from typing import NamedTuple
 
 from kg_action.graph.paths import is_test_path, module_of
+from kg_action.project.inputs import is_build_code
 from kg_action.project.layout import Layout, Module, SourceSet, conventional_task
 
 # Each module has three parts that others can see, and each part sees those before it.
@@ -86,7 +87,7 @@ class Modules:
                 is_included = root and root.gradle_build and module.gradle_build not in ("", root.gradle_build)
                 is_guessed = module.gradle_build and not source_set.tasks
                 named = self.gradle_tasks_of_set(module, source_set) if is_included or is_guessed else source_set.tasks
-                tasks.update(named if "buildSrc" not in module.gradle_build else ())
+                tasks.update(() if is_build_code(module.gradle_build) else named)
         return sorted(tasks)
 
     def _gradle_path(self, module: Module, task: str) -> str:
@@ -121,6 +122,21 @@ class Modules:
     def main_scope_of(self, module: Module) -> int:
         return self._first_part.get(module.folder, ANYWHERE)
 
+    def test_scope_of(self, module: Module) -> int:
+        return self._first_part[module.folder] + _TESTS
+
+    def has_modules_below(self, module: Module) -> bool:
+        return module.folder in self._parents
+
+    @cached_property
+    def _parents(self) -> set[str]:
+        return {
+            each[:place]
+            for each in self._modules
+            if each
+            for place in (0, *(n for n, mark in enumerate(each) if mark == "/"))
+        }
+
     def sees(self, viewpoint: int, scope: int) -> bool:
         return ANYWHERE in (viewpoint, scope) or bool(self._visible[viewpoint] >> scope & 1)
 
@@ -146,14 +162,15 @@ class Modules:
     def _visible(self) -> list[int]:
         """Another build's modules are used by the names that they are published under, which no script need show."""
         in_build: dict[str, int] = {}
-        in_maven = 0
+        in_maven = for_builds = 0
         for module in self.layout.modules:
             parts = 2 ** len(_PARTS) - 1 << self._first_part[module.folder]
             in_build[module.gradle_build] = in_build.get(module.gradle_build, 0) | parts
             in_maven |= parts if module.coordinates else 0
+            for_builds |= parts if is_build_code(f"{module.folder}/") else 0
         return [
             self._seen[self._first_part[module.folder] + part]
-            | ~(in_build[module.gradle_build] if module.gradle_build else in_maven)
+            | ~(for_builds | (in_build[module.gradle_build] if module.gradle_build else in_maven))
             for module in self.layout.modules
             for part in _PARTS
         ]

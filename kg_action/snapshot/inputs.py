@@ -22,6 +22,7 @@ _RESOURCE_FOLDERS = ("/resources/", "/webapp/", "/META-INF/")
 _NAMING_NOTHING = (
     *(".png", ".jpg", ".jpeg", ".gif", ".ico", ".svg", ".webp", ".woff", ".woff2", ".ttf", ".eot", ".otf", ".pdf"),
     *(".zip", ".jar", ".gz", ".class", ".css", ".scss", ".less", ".map", ".min.js", ".mp3", ".mp4", ".xls", ".xlsx"),
+    *(".xsd", ".dtd"),
 )
 
 

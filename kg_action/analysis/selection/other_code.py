@@ -11,6 +11,7 @@ from kg_action.graph import ids
 from kg_action.graph.model import Node
 from kg_action.link.facts import MISSING, SCANNING, WORD
 from kg_action.link.graph import with_bits
+from kg_action.project.inputs import is_build_code
 from kg_action.project.lookup import ANYWHERE
 from kg_action.settings import compile_globs
 
@@ -46,7 +47,7 @@ def _may_be_on_class_path(view: View, path: str) -> bool:
     """A script in no source set is not compiled, and only the build runs what is in `buildSrc`."""
     modules = view.store.modules
     is_script = not path.endswith(".java") and modules.layout.modules and not modules.source_set_of(path)
-    return not (is_script or modules.is_resource(path) or "/buildSrc/" in f"/{path}")
+    return not (is_script or modules.is_resource(path) or is_build_code(path))
 
 
 def scanning_tests(view: View, paths: Collection[str]) -> list[Widening]:
@@ -64,7 +65,7 @@ def code_of_builds(view: View, paths: Collection[str]) -> list[Widening]:
             if not view.is_test(path):
                 used_by[modules.scope_of(path)] = ANYWHERE if is_gradle else modules.scope_of(path)
     found = {
-        path: ANYWHERE if "/buildSrc/src/main/" in f"/{path}" else used_by.get(modules.scope_of(path))
+        path: ANYWHERE if is_build_code(path) else used_by.get(modules.scope_of(path))
         for path in sorted(paths)
         if not view.is_test(path)
     }

@@ -8,8 +8,7 @@ from functools import cached_property
 from kg_action.analysis.selection.reasons import Reason, Widening, if_any
 from kg_action.analysis.view import View
 from kg_action.graph.parts import part_paths
-from kg_action.project.inputs import is_build_file
-from kg_action.project.layout import Module
+from kg_action.project.inputs import is_build_code, is_build_file
 from kg_action.project.lookup import ANYWHERE
 from kg_action.settings import compile_globs
 from kg_action.snapshot.differences import differing_paths
@@ -88,20 +87,20 @@ class Places:
         if path.startswith("../"):
             folder = _configured_folder(path.replace("../", ""))
             return {ANYWHERE} if folder == "" else set()
-        if modules.source_set_of(path) and not module.folder.endswith("buildSrc") and not _is_plugin_script(path):
+        if modules.source_set_of(path) and not is_build_code(path) and not _is_plugin_script(path):
             return modules.scopes_of(path)
         if (folder := _configured_folder(path)) is not None:
             is_own = posixpath.basename(path).startswith(("pom.", "build.")) and module.folder == folder
             # A module without sources is there for others to inherit or import, and any project may apply a script.
             is_shared = not module.source_sets if is_own else is_build_file(path)
-            if is_shared or (folder.endswith("buildSrc") or not folder):
+            if is_shared or is_build_code(path) or not folder:
                 return {ANYWHERE}
             below = (each for each in modules.layout.modules if f"{each.folder}/".startswith(f"{folder}/"))
             return set(map(modules.main_scope_of, below))
         if _IN_SOURCES.search(f"/{inside}") or path.endswith((".java", ".kt", ".groovy", ".scala")):
             return {modules.main_scope_of(module)}
         # A module without Java is built from its folder in some way of its own.
-        is_foreign = module.folder and not module.source_sets and not self._has_children(module)
+        is_foreign = module.folder and not module.source_sets and not modules.has_modules_below(module)
         is_foreign = (
             is_foreign and module in modules.layout.modules and not _DOCUMENT.fullmatch(posixpath.basename(path))
         )
@@ -152,9 +151,6 @@ class Places:
             for user, written in self._paths_in_builds.get(posixpath.basename(path), ())
         )
         return is_listed or path.endswith(".java") or bool(self._modules.source_set_of(f"{path}/"))
-
-    def _has_children(self, module: Module) -> bool:
-        return any(each.folder.startswith(f"{module.folder}/") for each in self._modules.layout.modules)
 
     @cached_property
     def _paths_in_builds(self) -> dict[str, list[tuple[str, str]]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Container
 
+from kg_action.extract.mentions import REFERS_TO
 from kg_action.frameworks.findings import EntryPoint
 from kg_action.frameworks.testing import containers, testng
 from kg_action.frameworks.testing.suites import may_be_test
@@ -10,6 +11,7 @@ from kg_action.frameworks.wiring import Wiring
 from kg_action.graph.model import CONSTRUCTOR, DOUBT, FIELD, INFERRED, METHOD, Node
 from kg_action.link.facts import (
     ANY_REQUEST,
+    ASKED_FOR,
     BOTH,
     BY_CONTAINER,
     CONTAINER,
@@ -24,6 +26,7 @@ from kg_action.link.facts import (
     IS_IN_DOUBT,
     IS_LINKED,
     IS_TEST,
+    LAUNCHING,
     LINK,
     NAMED,
     RUN,
@@ -131,6 +134,9 @@ class ConventionRules:
         if node.is_type and node.id in self.suites.classes_running(node.id):
             viewpoint = self._code.store.modules.viewpoint_of(node.file)
             rows.add(node.id if classes else RUN + node.id, f"{SEES_FROM}{viewpoint}", SAFE)
+        if classes and node.kind == METHOD and self._code.store.is_mentioned(REFERS_TO + node.owner):
+            # A test may give another test class to a runner.
+            rows.add(ASKED_FOR + node.owner, node.id, FOR_SAFETY, condition=LAUNCHING, label="a runner")
         if node.annotations or is_test:
             self._add_shared(rows, node, is_test)
         if not self._code.store.records.has_annotations:

@@ -38,7 +38,11 @@ class DiscoveryRules:
                     ways += self._of_concrete(file, cls, members, sees)
                 elif self._is_implemented_outside(cls, members):
                     ways.append((NAMED + cls.id, UNSEEN, ""))
-                    ways += [(CREATABLE + each, sees, _SCAN) for each in _scanned_as(file.outline.package)]
+                    ways += [
+                        (CREATABLE + each, sees, _SCAN)
+                        for each in _scanned_as(file.outline.package)
+                        if cls.kind == "interface"
+                    ]
                     self._add_fragments(rows, cls)
                 rows.rows += [(cause, creatable, condition, FOR_SAFETY, 0, label) for cause, condition, label in ways]
 
@@ -49,11 +53,9 @@ class DiscoveryRules:
         marks = [each for node in (cls, *constructors) for each in node.annotations if not is_passive(each)]
         may_be_orphan = cls.kind != "enum" and not containers.is_managed(code, cls)
         is_orphan = may_be_orphan and not self._is_constructed(file, constructors)
-        # A container's scan takes only some classes of a package. Code that lists or loads them itself may take any.
         is_glue = is_test and holds_steps(code, cls.id)
-        is_scanned = marks or (is_orphan and not is_test)
-        for package in _scanned_as(file.outline.package) if not is_glue and (marks or not cls.owner) else ():
-            yield CREATABLE + package, sees if is_scanned else facts.LOADING, _SCAN
+        if not is_glue and (marks or not cls.owner):
+            yield from _by_package(file.outline.package, sees, is_marked=bool(marks), is_orphan=is_orphan)
         if is_glue or not (marks or is_orphan):
             return
         scanners = list(dict.fromkeys(filter(None, map(self._scanner_for, marks))))
@@ -115,6 +117,13 @@ def _by_text(cls: Node, sees: str) -> Iterator[_Way]:
         yield CREATABLE + ids.qualified_name(cls.id), sees, ""
     if not cls.owner:
         yield WORD + cls.name, UNSEEN, "its name in a string"
+
+
+def _by_package(own: str, sees: str, *, is_marked: bool, is_orphan: bool) -> Iterator[_Way]:
+    """A container's scan takes only marked classes. Code that lists or loads classes itself may take any."""
+    for package in _scanned_as(own):
+        condition = (sees if is_orphan else facts.LOADING) if package == own else facts.LISTING
+        yield CREATABLE + package, sees if is_marked else condition, _SCAN
 
 
 def _scanned_as(package: str) -> Iterator[str]:

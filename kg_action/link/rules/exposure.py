@@ -114,9 +114,9 @@ class ExposureRules:
         if store.overrides_anything(method) and self._code.dispatch.overridden(method.id):
             return
         users = store.files_referring_to(method.id)
-        if not users:
+        if not users and method.name != "main":
             self._add(EXPOSED + method.owner, method.id, facts.INVOKING, _REFLECTION)
-        elif all(map(store.is_test, users)) and not store.is_test(method.file):
+        elif users and all(map(store.is_test, users)) and not store.is_test(method.file):
             for word in dict.fromkeys(_ENDS_OF_NAME.findall(method.name)):
                 self._add(facts.PART_OF_NAME + word, method.id, EXPOSED + method.owner, _REFLECTION)
 

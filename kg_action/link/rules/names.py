@@ -21,7 +21,9 @@ def dotted_names(text: str) -> Iterator[str]:
         if not (cls := _CLASS_PART.match(name)):
             yield name
             continue
-        yield (so_far := cls[0])
+        so_far = cls[0]
+        if not found.startswith("$", cls.end()):
+            yield so_far
         for part in name[cls.end() + 1 :].split(".", _DEEPEST)[:_DEEPEST]:
             if part[:1].isupper():
                 yield (so_far := f"{so_far}.{part}")
