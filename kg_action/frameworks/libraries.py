@@ -30,7 +30,7 @@ _INERT = _words("""
     org.apache.commons.lang3 org.apache.commons.lang org.apache.commons.io org.apache.commons.codec
     org.apache.commons.collections4 com.google.common.base com.google.common.cache com.google.common.collect
     com.google.common.hash com.google.common.io com.google.common.primitives com.google.common.util
-    org.joda.time reactor.core reactor.test reactor.util io.reactivex org.reactivestreams
+    org.objectweb.asm org.aopalliance org.joda.time reactor.core reactor.test reactor.util io.reactivex org.reactivestreams
     org.springframework.util org.springframework.http org.springframework.data.domain
 """)
 _REFLECTS = _words("""
@@ -38,7 +38,8 @@ _REFLECTS = _words("""
     java.lang.ClassLoader java.net.URLClassLoader java.util.ServiceLoader java.util.ResourceBundle
     java.lang.ProcessBuilder java.lang.Runtime#exec java.sql java.util.logging.LogManager java.security.Security
     java.io.ObjectInputStream java.io.ObjectOutputStream java.io.ObjectStreamClass java.io.ObjectInput
-    java.io.ObjectOutput sun.misc.Unsafe
+    java.io.ObjectOutput sun.misc.Unsafe java.util.concurrent.atomic.AtomicIntegerFieldUpdater
+    java.util.concurrent.atomic.AtomicLongFieldUpdater java.util.concurrent.atomic.AtomicReferenceFieldUpdater
     org.junit.runner org.junit.platform org.junit.jupiter.api.extension.ExtensionContext org.testng.TestNG
     org.hamcrest.beans org.mockito.internal org.apache.commons.lang3.builder org.apache.commons.lang3.reflect
     org.apache.commons.lang3.ClassUtils org.apache.commons.lang3.SerializationUtils org.apache.commons.lang.builder
@@ -92,12 +93,14 @@ _ON_CLASS = (
 
 LOADING = (f"{_CLASS}forName(?)", "java.lang.ClassLoader#loadClass(?)", "java.net.URLClassLoader#loadClass(?)")
 LOADING_SERVICES = ("java.util.ServiceLoader#load",)
-# These may call any method, as may a library that is not known.
-INVOKING = (
-    *("java.lang.reflect.Method#invoke", "java.lang.invoke.MethodHandle", "java.beans.Statement", "java.beans.Expr"),
-    *("javax.script", "javax.xml.transform", "javax.el", "jakarta.el", "org.apache.commons.j", "java.rmi"),
-    *("org.apache.commons.digester", "org.apache.commons.beanutils.MethodUtils"),
-    *("org.apache.commons.lang3.reflect.MethodUtils", "org.springframework.util.ReflectionUtils#invoke"),
+INVOKING = ("java.lang.reflect.Method#invoke", "java.lang.invoke.MethodHandle")
+# These reflect, but call only accessors and annotated members. Any other may call a method by a convention of its own.
+WITHOUT_CONVENTIONS = (
+    *("java.lang.", "java.util.", "java.io.", "java.net.", "java.sql.", "javax.sql.", "sun.", "org.w3c", "org.xml."),
+    *("com.fasterxml.jackson", "tools.jackson", "com.google.", "org.yaml", "org.json", "com.jayway", "org.skyscreamer"),
+    *("org.apache.commons.lang3.builder", "org.junit", "org.mockito", "org.assertj", "org.hamcrest", "io.netty"),
+    *("io.restassured", "io.micrometer", "io.swagger", "jakarta.inject", "javax.inject", "jakarta.servlet"),
+    *(f"org.springframework.{each}" for each in ("web", "test", "mock", "security", "http", "dao", "transaction")),
 )
 READING_DATA = (
     *(

@@ -19,12 +19,19 @@ def steps_of_shapes(changes: Sequence[Change], *, base: View, head: View) -> lis
     graph, steps = head.graph, []
     for cls in reshaped.values():
         runs = [RUN + each for each in head.suites.classes_running(cls.id)] if head.store.declares(cls.id) else []
-        for fact in map(graph.number_of, (EXPOSED + cls.id, MOCKED + cls.id, *runs)):
+        # Whether a class initializes an interface depends on that having a default method (JLS 12.4.2).
+        initializers = [each for each in _initializers(head, cls) if cls.kind == "interface"]
+        for fact in map(graph.number_of, (EXPOSED + cls.id, MOCKED + cls.id, *runs, *initializers)):
             classes = graph.classes_running(fact) & classes_seeing(head, cls.file)
             steps.append(step_for_safety(head, fact, classes, cls, "the shape of its class"))
     paths = {cls.file for cls in reshaped.values()}
     paths.update([path for path, _ in base.wiring.digests_by_file.items() - head.wiring.digests_by_file.items()])
     return [*steps, *_lost(sorted(paths & base.store.paths.keys()), base, head)]
+
+
+def _initializers(view: View, cls: Node) -> list[str]:
+    fields = view.store.fields(cls.id) if view.store.declares(cls.id) else []
+    return [ids.initializer_of(each.id) for each in fields if not each.is_constant]
 
 
 def _reshaped(changes: Sequence[Change], base: View, head: View) -> Iterator[Node]:

@@ -59,14 +59,15 @@ class DiscoveryRules:
         if is_glue or not (marks or is_orphan):
             return
         scanners = list(dict.fromkeys(filter(None, map(self._scanner_for, marks))))
+        is_injected = any(each not in (facts.LOGGING, facts.PERSISTING) for each in scanners)
         if is_test and cls.owner:
             yield EXPOSED + cls.owner, "", _REFLECTION
         elif marks:
             yield from ((scanner, sees, _SCAN) for scanner in (CONTAINER, *scanners))
         # It may be what a library finds when that is asked for a supertype, or has a field of one to fill.
-        for parent in filter(code.is_abstract, code.hierarchy.all_above(cls.id)) if scanners or is_orphan else ():
-            if scanners or not is_test or code.is_test(self._store.node(parent).file):
-                yield (CREATABLE if scanners else facts.ASKED_FOR) + parent, sees, _REFLECTION
+        for parent in filter(code.is_abstract, code.hierarchy.all_above(cls.id)) if is_injected or is_orphan else ():
+            if is_injected or not is_test or code.is_test(self._store.node(parent).file):
+                yield (CREATABLE if is_injected else facts.ASKED_FOR) + parent, sees, _REFLECTION
         if is_orphan:
             has_objects = any(
                 not each.is_static for each in (*members, *file.fields.get(cls.id, ())) if each.kind != CONSTRUCTOR
@@ -79,6 +80,10 @@ class DiscoveryRules:
 
     def _scanner_for(self, annotation: str) -> str:
         """Name the fact that a library runs which looks for an annotation. Any may look for a standard one."""
+        if annotation.startswith(libraries.LOGGING):
+            return facts.LOGGING
+        if annotation.startswith(("javax.persistence.", "jakarta.persistence.")):
+            return facts.PERSISTING
         conduct = None if ".inject." in annotation else conduct_of(annotation)
         if self._store.declares(annotation) or conduct not in (None, Conduct.UNKNOWN):
             return ""

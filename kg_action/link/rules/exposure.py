@@ -113,10 +113,12 @@ class ExposureRules:
         store = self._store
         if store.overrides_anything(method) and self._code.dispatch.overridden(method.id):
             return
-        users = store.files_referring_to(method.id)
-        if not users and method.name != "main":
+        if method.name == "main":  # A script may name its class in any way.
+            self._add(facts.SPAWNING_ANY, method.id, f"{SEES}{store.modules.scope_of(method.file)}", "another process")
+        elif not (users := store.files_referring_to(method.id)):
             self._add(EXPOSED + method.owner, method.id, facts.INVOKING, _REFLECTION)
-        elif users and all(map(store.is_test, users)) and not store.is_test(method.file):
+        elif all(map(store.is_test, users)) and not store.is_test(method.file):
+            self._add(EXPOSED + method.owner, method.id, facts.BY_CONVENTION, _REFLECTION)
             for word in dict.fromkeys(_ENDS_OF_NAME.findall(method.name)):
                 self._add(facts.PART_OF_NAME + word, method.id, EXPOSED + method.owner, _REFLECTION)
 

@@ -9,7 +9,10 @@ _CLASS_PART = re.compile(r"(?:[a-z]\w*+\.)++[A-Z]\w*+")
 _MEMBER = re.compile(r"(?:[.#](?<=[\w)\]].)|::|\{[#^]?+ ?+|[Mm]ethod\W{1,6}+|unction\W{1,6}+)([a-z]\w*+)")
 _CALL = re.compile(r"(?<![\w-])([a-z][\w-]*+)\(")
 # A class goes by its simple name where that is a whole value, a tag, or the start of an expression.
-_SIMPLE_NAME = re.compile(r"""(?m)(?:["'>]|[:=] ?+)([A-Z]\w*+)(?:["'<]|\r?$)|<([A-Z]\w*+)|\b([A-Z]\w*+)[.#][a-z]""")
+_SIMPLE_NAME = re.compile(
+    r"""(?m)(?:["'>]|[:=] ?+|^)([A-Z]\w*+)(?:["'<]|\r?$)|<([A-Z]\w*+)"""
+    r"""|\b([A-Z]\w*+)(?:[.#][a-z]|\()"""
+)
 _JOINT = re.compile(r"[-_]([a-z])")
 _DEEPEST = 5  # No member class is looked for below this.
 

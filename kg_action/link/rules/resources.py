@@ -31,6 +31,7 @@ _BEFORE_TESTS = re.compile(r"\b(?:compile|process|test)\w{0,20}+\.dependsOn")
 
 def add_resource(rows: Rows, store: Store, path: str, content: bytes) -> None:
     text = content.replace(b"\0", b"").decode("utf-8", "replace")  # Without its zeros, UTF-16 reads as ASCII.
+    text = "".join(part.partition("<!--")[0] for part in text.split("-->")) if path.endswith(".xml") else text
     if is_build_file(path) and not store.modules.source_set_of(path):
         _add_build_file(rows, store.modules, path, text)
         return

@@ -55,7 +55,13 @@ class UnseenRules:
                 if binding.dispatch == LITERAL:
                     literals.append(binding)
             elif is_test or binding.use == CALLS:
-                for fact in _facts_of(binding.target, binding.use, self._conduct(file, binding), is_test, root):
+                conduct = self._conduct(file, binding)
+                spelt = (
+                    self._spellings(file, binding.target)
+                    if conduct and binding.target[:1].isupper()
+                    else [binding.target]
+                )
+                for fact in (fact for each in spelt for fact in _facts_of(each, binding.use, conduct, is_test, root)):
                     for source, line in places:
                         found.setdefault((source, fact), line)
                 if is_test and binding.use == USES and self._may_start_container(file, binding):
@@ -81,6 +87,11 @@ class UnseenRules:
         conduct = max((conduct_of(each) or Conduct.INERT for each in of_classes), default=Conduct.INERT)
         # A class that no library is seen to have may be generated. An inherited method goes by the superclass.
         return conduct if conduct or is_nameless else Conduct.UNKNOWN
+
+    def _spellings(self, file: File, target: str) -> list[str]:
+        """A class that a wildcard imports may be in any of those packages, or be missing from the project's own."""
+        imported = (each for each in file.description.wildcard_imports if not self._is_own_package.of(each))
+        return [target, *(f"{each}.{target}" for each in imported if not each.startswith("java."))]
 
     def _find_whether_own(self, name: str) -> bool:
         return self._store.is_mentioned(mentions.OF_PACKAGE + name) or self._store.declares(name)
@@ -168,7 +179,11 @@ def _facts_of(target: str, use: str, conduct: Conduct, is_test: bool, root: str)
     brought = {
         UNSEEN: is_call and conduct > Conduct.INERT,
         facts.LIBRARY_RUNS + libraries.maker_of(target): is_call and conduct_of(target) == Conduct.UNKNOWN,
-        facts.INVOKING: is_call and (conduct == Conduct.UNKNOWN or target.startswith(libraries.INVOKING)),
+        facts.INVOKING: is_call and target.startswith(libraries.INVOKING),
+        facts.BY_CONVENTION: is_call
+        and conduct > Conduct.INERT
+        and not target.startswith(libraries.WITHOUT_CONVENTIONS),
+        facts.SPAWNING_ANY: is_test and target.startswith(libraries.SPAWNING),
         facts.READING_DATA: is_call and target.startswith(libraries.READING_DATA),
         facts.CONFIGURING: is_call and (conduct >= Conduct.UNKNOWN or target.startswith(libraries.CONFIGURING)),
         facts.PERSISTING: is_call and target.startswith(libraries.PERSISTING),

@@ -27,6 +27,7 @@ def add_whole(rows: Rows, modules: Modules) -> None:
     rows.add(CONTAINER, facts.PERSISTING, FOR_SAFETY)
     rows.add(facts.READING_DATA, facts.CONFIGURING, FOR_SAFETY, condition=UNSEEN)
     rows.add(facts.LISTING, facts.LOADING, FOR_SAFETY)
+    rows.add(facts.BY_CONVENTION, facts.INVOKING, FOR_SAFETY)
     rows.add(UNSEEN, facts.LOGGING, FOR_SAFETY)
     rows.add(facts.DESERIALIZING, facts.RESTORING, FOR_SAFETY, condition=facts.READING_DATA)
     rows.add(facts.SCENARIOS, UNSEEN, FOR_SAFETY)
