@@ -30,7 +30,8 @@ _INERT = _words("""
     org.apache.commons.lang3 org.apache.commons.lang org.apache.commons.io org.apache.commons.codec
     org.apache.commons.collections4 com.google.common.base com.google.common.cache com.google.common.collect
     com.google.common.hash com.google.common.io com.google.common.primitives com.google.common.util
-    org.objectweb.asm org.aopalliance org.joda.time reactor.core reactor.test reactor.util io.reactivex org.reactivestreams
+    org.objectweb.asm org.aopalliance
+    org.joda.time reactor.core reactor.test reactor.util io.reactivex org.reactivestreams
     org.springframework.util org.springframework.http org.springframework.data.domain
 """)
 _REFLECTS = _words("""

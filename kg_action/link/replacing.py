@@ -1,5 +1,6 @@
 """Make a new graph in which some files have new rows. The old graph stays as it is."""
 
+import sys
 from array import array
 from bisect import bisect, insort
 from collections import Counter, defaultdict
@@ -13,6 +14,8 @@ from kg_action.link.graph import TYPE_CODES, Column, Columns, LinkedFile, Linked
 from kg_action.link.rows import Unit
 from kg_action.link.solver import solved
 
+# These pick rows by the low byte of their ways, without a step in Python for each of a million.
+_INDEXED, _SAFE = bytes(not way & REPEAT for way in range(256)), bytes(way & SAFE for way in range(256))
 _MOST_INSERTIONS = 1000  # Past this many new facts, sorting them all is quicker.
 
 
@@ -76,16 +79,18 @@ class _Draft:
     def finished(self) -> LinkedGraph:
         columns, old = self._columns, self._old
         ways, causes, effects, conditions = columns.ways, columns.causes, columns.effects, columns.conditions
-        added = [row for row in range(len(old.columns.ways), len(ways)) if not ways[row] & REPEAT]
-        removed = [row for row in chain.from_iterable(self._removed) if not ways[row] & REPEAT]
+        first = len(old.columns.ways)
+        low_bytes = ways[first:].tobytes()[sys.byteorder == "big" :: ways.itemsize]
+        added, safe = (array("I", compress(count(first), low_bytes.translate(each))) for each in (_INDEXED, _SAFE))
+        removed = array("I", [row for row in chain.from_iterable(self._removed) if not ways[row] & REPEAT])
         live = sorted((file.first_row, file.path) for file in self._files if file.first_row < file.end_row)
         first_rows = [first for first, _ in live]
 
         def path_of(row: int) -> str:
             return live[bisect(first_rows, row) - 1][1]
 
-        def with_conditions(rows: list[int]) -> tuple[list[int], list[int]]:
-            conditional = [row for row in rows if conditions[row] and conditions[row] != causes[row]]
+        def with_conditions(rows: "array[int]") -> tuple[Column, Column]:
+            conditional = array("I", [row for row in rows if conditions[row] and conditions[row] != causes[row]])
             return rows + conditional, [*map(causes.__getitem__, rows), *map(conditions.__getitem__, conditional)]
 
         size = len(columns.hashes)
@@ -94,7 +99,7 @@ class _Draft:
         out = _indexed(columns.out_starts, columns.out, size, with_conditions(added), with_conditions(removed))
         columns = Columns._make([*columns[:-4], *into, *out])._replace(by_hash=_by_hash(columns))
         graph = LinkedGraph(columns, self._files, list(self._labels), old.test_classes, old.class_sets)
-        return solved(graph, [row for row in added if ways[row] & SAFE], [row for row in removed if ways[row] & SAFE])
+        return solved(graph, safe, [row for row in removed if ways[row] & SAFE])
 
 
 class _Numbers(dict[int, int]):

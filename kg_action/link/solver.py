@@ -2,9 +2,8 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cache
-from heapq import heappop, heappush
 from itertools import chain, compress, count, groupby
 from math import inf
 from operator import is_not
@@ -13,6 +12,7 @@ from kg_action.link.facts import KIND_BITS, SAFE, SET_UP, TEST
 from kg_action.link.graph import Column, LinkedGraph
 
 _ROWS_WITHOUT_ORDER = 150_000
+_ROLES = (TEST, SET_UP)
 _FACTS_PER_SET = 3  # With fewer, the sets are numbered anew, which drops the unused ones.
 
 
@@ -29,12 +29,17 @@ def solved(graph: LinkedGraph, added: Sequence[int], removed: Sequence[int]) -> 
     runs = before.copy()
     doubted = _withdraw(graph, runs, gone.values())
     test_classes = list(graph.test_classes)
-    for row in added:
-        if columns.ways[row] & KIND_BITS in (TEST, SET_UP) and not runs[causes[row]]:
+    ways, roots = columns.ways, []
+    for row in [row for row in added if ways[row] & KIND_BITS in _ROLES]:
+        if not runs[causes[row]]:
             runs[causes[row]] = 1 << len(test_classes)
             test_classes.append(graph.labels[columns.labels[row]])
+            roots.append(causes[row])
     solver = _Solver(graph, runs)
-    solver.spread(solver.apply(chain(added, *map(graph.rows_into, doubted))))
+    if graph.test_classes:
+        solver.spread(solver.apply(chain(added, *map(graph.rows_into, doubted))))
+    else:
+        solver.spread_in_order(roots)
     numbered, class_sets = _numbered(graph, before, runs)
     return LinkedGraph(columns._replace(runs=numbered), graph.files, graph.labels, test_classes, class_sets)
 
@@ -99,7 +104,10 @@ class _Solver:
         while waiting and tried < _ROWS_WITHOUT_ORDER:
             rows = list(self._rows_out_of(waiting))
             waiting, tried = dict.fromkeys(self.apply(rows)), tried + len(rows)
-        changed, in_order = set(waiting), reversed(_components(waiting, self._effects_of))
+        self.spread_in_order(waiting)
+
+    def spread_in_order(self, gained: Collection[int]) -> None:
+        changed, in_order = set(gained), reversed(_components(gained, self._effects_of))
         for are_cycles, components in groupby(in_order, key=lambda component: len(component) > 1):
             if not changed.isdisjoint(facts := list(chain.from_iterable(components))):
                 if are_cycles:
@@ -119,28 +127,29 @@ class _Solver:
         """Pass classes round facts that lead to each other, until none gains any. Rounds in order take fewest steps."""
         columns, runs, places = self._columns, self._runs, dict(zip(facts, count()))
         causes, effects, conditions, ways = columns.causes, columns.effects, columns.conditions, columns.ways
-        inner = [
-            [
-                (causes[row], conditions[row], effects[row])
-                for row in columns.out[columns.out_starts[fact] : columns.out_starts[fact + 1]]
-                if effects[row] in places and ways[row] & SAFE
-            ]
-            for fact in facts
-        ]
-        size, is_waiting = len(facts), set(facts)
-        turns = list(range(size))  # This is a heap. A fact's turn is its place, plus `size` for each round before.
-        while turns:
-            place = (turn := heappop(turns)) % size
-            is_waiting.remove(facts[place])
-            for cause, condition, effect in inner[place]:
-                old, classes = runs[effect], runs[cause]
-                if old is classes:
-                    continue
-                if (new := old | (classes & runs[condition] if condition else classes)) != old:
-                    runs[effect] = classes if new == classes else new
-                    if effect not in is_waiting:
-                        is_waiting.add(effect)
-                        heappush(turns, turn + (places[effect] - place) % size)
+        out, starts = columns.out, columns.out_starts
+        # Each row is the place of its effect. One with a condition also has the fact that must hold beside this one.
+        plain, paired = list[list[int]](), list[list[tuple[int, int]]]()
+        for fact in facts:
+            plain.append(own := [])
+            paired.append(pairs := [])
+            for row in out[starts[fact] : starts[fact + 1]]:
+                if ways[row] & SAFE and (place := places.get(effects[row])) is not None:
+                    if condition := conditions[row]:
+                        pairs.append((place, causes[row] if condition == fact else condition))
+                    else:
+                        own.append(place)
+        held, is_waiting, place = list(map(runs.__getitem__, facts)), bytearray([1]) * len(facts), -1
+        while (place := is_waiting.find(1, place + 1)) >= 0 or (place := is_waiting.find(1)) >= 0:
+            is_waiting[place], classes = 0, held[place]
+            for effect in plain[place]:
+                if (old := held[effect]) is not classes and (new := old | classes) != old:
+                    held[effect] = runs[facts[effect]] = classes if new == classes else new
+                    is_waiting[effect] = 1
+            for effect, other in paired[place]:
+                if (old := held[effect]) is not classes and (new := old | classes & runs[other]) != old:
+                    held[effect] = runs[facts[effect]] = classes if new == classes else new
+                    is_waiting[effect] = 1
 
 
 def _components(roots: Iterable[int], following: Callable[[int], list[int]]) -> list[list[int]]:

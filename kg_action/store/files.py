@@ -97,6 +97,10 @@ class File:
         return grouped((edge.source, edge) for edge in self.outline.outside)
 
     @lazy
+    def with_edges_up(self) -> set[str]:
+        return {edge.source for edge in (*self.outline.inheritance, *self.outline.outside)}
+
+    @lazy
     def below(self) -> dict[str, list[Edge]]:
         return grouped((edge.target, edge) for edge in (*self.outline.inheritance, *self.outline.outside))
 

@@ -4,7 +4,7 @@ The order within a look-up is arbitrary: whoever shows one sorts it. Work that i
 lines of a node, unless it has also read that file's references or description.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import cache, cached_property
 
 from kg_action.extract import cache as tables
@@ -55,6 +55,7 @@ class Store:
         self._nodes: dict[str, tuple[Node, File]] = {}
         self._declaring = Memo(self.reads, self._find_declaring)
         self._edge_files = Memo(self.reads, self._find_edge_files)
+        self._overriding = Memo(self.reads, self._find_overriding)
         self._below = Memo(self.reads, self._find_below)
         self._named = Memo(self.reads, self._find_named)
         self._inherited = Memo(self.reads, self._find_inherited)
@@ -198,9 +199,7 @@ class Store:
         return [edge for file in self._files_with_edges_of(node_id) for edge in file.above_outside.get(node_id, ())]
 
     def overrides_anything(self, method: Node) -> bool:
-        return any(
-            method.id in file.above or method.id in file.above_outside for file in self._edge_files.of(method.owner)
-        )
+        return method.id in self._overriding.of(method.owner)
 
     def below(self, node_id: str) -> Sequence[Edge]:
         """Return the edges from a type's direct subtypes, or from the nearest methods that override a method."""
@@ -312,6 +311,10 @@ class Store:
     def _find_edge_files(self, class_id: str) -> list[File]:
         named = ids.named_type(class_id)
         return list(dict.fromkeys(self._declaring.of(named) + self._mentioning(mentions.MAKES_IMPLEMENT + named)))
+
+    def _find_overriding(self, class_id: str) -> Container[str]:
+        files = self._edge_files.of(class_id)
+        return files[0].with_edges_up if len(files) == 1 else set().union(*(file.with_edges_up for file in files))
 
     def _find_below(self, node_id: str) -> list[Edge]:
         return [

@@ -18,7 +18,7 @@ def steps_of_shapes(changes: Sequence[Change], *, base: View, head: View) -> lis
     reshaped = {cls.id: cls for cls in (*_reshaped(changes, base, head), *_reordered(base, head))}
     graph, steps = head.graph, []
     for cls in reshaped.values():
-        runs = [RUN + each for each in head.suites.classes_running(cls.id)] if head.store.declares(cls.id) else []
+        runs = [RUN + each for each in head.suites.classes_running(cls.id)] if _is_test(head, cls) else []
         # Whether a class initializes an interface depends on that having a default method (JLS 12.4.2).
         initializers = [each for each in _initializers(head, cls) if cls.kind == "interface"]
         for fact in map(graph.number_of, (EXPOSED + cls.id, MOCKED + cls.id, *runs, *initializers)):
@@ -27,6 +27,10 @@ def steps_of_shapes(changes: Sequence[Change], *, base: View, head: View) -> lis
     paths = {cls.file for cls in reshaped.values()}
     paths.update([path for path, _ in base.wiring.digests_by_file.items() - head.wiring.digests_by_file.items()])
     return [*steps, *_lost(sorted(paths & base.store.paths.keys()), base, head)]
+
+
+def _is_test(view: View, cls: Node) -> bool:
+    return view.store.declares(cls.id) and (view.is_test(cls.file) or view.suites.has_known_tests(cls.id))
 
 
 def _initializers(view: View, cls: Node) -> list[str]:

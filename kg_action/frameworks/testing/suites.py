@@ -105,7 +105,7 @@ class Suites:
 
     def classes_running(self, class_id: str) -> list[str]:
         """Return the test classes that are the class, or that inherit from it."""
-        return self._running.of(class_id) if self._may_be_above_tests(class_id) else []
+        return self._running.of(class_id)
 
     def is_for_tests(self, cls: Node) -> bool:
         return self._code.is_test(cls.file) and bool(self._running.of(cls.id))
@@ -118,10 +118,6 @@ class Suites:
         store, lineage = self._store, self._code.hierarchy.lineage(class_id)
         parts = (part for cls in lineage for part in (store.node(cls), *store.members(cls)))
         return any(self._code.annotations.may_bear(part, _TAGS) for part in parts)
-
-    def _may_be_above_tests(self, class_id: str) -> bool:
-        """Outside the tests this spares a look at all the subclasses of every class."""
-        return self._code.is_test(self._store.node(class_id).file) or self.has_known_tests(class_id)
 
     def _marks_of(self, node: Node) -> _Marks:
         written = self._code.annotations.inherited_by(node) if node.kind == METHOD else ()

@@ -5,12 +5,21 @@ from collections.abc import Iterable
 from kg_action.frameworks.values.classes import class_around, in_package
 from kg_action.frameworks.values.code import Code
 from kg_action.graph.model import Node
+from kg_action.store.files import File
 
 _PACKAGE = "org.testng.annotations"
 _TEST = in_package(_PACKAGE, "Test")
 _SHARED = in_package(
     _PACKAGE, "Listeners", *(when + what for when in ("Before", "After") for what in ("Suite", "Test", "Groups"))
 )
+
+
+def is_used_in(file: File) -> bool:
+    """With a wildcard import, an annotation's name does not say whose it is."""
+    marks = {each for node in file.annotated for each in node.annotations}
+    return any(each.startswith(_PACKAGE) for each in marks) or (
+        any("." not in each for each in marks) and _PACKAGE in file.description.wildcard_imports
+    )
 
 
 def is_shared(code: Code, node: Node) -> bool:

@@ -52,11 +52,13 @@ class ConventionRules:
         self._wired = wired
         self._entered: set[str] = set()
         self._handlers: set[str] = set()
+        self._has_testng = False
         self._flags: dict[str, int] = {}
 
     def add(self, rows: Rows, file: File) -> dict[str, int]:
         """Return the flags that frameworks and runners give the file's declarations."""
         wiring, self._entered, self._handlers = self._wiring, set(), set()
+        self._has_testng = testng.is_used_in(file)
         flags = self._flags = {node.id: self._add_roles(rows, node) for node in file.nodes.values()}
         senders: dict[str, None] = {}
         for node in file.nodes.values() if file.path in self._wired else ():
@@ -131,17 +133,22 @@ class ConventionRules:
     def _add_roles(self, rows: Rows, node: Node) -> int:
         is_test, classes = self.suites.role_of(node)
         rows.rows += [(RUN + cls, node.id, "", SAFE | (TEST if is_test else SET_UP), 0, cls) for cls in classes]
-        if node.is_type and node.id in self.suites.classes_running(node.id):
-            viewpoint = self._code.store.modules.viewpoint_of(node.file)
-            rows.add(node.id if classes else RUN + node.id, f"{SEES_FROM}{viewpoint}", SAFE)
+        if node.is_type and node.id in classes:
+            self._add_class_path(rows, node.id, node.id)
+        for cls in classes if is_test and not self._code.is_test(node.file) else ():
+            self._add_class_path(rows, RUN + cls, cls)  # Outside the tests' sources, no class has a role itself.
         if classes and node.kind == METHOD and self._code.store.is_mentioned(REFERS_TO + node.owner):
             # A test may give another test class to a runner.
             rows.add(ASKED_FOR + node.owner, node.id, FOR_SAFETY, condition=LAUNCHING, label="a runner")
-        if node.annotations or is_test:
+        if (node.annotations or is_test) and self._has_testng:
             self._add_shared(rows, node, is_test)
         if not self._code.store.records.has_annotations:
             is_test = may_be_test(self._code, node)
         return (IS_TEST if is_test else 0) | (HAS_ROLE if classes else 0)
+
+    def _add_class_path(self, rows: Rows, cause: str, class_id: str) -> None:
+        store = self._code.store
+        rows.add(cause, f"{SEES_FROM}{store.modules.viewpoint_of(store.node(class_id).file)}", SAFE)
 
     def _add_shared(self, rows: Rows, node: Node, is_test: bool) -> None:
         """TestNG runs some methods for the tests of other classes too, on an object of their own class."""

@@ -31,6 +31,7 @@ _ACCESSORS = (re.compile(r"(?:get|is|has)[A-Z_]"), re.compile(r"(?:set|with)[A-Z
 _ENDS_OF_NAME = re.compile(r"\A[a-z]+(?=[A-Z_])|[A-Z][a-z]+\Z")
 _FILLED_BY_SPRING = ("Autowired", "Qualifier", "Value", "Resource", "Lazy")
 _REQUESTING = re.compile(r"GET|PUT|POST|PATCH|DELETE|Get|Put|Post|Patch|Delete|RequestLine|\w+(?:Mapping|Exchange)")
+_WITHOUT_CONSTRUCTORS = {"interface": (INITIALIZED, EXISTS), "annotation": (NAMED,)}
 _BINDING, _REFLECTION = "binding or serialization", "reflection"
 
 
@@ -86,7 +87,8 @@ class ExposureRules:
         if conventions.has_role(method):
             self._add_created(method.id, self._held.get(method.id, ()))  # A runner converts and injects its arguments.
             return
-        written = self._code.annotations.inherited_by(method)
+        above = self._store.above(method.id) if (overrides := self._store.overrides_anything(method)) else ()
+        written = self._code.annotations.inherited_by(method) if above else method.annotations
         if mark := written and min((each for each in written if not is_passive(each)), default=""):
             self._add_created(method.id, self._held.get(method.id, ()), UNSEEN)
             if method.flags & ABSTRACT:
@@ -102,17 +104,16 @@ class ExposureRules:
         if not method.flags & STATIC and (is_accessor or (not arity and method.name in field_names)):
             if not conventions.is_handler(method):
                 self._add(exposed, method.id, label=_BINDING)
-        elif is_served or self._is_managed_bean_operation(method):
+        elif is_served or (above and any(ids.owner_of(edge.target).endswith(("MBean", "MXBean")) for edge in above)):
             self._add(exposed, method.id, label=_REFLECTION)
         elif not method.flags & IMPLICIT:
             self._add(WORD + method.name, method.id, exposed, "its name in a string")
-            self._add_uncalled(method)
+            if not (overrides and self._code.dispatch.overridden(method.id)):
+                self._add_uncalled(method)
 
     def _add_uncalled(self, method: Node) -> None:
         """A method that the application never calls was written for someone else to, perhaps under a computed name."""
         store = self._store
-        if store.overrides_anything(method) and self._code.dispatch.overridden(method.id):
-            return
         if method.name == "main":  # A script may name its class in any way.
             self._add(facts.SPAWNING_ANY, method.id, f"{SEES}{store.modules.scope_of(method.file)}", "another process")
         elif not (users := store.files_referring_to(method.id)):
@@ -122,17 +123,11 @@ class ExposureRules:
             for word in dict.fromkeys(_ENDS_OF_NAME.findall(method.name)):
                 self._add(facts.PART_OF_NAME + word, method.id, EXPOSED + method.owner, _REFLECTION)
 
-    def _is_managed_bean_operation(self, method: Node) -> bool:
-        above = self._store.above(method.id) if self._store.overrides_anything(method) else ()
-        return any(ids.owner_of(edge.target).endswith(("MBean", "MXBean")) for edge in above)
-
     def _add_creation(self, cls: Node, members: list[Node], fields: list[Node], above: list[str]) -> None:
         """Add what follows once unseen code knows of the class."""
         creatable, held = CREATABLE + cls.id, list[str]()
-        for fact in (EXPOSED, INITIALIZED, NAMED):
+        for fact in (EXPOSED, *_WITHOUT_CONSTRUCTORS.get(cls.kind, ())):
             self._add(creatable, fact + cls.id)
-        if cls.kind == "interface":
-            self._add(creatable, EXISTS + cls.id)
         for member in members:
             in_head = self._held.get(member.id, ())
             if member.kind == CONSTRUCTOR or (member.flags & STATIC and _may_be_factory(member, in_head)):

@@ -38,7 +38,8 @@ def is_class_name(dotted: str) -> bool:
 
 def words_in(text: str) -> list[str]:
     """Return the simple names. Other languages write `bay-label` or `bay_label` for `bayLabel`."""
-    found = (*_MEMBER.findall(text), *_CALL.findall(text), *map("".join, _SIMPLE_NAME.findall(text)))
+    calls = _CALL.findall(text) if "(" in text else []
+    found = (*_MEMBER.findall(text), *calls, *map("".join, _SIMPLE_NAME.findall(text)))
     words = dict.fromkeys(found)
     joined = [_JOINT.sub(lambda joint: joint[1].upper(), each) for each in words if "-" in each or "_" in each]
     return list(words | dict.fromkeys(joined))

@@ -1,5 +1,7 @@
 """Say what each name in a file leads to."""
 
+from collections.abc import Sequence
+
 from kg_action.extract import mentions
 from kg_action.frameworks.testing import containers
 from kg_action.frameworks.values.code import Code
@@ -46,14 +48,14 @@ class ReferenceRules:
     def __init__(self, code: Code) -> None:
         self._code = code
         self._store = code.store
-        self._leads = Memo(code.store.reads, self._find_leads)
+        self._leads = Memo(code.store.reads, self._find_leads_of_call)
         self._container_starts = containers.ContainerStarts(code)
 
     def add(self, rows: Rows, file: File, references: References) -> None:
         first = len(rows.rows)
         add, leads_of = rows.rows.append, self._leads.of
         for binding, places in references.items():
-            for effect, way, label in leads_of(binding):
+            for effect, way, label in leads_of(binding) if binding.use == CALLS else _leads_of_name(binding):
                 last_source, last_line = "", 0
                 for source, line in places:
                     if source != last_source:
@@ -75,12 +77,9 @@ class ReferenceRules:
         if (path := self._store.node(row[0]).file) in self._store.paths:
             self._add_callbacks(rows, self._store.whole_file(path), [row])
 
-    def _find_leads(self, binding: Binding) -> list[_Lead]:
-        use, name, target, origin, provenance, receiver, dispatch, _, _ = binding
+    def _find_leads_of_call(self, binding: Binding) -> list[_Lead]:
+        _, name, target, origin, provenance, receiver, dispatch, _, _ = binding
         doubt = DOUBT[provenance]
-        if use != CALLS:
-            way = BOTH if use == READS else SAFE | EXPLAINS_START
-            return [(NAMED + target if use == USES else target, way | doubt, "")] if origin == PROJECT else []
         if target.startswith(UNKNOWN_CLASS):
             return (
                 [(target, SAFE | DOUBT[AMBIGUOUS], "")]
@@ -139,3 +138,11 @@ class ReferenceRules:
             for member in self._store.members(cls):
                 if member.kind == CONSTRUCTOR:
                     rows.add(field.id, member.id, SAFE, INFERRED, line=field.line, label="a test library")
+
+
+def _leads_of_name(binding: Binding) -> Sequence[_Lead]:
+    use, _, target, origin, provenance, _, _, _, _ = binding
+    if origin != PROJECT:
+        return ()
+    way = BOTH if use == READS else SAFE | EXPLAINS_START
+    return ((NAMED + target if use == USES else target, way | DOUBT[provenance], ""),)

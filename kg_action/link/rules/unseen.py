@@ -54,18 +54,13 @@ class UnseenRules:
                     types.add(binding.target.partition("#")[0])
                 if binding.dispatch == LITERAL:
                     literals.append(binding)
-            elif is_test or binding.use == CALLS:
-                conduct = self._conduct(file, binding)
-                spelt = (
-                    self._spellings(file, binding.target)
-                    if conduct and binding.target[:1].isupper()
-                    else [binding.target]
-                )
-                for fact in (fact for each in spelt for fact in _facts_of(each, binding.use, conduct, is_test, root)):
+            elif (is_test or binding.use == CALLS) and (
+                brought := _known_facts(binding.target, binding.use, is_test, root)
+            ) != ():
+                for fact in self._guessed_facts(file, binding, root) if brought is None else brought:
                     for source, line in places:
-                        found.setdefault((source, fact), line)
-                if is_test and binding.use == USES and self._may_start_container(file, binding):
-                    found |= {(source, CONTAINER): line for source, line in places if self._equips_tests(source)}
+                        if fact is not CONTAINER or self._equips_tests(source):
+                            found.setdefault((source, fact), line)
         rows.rows += [(source, fact, "", FOR_SAFETY, line, "") for (source, fact), line in found.items()]
         self._add_literals(rows, file, references, literals)
         self._add_libraries_above(rows, file, root)
@@ -88,19 +83,18 @@ class UnseenRules:
         # A class that no library is seen to have may be generated. An inherited method goes by the superclass.
         return conduct if conduct or is_nameless else Conduct.UNKNOWN
 
-    def _spellings(self, file: File, target: str) -> list[str]:
+    def _guessed_facts(self, file: File, binding: Binding, root: str) -> Iterator[str]:
         """A class that a wildcard imports may be in any of those packages, or be missing from the project's own."""
-        imported = (each for each in file.description.wildcard_imports if not self._is_own_package.of(each))
-        return [target, *(f"{each}.{target}" for each in imported if not each.startswith("java."))]
+        if binding.name in _DISPATCHING or binding.name in _SHIFTING_URLS:
+            yield from _facts_of(binding.target, binding.use, Conduct.INERT, self._code.is_test(file.path), root)
+        if conduct := self._conduct(file, binding):
+            imported = (each for each in file.description.wildcard_imports if not self._is_own_package.of(each))
+            spelt = [f"{each}.{binding.target}" for each in imported if not each.startswith("java.")]
+            for target in (binding.target, *spelt * binding.target[:1].isupper()):
+                yield from _facts_of(target, binding.use, conduct, self._code.is_test(file.path), root)
 
     def _find_whether_own(self, name: str) -> bool:
         return self._store.is_mentioned(mentions.OF_PACKAGE + name) or self._store.declares(name)
-
-    def _may_start_container(self, file: File, binding: Binding) -> bool:
-        if binding.target.startswith(libraries.SCANNING) or libraries.is_passive(binding.target):
-            return False
-        conduct = self._conduct(file, binding)
-        return conduct >= Conduct.UNKNOWN or (conduct > Conduct.INERT and binding.name.endswith(("Test", "Tests")))
 
     def _equips_tests(self, source: str) -> bool:
         """A runner, an extension, a rule or a base class stands in the head of a test class, or in a marked field."""
@@ -112,8 +106,12 @@ class UnseenRules:
     def _add_literals(self, rows: Rows, file: File, references: References, literals: list[Binding]) -> None:
         if not literals:
             return
-        looking = {(each.name, line) for each in references if each.name in _LOOKING for _, line in references[each]}
-        lines, is_test = {line for each in literals for _, line in references[each]}, self._code.is_test(file.path)
+        looking = {
+            (each.name, line) for each, found in references.items() if each.name in _LOOKING for _, line in found
+        }
+        # To create an exception leads nowhere, so it is not worth reading the calls to rule that out.
+        weighty = (each for each in literals if not each.name.endswith(("Exception", "Error")))
+        lines, is_test = {line for each in weighty for _, line in references[each]}, self._code.is_test(file.path)
         calls = (call for name, line in looking if line in lines for call in file.description.calls_at(name, line))
         looked_at = [
             (call.source, call.line, value.cls)
@@ -171,12 +169,21 @@ class UnseenRules:
 
 
 @cache
-def _facts_of(target: str, use: str, conduct: Conduct, is_test: bool, root: str) -> list[str]:
+def _known_facts(target: str, use: str, is_test: bool, root: str) -> tuple[str, ...] | None:
+    """Return None where it depends on the file's wildcard imports."""
+    conduct = conduct_of(target)
+    return None if conduct is None else _facts_of(target, use, conduct, is_test, root)
+
+
+@cache
+def _facts_of(target: str, use: str, conduct: Conduct, is_test: bool, root: str) -> tuple[str, ...]:
     """Return what a reference to something outside the project brings about. `root` starts the file's own package."""
     name = ids.member_name(target) if ids.is_member(target) else ids.type_name(target)
     is_missing = conduct >= Conduct.UNKNOWN and (target[:1].isupper() or target.startswith(f"{root}."))
     is_call, is_scan = use == CALLS, target.startswith(libraries.SCANNING)
+    may_start = conduct >= Conduct.UNKNOWN or (conduct > Conduct.INERT and name.endswith(("Test", "Tests")))
     brought = {
+        CONTAINER: is_test and may_start and use == USES and not is_scan and not libraries.is_passive(target),
         UNSEEN: is_call and conduct > Conduct.INERT,
         facts.LIBRARY_RUNS + libraries.maker_of(target): is_call and conduct_of(target) == Conduct.UNKNOWN,
         facts.INVOKING: is_call and target.startswith(libraries.INVOKING),
@@ -202,7 +209,7 @@ def _facts_of(target: str, use: str, conduct: Conduct, is_test: bool, root: str)
         facts.SCANNING: is_test and is_scan,
         facts.SCENARIOS: target.startswith(libraries.WITH_STEPS) or name.startswith("Cucumber"),
     }
-    return [fact for fact, holds in brought.items() if holds]
+    return tuple(fact for fact, holds in brought.items() if holds)
 
 
 def _is_in_annotation(node: Node, line: int) -> bool:
