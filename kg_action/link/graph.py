@@ -28,6 +28,7 @@ class Columns(NamedTuple):
     ways: Column
     lines: Column
     labels: Column
+    supports: Column  # This is 1 where the row was the first to bring some class to its effect.
     # Each index lists rows by fact, and has the position at which each fact's list starts.
     into_starts: Column
     into: Column  # It has the rows of which the fact is the effect, in the order of their files' paths.
@@ -35,7 +36,7 @@ class Columns(NamedTuple):
     out: Column  # It has the rows of which the fact is the cause or the condition.
 
 
-TYPE_CODES = "QHIIII" + "IIIHII" + "IIII"  # Each column is an array of this type.
+TYPE_CODES = "QHIIII" + "IIIHIIB" + "IIII"  # Each column is an array of this type.
 
 
 class LinkedFile(NamedTuple):
@@ -69,7 +70,7 @@ class LinkedGraph:
     @classmethod
     def empty(cls) -> "LinkedGraph":
         by_fact = ([hash_of("")], [0], [0], [0], [0], [0])
-        values = (*by_fact, *[[]] * 6, [0, 0], [], [0, 0], [])
+        values = (*by_fact, *[[]] * 7, [0, 0], [], [0, 0], [])
         columns = Columns(*map(array, TYPE_CODES, values))
         return cls(columns, [LinkedFile("", "", 0, 0, 0, b"")], [""], [], [0])
 

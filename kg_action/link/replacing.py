@@ -74,6 +74,7 @@ class _Draft:
             first, end = len(columns.ways), len(columns.ways) + len(rows[0])
             for target, column in zip((*targets, columns.lines), (*rows, array("I", lines)), strict=True):
                 target += column
+            columns.supports.frombytes(bytes(end - first))
         self._files[number] = LinkedFile(path, unit.first_id, first, end, wiring, unit.reads)
 
     def finished(self) -> LinkedGraph:

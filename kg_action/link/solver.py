@@ -1,4 +1,8 @@
-"""Work out in which test classes' runs each fact holds. This is rapid type analysis, for each test class apart."""
+"""Work out in which test classes' runs each fact holds. This is rapid type analysis, for each test class apart.
+
+Invariant: each class comes to each of its facts by rows that are marked in `supports`. To remove any other row changes
+nothing, so an edit seldom puts much in doubt.
+"""
 
 from array import array
 from collections import defaultdict
@@ -7,6 +11,7 @@ from functools import cache
 from itertools import chain, compress, count, groupby
 from math import inf
 from operator import is_not
+from typing import Any
 
 from kg_action.link.facts import KIND_BITS, SAFE, SET_UP, TEST
 from kg_action.link.graph import Column, LinkedGraph
@@ -20,9 +25,14 @@ def solved(graph: LinkedGraph, added: Sequence[int], removed: Sequence[int]) -> 
     """The graph's sets are those from before the rows were added and removed."""
     columns = graph.columns
     causes, effects, conditions = columns.causes, columns.effects, columns.conditions
-    gone = {(causes[row], effects[row], conditions[row]): row for row in removed}
-    if gone:
-        added = [row for row in added if gone.pop((causes[row], effects[row], conditions[row]), None) is None]
+    supports: Any = columns.supports
+    gone = {(causes[row], effects[row], conditions[row]): row for row in removed if supports[row]}
+    if removed:
+        known = {(causes[row], effects[row], conditions[row]) for row in removed}
+        keys = [(causes[row], effects[row], conditions[row]) for row in added]
+        for row, key in zip(added, keys, strict=True):
+            supports[row] = gone.pop(key, None) is not None
+        added = [row for row, key in zip(added, keys, strict=True) if key not in known]
     if not added and not gone:
         return graph
     before = list(map(graph.class_sets.__getitem__, columns.runs))
@@ -58,9 +68,9 @@ def _numbered(graph: LinkedGraph, before: list[int], runs: list[int]) -> tuple[C
 
 
 def _withdraw(graph: LinkedGraph, runs: list[int], gone: Iterable[int]) -> list[int]:
-    """Take the classes that passed through the removed rows from all that follows them. Return those facts."""
+    """Take the classes that passed through the removed rows from all that they support. Return those facts."""
     columns = graph.columns
-    effects, ways, out, starts = columns.effects, columns.ways, columns.out, columns.out_starts
+    effects, supports, out, starts = columns.effects, columns.supports, columns.out, columns.out_starts
     classes, waiting = 0, []
     for row in gone:
         condition = columns.conditions[row]
@@ -75,7 +85,7 @@ def _withdraw(graph: LinkedGraph, runs: list[int], gone: Iterable[int]) -> list[
             if runs[fact] & classes:
                 runs[fact] = rest_of(numbers[fact])
                 doubted.append(fact)
-                waiting += [effects[row] for row in out[starts[fact] : starts[fact + 1]] if ways[row] & SAFE]
+                waiting += [effects[row] for row in out[starts[fact] : starts[fact + 1]] if supports[row]]
     return doubted
 
 
@@ -83,6 +93,7 @@ class _Solver:
     def __init__(self, graph: LinkedGraph, runs: list[int]) -> None:
         self._columns = graph.columns
         self._runs = runs
+        self._supports: Any = graph.columns.supports
 
     def apply(self, rows: Iterable[int]) -> list[int]:
         """Pass classes along some rows, and return the effects that gained any."""
@@ -96,6 +107,7 @@ class _Solver:
                 if old is not classes and (new := old | classes) != old:
                     runs[effect] = classes if new == classes else new  # A set can take hundreds of bytes, so share it.
                     gained.append(effect)
+                    self._supports[row] = 1
         return gained
 
     def spread(self, gained: list[int]) -> None:
@@ -128,28 +140,28 @@ class _Solver:
         columns, runs, places = self._columns, self._runs, dict(zip(facts, count()))
         causes, effects, conditions, ways = columns.causes, columns.effects, columns.conditions, columns.ways
         out, starts = columns.out, columns.out_starts
-        # Each row is the place of its effect. One with a condition also has the fact that must hold beside this one.
-        plain, paired = list[list[int]](), list[list[tuple[int, int]]]()
+        # Each row has the place of its effect. One with a condition also has the fact that must hold beside this one.
+        plain, paired, supports = list[list[tuple[int, int]]](), list[list[tuple[int, int, int]]](), self._supports
         for fact in facts:
             plain.append(own := [])
             paired.append(pairs := [])
             for row in out[starts[fact] : starts[fact + 1]]:
                 if ways[row] & SAFE and (place := places.get(effects[row])) is not None:
                     if condition := conditions[row]:
-                        pairs.append((place, causes[row] if condition == fact else condition))
+                        pairs.append((place, row, causes[row] if condition == fact else condition))
                     else:
-                        own.append(place)
+                        own.append((place, row))
         held, is_waiting, place = list(map(runs.__getitem__, facts)), bytearray([1]) * len(facts), -1
         while (place := is_waiting.find(1, place + 1)) >= 0 or (place := is_waiting.find(1)) >= 0:
             is_waiting[place], classes = 0, held[place]
-            for effect in plain[place]:
+            for effect, row in plain[place]:
                 if (old := held[effect]) is not classes and (new := old | classes) != old:
                     held[effect] = runs[facts[effect]] = classes if new == classes else new
-                    is_waiting[effect] = 1
-            for effect, other in paired[place]:
+                    is_waiting[effect] = supports[row] = 1
+            for effect, row, other in paired[place]:
                 if (old := held[effect]) is not classes and (new := old | classes & runs[other]) != old:
                     held[effect] = runs[facts[effect]] = classes if new == classes else new
-                    is_waiting[effect] = 1
+                    is_waiting[effect] = supports[row] = 1
 
 
 def _components(roots: Iterable[int], following: Callable[[int], list[int]]) -> list[list[int]]:
