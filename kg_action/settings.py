@@ -17,6 +17,9 @@ class TestGlobs(NamedTuple):
     always: tuple[str, ...] = ()  # These match test classes, by name or by file.
     ignore: tuple[str, ...] = ()  # These match files on which no test depends.
 
+    def ignores(self, path: str) -> bool:
+        return bool(self.ignore) and compile_globs(self.ignore).match(path) is not None
+
 
 class Settings(NamedTuple):
     graph: str = "graph.json"

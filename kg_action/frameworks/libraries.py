@@ -93,7 +93,6 @@ _ON_CLASS = (
 )
 
 LOADING = (f"{_CLASS}forName(?)", "java.lang.ClassLoader#loadClass(?)", "java.net.URLClassLoader#loadClass(?)")
-LOADING_SERVICES = ("java.util.ServiceLoader#load",)
 INVOKING = ("java.lang.reflect.Method#invoke", "java.lang.invoke.MethodHandle")
 # These reflect, but call only accessors and annotated members. Any other may call a method by a convention of its own.
 WITHOUT_CONVENTIONS = (

@@ -20,6 +20,7 @@ EXPOSED = "exposed "  # Unseen code may look at the class, and at its objects.
 MOCKED = "mocked "
 
 WORD = "word "  # This is followed by a name that a string or a resource holds.
+MISSING = "missing "  # This is followed by a package, of which a class is used that was not read.
 LIBRARY_RUNS = "library "  # This is followed by the start of the package of a library that is not known.
 PART_OF_NAME = "part "  # This is followed by a word from which code that looks methods up may make their names.
 GROUP = "group "  # This is followed by a group of TestNG, on which a test depends.
@@ -48,7 +49,6 @@ NETWORK = "a request is sent that cannot be read"
 FOLLOWING = "a client is used that follows redirects"
 REDIRECTING = "a request is sent on to another handler"
 ANY_REQUEST = "any handler may be requested"
-MISSING = "code of the project runs that was not read"
 SCANNING = "a test reads the code itself"
 
 BY_CONTAINER = "the container"

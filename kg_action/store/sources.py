@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from kg_action.java.syntax.decoding import decode_source
+from kg_action.project.inputs import is_build_file
 from kg_action.snapshot.base import Snapshot
 from kg_action.snapshot.inputs import is_code
 from kg_action.store.text_search import TextSearch
@@ -77,6 +78,10 @@ class Sources:
     @cached_property
     def in_resources(self) -> TextSearch:
         return self.search_in(self.resources)
+
+    @cached_property
+    def in_build_files(self) -> TextSearch:
+        return self.search_in(sorted(filter(is_build_file, self.snapshot.paths)))
 
     @cached_property
     def skipped(self) -> list[str]:

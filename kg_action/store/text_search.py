@@ -32,6 +32,9 @@ class TextSearch:
             self._found[word] = [path for path, content in self._contents.items() if wanted in content]
         return self._found[word]
 
+    def text_of(self, path: str) -> str:
+        return self._contents[path].decode("utf-8", "replace")
+
     def _has(self, path: str, *words: str) -> bool:
         return self._words_in(path).issuperset(map(_encoded, words))
 

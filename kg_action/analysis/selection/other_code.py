@@ -1,15 +1,17 @@
 """Say which tests may depend on some code in ways that no row shows: through unread code, a scan, or the build."""
 
 from collections.abc import Collection, Iterable, Sequence
-from functools import reduce
+from functools import cache, reduce
 from operator import or_
+from weakref import WeakKeyDictionary
 
 from kg_action.analysis.selection.reasons import Reason, Widening, if_any
 from kg_action.analysis.selection.starts import classes_seeing
+from kg_action.analysis.selection.unread_tests import package_of_unread
 from kg_action.analysis.view import View
 from kg_action.graph import ids
 from kg_action.graph.model import Node
-from kg_action.link.facts import MISSING, SCANNING, WORD
+from kg_action.link.facts import CONTAINER, CREATABLE, MISSING, SCANNING, WORD
 from kg_action.link.graph import with_bits
 from kg_action.project.inputs import is_build_code
 from kg_action.project.lookup import ANYWHERE
@@ -19,28 +21,46 @@ _RUN_BY_BUILDS = (
     *("javax.annotation.processing.AbstractProcessor", "javax.annotation.processing.Processor"),
     *("com.sun.source.util.Plugin", "org.apache.maven.plugin.AbstractMojo"),
 )
+_ENTERING = WeakKeyDictionary[View, dict[str, int]]()  # A server asks many questions of one view.
 _RUN_BY_GRADLE = ("org.gradle.api.Plugin", "org.gradle.api.DefaultTask")
 
 
 def unread_users(view: View, nodes: Sequence[Node]) -> list[Widening]:
     """Name the code that is missing from the graph, and through which a test may get to one of the declarations."""
-    sources, modules = view.require_sources(), view.store.modules
-    unread = [path for path in (*sources.other_code, *view.store.problems) if _may_be_on_class_path(view, path)]
-    if not unread or not nodes:
+    sources, store = view.require_sources(), view.store
+    if not nodes or not (sources.other_code or store.problems):
         return []
     files = _one_of_each_scope(view, (node.file for node in nodes))
     names = {(node.name, node.name if node.is_type else ids.type_name(ids.named_type(node.id))) for node in nodes}
-    holding = (*sources.in_other_code.holding(names), *view.in_damaged_files.holding(names), *view.store.unread_files)
+    holding = (*sources.in_other_code.holding(names), *view.in_damaged_files.holding(names), *store.unread_files)
     # The unread tests themselves are always selected.
-    direct = [path for path in holding if path in view.store.paths or not view.is_test(path)]
-    direct = [path for path in direct if _may_be_on_class_path(view, path)]
-    direct = [path for path in direct if any(not each or modules.can_see(path, each) for each in files)]
+    direct = [
+        path
+        for path in holding
+        if (path in store.paths or not view.is_test(path)) and _may_be_on_class_path(view, path)
+        if any(not each or store.modules.can_see(path, each) for each in files)
+    ]
     # Once a run has gone into such code, it may come out anywhere.
-    seeing = {path: classes_seeing(view, path) for path in _one_of_each_scope(view, unread)}
-    entering = view.graph.classes_with(MISSING) & _classes_seeing_any(view, files)
-    classes = entering & reduce(or_, seeing.values(), 0)
-    examples = [*direct, *(path for path, seen in seeing.items() if seen & entering)]
-    return if_any(Reason.UNREAD_CODE, examples, classes, map(modules.scope_of, direct))
+    seeing = _classes_seeing_any(view, files)
+    entered = {path: classes & seeing for path, classes in _entering(view).items() if classes & seeing}
+    classes = reduce(or_, entered.values(), 0)
+    return if_any(Reason.UNREAD_CODE, [*direct, *entered], classes, map(store.modules.scope_of, direct))
+
+
+def _entering(view: View) -> dict[str, int]:
+    """Give each unread file the test classes that use a missing class of its package, or that may create its own."""
+    if view not in _ENTERING:
+        graph, found = view.graph, {}
+        paths = [path for path in view.require_sources().other_code if _may_be_on_class_path(view, path)]
+        uses = cache(lambda fact: graph.classes_with(fact))
+        for path in paths:
+            package = package_of_unread(view, path)
+            name = f"{package}.{path.rpartition('/')[2].partition('.')[0]}"
+            classes = uses(MISSING + package) | uses(CREATABLE + name) | (0 if view.is_test(path) else uses(CONTAINER))
+            if classes := classes and classes & classes_seeing(view, path):
+                found[path] = classes
+        _ENTERING[view] = found
+    return _ENTERING[view]
 
 
 def _may_be_on_class_path(view: View, path: str) -> bool:

@@ -153,12 +153,14 @@ class BranchTests:
 
     @cached_property
     def selection(self) -> Selection:
-        base, head, changes = self._base, self._head, self._changes
+        base, head = self._base, self._head
+        is_ignored = head.require_sources().snapshot.settings.tests.ignores
+        changes = [each for each in self._changes if not is_ignored(each.node.file)]
         start_ids = {node.id for each in changes for node in self._starts_of(each).nodes}
         starts = Starts(head, start_ids, steps_of_shapes(changes, base=base, head=head))
         paths = {change.node.file for change in changes}
         old, new = (each.require_sources().snapshot.sources for each in (base, head))
-        touched = {path for path, _ in old.items() ^ new.items()}
+        touched = {path for path, _ in old.items() ^ new.items() if not is_ignored(path)}
         return Selection(starts, self._depth, paths, touched, [*self.outside_graph, *code_of_builds(head, paths)])
 
     def is_untested(self, change: Change) -> bool:

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from kg_action.analysis.view import View
 
-_PACKAGE = re.compile(rb"(?m)^\W*package\s+([\w.`\x80-\xff]+)")
-_TOP_LEVEL_CLASS = re.compile(rb"(?m)^(?:@[\w.]+(?:\([^\n]*\))?\s+|[a-z]+\s+)*?(?:class|object)\s+([\w\x80-\xff]+)")
+_PACKAGE = re.compile(r"(?m)^[ \t]*+package\s+([\w.`]+)")
+_TOP_LEVEL_CLASS = re.compile(r"(?m)^(?:@[\w.]+(?:\([^\n]*\))?\s+|[a-z]+\s+)*?(?:class|object)\s+([\w]+)")
 _SOURCE_ROOT = re.compile(r"\A.*?(?:^|/)(?:java|kotlin|groovy|scala)/")
 
 
@@ -19,10 +19,16 @@ def unread_tests(view: View) -> list[str]:
 
 def classes_in_unread(view: View, paths: Sequence[str]) -> Iterator[tuple[str, str]]:
     """Yield each file with the qualified names of its classes. If it shows none, as when encrypted, its path does."""
-    for path, content in zip(paths, view.require_sources().snapshot.read_others(paths), strict=True):
-        text = content.replace(b"\0", b"").removeprefix(b"\xef\xbb\xbf") if isinstance(content, bytes) else b""
-        declared, (folder, file_name) = _PACKAGE.search(text), posixpath.split(_SOURCE_ROOT.sub("", path))
-        package = declared[1].decode(errors="replace").replace("`", "") if declared else folder.replace("/", ".")
-        names = [each.decode(errors="replace") for each in _TOP_LEVEL_CLASS.findall(text)]
-        for name in dict.fromkeys(names or [file_name.rpartition(".")[0]]):
-            yield path, f"{package}.{name}".lstrip(".")
+    for path in paths:
+        names = _TOP_LEVEL_CLASS.findall(_text_of(view, path)) or [posixpath.basename(path).rpartition(".")[0]]
+        yield from ((path, f"{package_of_unread(view, path)}.{name}".lstrip(".")) for name in dict.fromkeys(names))
+
+
+def package_of_unread(view: View, path: str) -> str:
+    if declared := _PACKAGE.search(_text_of(view, path)):
+        return declared[1].replace("`", "")
+    return posixpath.dirname(_SOURCE_ROOT.sub("", path)).replace("/", ".")
+
+
+def _text_of(view: View, path: str) -> str:
+    return "" if path in view.store.paths else view.require_sources().in_other_code.text_of(path).lstrip("\ufeff\ufffd")

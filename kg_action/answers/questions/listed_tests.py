@@ -50,8 +50,8 @@ class ListedTests:
                     break
         self.listed_classes = {each.test_class for level in levels for each in level.found}
         chained = {each.test_class for level in levels if not level.remoteness.is_ambiguous for each in level.found}
-        # This is not known while the search has real chains left to follow.
-        self.with_chain = len(chained) if not self.covered or self.covered.is_ambiguous else None
+        self.with_chain = len(chained)
+        self.has_all_chains = not self.covered or self.covered.is_ambiguous
         by_remoteness = {
             remoteness: rows.by_file((view.graph.path_of(group[0].fact), group) for group in groups)
             for remoteness, groups in _grouped(levels).items()
@@ -101,8 +101,8 @@ def _grouped(levels: Sequence[Level]) -> dict[Remoteness, list[list[Found]]]:
     set_up_classes: set[str] = set()
     for remoteness, found in levels:
         for each in found:
-            # One set-up is reason enough to run every test of its class.
-            if each.is_test or each.test_class not in set_up_classes:
+            # One set-up is reason enough to run every test of its class. After it, only real chains add anything.
+            if (each.is_test and not remoteness.is_ambiguous) or each.test_class not in set_up_classes:
                 if each.fact not in groups:
                     by_remoteness.setdefault(remoteness, []).append(groups.setdefault(each.fact, []))
                 groups[each.fact].append(each)

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from kg_action.analysis.branch import Branch
 from kg_action.analysis.changes import parts_of
 from kg_action.analysis.names import declared_at, short_name
-from kg_action.analysis.selection.other_code import classes_in
 from kg_action.analysis.selection.selection import Selection, selection_for
 from kg_action.analysis.view import View
 from kg_action.answers.answer import (
@@ -13,14 +12,15 @@ from kg_action.answers.answer import (
     LISTED,
     NOT_FOUND,
     Answer,
+    LateRows,
     Section,
     Unfinished,
     declaration_row,
-    in_file_order,
 )
 from kg_action.answers.questions.listed_tests import TESTS, ListedTests, tests_in_words, ways_in_words
 from kg_action.answers.request import Request, RowFilter
 from kg_action.graph.model import Node
+from kg_action.link.graph import with_bits
 from kg_action.wording import count, listed
 
 _NO_SOURCES = "A graph file holds no annotations, so its tests are unknown: give --repo with the sources."
@@ -58,32 +58,45 @@ def _answer(view: View, selection: Selection, request: Request, pronoun: str) ->
         for remoteness, level in tests.levels.items()
     ]
     listed_rows, classes = sum(map(len, tests.levels.values())), len(selection.classes)
-    is_all, others = bool(selection.reasons_to_run_all), classes_in(view, selection.class_bits & ~selection.found_bits)
-    if not tests.covered:
-        suites = view.suites.suites_holding(set(selection.classes)) if classes and not is_all else []
-        for kind, title, listed_classes in (
-            ("classes", "Whole classes, for safety", [] if is_all else others),
-            ("suites", "Suites that hold them", suites),
-        ):
-            shown = rows.apply(in_file_order(declaration_row(view.store.node(cls)) for cls in listed_classes))
-            sections.append(Section(kind, title, shown, LISTED))
+    is_all = bool(selection.reasons_to_run_all)
+    if classes and not tests.covered and not is_all:
+        sections += _whole_classes(view, selection, rows)
     notes = [*rows.notes(), *(each.sentence for each in selection.widenings)]
     notes += ["So run every test."] * is_all
     if selection.unread and not is_all:
         notes.append(f"Tests that are not read always run with their module: {listed(selection.unread)}.")
     totals = {**tests.totals, "classes": classes}
-    if tests.with_chain is not None and classes > tests.with_chain:
+    if tests.has_all_chains and classes > tests.with_chain:
         totals["for_safety"] = classes - tests.with_chain
+    split = _split(totals) if tests.has_all_chains else f" Classes with a real chain: at least {tests.with_chain:,}."
     if selection.found_bits:
         counted = "tests" if tests.covered else tests_in_words(tests.totals)
-        headline = f"{counted} in {count(classes, 'class')} may run {pronoun}, nearest first.{_split(totals)}"
+        headline = f"{counted} in {count(classes, 'class')} may run {pronoun}, nearest first.{split}"
     elif classes or is_all or selection.unread:
-        headline = f"no test was found, but one may run {pronoun}.{_split(totals)}"
+        headline = f"no test was found, but one may run {pronoun}.{split}"
     else:
         headline = f"no test reaches {pronoun}."
     unfinished = tests.covered and Unfinished(listed_rows, tests.files_of_unlisted_classes(rows))
     answer = Answer(FOUND, None, headline, notes, totals, sections)
     return answer._replace(plan=selection.plan, unfinished=unfinished, gist=(TESTS, classes))
+
+
+def _whole_classes(view: View, selection: Selection, rows: RowFilter) -> list[Section]:
+    graph, classes = view.graph, selection.class_bits & ~selection.found_bits
+    others = zip(with_bits(graph.test_class_files, classes), with_bits(graph.test_classes, classes), strict=True)
+    suites = ((view.store.node(cls).file, cls) for cls in view.suites.suites_holding(set(selection.classes)))
+    return [
+        Section(
+            kind,
+            title,
+            LateRows(rows.by_file(sorted(found)), lambda cls: declaration_row(view.store.node(cls))),
+            LISTED,
+        )
+        for kind, title, found in (
+            ("classes", "Whole classes, for safety", others),
+            ("suites", "Suites that hold them", suites),
+        )
+    ]
 
 
 def _split(totals: Mapping[str, int]) -> str:

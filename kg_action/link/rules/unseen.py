@@ -45,7 +45,7 @@ class UnseenRules:
         self._is_own_package = Memo[str, bool](code.store.reads, self._find_whether_own)
 
     def add(self, rows: Rows, file: File, references: References) -> None:
-        is_test, root = self._code.is_test(file.path), libraries.maker_of(file.outline.package)
+        is_test = self._code.is_test(file.path)
         found: dict[tuple[str, str], int] = {}
         literals, types = [], set()
         for binding, places in references.items():
@@ -55,15 +55,15 @@ class UnseenRules:
                 if binding.dispatch == LITERAL:
                     literals.append(binding)
             elif (is_test or binding.use == CALLS) and (
-                brought := _known_facts(binding.target, binding.use, is_test, root)
+                brought := _known_facts(binding.target, binding.use, is_test)
             ) != ():
-                for fact in self._guessed_facts(file, binding, root) if brought is None else brought:
+                for fact in self._guessed_facts(file, binding) if brought is None else brought:
                     for source, line in places:
                         if fact is not CONTAINER or self._equips_tests(source):
                             found.setdefault((source, fact), line)
         rows.rows += [(source, fact, "", FOR_SAFETY, line, "") for (source, fact), line in found.items()]
         self._add_literals(rows, file, references, literals)
-        self._add_libraries_above(rows, file, root)
+        self._add_libraries_above(rows, file)
         self._add_types_near(rows, file, references)
         self._add_undeclared_dependencies(rows, file, references, types)
         if is_test:
@@ -83,15 +83,16 @@ class UnseenRules:
         # A class that no library is seen to have may be generated. An inherited method goes by the superclass.
         return conduct if conduct or is_nameless else Conduct.UNKNOWN
 
-    def _guessed_facts(self, file: File, binding: Binding, root: str) -> Iterator[str]:
+    def _guessed_facts(self, file: File, binding: Binding) -> Iterator[str]:
         """A class that a wildcard imports may be in any of those packages, or be missing from the project's own."""
         if binding.name in _DISPATCHING or binding.name in _SHIFTING_URLS:
-            yield from _facts_of(binding.target, binding.use, Conduct.INERT, self._code.is_test(file.path), root)
+            yield from _facts_of(binding.target, binding.use, Conduct.INERT, self._code.is_test(file.path))
         if conduct := self._conduct(file, binding):
-            imported = (each for each in file.description.wildcard_imports if not self._is_own_package.of(each))
-            spelt = [f"{each}.{binding.target}" for each in imported if not each.startswith("java.")]
+            packages = [each for each in file.description.wildcard_imports if not each.startswith("java.")]
+            spelt = [f"{each}.{binding.target}" for each in packages if not self._is_own_package.of(each)]
+            yield from (facts.MISSING + each for each in (file.outline.package, *packages))
             for target in (binding.target, *spelt * binding.target[:1].isupper()):
-                yield from _facts_of(target, binding.use, conduct, self._code.is_test(file.path), root)
+                yield from _facts_of(target, binding.use, conduct, self._code.is_test(file.path))
 
     def _find_whether_own(self, name: str) -> bool:
         return self._store.is_mentioned(mentions.OF_PACKAGE + name) or self._store.declares(name)
@@ -133,13 +134,14 @@ class UnseenRules:
                 for fact in (CREATABLE, ASKED_FOR):
                     rows.rows.append((source, fact + binding.target, condition, FOR_SAFETY, line, "a class literal"))
 
-    def _add_libraries_above(self, rows: Rows, file: File, root: str) -> None:
+    def _add_libraries_above(self, rows: Rows, file: File) -> None:
         """A library's class may do with its own object what any library may do with an argument."""
         is_test = self._code.is_test(file.path)
         for edge in file.outline.outside:
             if not ids.is_member(edge.source):
-                conduct = self._conduct(file, Binding(USES, "", edge.target, ""))
-                for fact in _facts_of(edge.target, CALLS, min(conduct, Conduct.UNKNOWN), is_test, root):
+                known = _known_facts(edge.target, CALLS, is_test)
+                guessed = self._guessed_facts(file, Binding(CALLS, "", edge.target, ""))
+                for fact in dict.fromkeys(guessed if known is None else known):
                     rows.add(EXISTS + edge.source, fact, FOR_SAFETY)
 
     def _add_types_near(self, rows: Rows, file: File, references: References) -> None:
@@ -169,17 +171,16 @@ class UnseenRules:
 
 
 @cache
-def _known_facts(target: str, use: str, is_test: bool, root: str) -> tuple[str, ...] | None:
+def _known_facts(target: str, use: str, is_test: bool) -> tuple[str, ...] | None:
     """Return None where it depends on the file's wildcard imports."""
     conduct = conduct_of(target)
-    return None if conduct is None else _facts_of(target, use, conduct, is_test, root)
+    return None if conduct is None else _facts_of(target, use, conduct, is_test)
 
 
 @cache
-def _facts_of(target: str, use: str, conduct: Conduct, is_test: bool, root: str) -> tuple[str, ...]:
-    """Return what a reference to something outside the project brings about. `root` starts the file's own package."""
+def _facts_of(target: str, use: str, conduct: Conduct, is_test: bool) -> tuple[str, ...]:
+    """Return what a reference to something outside the project brings about."""
     name = ids.member_name(target) if ids.is_member(target) else ids.type_name(target)
-    is_missing = conduct >= Conduct.UNKNOWN and (target[:1].isupper() or target.startswith(f"{root}."))
     is_call, is_scan = use == CALLS, target.startswith(libraries.SCANNING)
     may_start = conduct >= Conduct.UNKNOWN or (conduct > Conduct.INERT and name.endswith(("Test", "Tests")))
     brought = {
@@ -200,7 +201,7 @@ def _facts_of(target: str, use: str, conduct: Conduct, is_test: bool, root: str)
         facts.LOADING: target.startswith(libraries.LOADING),
         facts.WALKING: is_test and target.startswith(libraries.WALKING),
         facts.LOGGING: is_call and target.startswith((*libraries.LOGGING, "Logger")),
-        facts.MISSING: is_missing or target.startswith(libraries.LOADING_SERVICES),
+        facts.MISSING + ids.package_of(target): conduct >= Conduct.UNKNOWN and target[:1].islower(),
         facts.NETWORK: is_call and conduct == Conduct.NETWORK,
         facts.FOREIGN: is_test and is_call and conduct >= Conduct.UNKNOWN and not is_scan,
         facts.ANY_REQUEST: is_test and (name in _SHIFTING_URLS or target.startswith(libraries.MAYBE_REQUESTING)),

@@ -22,7 +22,6 @@ def add_whole(rows: Rows, modules: Modules) -> None:
             own = f"{SEES_FROM}{modules.viewpoint_of_set(module, source_set)}"
             rows.add(own, f"{SEES_FROM}{ANYWHERE}", FOR_SAFETY, condition=NETWORK)
     rows.add(CONTAINER, UNSEEN, FOR_SAFETY)
-    rows.add(CONTAINER, facts.MISSING, FOR_SAFETY)
     rows.add(CONTAINER, facts.CONFIGURING, FOR_SAFETY)
     rows.add(CONTAINER, facts.PERSISTING, FOR_SAFETY)
     rows.add(facts.READING_DATA, facts.CONFIGURING, FOR_SAFETY, condition=UNSEEN)
