@@ -203,3 +203,10 @@ def is_passive(annotation: str) -> bool:
 def maker_of(name: str) -> str:
     """Return the start of a package, which all the parts of a library or a project share."""
     return ".".join(name.split(".")[:2])
+
+
+def is_listed(package: str) -> bool:
+    return maker_of(package) in _MAKERS or package.partition(".")[0] in _MAKERS
+
+
+_MAKERS = frozenset(map(maker_of, (*_CONDUCT, *SCANNING, *WITH_STEPS, *CONFIGURING, *LOGGING)))

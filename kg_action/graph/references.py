@@ -11,6 +11,7 @@ READS = "reads"
 WRITES = "writes"
 USES = "uses"  # The name is that of a type, which may be an annotation.
 SETS = "sets"  # The name is that of an annotation's element.
+ENTERS = "enters"  # The name is a method's, whose call has no known class but starts from this one of a library.
 
 # A target is declared in one of these.
 PROJECT = "project"

@@ -88,16 +88,16 @@ def test_an_edit_selects_what_it_can_break(prices, path, old, new, expected):
 
 
 EVERY_CLASS = ["app.CratesIT", "app.LabelTest", "app.LimitTest", "app.RateTest", "app.RoundTest"]
-SERIALIZED = "src/main/java/app/Total.java"
-TOTAL = "package app; class Total { @com.fasterxml.jackson.annotation.JsonProperty int sum() { return 1; } }"
 
 
 @pytest.mark.parametrize("is_alone", [True, False], ids=["alone", "beside an edit that has tests"])
-def test_a_doubt_makes_every_format_run_every_test(prices, is_alone):
-    prices.write({SERIALIZED: TOTAL})
+def test_unread_code_that_may_use_a_change_makes_every_format_run_its_module(prices, is_alone):
+    total = "src/main/java/app/Total.java"
+    prices.write({total: unit("class Total { int sum() { return 1; } }")})
+    prices.write({"src/main/kotlin/app/Sums.kt": "fun all(total: Total) = total.sum()"})
     prices.commit()
     prices.git("branch", "-f", "before")
-    prices.write({SERIALIZED: TOTAL.replace("1", "2")})
+    prices.write({total: unit("class Total { int sum() { return 2; } }")})
     prices.write({} if is_alone else {PRICES: FILES[PRICES].replace("return n;", "return 0;")})
 
     def asked(*options):
@@ -105,7 +105,7 @@ def test_a_doubt_makes_every_format_run_every_test(prices, is_alone):
 
     answer = json.loads(asked("--json"))
     assert (answer["classes"], answer["complete"]) == (EVERY_CLASS, False)
-    assert "Total#sum" in asked().replace("Total.sum", "Total#sum")
+    assert "Sums.kt" in asked()
     assert asked("--format", "classes").split() == EVERY_CLASS
     assert ("-Dtest" in asked("--format", "maven"), asked("--format", "gradle").split()) == (False, ["test"])
     prices.kg("report", "--base", "before", "--json", prices.root / ".git/report.json")
@@ -121,7 +121,9 @@ def test_a_list_of_classes_has_the_tests_of_other_languages_and_unknown_runners(
     def classes():
         return prices.kg("tests", "--base", "HEAD", "--format", "classes").stdout.split()
 
-    assert classes() == ["app.fees.FeeTest"]
+    assert classes() == []
+    prices.write({PRICES: FILES[PRICES].replace("return n;", "return 0;")})
+    assert classes() == ["app.RoundTest", "app.fees.FeeTest"]
     prices.write({"pom.xml": "<project/>"})
     assert set(classes()) == {*EVERY_CLASS, "app.fees.FeeTest", "app.LayersTest"}
 

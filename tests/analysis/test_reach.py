@@ -4,7 +4,7 @@ import pytest
 
 from tests.analysis.asking import JUPITER, project, selected, unit
 from tests.answers.shop import view_in
-from tests.frameworks.asking import PACKAGES, notes, question, rows
+from tests.frameworks.asking import PACKAGES, question, rows
 from tests.link.harbour import pom
 
 SPRING = [f"{each}.*" for each in PACKAGES]
@@ -110,29 +110,6 @@ def test_stubbing_and_verifying_run_nothing(tmp_path, statement, runs):
     tests = f"class A {{ @Mock Stock mocked; @Spy Stock spied; @Test void t() {{ {statement} }} }}"
     view = project(tmp_path, "class Stock { int count() { return 0; } }", tests, MOCKITO)
     assert selected(view, "Stock.count") == ({"A"} if runs else set())
-
-
-@pytest.mark.parametrize(
-    ("path", "text"),
-    [
-        ("src/test/resources/cases.yaml", "call: App.hidden"),
-        ("src/test/kotlin/app/Helper.kt", "fun go() = App.hidden()"),
-        ("src/main/java/app/Loader.java", 'package app; class Loader { String name = "hidden"; }'),
-    ],
-)
-def test_no_test_is_claimed_only_when_no_known_way_remains(tmp_path, path, text):
-    main = "class App { static void hidden() {} static void unused() {} }"
-    view = project(tmp_path, main, "class A { @Test void t() {} }", files={path: text})
-    assert path.rpartition("/")[2] in notes(view, "tests", "App.hidden")
-    assert len(question(view, "tests", "App.unused")["notes"]) == 1  # That one says where it is declared.
-
-
-def test_the_steps_of_a_scenario_make_the_selection_incomplete(tmp_path):
-    steps = 'class Steps { @Given("a crate") public void given() { App.run(); } }'
-    view = project(
-        tmp_path, "class App { static void run() {} static void other() {} }", steps, ["io.cucumber.java.en.Given"]
-    )
-    assert [question(view, "tests", each)["complete"] for each in ("App.run", "App.other")] == [False, True]
 
 
 def test_an_application_starts_no_beans_of_another(tmp_path):

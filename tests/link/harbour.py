@@ -95,6 +95,11 @@ _JAVA = {
         @Test void stubs() { when(crane.lift("")).thenReturn(1); }
         void helper() { Tariff.rate(); }
     }""",
+    TESTS + "PluginsTest.java": """class PluginsTest {
+        @Test void loads() { new some.lib.Loader().load(Rig.class, "plugins.properties"); }
+        @Test void names() { Class.forName("port.Winch").getMethod("run"); }
+        @Test void shows() { new com.google.gson.Gson().toJson(new Berth()); }
+    }""",
     "web/checks/port/LedgerCheck.java": """class LedgerCheck {
         @Test void books() { Ledger.book(); }
         void idle() { Tariff.rate(); }
@@ -122,6 +127,8 @@ _ALTERNATIVES = {
     "jobs/pom.xml": [pom("jobs", "core"), pom("jobs")],
     "core/src/main/resources/mapper.xml": [_MAPPER, _MAPPER.replace("find", "lose"), "\n" + _MAPPER],
     "core/src/main/resources/beans.xml": [_BEANS, _BEANS.replace("open", "lazy"), "<beans", ""],
+    "core/src/main/resources/plugins.properties": ["a=port.Crane", "a=port.Ledger\nb=${ledger.open()}", ""],
+    "core/src/main/resources/META-INF/services/port.Rig": ["port.Winch", "port.Crane"],
     ".kg-action.toml": ["", '[entry_points]\nschedule = ["Nightly"]', 'exclude = ["beans.xml", "Winch.java"]'],
 }
 FILES = {path: _HEAD + text for path, text in _JAVA.items()} | {path: each[0] for path, each in _ALTERNATIVES.items()}

@@ -30,7 +30,12 @@ def test_files_as_editors_save_them(content):
     [
         (b"exlude = []", "unknown setting `exlude`", "did you mean `exclude`?"),
         (b'Graph = "g.json"', "unknown setting `Graph`", "did you mean `graph`?"),
-        (b"[tool]\nx = 1", "unknown setting `tool`", "only the last is a [table]"),
+        (b"[tool]\nx = 1", "unknown setting `tool`", "[tables]"),
+        (b"[tests]\nalwyas = []", "unknown setting `alwyas`", "always = ["),
+        (b"[tests]\nsplit = true", "stands under [tests]", "move it"),
+        (b"[tests]\nignore = [1]", "not a list of globs", "ignore = ["),
+        (b"tests = 1", "not a table", "[tests]"),
+        (b'always = ["A"]', "outside its table", "[tests]"),
         (b"exclude = [", "not valid TOML", "exclude = ["),
         (b"exclude = " + b"[" * 5000, "not valid TOML", "exclude = ["),
         (b"include = [1]", "not a list of globs", "include = ["),

@@ -38,6 +38,8 @@ def mocked_in(code: Code, file: File, references: References) -> Iterator[tuple[
 
     A class that the file also creates is left out, since a call may then be on either object.
     """
+    if not code.is_test(file.path):
+        return
     fields = {node.id for node in file.annotated if any(simple_name(each) in _MOCKS for each in node.annotations)}
     lines = {line for binding, places in references.items() if binding.name == "mock" for _, line in places}
     if not fields and not lines:

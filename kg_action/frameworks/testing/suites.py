@@ -36,7 +36,7 @@ _SET_UP = (
     f"{_TESTNG}.DataProvider",
 )
 _NESTED = in_package(_JUPITER, "Nested")
-_TAGS = (f"{_JUPITER}.Tag", "org.junit.experimental.categories.Category", *_TESTNG_TEST)
+_TAGS = (f"{_JUPITER}.Tag", "org.junit.experimental.categories.Category")
 _TEST_CASE = ("junit.framework.TestCase",)
 _JUNIT_3_SET_UP = ("setUp", "tearDown", "suite", "runTest", "runBare")
 _RUN_WITH = ("org.junit.runner.RunWith",)
@@ -117,7 +117,8 @@ class Suites:
         """Say whether a build may leave out some of its tests by their tags."""
         store, lineage = self._store, self._code.hierarchy.lineage(class_id)
         parts = (part for cls in lineage for part in (store.node(cls), *store.members(cls)))
-        return any(self._code.annotations.may_bear(part, _TAGS) for part in parts)
+        annotations = self._code.annotations
+        return any(annotations.may_bear(part, _TAGS) or annotations.on(part.id, _TESTNG_TEST) for part in parts)
 
     def _marks_of(self, node: Node) -> _Marks:
         written = self._code.annotations.inherited_by(node) if node.kind == METHOD else ()

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
+from kg_action.graph.model import INFERRED
+from kg_action.graph.references import ENTERS, LIBRARY, Binding
 from kg_action.java.binding import calls, fields, libraries
-from kg_action.java.binding.recording import record_class
+from kg_action.java.binding.recording import record, record_class
 from kg_action.java.binding.scope import Scope
 from kg_action.java.model.types import INT, ArrayType, ClassSymbol, ClassType, Type, upper_bound
-from kg_action.java.model.unknowns import NO_RECEIVER, UNKNOWN, Unknown
+from kg_action.java.model.unknowns import NO_RECEIVER, UNKNOWN, LibraryClassName, Unknown
 from kg_action.java.rules.inference import Value
 from kg_action.java.rules.signatures import Call
 from kg_action.java.syntax import tree
@@ -30,6 +32,8 @@ def follow(
         else:
             value, names_type, used = _type_or_package(scope, head, steps)
             steps = steps[used:]
+            if steps and type(steps[0]) is tree.FieldAccess and isinstance(value, Unknown):
+                _record_entry(scope, head, value, steps)
     elif head is not None:
         value = expressions.value_of(scope, head)
         through_super, on_this = type(head) is tree.Super, type(head) is tree.This and head.qualifier is None
@@ -91,6 +95,15 @@ def _type_or_package(scope: Scope, head: tree.Name, steps: Sequence[tree.Step]) 
     if head.name[:1].islower():
         return undeclared, False, 0
     return libraries.class_name(scope, scope.resolution.table.library(head.name)), False, 0
+
+
+def _record_entry(scope: Scope, head: tree.Name, value: Unknown, steps: Sequence[tree.Step]) -> None:
+    """Note whose code `Json.MAPPER.write(x)` runs, or `org.lib.Json.write(x)`. The call's own binding cannot say."""
+    call = next((step for step in steps if type(step) is tree.MethodCall), None)
+    names = [head.name, *(step.name for step in steps if type(step) is tree.FieldAccess)]
+    in_full = next((".".join(names[: end + 1]) for end, name in enumerate(names) if name[:1].isupper()), "")
+    if call and (cls := value.cls.id if type(value) is LibraryClassName else in_full):
+        record(scope, Binding(ENTERS, call.name, cls, LIBRARY, INFERRED), call.line)
 
 
 def _field(

@@ -7,7 +7,8 @@ conventions    says what frameworks and test runners do with the file's declarat
 
 The rest give rows for safety alone. By them, code that we cannot see may run whatever is handed to it.
 
-unseen         says where the file calls such code, and which classes it hands to it
+unseen         says where the file runs such code
+handing        says which classes it hands to that
 strings        says which classes and members its strings name, as `names` finds them
 resources      says the same of a file that is not Java
 discovery      says how else such code may come to know of a class

@@ -98,12 +98,11 @@ class ExposureRules:
                 cause = exposed if method.flags & STATIC else EXISTS + method.owner
                 self._add(cause, method.id, label=f"@{ids.type_name(mark)}")
                 return
-        if method.flags & ABSTRACT:
+        if method.flags & ABSTRACT or conventions.is_handler(method):
             return
         is_accessor = arity < len(_ACCESSORS) and _ACCESSORS[arity].match(method.name)
         if not method.flags & STATIC and (is_accessor or (not arity and method.name in field_names)):
-            if not conventions.is_handler(method):
-                self._add(exposed, method.id, label=_BINDING)
+            self._add(exposed, method.id, label=_BINDING)
         elif is_served or (above and any(ids.owner_of(edge.target).endswith(("MBean", "MXBean")) for edge in above)):
             self._add(exposed, method.id, label=_REFLECTION)
         elif not method.flags & IMPLICIT:

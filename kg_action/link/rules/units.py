@@ -14,6 +14,7 @@ from kg_action.link.rules.conventions import ConventionRules
 from kg_action.link.rules.declarations import DeclarationRules
 from kg_action.link.rules.discovery import DiscoveryRules
 from kg_action.link.rules.exposure import ExposureRules
+from kg_action.link.rules.handing import HandingRules
 from kg_action.link.rules.references import ReferenceRules
 from kg_action.link.rules.resources import add_resource
 from kg_action.link.rules.strings import StringRules
@@ -36,6 +37,7 @@ class Rules:
         self._conventions = ConventionRules(wiring, self._references, wired)
         self._declarations = DeclarationRules(code, self._references, self._conventions)
         self._unseen = UnseenRules(code, wiring.suites)
+        self._handing = HandingRules(code)
         self._exposure = ExposureRules(code, self._conventions)
         self._discovery = DiscoveryRules(code, wiring.suites)
         self._strings = StringRules(code.store)
@@ -57,6 +59,7 @@ class Rules:
         self._declarations.add(rows, file)
         if self._store.records.has_annotations:
             self._unseen.add(rows, file, references)
+            self._handing.add(rows, file, references)
             self._exposure.add(rows, file, references)
             self._discovery.add(rows, file)
             self._strings.add(rows, file, references)

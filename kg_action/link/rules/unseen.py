@@ -1,36 +1,24 @@
-"""Say where a file calls code that we cannot see, and which classes it hands to that."""
+"""Say where a file runs code that we cannot see, and what that code may go on to do."""
 
-from collections.abc import Iterable, Iterator
-from functools import cache
+from collections.abc import Iterator
+from functools import cache, cached_property
 
 from kg_action.extract import mentions
 from kg_action.frameworks import libraries
 from kg_action.frameworks.libraries import Conduct, conduct_of
-from kg_action.frameworks.testing.mocks import mocked_in
 from kg_action.frameworks.testing.suites import Suites
 from kg_action.frameworks.values.code import Code
 from kg_action.graph import ids
-from kg_action.graph.description import ClassValue
-from kg_action.graph.model import AMBIGUOUS, CALLS, FIELD, METHOD, Node
-from kg_action.graph.references import DIRECT, LITERAL, PROJECT, UNKNOWN_CLASS, USES, Binding, References
+from kg_action.graph.model import AMBIGUOUS, CALLS, FIELD
+from kg_action.graph.references import DIRECT, ENTERS, PROJECT, UNKNOWN_CLASS, USES, References
 from kg_action.link import facts
-from kg_action.link.facts import ASKED_FOR, CONTAINER, CREATABLE, EXISTS, FOR_SAFETY, MOCKED, SAFE, SEES_FROM, UNSEEN
+from kg_action.link.facts import CONTAINER, EXISTS, FOR_SAFETY, SAFE, SEES_FROM, UNSEEN
 from kg_action.link.rows import Rows
 from kg_action.project.lookup import ANYWHERE
 from kg_action.store.files import File
 from kg_action.store.reads import Memo
+from kg_action.store.store import Store
 
-# Given a class, a method of one of these names only compares it, or takes its name. `mock` runs none of its code.
-_LOOKING = frozenset(
-    (
-        *("getLogger", "getLog", "mock", "mockStatic", "any", "isA", "nullable", "forClass", "instanceOf"),
-        *("assertThrows", "assertThrowsExactly", "assertInstanceOf", "assertThatExceptionOfType", "expectThrows"),
-        *("isInstanceOf", "isExactlyInstanceOf", "isNotInstanceOf", "withCauseInstanceOf", "hasCauseInstanceOf"),
-        *("isInstance", "isAssignableFrom", "cast", "getSimpleName", "getClassLoader", "getResource", "thenThrow"),
-        *("getResourceAsStream", "assertEquals", "assertSame", "isEqualTo", "isSameAs", "equals", "doThrow"),
-    )
-)
-_MOCKING = ("mock", "mockStatic")
 _FOLLOWING_REDIRECTS = ("io.restassured", "org.springframework.web.client", "java.net.http", "org.springframework.boot")
 _DISPATCHING = ("sendRedirect", "getRequestDispatcher")
 _SHIFTING_URLS = ("basePath", "rootUri", "TestHTTPEndpoint")
@@ -38,64 +26,33 @@ _SHIFTING_URLS = ("basePath", "rootUri", "TestHTTPEndpoint")
 
 class UnseenRules:
     def __init__(self, code: Code, suites: Suites) -> None:
-        self._code = code
         self._store = code.store
         self._suites = suites
         self._homes = Memo(code.store.reads, self._find_home)
-        self._is_own_package = Memo[str, bool](code.store.reads, self._find_whether_own)
 
     def add(self, rows: Rows, file: File, references: References) -> None:
-        is_test = self._code.is_test(file.path)
+        is_test, wildcards = self._store.is_test(file.path), _Wildcards(self._store, file)
         found: dict[tuple[str, str], int] = {}
-        literals, types = [], set()
-        for binding, places in references.items():
-            if binding.origin == PROJECT:
-                if binding.provenance != AMBIGUOUS:
-                    types.add(binding.target.partition("#")[0])
-                if binding.dispatch == LITERAL:
-                    literals.append(binding)
-            elif (is_test or binding.use == CALLS) and (
-                brought := _known_facts(binding.target, binding.use, is_test)
-            ) != ():
-                for fact in self._guessed_facts(file, binding) if brought is None else brought:
+        types = set()
+        for (use, name, target, origin, provenance, _, dispatch, _, _), places in references.items():
+            if use == ENTERS:
+                use, target = CALLS, f"{target}#{name}{ids.LIBRARY_PARAMETERS}"
+            if origin == PROJECT:
+                if provenance != AMBIGUOUS:
+                    types.add(target.partition("#")[0])
+            elif (is_test or use == CALLS) and (known := _known_facts(target, use, is_test)) != ():
+                for fact in known or wildcards.facts_of(target, use, is_qualified=dispatch != DIRECT):
                     for source, line in places:
-                        if fact is not CONTAINER or self._equips_tests(source):
+                        if fact != CONTAINER or self._equips_tests(source):
                             found.setdefault((source, fact), line)
+        # A library's class may do with its own object what any library may do with an argument.
+        for edge in file.outline.outside:
+            if not ids.is_member(edge.source) and (known := _known_facts(edge.target, CALLS, is_test)) != ():
+                brought = known or wildcards.facts_of(edge.target, CALLS, is_qualified=False)
+                found |= {(EXISTS + edge.source, fact): 0 for fact in brought}
         rows.rows += [(source, fact, "", FOR_SAFETY, line, "") for (source, fact), line in found.items()]
-        self._add_literals(rows, file, references, literals)
-        self._add_libraries_above(rows, file)
-        self._add_types_near(rows, file, references)
+        rows.rows += [(wildcards.used, fact, "", FOR_SAFETY, 0, "") for fact in wildcards.facts_once_used()]
         self._add_undeclared_dependencies(rows, file, references, types)
-        if is_test:
-            for source, cls, runs_for_real in mocked_in(self._code, file, references):
-                rows.add(source, (CREATABLE if runs_for_real else MOCKED) + cls, FOR_SAFETY, label="a mock")
-
-    def _conduct(self, file: File, binding: Binding) -> Conduct:
-        target = binding.target
-        if (known := conduct_of(target)) is not None:
-            return known
-        is_nameless = target.startswith(UNKNOWN_CLASS)
-        if is_nameless and binding.dispatch != DIRECT:
-            return Conduct.INERT  # The call that gave the value decides.
-        imported = (each for each in file.description.wildcard_imports if not self._is_own_package.of(each))
-        of_classes = (each for each in imported if not is_nameless or ids.type_name(each)[:1].isupper())
-        conduct = max((conduct_of(each) or Conduct.INERT for each in of_classes), default=Conduct.INERT)
-        # A class that no library is seen to have may be generated. An inherited method goes by the superclass.
-        return conduct if conduct or is_nameless else Conduct.UNKNOWN
-
-    def _guessed_facts(self, file: File, binding: Binding) -> Iterator[str]:
-        """A class that a wildcard imports may be in any of those packages, or be missing from the project's own."""
-        if binding.name in _DISPATCHING or binding.name in _SHIFTING_URLS:
-            yield from _facts_of(binding.target, binding.use, Conduct.INERT, self._code.is_test(file.path))
-        if conduct := self._conduct(file, binding):
-            packages = [each for each in file.description.wildcard_imports if not each.startswith("java.")]
-            spelt = [f"{each}.{binding.target}" for each in packages if not self._is_own_package.of(each)]
-            yield from (facts.MISSING + each for each in (file.outline.package, *packages))
-            for target in (binding.target, *spelt * binding.target[:1].isupper()):
-                yield from _facts_of(target, binding.use, conduct, self._code.is_test(file.path))
-
-    def _find_whether_own(self, name: str) -> bool:
-        return self._store.is_mentioned(mentions.OF_PACKAGE + name) or self._store.declares(name)
 
     def _equips_tests(self, source: str) -> bool:
         """A runner, an extension, a rule or a base class stands in the head of a test class, or in a marked field."""
@@ -103,58 +60,6 @@ class UnseenRules:
         if node.kind == FIELD:
             return any(ids.type_name(each).endswith(("Rule", "Extension")) for each in node.annotations)
         return node.kind == "annotation" or (node.is_type and bool(self._suites.classes_running(source)))
-
-    def _add_literals(self, rows: Rows, file: File, references: References, literals: list[Binding]) -> None:
-        if not literals:
-            return
-        looking = {
-            (each.name, line) for each, found in references.items() if each.name in _LOOKING for _, line in found
-        }
-        # To create an exception leads nowhere, so it is not worth reading the calls to rule that out.
-        weighty = (each for each in literals if not each.name.endswith(("Exception", "Error")))
-        lines, is_test = {line for each in weighty for _, line in references[each]}, self._code.is_test(file.path)
-        calls = (call for name, line in looking if line in lines for call in file.description.calls_at(name, line))
-        looked_at = [
-            (call.source, call.line, value.cls)
-            for call in calls
-            if call.name not in _MOCKING or len(call.arguments) == 1
-            if not any(self._store.declares(each) or conduct_of(each) for each in call.targets)
-            for value in (call.on, *call.arguments)
-            if type(value) is ClassValue
-        ]
-        for binding in literals:
-            for source, line in references[binding]:
-                if (source, line, binding.target) in looked_at:
-                    looked_at.remove((source, line, binding.target))
-                    continue
-                # A runner reads the annotations of tests itself.
-                node = self._store.node(source)
-                is_read = node.kind == "annotation" or (is_test and _is_in_annotation(node, line))
-                condition = "" if is_read else UNSEEN
-                for fact in (CREATABLE, ASKED_FOR):
-                    rows.rows.append((source, fact + binding.target, condition, FOR_SAFETY, line, "a class literal"))
-
-    def _add_libraries_above(self, rows: Rows, file: File) -> None:
-        """A library's class may do with its own object what any library may do with an argument."""
-        is_test = self._code.is_test(file.path)
-        for edge in file.outline.outside:
-            if not ids.is_member(edge.source):
-                known = _known_facts(edge.target, CALLS, is_test)
-                guessed = self._guessed_facts(file, Binding(CALLS, "", edge.target, ""))
-                for fact in dict.fromkeys(guessed if known is None else known):
-                    rows.add(EXISTS + edge.source, fact, FOR_SAFETY)
-
-    def _add_types_near(self, rows: Rows, file: File, references: References) -> None:
-        """Add the classes that are handed over without a literal. Which is meant shows only in a type near by."""
-        tokens = {node.owner for node in file.outline.nodes if node.is_anonymous and node.id not in file.members}
-        tokens.update([ids.field_of_initializer(each) for each in tokens])
-        # An anonymous class with no members is there for its type arguments.
-        for source, cls in _types_named_by(references, tokens):
-            rows.add(source, CREATABLE + cls, FOR_SAFETY, condition=UNSEEN, label="a type token")
-        loaders = {source for each in libraries.LOADING for _, found in file.references.to(each) for source, _ in found}
-        for cls in dict.fromkeys(cls for _, cls in _types_named_by(references, set(file.nodes) if loaders else set())):
-            if self._code.is_abstract(cls):
-                rows.rows += [(each, ASKED_FOR + cls, "", FOR_SAFETY, 0, "a class loader") for each in sorted(loaders)]
 
     def _add_undeclared_dependencies(self, rows: Rows, file: File, references: References, types: set[str]) -> None:
         """Code that names another module's class has that on its class path, whatever the build files seem to say."""
@@ -168,6 +73,66 @@ class UnseenRules:
     def _find_home(self, class_id: str) -> int:
         paths = self._store.files_mentioning(mentions.DECLARES_TYPE + class_id)
         return self._store.modules.scope_of(paths[0]) if len(paths) == 1 else ANYWHERE
+
+
+class _Wildcards:
+    """A class that a wildcard imports may be in any of those packages, or be missing from the project's own."""
+
+    def __init__(self, store: Store, file: File) -> None:
+        self.used = f"a wildcard of {file.path}"  # This is the fact that such a class is used.
+        self._store = store
+        self._file = file
+        self._is_used = False
+
+    def facts_of(self, target: str, use: str, *, is_qualified: bool) -> Iterator[str]:
+        is_test = self._store.is_test(self._file.path)
+        if not target.startswith(UNKNOWN_CLASS):
+            # A class that no library is seen to have may be generated.
+            conduct, spelt = self._conducts[0] or Conduct.UNKNOWN, [f"{each}.{target}" for each in self._listed]
+        else:
+            # The call that gave the value decides, and for an inherited method the superclass does.
+            conduct = Conduct.INERT if is_qualified else self._conducts[1]
+            spelt = [each + target[1:] for each in self._listed if conduct and ids.type_name(each)[:1].isupper()]
+        if conduct:
+            self._is_used = True
+            yield self.used
+        for each in spelt:
+            yield from _known_facts(each, use, is_test) or ()
+        if conduct >= Conduct.UNKNOWN or not spelt:
+            yield from _facts_of(target, use, conduct, is_test)
+
+    def facts_once_used(self) -> Iterator[str]:
+        for package in (self._file.outline.package, *self._packages) if self._is_used else ():
+            yield facts.MISSING + package
+            yield facts.LIBRARY_RUNS + libraries.maker_of(package)
+
+    @cached_property
+    def _packages(self) -> list[str]:
+        return [each for each in self._file.description.wildcard_imports if each != "java.lang"]
+
+    @cached_property
+    def _outside(self) -> list[str]:
+        store = self._store
+        return [
+            each
+            for each in self._packages
+            if not (store.is_mentioned(mentions.OF_PACKAGE + each) or store.declares(each))
+        ]
+
+    @cached_property
+    def _listed(self) -> list[str]:
+        """The tables name no class of any other package, and the JDK's classes are all known."""
+        return [each for each in self._outside if not each.startswith("java.") and libraries.is_listed(each)]
+
+    @cached_property
+    def _conducts(self) -> tuple[Conduct, Conduct]:
+        """Give the worst of all that is imported, and of the classes whose static members are."""
+        packages = [each for each in self._outside if not each.startswith("java.")]
+        classes = [each for each in self._outside if ids.type_name(each)[:1].isupper()]
+        of_all, of_classes = (
+            max(filter(None, map(conduct_of, each)), default=Conduct.INERT) for each in (packages, classes)
+        )
+        return of_all, of_classes
 
 
 @cache
@@ -211,13 +176,3 @@ def _facts_of(target: str, use: str, conduct: Conduct, is_test: bool) -> tuple[s
         facts.SCENARIOS: target.startswith(libraries.WITH_STEPS) or name.startswith("Cucumber"),
     }
     return tuple(fact for fact, holds in brought.items() if holds)
-
-
-def _is_in_annotation(node: Node, line: int) -> bool:
-    return node.is_type or node.kind == FIELD or (node.kind == METHOD and bool(node.annotations) and line <= node.line)
-
-
-def _types_named_by(references: References, sources: set[str]) -> Iterator[tuple[str, str]]:
-    named: Iterable[Binding] = (each for each in references if each.use == USES and each.origin == PROJECT)
-    for binding in named if sources else ():
-        yield from ((source, binding.target) for source in dict(references[binding]) if source in sources)

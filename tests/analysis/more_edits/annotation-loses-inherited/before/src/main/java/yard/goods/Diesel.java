@@ -1,0 +1,4 @@
+package yard.goods;
+
+public class Diesel extends Fuel {
+}

@@ -1,0 +1,7 @@
+package yard.goods;
+
+import yard.marks.Hazard;
+
+@Hazard
+public abstract class Fuel {
+}

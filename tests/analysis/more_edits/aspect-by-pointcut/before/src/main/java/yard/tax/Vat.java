@@ -1,0 +1,7 @@
+package yard.tax;
+
+class Vat {
+    static int gross(int net) {
+        return net + net * 20 / 100;
+    }
+}

@@ -1,0 +1,7 @@
+package yard.text;
+
+class French {
+    static String exclaim(String text) {
+        return text + " !";
+    }
+}

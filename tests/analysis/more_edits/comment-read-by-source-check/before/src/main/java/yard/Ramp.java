@@ -1,0 +1,8 @@
+package yard;
+
+public class Ramp {
+    public int slope() {
+        // Measured at the east end.
+        return 6;
+    }
+}

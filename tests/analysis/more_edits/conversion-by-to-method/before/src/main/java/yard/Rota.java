@@ -1,0 +1,7 @@
+package yard;
+
+class Rota {
+    static int hours(int shifts) {
+        return shifts * 8;
+    }
+}

@@ -1,0 +1,9 @@
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <parent><groupId>yard</groupId><artifactId>yard</artifactId><version>1</version></parent>
+  <artifactId>bundle</artifactId>
+  <dependencies>
+    <dependency><groupId>yard</groupId><artifactId>custom</artifactId><version>1</version><scope>runtime</scope></dependency>
+    <dependency><groupId>yard</groupId><artifactId>stock</artifactId><version>1</version><scope>runtime</scope></dependency>
+  </dependencies>
+</project>

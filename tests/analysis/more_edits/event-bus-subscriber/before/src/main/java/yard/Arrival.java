@@ -1,0 +1,4 @@
+package yard;
+
+public record Arrival(int axles) {
+}

@@ -1,0 +1,4 @@
+package yard.errors;
+
+public class NoSuchSlot extends Refusal {
+}

@@ -1,0 +1,4 @@
+package yard.errors;
+
+public abstract class Refusal extends RuntimeException {
+}

@@ -1,0 +1,9 @@
+package yard;
+
+class Tally {
+    volatile int passed;
+
+    int passed() {
+        return passed;
+    }
+}

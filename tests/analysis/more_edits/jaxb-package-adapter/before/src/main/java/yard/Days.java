@@ -1,0 +1,9 @@
+package yard;
+
+import java.time.format.DateTimeFormatter;
+
+class Days {
+    static DateTimeFormatter format() {
+        return DateTimeFormatter.ofPattern("dd/MM/yyyy");
+    }
+}

@@ -1,0 +1,7 @@
+package yard.web;
+
+class Phrases {
+    static String missing(String path) {
+        return "Nothing at " + path;
+    }
+}

@@ -1,0 +1,7 @@
+package yard;
+
+public class Rates {
+    public int get(String zone) {
+        return 10 * Zones.distance(zone);
+    }
+}

@@ -1,0 +1,5 @@
+package yard;
+
+public interface OccupancyMBean {
+    int getPercentFull();
+}

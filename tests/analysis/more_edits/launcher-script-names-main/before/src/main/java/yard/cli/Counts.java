@@ -1,0 +1,7 @@
+package yard.cli;
+
+class Counts {
+    static String describe(int count) {
+        return count + " crates";
+    }
+}

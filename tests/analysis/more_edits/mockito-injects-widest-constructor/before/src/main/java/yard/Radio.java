@@ -1,0 +1,5 @@
+package yard;
+
+public interface Radio {
+    void send(String text);
+}

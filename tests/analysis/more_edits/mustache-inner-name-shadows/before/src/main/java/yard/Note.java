@@ -1,0 +1,6 @@
+package yard;
+
+import java.util.List;
+
+public record Note(String owner, List<Parcel> parcels) {
+}

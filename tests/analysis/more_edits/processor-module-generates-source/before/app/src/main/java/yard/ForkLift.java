@@ -1,0 +1,7 @@
+package yard;
+
+import yard.gen.Stored;
+
+@Stored
+public class ForkLift {
+}

@@ -1,0 +1,10 @@
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <parent><groupId>yard</groupId><artifactId>yard</artifactId><version>1</version></parent>
+  <artifactId>codegen</artifactId>
+  <build>
+    <plugins>
+      <plugin><artifactId>maven-compiler-plugin</artifactId><version>3.10.1</version><configuration><proc>none</proc></configuration></plugin>
+    </plugins>
+  </build>
+</project>

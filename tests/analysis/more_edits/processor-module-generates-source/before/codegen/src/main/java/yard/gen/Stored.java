@@ -1,0 +1,4 @@
+package yard.gen;
+
+public @interface Stored {
+}

@@ -1,0 +1,4 @@
+package yard;
+
+public record Height(int centimetres) {
+}

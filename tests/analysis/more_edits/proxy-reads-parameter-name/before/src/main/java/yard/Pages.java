@@ -1,0 +1,5 @@
+package yard;
+
+public interface Pages {
+    String search(String plate);
+}

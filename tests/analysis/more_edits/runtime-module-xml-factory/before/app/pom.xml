@@ -1,0 +1,9 @@
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <parent><groupId>yard</groupId><artifactId>yard</artifactId><version>1</version></parent>
+  <artifactId>app</artifactId>
+  <dependencies>
+    <dependency><groupId>yard</groupId><artifactId>docks</artifactId><version>1</version><scope>runtime</scope></dependency>
+    <dependency><groupId>org.springframework</groupId><artifactId>spring-context</artifactId><version>debian</version></dependency>
+  </dependencies>
+</project>

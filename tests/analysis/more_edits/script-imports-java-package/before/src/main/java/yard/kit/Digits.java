@@ -1,0 +1,7 @@
+package yard.kit;
+
+class Digits {
+    static String pad(int number) {
+        return String.format("%04d", number);
+    }
+}

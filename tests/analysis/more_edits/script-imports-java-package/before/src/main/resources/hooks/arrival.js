@@ -1,0 +1,3 @@
+importPackage(Packages.yard.kit);
+var sticker = new Sticker(42);
+'print ' + sticker.text;

@@ -1,0 +1,7 @@
+package yard.text;
+
+public class Words {
+    public static String clean(String word) {
+        return word.strip();
+    }
+}

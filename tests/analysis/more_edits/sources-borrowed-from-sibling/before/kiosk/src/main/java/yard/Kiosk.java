@@ -1,0 +1,7 @@
+package yard;
+
+public class Kiosk {
+    public String print(int code) {
+        return "No. " + Codes.withCheckDigit(code);
+    }
+}

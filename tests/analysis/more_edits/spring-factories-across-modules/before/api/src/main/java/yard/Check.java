@@ -1,0 +1,5 @@
+package yard;
+
+public interface Check {
+    boolean passes(String plate);
+}

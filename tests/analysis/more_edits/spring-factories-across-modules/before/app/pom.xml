@@ -1,0 +1,10 @@
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <parent><groupId>yard</groupId><artifactId>yard</artifactId><version>1</version></parent>
+  <artifactId>app</artifactId>
+  <dependencies>
+    <dependency><groupId>yard</groupId><artifactId>api</artifactId><version>1</version></dependency>
+    <dependency><groupId>yard</groupId><artifactId>rules</artifactId><version>1</version><scope>runtime</scope></dependency>
+    <dependency><groupId>org.springframework</groupId><artifactId>spring-core</artifactId><version>debian</version></dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,7 @@
+package yard.rules;
+
+class Plates {
+    static String bare(String plate) {
+        return plate.replaceAll("[ -]", "");
+    }
+}

@@ -1,0 +1,1 @@
+Next week: ${account.owedAfter(7)}

@@ -1,0 +1,2 @@
+Your payment is late.
+<#include "footer.ftl">

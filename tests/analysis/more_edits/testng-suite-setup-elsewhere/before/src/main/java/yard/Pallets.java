@@ -1,0 +1,7 @@
+package yard;
+
+public class Pallets {
+    public static int units(int pallets) {
+        return pallets * 48;
+    }
+}

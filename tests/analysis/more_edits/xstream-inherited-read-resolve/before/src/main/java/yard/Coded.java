@@ -1,0 +1,10 @@
+package yard;
+
+public abstract class Coded {
+    String code;
+
+    protected Object readResolve() {
+        code = Legacy.upgrade(code);
+        return this;
+    }
+}

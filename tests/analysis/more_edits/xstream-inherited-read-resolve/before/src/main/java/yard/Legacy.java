@@ -1,0 +1,7 @@
+package yard;
+
+class Legacy {
+    static String upgrade(String code) {
+        return code.contains("-") ? code : "EU-" + code;
+    }
+}

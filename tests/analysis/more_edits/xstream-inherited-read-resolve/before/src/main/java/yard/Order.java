@@ -1,0 +1,5 @@
+package yard;
+
+public class Order {
+    Pallet pallet;
+}

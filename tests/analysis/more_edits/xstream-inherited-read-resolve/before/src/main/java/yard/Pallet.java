@@ -1,0 +1,5 @@
+package yard;
+
+public class Pallet extends Coded {
+    int height;
+}

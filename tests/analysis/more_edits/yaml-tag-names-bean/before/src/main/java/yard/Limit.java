@@ -1,0 +1,5 @@
+package yard;
+
+public interface Limit {
+    int minutes();
+}

@@ -1,0 +1,2 @@
+visitor: !!yard.StayLimit
+  longest: 2d
