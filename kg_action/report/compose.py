@@ -86,6 +86,7 @@ def _tests_to_run(view: View, contrast: Contrast | None) -> model.TestsToRun:
         for_maven(plan),
         for_gradle(plan),
         Listing.of(selection.reasons_to_run_all if selection else []).map(as_reported),
+        Listing.of(selection.widenings if selection and plan.is_complete else []).map(as_reported),
     )
 
 

@@ -4,7 +4,7 @@ Every `str` may be the repository's text or, from a fork's artifact, anyone's. O
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 from typing import Generic, TypeVar
 
@@ -318,6 +318,8 @@ class TestsToRun:
     maven: str
     gradle: str
     gaps: Listing[ReportedDoubt]  # With any of these, or with no base, the arguments run everything.
+    # For each of these the arguments run more than the tests that were found, but not everything.
+    widenings: Listing[ReportedDoubt] = field(default_factory=lambda: Listing(0, []))
 
 
 @dataclass(frozen=True)

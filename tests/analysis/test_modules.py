@@ -132,3 +132,13 @@ def test_a_module_of_tests_alone_may_request_any_application(reactor):
     reactor.commit()
     reactor.write({route: (reactor.root / route).read_text().replace("return 1", "return 2")})
     assert selected(reactor) == "OutsideTest"
+
+
+def test_the_report_says_why_a_whole_module_runs(reactor):
+    resource = "tool/src/main/resources/rates.properties"
+    reactor.write({resource: "rate=2"})
+    report = reactor.kg("report", "--base", "main", "--json", reactor.root / ".git/report.json")
+    to_run = json.loads((reactor.root / ".git/report.json").read_bytes())["tests_to_run"]
+    assert (to_run["maven"].split()[0], to_run["gaps"]["total"]) == ("-Dtest=app.ToolTest", 0)
+    assert to_run["widenings"]["shown"][0]["examples"]["shown"] == [resource]
+    assert "rates.properties" in report.stdout

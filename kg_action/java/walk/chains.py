@@ -103,7 +103,7 @@ def _record_entry(scope: Scope, head: tree.Name, value: Unknown, steps: Sequence
     names = [head.name, *(step.name for step in steps if type(step) is tree.FieldAccess)]
     in_full = next((".".join(names[: end + 1]) for end, name in enumerate(names) if name[:1].isupper()), "")
     if call and (cls := value.cls.id if type(value) is LibraryClassName else in_full):
-        record(scope, Binding(ENTERS, call.name, cls, LIBRARY, INFERRED), call.line)
+        record(scope, Binding(ENTERS, call.name, cls, LIBRARY, INFERRED, is_implicit=True), call.line)
 
 
 def _field(
