@@ -221,25 +221,25 @@ def _others(tokens: list[str], chain: tuple[str, ...]) -> Iterator[Fact]:
 
 
 def _of_test_tasks(tokens: list[str], body: list[Statement], chain: tuple[str, ...]) -> Iterator[Fact]:
-    """What stands under a condition is passed over: the task may not exist, and the filter may not hold."""
+    """A task under a condition may not exist, and a filter under one may or may not hold."""
     words = words_in(tokens)
-    if _CONDITIONS.intersection(chain):
-        return
+    is_conditional = not _CONDITIONS.isdisjoint(chain)
     name = _named_after(chain, "task", "tasks") if "Test" in words and _DECLARES_TASK.intersection(words) else ""
-    if name.isidentifier():
+    if name.isidentifier() and not is_conditional:
         yield Fact("test_task", name)
     if not (kind := next((word for word in words if word in _FILTERING), "")) or kind not in chain:
         return
-    around = [word for word in chain[: chain.index(kind)] if word not in _AROUND_FILTERS]
+    before = chain[: chain.index(kind)]
+    around = [word for word in takewhile(lambda word: word not in _CONDITIONS, before) if word not in _AROUND_FILTERS]
     if not around or "sourceSets" in around or "dependencies" in around:
         return
     runner = around[-1]
     globs = [as_glob(literal(word)) for word in words[words.index(kind) + 1 :] if word not in ("listOf", "setOf")]
-    if kind == "exclude":
-        found = Filter(runner, (), tuple(filter(None, globs)))
-    elif kind.startswith("exclude") and kind != "excludeTestsMatching":
+    if kind in ("exclude", "excludeTestsMatching"):
+        found = Filter(runner, (), () if is_conditional or kind != "exclude" else tuple(filter(None, globs)))
+    elif kind.startswith("exclude"):
         found = Filter(runner, excludes_tags=True)
-    elif kind in _BY_NAME and globs and None not in globs and not body:
+    elif kind == "include" and globs and None not in globs and not (body or is_conditional):
         found = Filter(runner, tuple(filter(None, globs)))
     else:
         found = Filter(runner, is_open=True)

@@ -45,7 +45,9 @@ def _patterns(layers: list[Element], kind: str, expand: _Expand) -> list[str | N
     """The nearest list replaces the others, unless it says to add to them."""
     found: list[str | None] = []
     for listing in find(layers, f"{kind}s"):
-        written = [expand(own_text(each)) for each in listing.children or [listing]]
+        given = [own_text(each) for each in listing.children or [listing]]
+        # A command line may set a property otherwise, so what one excludes is not known to stay out.
+        written = [None if kind == "exclude" and "${" in each else expand(each) for each in given]
         found += [
             as_glob(part.strip()) for text in written for part in ("!" if text is None else text).split(",") if part
         ]

@@ -83,6 +83,11 @@ TAGGED = "test { useJUnitPlatform { excludeTags 'slow' } }"
 SCRIPTS = {
     "two tasks share a source set": (SPLIT, checks("FeeTest", "FeeIT"), ":slow --tests FeeIT :test --tests FeeTest"),
     "a task that takes none is left out": (SPLIT, checks("FeeIT"), ":slow --tests FeeIT"),
+    "an include under a condition": (
+        "test { include '**/*Test.class'\n if (all) { include '**/*IT.class' } }",
+        checks("FeeIT"),
+        ":test",
+    ),
     "tags spare a class without any": (TAGGED, checks("FeeTest"), ":test --tests FeeTest"),
     "tags may leave a task with no test": (TAGGED, checks("FeeTest", head='@Tag("slow")'), ":test"),
     "a source set without a known task": ("", checks("FeeTest", folder="src/slow-test/java"), ":check"),

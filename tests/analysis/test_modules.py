@@ -58,6 +58,9 @@ def selected(repo):
         ("tool/config/application.yml", "ToolTest"),
         ("conf/rules.txt", "ToolTest"),
         ("data/1.csv", "DataTest"),
+        ("data/Sample.java", "DataTest"),
+        ("core/Dockerfile", ""),
+        ("ci/deploy.groovy", ""),
         ("pom.xml", ALL),
         (".mvn/jvm.config", ALL),
         ("Dockerfile", ""),
@@ -115,6 +118,12 @@ def test_a_test_that_enters_unread_code_may_come_out_anywhere(reactor):
 def test_always_goes_by_name_or_by_file(reactor, glob):
     reactor.write({".kg-action.toml": f'[tests]\nalways = ["{glob}"]\n'})
     assert selected(reactor) == "ToolTest"
+
+
+def test_a_glob_that_matches_no_test_is_named(reactor):
+    reactor.write({".kg-action.toml": '[tests]\nalways = ["Tool*", "SmokeTset"]\n'})
+    notes = " ".join(json.loads(reactor.kg("tests", "Fee.due", "--json").stdout)["notes"])
+    assert "SmokeTset" in notes and "Tool*" not in notes
 
 
 def test_ignored_files_select_nothing(reactor):

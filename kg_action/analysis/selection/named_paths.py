@@ -31,7 +31,10 @@ class NamedPaths:
     def files_naming(self, path: str) -> Iterator[str]:
         """Yield the build files that name a file or a folder that holds it, and the other files that have its name."""
         sources, name, is_for_readers = self._sources, posixpath.basename(path), is_document(path)
+        of_module = set(self._view.store.modules.module_of(path).folder.split("/"))
         for user, written in self._written_in_builds(path):
+            if of_module.issuperset(written.split("/")):
+                continue  # The build only lists the file's module.
             # Builds list documents, and folders of them, only to leave them out of checks.
             if not is_for_readers or ("/" in written and path.endswith(written)):
                 yield user

@@ -15,7 +15,6 @@ from kg_action.link.facts import CONTAINER, CREATABLE, MISSING, SCANNING, WORD
 from kg_action.link.graph import with_bits
 from kg_action.project.inputs import is_build_code
 from kg_action.project.lookup import ANYWHERE
-from kg_action.settings import compile_globs
 
 _RUN_BY_BUILDS = (
     *("javax.annotation.processing.AbstractProcessor", "javax.annotation.processing.Processor"),
@@ -91,20 +90,6 @@ def code_of_builds(view: View, paths: Collection[str]) -> list[Widening]:
     }
     used = {path: scope for path, scope in found.items() if scope is not None}
     return if_any(Reason.BUILD_CODE, used, scopes=used.values())
-
-
-def is_always_run(view: View, name: str, path: str) -> bool:
-    globs = view.require_sources().snapshot.settings.tests.always
-    return bool(globs) and any(map(compile_globs(globs).match, (path, name, name.replace(".", "/"))))
-
-
-def always_run(view: View) -> list[Widening]:
-    graph = view.graph
-    if not view.require_sources().snapshot.settings.tests.always:
-        return []
-    pairs = enumerate(zip(graph.test_classes, graph.test_class_files, strict=True))
-    classes = sum(1 << bit for bit, (cls, path) in pairs if path and is_always_run(view, ids.qualified_name(cls), path))
-    return if_any(Reason.ALWAYS, sorted(map(ids.type_name, classes_in(view, classes))), classes)
 
 
 def classes_in(view: View, classes: int) -> list[str]:

@@ -28,8 +28,8 @@ _DESCRIPTORS = ("module-info.java", "package-info.java")
 def changes_outside_graph(*, base: View, head: View) -> list[Widening]:
     modules, named = head.store.modules, NamedPaths(head)
     wide, narrow, scopes, classes = list[str](), list[str](), set[int](), 0
-    for path in _changed_paths(base, head):
-        own = _scopes_holding(modules, path)
+    for path, is_read in _changed_paths(base, head):
+        own = set() if is_read else _scopes_holding(modules, path)
         if base.store.modules.source_set_of(path) and not modules.source_set_of(path):
             # The last file of its source set is gone, or its whole module, and the head no longer says who used that.
             module = base.store.modules.module_of(path)
@@ -53,12 +53,12 @@ def skipped_modules(view: View) -> list[Widening]:
     return if_any(Reason.SKIPPED, skipped, scopes=[ANYWHERE])
 
 
-def _changed_paths(base: View, head: View) -> Iterator[str]:
-    """Yield paths from the project's root. Those outside it start with `..`."""
+def _changed_paths(base: View, head: View) -> Iterator[tuple[str, bool]]:
+    """Yield paths from the project's root, each with whether the graph has read it. Those outside start with `..`."""
     old, new = base.require_sources().snapshot, head.require_sources().snapshot
     damaged = {*base.store.problems, *head.store.problems}
     graphs = (path for each in (old, new) for path in (each.settings.graph, *part_paths(each.settings.graph)))
-    own = {SETTINGS_FILE, *graphs}
+    own, has_source_sets = {SETTINGS_FILE, *graphs}, any(head.store.modules.sets())
     for from_top in differing_paths(old, new):
         path = posixpath.relpath(f"/{from_top}", f"/{new.project.prefix}")
         is_source = path in old.sources or path in new.sources
@@ -69,7 +69,9 @@ def _changed_paths(base: View, head: View) -> Iterator[str]:
         is_described = path.endswith(_DESCRIPTORS) and _descriptor_digest(base, path) != _descriptor_digest(head, path)
         is_copied = any(each.store.modules.is_resource(path) for each in (base, head))
         if not is_source or is_described or is_copied or path in damaged:
-            yield path
+            yield path, False
+        elif has_source_sets and not any(each.store.modules.source_set_of(path) for each in (base, head)):
+            yield path, True  # No build compiles it, so it may be a test's data.
 
 
 def _descriptor_digest(view: View, path: str) -> int | None:
@@ -97,7 +99,7 @@ def _scopes_holding(modules: Modules, path: str) -> set[int]:
             return {ANYWHERE}
         below = (each for each in modules.layout.modules if f"{each.folder}/".startswith(f"{folder}/"))
         return set(map(modules.main_scope_of, below))
-    if _IN_SOURCES.search(f"/{path.removeprefix(module.folder)}") or is_code(path):
+    if _IN_SOURCES.search(f"/{path.removeprefix(module.folder)}") or (is_code(path) and module.is_unknown):
         return {modules.main_scope_of(module)}
     # A module without Java is built from its folder in some way of its own.
     is_foreign = module.folder and not module.source_sets and not modules.has_modules_below(module)

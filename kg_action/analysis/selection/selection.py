@@ -6,11 +6,10 @@ from itertools import chain
 from operator import or_
 
 from kg_action.analysis.changes import DOCUMENTED, REMOVED, Change, affected_by
+from kg_action.analysis.selection.always import always_run, unread_always_run
 from kg_action.analysis.selection.other_code import (
-    always_run,
     classes_in,
     code_of_builds,
-    is_always_run,
     scanning_tests,
     unread_users,
 )
@@ -72,13 +71,12 @@ class Selection:
     @cached_property
     def unread(self) -> list[str]:
         """List the files of the tests that are not read, and that see some of what is asked about."""
-        modules = self._view.store.modules
+        modules, always = self._view.store.modules, unread_always_run(self._view)
         scopes = {*self._whole, *(modules.scope_of(path) if path else ANYWHERE for path in self._paths)}
         return [
             path
             for path in unread_tests(self._view)
-            if any(modules.sees(modules.viewpoint_of(path), scope) for scope in scopes)
-            or is_always_run(self._view, path.rpartition(".")[0], path)
+            if any(modules.sees(modules.viewpoint_of(path), scope) for scope in scopes) or path in always
         ]
 
     def levels(self) -> Iterator[Level]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from kg_action.analysis.view import View
 
 _PACKAGE = re.compile(r"(?m)^[ \t]*+package\s+([\w.`]+)")
-_TOP_LEVEL_CLASS = re.compile(r"(?m)^(?:@[\w.]+(?:\([^\n]*\))?\s+|[a-z]+\s+)*?(?:class|object)\s+([\w]+)")
+_TOP_LEVEL_CLASS = re.compile(r"(?m)^(?:@[\w.]+(?:\([^\n]*\))?\s+|[a-z]+\s+){0,9}?(?:class|object)\s+([\w]+)")
 _SOURCE_ROOT = re.compile(r"\A.*?(?:^|/)(?:java|kotlin|groovy|scala)/")
 
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from kg_action.analysis.branch import Branch
 from kg_action.analysis.changes import parts_of
 from kg_action.analysis.names import declared_at, short_name
+from kg_action.analysis.selection.always import idle_globs
 from kg_action.analysis.selection.selection import Selection, selection_for
 from kg_action.analysis.view import View
 from kg_action.answers.answer import (
@@ -65,6 +66,8 @@ def _answer(view: View, selection: Selection, request: Request, pronoun: str) ->
     notes += ["So run every test."] * is_all
     if selection.unread and not is_all:
         notes.append(f"Tests that are not read always run with their module: {listed(selection.unread)}.")
+    if idle := idle_globs(view):
+        notes.append(f"In the settings, `always` has globs that match no test class: {listed(idle)}.")
     totals = {**tests.totals, "classes": classes}
     if tests.has_all_chains and classes > tests.with_chain:
         totals["for_safety"] = classes - tests.with_chain
