@@ -8,6 +8,7 @@ rows            gathers the rows of one file
 graph           holds all rows, indexed both ways
 replacing       puts new rows of some files in the place of their old ones
 solver          works out in which test classes' runs each fact holds
+withdrawing     finds what is in doubt once rows are removed
 
 Invariant: a graph that was brought up to date gives the same answers as one that was linked from nothing.
 """

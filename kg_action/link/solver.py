@@ -1,13 +1,8 @@
-"""Work out in which test classes' runs each fact holds. This is rapid type analysis, for each test class apart.
-
-Invariant: each class comes to each of its facts by rows that are marked in `supports`. To remove any other row changes
-nothing, so an edit seldom puts much in doubt.
-"""
+"""Work out in which test classes' runs each fact holds. This is rapid type analysis, for each test class apart."""
 
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
-from functools import cache
 from itertools import chain, compress, count, groupby
 from math import inf
 from operator import is_not
@@ -15,8 +10,9 @@ from typing import Any
 
 from kg_action.link.facts import KIND_BITS, SAFE, SET_UP, TEST
 from kg_action.link.graph import Column, LinkedGraph
+from kg_action.link.withdrawing import withdraw
 
-_ROWS_WITHOUT_ORDER = 150_000
+_MOST_REPEATS = 20_000
 _ROLES = (TEST, SET_UP)
 _FACTS_PER_SET = 3  # With fewer, the sets are numbered anew, which drops the unused ones.
 
@@ -37,7 +33,7 @@ def solved(graph: LinkedGraph, added: Sequence[int], removed: Sequence[int]) -> 
         return graph
     before = list(map(graph.class_sets.__getitem__, columns.runs))
     runs = before.copy()
-    doubted = _withdraw(graph, runs, gone.values())
+    doubted = withdraw(graph, runs, gone.values())
     test_classes = list(graph.test_classes)
     ways, roots = columns.ways, []
     for row in [row for row in added if ways[row] & KIND_BITS in _ROLES]:
@@ -67,28 +63,6 @@ def _numbered(graph: LinkedGraph, before: list[int], runs: list[int]) -> tuple[C
     return numbered, list(numbers)
 
 
-def _withdraw(graph: LinkedGraph, runs: list[int], gone: Iterable[int]) -> list[int]:
-    """Take the classes that passed through the removed rows from all that they support. Return those facts."""
-    columns = graph.columns
-    effects, supports, out, starts = columns.effects, columns.supports, columns.out, columns.out_starts
-    classes, waiting = 0, []
-    for row in gone:
-        condition = columns.conditions[row]
-        if passed := runs[columns.causes[row]] & (runs[condition] if condition else -1):
-            classes |= passed
-            waiting.append(effects[row])
-    doubted, seen, numbers = [], bytearray(len(runs)), columns.runs
-    rest_of = cache(lambda number: graph.class_sets[number] & ~classes)
-    for fact in waiting:
-        if not seen[fact]:
-            seen[fact] = True
-            if runs[fact] & classes:
-                runs[fact] = rest_of(numbers[fact])
-                doubted.append(fact)
-                waiting += [effects[row] for row in out[starts[fact] : starts[fact + 1]] if supports[row]]
-    return doubted
-
-
 class _Solver:
     def __init__(self, graph: LinkedGraph, runs: list[int]) -> None:
         self._columns = graph.columns
@@ -111,11 +85,13 @@ class _Solver:
         return gained
 
     def spread(self, gained: list[int]) -> None:
-        """Pass on what some facts have gained. If that goes far, it pays to put the facts in order first."""
-        waiting, tried = dict.fromkeys(gained), 0
-        while waiting and tried < _ROWS_WITHOUT_ORDER:
-            rows = list(self._rows_out_of(waiting))
-            waiting, tried = dict.fromkeys(self.apply(rows)), tried + len(rows)
+        """Pass on what some facts have gained. If they gain again and again, it pays to put them in order first."""
+        waiting, repeats, visited = dict.fromkeys(gained), 0, set[int]()
+        while waiting and repeats < _MOST_REPEATS:
+            # A new test class may go through all the graph, but it comes to each fact only once.
+            repeats += len(waiting) - 2 * len(waiting.keys() - visited)
+            visited.update(waiting)
+            waiting = dict.fromkeys(self.apply(self._rows_out_of(waiting)))
         self.spread_in_order(waiting)
 
     def spread_in_order(self, gained: Collection[int]) -> None:

@@ -10,7 +10,7 @@ import pytest
 from kg_action.analysis.view import view_of
 from kg_action.extract.builder import Builder
 from kg_action.frameworks import saving
-from kg_action.link import solver, workers
+from kg_action.link import solver, withdrawing, workers
 from kg_action.link.rules.units import Rules
 from tests.answers.shop import crowd
 from tests.answers.test_projects import PROJECTS
@@ -72,7 +72,8 @@ def assert_as_cold(view, files, note):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_edits_to_java_xml_build_files_and_settings(seed, monkeypatch):
-    monkeypatch.setattr(solver, "_ROWS_WITHOUT_ORDER", seed % 2 * 10**6)
+    monkeypatch.setattr(solver, "_MOST_REPEATS", seed % 2 * 10**6)
+    monkeypatch.setattr(withdrawing, "_FEW_FACTS", (3, 12, 1000)[seed % 3])
     chance, builder, files, view = random.Random(seed), Builder(None, workers=1), dict(FILES), None
     seen = set()
     for step in range(25):

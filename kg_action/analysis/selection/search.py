@@ -5,6 +5,8 @@ The graph already says which test classes reach each fact. A search adds which o
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 from kg_action.analysis.selection.starts import Starts
@@ -66,11 +68,13 @@ class Search:
 
     def __init__(self, starts: Starts, depth: int | None = None) -> None:
         self._graph = graph = starts.view.graph
+        self._classes = starts.classes
         self._depth = depth
         self._left = _Unreached(graph)
         self._mocking = _Mocking(graph)
         self._ways: dict[int, list[_Way]] = {}
         self._passages: dict[int, list[_Passage]] = {}
+        self._set_up = 0  # All tests of these classes may run a start, so only real chains say more about them.
         self.rows_needed = 0  # It has tried this many rows by the time that it gives the next level.
         # Each round has the ways that wait for each distance.
         self._waiting = [defaultdict[int, list[_Way]](list) for _ in range(4)]
@@ -86,6 +90,7 @@ class Search:
                 with_roles = (fact for fact in level if flags[fact] & HAS_ROLE)
                 found = [each for fact in with_roles for each in self._roles(fact, level[fact])]
                 yield Level(Remoteness(bool(round_ & _BY_GUESS), bool(round_ & _BY_CONTAINER), distance), found)
+                self._set_up = reduce(or_, (each.bit for each in found if not each.is_test), self._set_up)
                 if distance != self._depth:
                     self._add_ways_to(level, round_, distance + 1)
 
@@ -96,11 +101,12 @@ class Search:
         """Return the declarations at a distance, with the classes that each gains. Other facts count toward none."""
         flags, left, known = self._graph.columns.flags, self._left, self._ways
         level: dict[int, int] = {}
+        wanted = self._classes & ~self._set_up if round_ & _BY_GUESS else -1
         while ways := self._waiting[round_].pop(distance, None):
             stop_if_cancelled()
             between: dict[int, int] = {}
             for fact, row, offered, effect in ways:
-                if classes := offered & left[fact]:
+                if classes := offered & wanted & left[fact]:
                     left[fact] ^= classes
                     known.setdefault(fact, []).append((fact, row, classes, effect))
                     taken = level if flags[fact] & IS_DECLARATION else between

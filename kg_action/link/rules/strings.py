@@ -24,6 +24,7 @@ _COMPARING = frozenset(
         *("withMessageContaining", "hasMessageContaining", "getLogger", "getLog", "getProperty", "getBoolean"),
     )
 )
+_OF_OTHERS = ("java.", "www.")
 _LOOKING_UP = ("getMethod", "getMethods", "getDeclaredMethod", "getDeclaredMethods")
 
 
@@ -68,8 +69,10 @@ class StringRules:
         if not _MAY_NAME.search(text):
             return
         if "." in text:
-            names = (*dotted_names(text), *[text.rstrip(".*")] * text.rstrip(".*").isidentifier())
-            yield from (CREATABLE + name for name in names if self._may_be_own(name))
+            start = text.rstrip(".*")
+            names = (*dotted_names(text), *[start] * (start.isidentifier() and start.islower()))
+            # These are not looked up, since a branch may just have removed the class.
+            yield from (CREATABLE + name for name in names if not name.startswith(_OF_OTHERS))
             if " " not in text and "." in (file_name := text.rpartition("/")[2].rpartition(":")[2]):
                 yield WORD + file_name
         if "/" in text:
@@ -80,12 +83,6 @@ class StringRules:
         if text.startswith(("redirect:", "forward:")):
             yield facts.REDIRECTING
         yield from (WORD + word for word in words_in(text) if self._is_mentioned(mentions.DECLARES_NAME + word))
-
-    def _may_be_own(self, name: str) -> bool:
-        """The class need not be there: a branch may just have removed it."""
-        first, _, rest = name.partition(".")
-        packages = (mentions.OF_PACKAGE + first, f"{mentions.IN_PACKAGE}{first}.{rest.partition('.')[0]}")
-        return any(map(self._is_mentioned, packages))
 
 
 def _calls_that_compare(references: References) -> dict[int, set[str]]:
