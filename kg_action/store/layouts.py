@@ -19,7 +19,7 @@ def modules_of(snapshot: Snapshot, saved: SavedIndex) -> Modules:
     # A file that was deleted reads as empty, and an empty one says nothing but that its folder is a module.
     read = zip(paths, snapshot.read_others(paths), strict=True)
     contents = {path: content for path, content in read if content or snapshot.content_id(path)}
-    given = digest_of_files(contents) + digest_of_files(dict.fromkeys(source_roots(snapshot.paths), b""))
+    given = _digest_of_files(contents) + _digest_of_files(dict.fromkeys(source_roots(snapshot.paths), b""))
     if packed := saved.find_unchanging(_NAME, given):
         return Modules(unpack_layout(packed))
     from kg_action.project.reading import read_layout  # Most runs need no reader.
@@ -29,7 +29,7 @@ def modules_of(snapshot: Snapshot, saved: SavedIndex) -> Modules:
     return Modules(layout)
 
 
-def digest_of_files(contents: Mapping[str, bytes | Unread]) -> str:
+def _digest_of_files(contents: Mapping[str, bytes | Unread]) -> str:
     digest = hashlib.sha1(ascii(list(contents)).encode())
     for content in contents.values():
         digest.update(hashlib.sha1(content).digest() if isinstance(content, bytes) else content.cause.encode())
