@@ -75,6 +75,7 @@ class _Declared(NamedTuple):
     documentation: list[tuple[int, str, int]]
     field_order: Sequence[str]
     meanings: set[tuple[str, str]]
+    wildcards: set[str]  # A name in it whose package is not known may come from one of these imports.
 
 
 def _compare(before: _Declared | None, after: _Declared) -> Change | None:
@@ -88,7 +89,9 @@ def _compare(before: _Declared | None, after: _Declared) -> Change | None:
         return Change(node, EDITED, has_same_head and node.kind != FIELD and not node.is_type)
     if before.documentation != after.documentation:
         return Change(node, DOCUMENTED)
-    return Change(node, REBOUND) if before.meanings != after.meanings else None
+    # A name keeps its meaning while its import stays, and does not compile once that is merely gone.
+    is_swapped = before.wildcards - after.wildcards and after.wildcards - before.wildcards
+    return Change(node, REBOUND) if before.meanings != after.meanings or is_swapped else None
 
 
 def _is_reordered(before: _Declared, after: _Declared) -> bool:
@@ -113,6 +116,7 @@ def _declarations(view: View, file: File) -> Iterator[_Declared]:
         meanings[ids.field_of_initializer(source) or source].update(meant)
     for edge in (*file.outline.inheritance, *file.outline.outside):
         meanings[edge.source].add((edge.relation, edge.target))
+    wildcards = set(view.store.wildcards_from_outside(file))
     for node in file.nodes.values():
         if node.kind != FILE and not ids.field_of_initializer(node.id):
             declaration = Declaration() if node.implicit else description.declaration(node.id)
@@ -124,7 +128,9 @@ def _declarations(view: View, file: File) -> Iterator[_Declared]:
                         (position, ids.type_name(each.type), each.digest)
                     )
             order = description.field_order.get(node.id, ())
-            yield _Declared(node, source_set, *declaration[:2], acting, documenting, order, meanings[node.id])
+            named = meanings[node.id]
+            open_to = wildcards if wildcards and any("." not in each.partition("#")[0] for _, each in named) else set()
+            yield _Declared(node, source_set, *declaration[:2], acting, documenting, order, named, open_to)
 
 
 def _rewired(base: View, head: View) -> list[Change]:

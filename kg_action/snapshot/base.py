@@ -1,6 +1,7 @@
 """What every snapshot offers. Symbolic links and submodules are never among its files."""
 
 import hashlib
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
@@ -23,6 +24,7 @@ class Snapshot(ABC):
     project: Project
     paths: list[str]  # Candidates: one may turn out to have no content id, as a deleted file does.
     unmerged: frozenset[str] = frozenset()  # In conflict, and so without content. Only the index has any.
+    _irregular: Sequence[str] = ()  # What is not known to be a regular file.
 
     @abstractmethod
     def content_ids(self, paths: Sequence[str]) -> list[str | None]:
@@ -62,7 +64,18 @@ class Snapshot(ABC):
     @property
     def skipped(self) -> list[str]:
         """The nested repositories, and the links that may lead to Java files."""
-        return []
+        root = self.project.root
+        suspects = (path.rstrip("/") for path in self._irregular)
+        return sorted(
+            {path for path in suspects if os.path.isdir(root / path) or (path.endswith(".java") and self.is_link(path))}
+        )
+
+    @property
+    def link_targets(self) -> dict[str, str]:
+        """Give each link the path that it leads to on disk. That too is from the project's root."""
+        root = os.path.realpath(self.project.root)
+        ends = ((path, os.path.realpath(os.path.join(root, path))) for path in self._irregular if self.is_link(path))
+        return {path: os.path.relpath(end, root).replace(os.sep, "/") for path, end in ends}
 
     def copy_on_disk(self, path: str, content_id: str) -> bytes | None:
         """The file on disk if it holds that very content. Hashing it to be sure is quicker than asking git."""

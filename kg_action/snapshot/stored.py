@@ -25,7 +25,7 @@ _NOT_FETCHED = Unread("not in this partial clone", "fetch it")
 
 
 class Stored(Snapshot):
-    """`blobs` and `links` hold paths from the repository's top. `owner` is the snapshot that this is a part of."""
+    """The paths that it is given are from the repository's top. `owner` is the snapshot that this is a part of."""
 
     def __init__(
         self,
@@ -33,6 +33,7 @@ class Stored(Snapshot):
         repository: Repository,
         blobs: dict[str, str],
         links: Collection[str] = (),
+        submodules: Collection[str] = (),
         owner: Snapshot | None = None,
     ) -> None:
         self._blobs_from_top = blobs
@@ -45,6 +46,7 @@ class Stored(Snapshot):
         self._repository = repository
         self._blobs = blobs
         self._links = links
+        self._irregular = [path[len(prefix) :] for path in (*links, *submodules) if path.startswith(prefix)]
 
     def content_ids(self, paths: Sequence[str]) -> list[str | None]:
         if filtered := self._filtered_ids:
@@ -183,7 +185,7 @@ class Tree(Stored):
 
     def __init__(self, project: Project, revision: str) -> None:
         repository = project.require_repository(f"revision {revision!r}")
-        blobs, links = {}, set()
+        blobs, links, submodules = {}, set(), []
         self._tree = _resolve(repository, revision, "tree")
         for record in repository.records("ls-tree", "-r", "-z", "--full-tree", self._tree):
             details, _, path = record.partition("\t")
@@ -191,7 +193,9 @@ class Tree(Stored):
                 blobs[path] = details[12:]
             elif details.startswith(LINK_MODE):
                 links.add(path)
-        super().__init__(project, repository, blobs, links)
+            else:
+                submodules.append(path)
+        super().__init__(project, repository, blobs, links, submodules)
 
     def conversions(self, paths: Sequence[str]) -> dict[str, Conversion]:
         return find_conversions_in_tree(self.project, self._tree, paths)

@@ -32,7 +32,7 @@ class WorkTree(Snapshot):
         self._in_git: Stored | None = None  # Those, and what a sparse checkout leaves out.
         self._looked_at: set[str] = set()
         self._on_disk: dict[str, tuple[str, bytes | Unread]] = {}  # The id and content of what git does not supply.
-        self._irregular: list[str] = []  # What is not known to be a regular file.
+        self._irregular: list[str] = []
         self.paths = self._list_with_git(project.repository, only) if project.repository else self._walk()
 
     def after_edits_to(self, paths: Sequence[str]) -> "WorkTree":
@@ -77,14 +77,6 @@ class WorkTree(Snapshot):
             for path, content in zip(changed, self.read_others(changed), strict=True)
         }
         return [found.get(path) or self._unchanged[path] for path in paths]
-
-    @property
-    def skipped(self) -> list[str]:
-        root = self.project.root
-        suspects = (path.rstrip("/") for path in self._irregular)
-        return sorted(
-            {path for path in suspects if os.path.isdir(root / path) or (path.endswith(".java") and self.is_link(path))}
-        )
 
     def from_top(self, paths: Sequence[str]) -> Snapshot:
         return WorkTree(self.project.whole, tolerant=self._tolerant, only=paths)

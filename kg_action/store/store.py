@@ -99,6 +99,11 @@ class Store:
         self.reads.keys.add(hashed := mentions.key_of(key))
         return self.postings.has(hashed)
 
+    def wildcards_from_outside(self, file: File) -> list[str]:
+        """List the packages and classes outside the project from which a file imports all, other than `java.lang`."""
+        imported = (each for each in file.description.wildcard_imports if each != "java.lang")
+        return [each for each in imported if not (self.is_mentioned(mentions.OF_PACKAGE + each) or self.declares(each))]
+
     def files_referring_to(self, target: str) -> list[str]:
         return self.files_mentioning(mentions.REFERS_TO + target)
 

@@ -59,3 +59,13 @@ def test_a_pull_request_runs_its_selection_and_a_push_everything(local_hub, tmp_
 def test_without_a_base_the_outputs_run_everything(local_hub):
     outputs = local_hub.run("schedule", {}, local_hub.first).outputs
     assert ("-Dtest" in outputs["maven-tests"], outputs["gradle-tests"]) == (False, "test")
+
+
+def test_a_module_in_a_nested_repository_makes_the_outputs_run_everything(local_hub):
+    nested, origin = "src/test/java/vendored", local_hub.origin
+    (origin.root / nested).mkdir()
+    origin.git("update-index", "--add", "--cacheinfo", f"160000,{local_hub.first},{nested}")
+    local_hub.commit("main")
+    local_hub.commit("topic", ROUND_TOTAL)
+    outputs = local_hub.pull_request().outputs
+    assert ("-Dtest" in outputs["maven-tests"], outputs["gradle-tests"]) == (False, "test")

@@ -151,3 +151,44 @@ def test_the_report_says_why_a_whole_module_runs(reactor):
     assert (to_run["maven"].split()[0], to_run["gaps"]["total"]) == ("-Dtest=app.ToolTest", 0)
     assert to_run["widenings"]["shown"][0]["examples"]["shown"] == [resource]
     assert "rates.properties" in report.stdout
+
+
+def test_an_ignored_file_selects_nothing_when_its_shape_changes(reactor):
+    meter = FILES[BEAN].replace("Meter() {", "void a() {}\nvoid b() {}\nMeter() {")
+    reactor.write({".kg-action.toml": '[tests]\nignore = ["tool/src/main"]\n', BEAN: meter})
+    reactor.commit()
+    reactor.write({BEAN: meter.replace("a() {}\nvoid b", "b() {}\nvoid a").replace("@Component", "")})
+    assert selected(reactor) == ""
+
+
+def test_code_in_a_folder_that_only_a_plugin_compiles_is_no_script(reactor):
+    reactor.write({"web/kotlin/Front.kt": "package app.front\nobject Front { fun go() = app.Relay.on() }"})
+    reactor.write({"web/src/test/java/app/WebTest.java": check("WebTest", "new app.front.Front();")})
+    reactor.commit()
+    reactor.write({FEE: FILES[FEE].replace("return 1", "return 2")})
+    assert "WebTest" in selected(reactor)
+
+
+@pytest.mark.parametrize(("link", "target"), [("rates.txt", "kept/rates.txt"), ("all", "kept")])
+def test_a_file_counts_wherever_a_link_leads_to_it(reactor, link, target):
+    reactor.write({"kept/rates.txt": "1", "tool/src/main/resources/other.txt": ""})
+    (reactor.root / "tool/src/main/resources" / link).symlink_to(f"../../../../{target}")
+    reactor.commit()
+    reactor.write({"kept/rates.txt": "2"})
+    assert selected(reactor) == "ToolTest"
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new"),
+    [
+        (FEE, "one.lib.*", "two.lib.*"),
+        (FEE, "static one.Sums.*", "static two.Sums.*"),
+        ("core/src/test/java/app/FeeTest.java", "one.lib.*", "two.lib.*"),
+    ],
+)
+def test_a_wildcard_import_decides_what_the_names_of_libraries_mean(reactor, path, old, new):
+    uses = FILES[path].replace("return 1;", "return Adder.add(sum());").replace("Fee.due();", "Adder.add();")
+    reactor.write({path: uses.replace("package app;", f"package app; import {old};")})
+    reactor.commit()
+    reactor.write({path: uses.replace("package app;", f"package app; import {new};")})
+    assert "FeeTest" in selected(reactor)

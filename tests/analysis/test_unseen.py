@@ -150,3 +150,24 @@ def test_an_edit_to_a_resource_changes_what_it_names(repo, encoding):
             repo.commit()
         answers.append(repo.kg("tests", "App.run", "--format", "classes").stdout.split())
     assert answers == [[], ["app.A"], []]
+
+
+def test_a_url_that_fits_no_route_may_be_for_an_application_that_runs_elsewhere(tmp_path):
+    tests = """class A { @Test void t() { RestAssured.get("/gateway/v2/boxes/7/all"); } }
+        class B { @Test void t() {} }"""
+    assert selected(project(tmp_path, CONTROLLER, tests, CLIENTS, SPRING), "Crates.one") == {"A"}
+
+
+def test_a_test_has_the_groups_of_its_superclass(repo):
+    classes = {
+        "Base": '@Test(groups = "stock") abstract class Base {}',
+        "A": "class A extends Base { public void t() { App.run(); } }",
+        "B": 'class B { @Test(dependsOnGroups = "stock") public void t() {} }',
+        "C": "class C { @Test public void t() {} }",
+    }
+    repo.write({"src/main/java/app/App.java": unit(APP)})
+    repo.write(
+        {f"src/test/java/app/{name}.java": unit(text, "org.testng.annotations.Test") for name, text in classes.items()}
+    )
+    assert repo.kg("tests", "App.run", "--format", "classes").stdout.split() == ["app.A", "app.B"]
+    assert repo.kg("tests", "B.t", "--format", "classes").stdout.split() == ["app.A", "app.B"]

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 from kg_action.analysis.selection.reasons import Reason, Widening, if_any
 from kg_action.analysis.selection.starts import classes_seeing
-from kg_action.analysis.selection.unread_tests import package_of_unread
+from kg_action.analysis.selection.unread_tests import declares_package, package_of_unread
 from kg_action.analysis.view import View
 from kg_action.graph import ids
 from kg_action.graph.model import Node
@@ -63,10 +63,10 @@ def _entering(view: View) -> dict[str, int]:
 
 
 def _may_be_on_class_path(view: View, path: str) -> bool:
-    """A script in no source set is not compiled, and only the build runs what is in `buildSrc`."""
+    """Code in no source set and no package is a script, and only the build runs what is in `buildSrc`."""
     modules = view.store.modules
-    is_script = not path.endswith(".java") and modules.layout.modules and not modules.source_set_of(path)
-    return not (is_script or modules.is_resource(path) or is_build_code(path))
+    is_loose = not path.endswith(".java") and modules.layout.modules and not modules.source_set_of(path)
+    return not ((is_loose and not declares_package(view, path)) or modules.is_resource(path) or is_build_code(path))
 
 
 def scanning_tests(view: View, paths: Collection[str]) -> list[Widening]:

@@ -28,7 +28,7 @@ _DESCRIPTORS = ("module-info.java", "package-info.java")
 def changes_outside_graph(*, base: View, head: View) -> list[Widening]:
     modules, named = head.store.modules, NamedPaths(head)
     wide, narrow, scopes, classes = list[str](), list[str](), set[int](), 0
-    for path, is_read in _changed_paths(base, head):
+    for path, is_read in _also_through_links(head, list(_changed_paths(base, head))):
         own = set() if is_read else _scopes_holding(modules, path)
         if base.store.modules.source_set_of(path) and not modules.source_set_of(path):
             # The last file of its source set is gone, or its whole module, and the head no longer says who used that.
@@ -51,6 +51,12 @@ def skipped_modules(view: View) -> list[Widening]:
         if each.endswith(".java") or modules.source_set_of(f"{each}/") or named.is_named_by_build(each)
     )
     return if_any(Reason.SKIPPED, skipped, scopes=[ANYWHERE])
+
+
+def _also_through_links(view: View, changed: list[tuple[str, bool]]) -> Iterator[tuple[str, bool]]:
+    yield from changed
+    for link, target in view.require_sources().snapshot.link_targets.items() if changed else ():
+        yield from ((link + path[len(target) :], False) for path, _ in changed if f"{path}/".startswith(f"{target}/"))
 
 
 def _changed_paths(base: View, head: View) -> Iterator[tuple[str, bool]]:

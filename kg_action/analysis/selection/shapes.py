@@ -15,18 +15,21 @@ from kg_action.link.facts import EXPOSED, MOCKED, RUN, SAFE
 
 
 def steps_of_shapes(changes: Sequence[Change], *, base: View, head: View) -> list[FirstStep]:
-    reshaped = {cls.id: cls for cls in (*_reshaped(changes, base, head), *_reordered(base, head))}
+    is_ignored = head.require_sources().snapshot.settings.tests.ignores
+    classes_changed = (*_reshaped(changes, base, head), *_reordered(base, head))
+    reshaped = {cls.id: cls for cls in classes_changed if not is_ignored(cls.file)}
     graph, steps = head.graph, []
     for cls in reshaped.values():
         runs = [RUN + each for each in head.suites.classes_running(cls.id)] if _is_test(head, cls) else []
         # Whether a class initializes an interface depends on that having a default method (JLS 12.4.2).
-        initializers = [each for each in _initializers(head, cls) if cls.kind == "interface"]
+        initializers = _initializers(head, cls) if cls.kind == "interface" else []
         for fact in map(graph.number_of, (EXPOSED + cls.id, MOCKED + cls.id, *runs, *initializers)):
             classes = graph.classes_running(fact) & classes_seeing(head, cls.file)
             steps.append(step_for_safety(head, fact, classes, cls, "the shape of its class"))
     paths = {cls.file for cls in reshaped.values()}
     paths.update([path for path, _ in base.wiring.digests_by_file.items() - head.wiring.digests_by_file.items()])
-    return [*steps, *_lost(sorted(paths & base.store.paths.keys()), base, head)]
+    kept = sorted(path for path in paths if path in base.store.paths and not is_ignored(path))
+    return [*steps, *_lost(kept, base, head)]
 
 
 def _is_test(view: View, cls: Node) -> bool:
@@ -72,6 +75,10 @@ def _lost(paths: list[str], base: View, head: View) -> Iterator[FirstStep]:
         for cause, effect, condition, way, _, _ in rules.rows_of_source(path)[0].rows if nodes else ():
             if way & SAFE and (classes := graph.classes_with(cause) & ~graph.classes_with(effect)):
                 classes &= graph.classes_with(condition) if condition else -1
-                subject = nodes.get(effect) or nodes.get(ids.named_type(effect.partition(" ")[2]))
-                if classes and subject:
+                if classes:
+                    subject = _subject_in(nodes, effect) or _subject_in(nodes, cause) or next(iter(nodes.values()))
                     yield step_for_safety(head, graph.number_of(cause), classes, subject, "what the base ran")
+
+
+def _subject_in(nodes: dict[str, Node], fact: str) -> Node | None:
+    return nodes.get(fact) or nodes.get(ids.named_type(fact.rpartition(" ")[2]))

@@ -30,5 +30,9 @@ def package_of_unread(view: View, path: str) -> str:
     return posixpath.dirname(_SOURCE_ROOT.sub("", path)).replace("/", ".")
 
 
+def declares_package(view: View, path: str) -> bool:
+    return _PACKAGE.search(_text_of(view, path)) is not None
+
+
 def _text_of(view: View, path: str) -> str:
     return "" if path in view.store.paths else view.require_sources().in_other_code.text_of(path).lstrip("\ufeff\ufffd")

@@ -113,6 +113,10 @@ class Suites:
     def has_known_tests(self, class_id: str) -> bool:
         return any(map(self._has_tests.of, self._code.hierarchy.lineage(class_id)))
 
+    def is_all_tests(self, class_id: str) -> bool:
+        """Say whether the class, or one above it, bears TestNG's annotation."""
+        return self._is_all_tests.of(class_id)
+
     def is_tagged(self, class_id: str) -> bool:
         """Say whether a build may leave out some of its tests by their tags."""
         store, lineage = self._store, self._code.hierarchy.lineage(class_id)

@@ -27,8 +27,9 @@ def is_shared(code: Code, node: Node) -> bool:
 
 
 def groups_of(code: Code, node: Node, element: str) -> list[str]:
-    """Return the groups in `groups` or in `dependsOnGroups`, which a method also has from its class."""
-    uses = (use for each in dict.fromkeys((node.id, class_around(node))) for use in code.annotations.on(each, _TEST))
+    """Return the groups in `groups` or in `dependsOnGroups`, which a method also has from its class's lineage."""
+    bearers = dict.fromkeys((node.id, *code.hierarchy.lineage(class_around(node))))
+    uses = (use for each in bearers for use in code.annotations.on(each, _TEST))
     return [text for use in uses for text in code.texts(use.first(element))]
 
 

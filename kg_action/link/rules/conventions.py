@@ -29,6 +29,7 @@ from kg_action.link.facts import (
     LAUNCHING,
     LINK,
     NAMED,
+    NETWORK,
     RUN,
     SAFE,
     SEES,
@@ -64,7 +65,7 @@ class ConventionRules:
         for node in file.nodes.values() if file.path in self._wired else ():
             flags[node.id] |= self._add_links(rows, node) | (IS_IN_DOUBT if wiring.doubts(node, outward=False) else 0)
             for _, line in wiring.unread_requests_of(node):
-                rows.add(node.id, ANY_REQUEST, FOR_SAFETY, line=line, label="a request that may be for it")
+                self._add_unread_request(rows, node, line)
             if node.kind == METHOD and (entries := wiring.entry_points_of(node)):
                 flags[node.id] |= IS_ENTRY_POINT
                 flags[node.owner] |= IS_ENTRY_POINT
@@ -95,6 +96,12 @@ class ConventionRules:
 
     def has_role(self, method: Node) -> bool:
         return bool(self._flags[method.id] & HAS_ROLE)
+
+    def _add_unread_request(self, rows: Rows, sender: Node, line: int) -> None:
+        """Its URL fits no route, so nothing says which application answers, or where that was started."""
+        is_alone = containers.sets_up_alone(self._code, sender.id)
+        for fact in (ANY_REQUEST,) if is_alone else (NETWORK, CONTAINER):
+            rows.add(sender.id, fact, FOR_SAFETY, line=line, label="a request that may be for it")
 
     def _add_links(self, rows: Rows, node: Node) -> int:
         store = self._code.store
@@ -140,7 +147,8 @@ class ConventionRules:
         if classes and node.kind == METHOD and self._code.store.is_mentioned(REFERS_TO + node.owner):
             # A test may give another test class to a runner.
             rows.add(ASKED_FOR + node.owner, node.id, FOR_SAFETY, condition=LAUNCHING, label="a runner")
-        if (node.annotations or is_test) and self._has_testng:
+        is_marked = (node.annotations or is_test) and self._has_testng
+        if is_marked or (is_test and self.suites.is_all_tests(node.owner)):
             self._add_shared(rows, node, is_test)
         if not self._code.store.records.has_annotations:
             is_test = may_be_test(self._code, node)

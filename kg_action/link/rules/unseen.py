@@ -112,12 +112,7 @@ class _Wildcards:
 
     @cached_property
     def _outside(self) -> list[str]:
-        store = self._store
-        return [
-            each
-            for each in self._packages
-            if not (store.is_mentioned(mentions.OF_PACKAGE + each) or store.declares(each))
-        ]
+        return self._store.wildcards_from_outside(self._file)
 
     @cached_property
     def _listed(self) -> list[str]:
