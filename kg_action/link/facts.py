@@ -7,6 +7,7 @@ from hashlib import blake2b
 
 from kg_action.graph.model import AMBIGUOUS, DOUBT
 from kg_action.graph.references import ON_THIS, Binding
+from kg_action.project.lookup import Modules
 
 # Each of these is followed by the id of a class.
 EXISTS = "exists "  # An object of the class, or of one below it, exists.
@@ -57,6 +58,11 @@ BY_CONTAINER = "the container"
 def called(binding: Binding) -> str:
     """Name the fact that a method is called on a receiver of some type, so that an override may run."""
     return f"{'own call' if binding.dispatch == ON_THIS else 'call'} {binding.target} on {binding.receiver}"
+
+
+def seen(modules: Modules, path: str) -> str:
+    """Name the fact that a file is on the run's class path."""
+    return f"{SEES}{modules.scope_of(path)}"
 
 
 def function_called(interface: str, method: str) -> str:

@@ -125,6 +125,9 @@ class LinkedGraph:
     def classes_with(self, fact: str) -> int:
         return self.classes_running(self.number_of(fact))
 
+    def ids_of(self, classes: int) -> list[str]:
+        return with_bits(self.test_classes, classes)
+
     def in_order(self, facts: Iterable[int]) -> list[int]:
         """Order declarations about as their ids do. Others keep their order, so no number of a fact plays a part."""
         ranks, files, places, flags = self._file_ranks, self.columns.files, self.columns.places, self.columns.flags

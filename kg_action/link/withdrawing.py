@@ -38,7 +38,7 @@ def withdraw(graph: LinkedGraph, runs: list[int], gone: Collection[int]) -> list
     if wide:
         classes = withdrawal.classes_through(wide)
         for fact in withdrawal.supported(wide, classes, {}, len(runs) + len(columns.out)) or ():
-            doubted[fact] = doubted[fact] | classes if fact in doubted else classes
+            doubted[fact] = doubted.get(fact, 0) | classes
     supports: Any = columns.supports
     for row in detours:
         supports[row] = 1

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from bs4.dammit import UnicodeDammit
 
-from kg_action.project.layout import Dependency, Failsafe, Filter, Problem
+from kg_action.project.layout import Dependency, Filter, Problem
 from kg_action.snapshot.limits import Unread, within_limit
 
 
@@ -18,7 +18,6 @@ class Draft:
     coordinates: str = ""
     gradle_path: str = ""
     gradle_build: str = ""
-    failsafe: Failsafe = "unknown"
     is_unknown: bool = False
     dependencies: set[Dependency] = field(default_factory=set)
     folders: set[tuple[str, bool, str]] = field(default_factory=set)  # A source set, whether resources, and a folder.

@@ -1,8 +1,6 @@
 """A project's modules as plain data. Folders are spelled from the project's root, whose own is empty."""
 
-from typing import Literal, NamedTuple
-
-Failsafe = Literal["yes", "no", "unknown"]
+from typing import NamedTuple
 
 
 class Dependency(NamedTuple):
@@ -38,7 +36,6 @@ class Module(NamedTuple):
     gradle_build: str = ""  # This is the settings file, or the module's own script if no settings include it.
     dependencies: tuple[Dependency, ...] = ()
     source_sets: tuple[SourceSet, ...] = ()
-    failsafe: Failsafe = "unknown"  # Whether `mvn verify` runs Failsafe.
     is_unknown: bool = True  # It may depend on any module, whatever `dependencies` lists.
     filters: tuple[Filter, ...] = ()  # A plugin's are alternatives, and a task's add up to one.
     is_detached: bool = False  # The project's own Gradle build has no path to it.

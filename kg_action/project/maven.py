@@ -8,7 +8,7 @@ from html.entities import name2codepoint
 
 from kg_action.project.drafts import Draft, Drafts, inside
 from kg_action.project.filters import FAILSAFE, SUREFIRE
-from kg_action.project.layout import Dependency, Failsafe
+from kg_action.project.layout import Dependency
 from kg_action.project.maven_filters import Configurations, plugins, read_filters
 from kg_action.project.xml_files import Element, MalformedXml, find, own_text, read_xml, texts
 
@@ -18,7 +18,7 @@ _PROPERTY = re.compile(r"\$\{([^${}]*)\}")
 _LONGEST_VALUE = 1000
 _ENTITY = re.compile(r"&(\w+);")
 _TOOLS = ("dependency", "path", "annotationProcessorPath")  # A plugin may run another module, such as a processor.
-_BOOT_PARENT = "org.springframework.boot:spring-boot-starter-parent"  # It binds Failsafe for those who name it.
+_BOOT_PARENT = "org.springframework.boot:spring-boot-starter-parent"  # It sets no filters for the tests.
 _FOLDERS = {  # Each value is a source set, and whether the folder holds resources.
     "build/sourceDirectory": ("main", False),
     "build/testSourceDirectory": ("test", False),
@@ -57,10 +57,6 @@ class _Pom:
         self.scopes = {_variant(each): each.get("scope", "") for each in managed}
         self.folders = {kind: found for path, kind in _FOLDERS.items() if (found := texts(parts, path))}
         self.added = list(_added_folders(parts))
-        self.names_failsafe = bool(plugins([root], "build", FAILSAFE))
-        self.may_name_failsafe = bool(plugins(parts, "build", FAILSAFE))
-        failsafe = plugins(parts, "build", FAILSAFE) + plugins(parts, "build/pluginManagement", FAILSAFE)
-        self.binds_failsafe = "integration-test" in texts(failsafe, "executions/execution/goals/goal")
         self.runners = {name: Configurations(root, name) for name in (SUREFIRE, FAILSAFE)}
 
 
@@ -158,7 +154,6 @@ class _Lineage:
 
     def describe(self, draft: Draft) -> None:
         draft.coordinates = (self.poms[0].artifact and self.expand("${project.groupId}:${project.artifactId}")) or ""
-        draft.failsafe = self._failsafe()
         is_whole = self._missing_coordinates in (":", _BOOT_PARENT)
         draft.filters += read_filters([pom.runners for pom in self.poms], self.expand, is_whole=is_whole)
         if parent := self.missing_parent:
@@ -184,10 +179,3 @@ class _Lineage:
             is_test_only = self.expand(each.get("scope") or scopes.get(_variant(each), "")) == "test"
             uses_tests = variant is None or "test" in variant
             draft.dependencies.update(Dependency(folder, is_test_only, uses_tests) for folder in folders)
-
-    def _failsafe(self) -> Failsafe:
-        parent = self._missing_coordinates
-        is_bound = parent == _BOOT_PARENT or any(pom.binds_failsafe for pom in self.poms)
-        if is_bound and any(pom.may_name_failsafe for pom in self.poms):
-            return "yes" if any(pom.names_failsafe for pom in self.poms) else "unknown"
-        return "unknown" if self.missing_parent and parent != _BOOT_PARENT else "no"

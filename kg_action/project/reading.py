@@ -50,7 +50,6 @@ def _finish(draft: Draft) -> Module:
         draft.gradle_build,
         tuple(sorted(each for each in draft.dependencies if each.folder != draft.folder or each.uses_tests)),
         tuple(_source_sets(draft)),
-        draft.failsafe,
         draft.is_unknown,
         tuple(dict.fromkeys(draft.filters)),
         draft.is_detached,

@@ -4,9 +4,6 @@ from kg_action.project.layout import Dependency
 from tests.project.support import check, main, needs, pom, read, unknown
 
 TEST = "<scope>test</scope>"
-NAMED = "<plugins><plugin><artifactId>maven-failsafe-plugin</artifactId></plugin></plugins>"
-GOAL = "<executions><execution><goals><goal>integration-test</goal></goals></execution></executions>"
-BOUND = NAMED.replace("</plugin>", f"{GOAL}</plugin>")
 
 
 def reactor(root="", more=None, **modules):
@@ -96,23 +93,6 @@ def test_a_folder_that_build_helper_adds_may_be_shared():
 def test_where_code_and_tests_share_a_folder_the_name_decides():
     found = reactor(a="<build><testSourceDirectory>src/main/java</testSourceDirectory></build>")
     assert [found.is_test(f"a/src/main/java/{name}.java") for name in ("Cart", "CartTest")] == [False, True]
-
-
-@pytest.mark.parametrize(
-    ("root", "own", "expected"),
-    [
-        (f"<build>{BOUND}</build>", "", "yes"),
-        (f"<build><pluginManagement>{BOUND}</pluginManagement></build>", f"<build>{NAMED}</build>", "yes"),
-        (f"<build><pluginManagement>{BOUND}</pluginManagement></build>", "", "no"),
-        ("", f"<build>{NAMED}</build>", "no"),
-        ("", f"<profiles><profile><build>{BOUND}</build></profile></profiles>", "unknown"),
-        (outside_parent("other", "parent"), "", "unknown"),
-        (outside_parent("org.springframework.boot", "spring-boot-starter-parent"), "", "no"),
-        (outside_parent("org.springframework.boot", "spring-boot-starter-parent"), f"<build>{NAMED}</build>", "yes"),
-    ],
-)
-def test_whether_failsafe_runs(root, own, expected):
-    assert reactor(root, a=own).module_of(main("a")).failsafe == expected
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,6 @@ from kg_action.analysis.view import View
 from kg_action.graph import ids
 from kg_action.graph.model import Node
 from kg_action.link.facts import CONTAINER, CREATABLE, MISSING, SCANNING, WORD
-from kg_action.link.graph import with_bits
 from kg_action.project.inputs import is_build_code
 from kg_action.project.lookup import ANYWHERE
 
@@ -30,7 +29,7 @@ def unread_users(view: View, nodes: Sequence[Node]) -> list[Widening]:
     if not nodes or not (sources.other_code or store.problems):
         return []
     files = _one_of_each_scope(view, (node.file for node in nodes))
-    names = {(node.name, node.name if node.is_type else ids.type_name(ids.named_type(node.id))) for node in nodes}
+    names = names_of(nodes)
     holding = (*sources.in_other_code.holding(names), *view.in_damaged_files.holding(names), *store.unread_files)
     # The unread tests themselves are always selected.
     direct = [
@@ -46,12 +45,17 @@ def unread_users(view: View, nodes: Sequence[Node]) -> list[Widening]:
     return if_any(Reason.UNREAD_CODE, [*direct, *entered], classes, map(store.modules.scope_of, direct))
 
 
+def names_of(nodes: Iterable[Node]) -> set[tuple[str, str]]:
+    """Give each declaration's own name, with that of its class."""
+    return {(node.name, node.name if node.is_type else ids.type_name(ids.named_type(node.id))) for node in nodes}
+
+
 def _entering(view: View) -> dict[str, int]:
     """Give each unread file the test classes that use a missing class of its package, or that may create its own."""
     if view not in _ENTERING:
         graph, found = view.graph, {}
         paths = [path for path in view.require_sources().other_code if _may_be_on_class_path(view, path)]
-        uses = cache(lambda fact: graph.classes_with(fact))
+        uses = cache(graph.classes_with)
         for path in paths:
             package = package_of_unread(view, path)
             name = f"{package}.{path.rpartition('/')[2].partition('.')[0]}"
@@ -73,7 +77,7 @@ def scanning_tests(view: View, paths: Collection[str]) -> list[Widening]:
     """A test may also read one source file, which it then names."""
     classes = view.graph.classes_with(SCANNING) & _classes_seeing_any(view, paths)
     classes = reduce(or_, (view.graph.classes_with(WORD + path.rpartition("/")[2]) for path in paths), classes)
-    return if_any(Reason.SCANS, sorted(map(ids.type_name, classes_in(view, classes))), classes)
+    return if_any(Reason.SCANS, sorted(map(ids.type_name, view.graph.ids_of(classes))), classes)
 
 
 def code_of_builds(view: View, paths: Collection[str]) -> list[Widening]:
@@ -90,10 +94,6 @@ def code_of_builds(view: View, paths: Collection[str]) -> list[Widening]:
     }
     used = {path: scope for path, scope in found.items() if scope is not None}
     return if_any(Reason.BUILD_CODE, used, scopes=used.values())
-
-
-def classes_in(view: View, classes: int) -> list[str]:
-    return with_bits(view.graph.test_classes, classes)
 
 
 def _classes_seeing_any(view: View, paths: Iterable[str]) -> int:

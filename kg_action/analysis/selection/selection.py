@@ -7,12 +7,7 @@ from operator import or_
 
 from kg_action.analysis.changes import DOCUMENTED, REMOVED, Change, affected_by
 from kg_action.analysis.selection.always import always_run, unread_always_run
-from kg_action.analysis.selection.other_code import (
-    classes_in,
-    code_of_builds,
-    scanning_tests,
-    unread_users,
-)
+from kg_action.analysis.selection.other_code import code_of_builds, names_of, scanning_tests, unread_users
 from kg_action.analysis.selection.other_files import changes_outside_graph, skipped_modules
 from kg_action.analysis.selection.plan import RunPlan, SelectedClass
 from kg_action.analysis.selection.reasons import Reason, Widening
@@ -24,7 +19,6 @@ from kg_action.analysis.trails import node_of
 from kg_action.analysis.view import View
 from kg_action.frameworks.testing.runners import holds_steps
 from kg_action.frameworks.testing.testng import classes_needed_by
-from kg_action.graph import ids
 from kg_action.graph.model import Node
 from kg_action.link.facts import SEES
 from kg_action.project.lookup import ANYWHERE
@@ -66,7 +60,7 @@ class Selection:
 
     @cached_property
     def classes(self) -> list[str]:
-        return sorted(classes_in(self._view, self.class_bits))
+        return sorted(self._view.graph.ids_of(self.class_bits))
 
     @cached_property
     def unread(self) -> list[str]:
@@ -107,7 +101,7 @@ def selection_for(view: View, start_ids: Iterable[str], depth: int | None = None
 
 def plan_for_everything(view: View) -> RunPlan:
     def classes() -> list[SelectedClass]:
-        return _selected(view, classes_in(view, view.graph.classes_with(f"{SEES}{ANYWHERE}")), unread_tests(view))
+        return _selected(view, view.graph.ids_of(view.graph.classes_with(f"{SEES}{ANYWHERE}")), unread_tests(view))
 
     return RunPlan(classes, False, view.store.modules)
 
@@ -188,6 +182,5 @@ class BranchTests:
 def _doubts_about(starts: Starts) -> Iterator[Widening]:
     view = starts.view
     yield from unread_users(view, starts.nodes)
-    names = {(node.name, ids.type_name(ids.named_type(node.id))) for node in starts.nodes}
-    if tests := list(filter(view.is_test, view.require_sources().in_other_code.holding(names))):
+    if tests := list(filter(view.is_test, view.require_sources().in_other_code.holding(names_of(starts.nodes)))):
         yield Widening(Reason.UNREAD_CODE, tests)

@@ -22,11 +22,11 @@ def may_have_unknown_runner(code: Code, class_id: str) -> bool:
     cls = store.node(class_id)
     if cls.kind != "class" or cls.owner or not code.is_test(cls.file):
         return False
+    if holds_steps(code, class_id):
+        return not _has_step_runner(code, cls)
     lineage = code.hierarchy.lineage(class_id)
     parts = [part for each in lineage for part in (store.node(each), *store.members(each), *store.fields(each))]
     written = {each for part in parts for each in part.annotations}
-    if holds_steps(code, class_id):
-        return not _has_step_runner(code, cls)
     marks = written.union(*(store.node(each).annotations for each in written))
     above = [each for each in code.hierarchy.ancestors_of(class_id) if not each.startswith("java.")]
     outside = [each for each in above if not store.declares(each) and ids.type_name(each) != "TestCase"]

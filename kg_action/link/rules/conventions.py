@@ -9,6 +9,7 @@ from kg_action.frameworks.testing.suites import may_be_test
 from kg_action.frameworks.values.classes import class_around
 from kg_action.frameworks.wiring import Wiring
 from kg_action.graph.model import CONSTRUCTOR, DOUBT, FIELD, INFERRED, METHOD, Node
+from kg_action.link import facts
 from kg_action.link.facts import (
     ANY_REQUEST,
     ASKED_FOR,
@@ -32,7 +33,6 @@ from kg_action.link.facts import (
     NETWORK,
     RUN,
     SAFE,
-    SEES,
     SEES_FROM,
     SET_UP,
     TEST,
@@ -82,7 +82,7 @@ class ConventionRules:
     def add_places_in_xml(self, rows: Rows, path: str) -> None:
         for place in self._wiring.in_xml.outside_by_file.get(path, ()):
             rows.declare_by_label(place.id, IS_DECLARATION, place.id)
-            sees = f"{SEES}{self._code.store.modules.scope_of(path)}"
+            sees = facts.seen(self._code.store.modules, path)
             rows.add(CONTAINER, place.id, SAFE, INFERRED, condition=sees)  # The container makes a bean in XML.
             self._add_links(rows, place.node)
 

@@ -39,7 +39,6 @@ from kg_action.link.facts import (
     NARROWING_DISPATCH,
     OWN_DISPATCH,
     SAFE,
-    SEES,
     THROUGH_CONTAINER,
 )
 from kg_action.link.rows import Rows
@@ -103,7 +102,7 @@ class DeclarationRules:
             rows.add(named, exists, SAFE, INFERRED)  # A library implements it, as Spring Data does.
         elif cls.kind != "enum" and self._code.hierarchy.is_one_of(cls.id, _SERIALIZABLE):
             rows.add(named, exists, SAFE, AMBIGUOUS, condition=DESERIALIZING, label="deserialization")
-            sees = f"{SEES}{store.modules.scope_of(file.path)}"
+            sees = facts.seen(store.modules, file.path)
             rows.add(facts.RESTORING, exists, SAFE, AMBIGUOUS, condition=sees, label="deserialization")
         if cls.kind == "enum":
             rows.add(named, initialized, SAFE, INFERRED)  # EnumSet, a switch and the like ask for its values.
@@ -170,7 +169,7 @@ class DeclarationRules:
             rows.add(exists, method.id, EXPLAINS | MAKES_OBJECT, AMBIGUOUS)
 
     def _add_constructors(self, rows: Rows, cls: Node, constructors: list[Node], is_managed: bool) -> None:
-        guess, sees = unresolved_target(cls.name), f"{SEES}{self._store.modules.scope_of(cls.file)}"
+        guess, sees = unresolved_target(cls.name), facts.seen(self._store.modules, cls.file)
         # A test's own bean is made where the test names it, or is nested in the test, or else found by scanning.
         is_nested = self._code.is_test(cls.file) and cls.owner and self._store.node(cls.owner).is_type
         container = EXISTS + cls.owner if is_nested else CONTAINER

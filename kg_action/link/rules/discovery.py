@@ -12,7 +12,7 @@ from kg_action.frameworks.values.code import Code
 from kg_action.graph import ids
 from kg_action.graph.model import CONSTRUCTOR, Node
 from kg_action.link import facts
-from kg_action.link.facts import CONTAINER, CREATABLE, EXISTS, EXPOSED, FOR_SAFETY, NAMED, SEES, UNSEEN, WORD
+from kg_action.link.facts import CONTAINER, CREATABLE, EXISTS, EXPOSED, FOR_SAFETY, NAMED, UNSEEN, WORD
 from kg_action.link.rows import Rows
 from kg_action.store.files import File
 
@@ -28,7 +28,7 @@ class DiscoveryRules:
         self._suites = suites
 
     def add(self, rows: Rows, file: File) -> None:
-        sees = f"{SEES}{self._store.modules.scope_of(file.path)}"
+        sees = facts.seen(self._store.modules, file.path)
         for cls in file.outline.nodes:
             if cls.is_type and not cls.is_local and not self._suites.is_for_tests(cls):
                 creatable, members = CREATABLE + cls.id, file.members.get(cls.id, [])

@@ -19,7 +19,6 @@ from kg_action.link.facts import (
     FOR_SAFETY,
     INITIALIZED,
     NAMED,
-    SEES,
     UNSEEN,
     WORD,
 )
@@ -49,7 +48,7 @@ class ExposureRules:
             if node.is_type:
                 self._add_class(file, node)
             elif node.kind == FILE:  # The annotations of a package hold for all its classes.
-                self._add(f"{SEES}{self._store.modules.scope_of(file.path)}", node.id, UNSEEN)
+                self._add(facts.seen(self._store.modules, file.path), node.id, UNSEEN)
 
     def _add(self, cause: str, effect: str, condition: str = "", label: str = "") -> None:
         self._rows.rows.append((cause, effect, condition, FOR_SAFETY, 0, label))
@@ -114,7 +113,7 @@ class ExposureRules:
         """A method that the application never calls was written for someone else to, perhaps under a computed name."""
         store = self._store
         if method.name == "main":  # A script may name its class in any way.
-            self._add(facts.SPAWNING_ANY, method.id, f"{SEES}{store.modules.scope_of(method.file)}", "another process")
+            self._add(facts.SPAWNING_ANY, method.id, facts.seen(store.modules, method.file), "another process")
         elif not (users := store.files_referring_to(method.id)):
             self._add(EXPOSED + method.owner, method.id, facts.INVOKING, _REFLECTION)
         elif all(map(store.is_test, users)) and not store.is_test(method.file):

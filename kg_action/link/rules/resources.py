@@ -38,7 +38,7 @@ def add_resource(rows: Rows, store: Store, path: str, content: bytes) -> None:
     read, name = f"read {path}", path.rpartition("/")[2]
     rows.add(WORD + name, read, FOR_SAFETY, condition=UNSEEN)
     if reader := _reader_of(store, path):
-        rows.add(reader, read, FOR_SAFETY, condition=f"{SEES}{store.modules.scope_of(path)}")
+        rows.add(reader, read, FOR_SAFETY, condition=facts.seen(store.modules, path))
     text = _NAMING_LOGGER.sub("", _LISTED_TEST.sub("", text) if name.startswith("testng") else text)
     packages = (word for found in _SCANNED.findall(text) for word in _WORDS.findall(found))
     names = (*filter(is_class_name, dotted_names(text)), *packages)
