@@ -63,6 +63,7 @@ class UnreadRequest(NamedTuple):
 
     member: str
     line: int
+    is_in_process: bool
 
 
 class Gap(NamedTuple):

@@ -65,7 +65,7 @@ def find_requests(code: Code, routes: list[Route]) -> Iterator[Finding]:
             if client and is_test:
                 unknown = (request for request in requests if request.path == UNKNOWN)
                 found += [each for request in unknown for each in handlers.all_for(request.verb, origin.path)]
-                yield from [UnreadRequest(source, line)] * (not all(matches))
+                yield from [UnreadRequest(source, line, client in _IN_PROCESS)] * (not all(matches))
             yield from (Link(source, line, *each) for each in found)
 
 

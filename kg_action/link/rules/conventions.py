@@ -64,8 +64,10 @@ class ConventionRules:
         senders: dict[str, None] = {}
         for node in file.nodes.values() if file.path in self._wired else ():
             flags[node.id] |= self._add_links(rows, node) | (IS_IN_DOUBT if wiring.doubts(node, outward=False) else 0)
-            for _, line in wiring.unread_requests_of(node):
-                self._add_unread_request(rows, node, line)
+            for _, line, is_in_process in wiring.unread_requests_of(node):
+                # Over the network, nothing says which application answers, or where that was started.
+                for fact in (ANY_REQUEST,) if is_in_process else (NETWORK, CONTAINER):
+                    rows.add(node.id, fact, FOR_SAFETY, line=line, label="a request that may be for it")
             if node.kind == METHOD and (entries := wiring.entry_points_of(node)):
                 flags[node.id] |= IS_ENTRY_POINT
                 flags[node.owner] |= IS_ENTRY_POINT
@@ -96,12 +98,6 @@ class ConventionRules:
 
     def has_role(self, method: Node) -> bool:
         return bool(self._flags[method.id] & HAS_ROLE)
-
-    def _add_unread_request(self, rows: Rows, sender: Node, line: int) -> None:
-        """Its URL fits no route, so nothing says which application answers, or where that was started."""
-        is_alone = containers.sets_up_alone(self._code, sender.id)
-        for fact in (ANY_REQUEST,) if is_alone else (NETWORK, CONTAINER):
-            rows.add(sender.id, fact, FOR_SAFETY, line=line, label="a request that may be for it")
 
     def _add_links(self, rows: Rows, node: Node) -> int:
         store = self._code.store
