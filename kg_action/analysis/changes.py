@@ -4,11 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from kg_action.analysis.documentation import LOGGERS, is_documenting, is_only_documentation, written_annotations
+from kg_action.analysis.documentation import (
+    LOGGERS,
+    is_documenting,
+    is_only_documentation,
+    names_in_annotations,
+    written_annotations,
+)
 from kg_action.analysis.view import View
 from kg_action.graph import ids
 from kg_action.graph.description import Declaration
-from kg_action.graph.model import FIELD, FILE, Node
+from kg_action.graph.model import FIELD, FILE, MEMBER_KINDS, Node
 from kg_action.store.files import File
 from kg_action.store.store import Store
 
@@ -75,6 +81,7 @@ class _Declared(NamedTuple):
     documentation: list[tuple[int, str, int]]
     field_order: Sequence[str]
     meanings: set[tuple[str, str]]
+    meanings_in_annotations: set[str]
     wildcards: set[str]  # A name in it whose package is not known may come from one of these imports.
 
 
@@ -91,7 +98,12 @@ def _compare(before: _Declared | None, after: _Declared) -> Change | None:
         return Change(node, DOCUMENTED)
     # A name keeps its meaning while its import stays, and does not compile once that is merely gone.
     is_swapped = before.wildcards - after.wildcards and after.wildcards - before.wildcards
-    return Change(node, REBOUND) if before.meanings != after.meanings or is_swapped else None
+    if before.meanings == after.meanings and not is_swapped:
+        return None
+    has_same_marks = before.meanings_in_annotations == after.meanings_in_annotations
+    return Change(
+        node, REBOUND, node.kind in MEMBER_KINDS and has_same_marks and not (is_swapped and after.annotations)
+    )
 
 
 def _is_reordered(before: _Declared, after: _Declared) -> bool:
@@ -128,9 +140,9 @@ def _declarations(view: View, file: File) -> Iterator[_Declared]:
                         (position, ids.type_name(each.type), each.digest)
                     )
             order = description.field_order.get(node.id, ())
-            named = meanings[node.id]
+            named, marks = meanings[node.id], names_in_annotations(declaration)
             open_to = wildcards if wildcards and any("." not in each.partition("#")[0] for _, each in named) else set()
-            yield _Declared(node, source_set, *declaration[:2], acting, documenting, order, named, open_to)
+            yield _Declared(node, source_set, *declaration[:2], acting, documenting, order, named, marks, open_to)
 
 
 def _rewired(base: View, head: View) -> list[Change]:
@@ -141,4 +153,6 @@ def _rewired(base: View, head: View) -> list[Change]:
     if base.wiring.xml_digest == head.wiring.xml_digest:
         return []
     members = sorted({member for member, _ in digests(base) ^ digests(head)})
-    return [Change(head.store.node(member), REWIRED) for member in members if head.store.declares(member)]
+    return [
+        Change(head.store.node(member), REWIRED, is_in_body=True) for member in members if head.store.declares(member)
+    ]

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from kg_action.graph import ids
-from kg_action.graph.description import Annotation, Array, Declaration, FieldValue, OneOf, Operation, Value
+from kg_action.graph.description import Annotation, Declaration, fields_in
 from kg_action.graph.references import READS
 from kg_action.store.store import Store
 
@@ -29,6 +29,12 @@ def written_annotations(declaration: Declaration) -> Iterator[tuple[int, Annotat
         yield from ((position, each) for each in parameter.annotations)
 
 
+def names_in_annotations(declaration: Declaration) -> set[str]:
+    """Return the types of the annotations that act on a declaration, and the fields that those read."""
+    acting = (each for _, each in written_annotations(declaration) if not is_documenting(each))
+    return {name for each in acting for name in (each.type, *fields_in(each))}
+
+
 def is_only_documentation(store: Store, field_id: str) -> bool:
     """Say whether the value of a constant ends up in annotations that document, and nowhere else."""
     constants, is_read = [field_id], False
@@ -38,21 +44,10 @@ def is_only_documentation(store: Store, field_id: str) -> bool:
         reads = Counter(source for _, places in store.references_to(constant, READS) for source, _ in places)
         for source, number in reads.items():
             annotations = (each for _, each in written_annotations(store.described(source)) if is_documenting(each))
-            if number <= sum(_times_named(each, constant) for each in annotations):
+            if number <= sum(field == constant for each in annotations for field in fields_in(each)):
                 is_read = True
             elif not (following := ids.field_of_initializer(source)):
                 return False
             elif following not in constants:
                 constants.append(following)
     return is_read
-
-
-def _times_named(value: Value, field_id: str) -> int:
-    match value:
-        case FieldValue():
-            return value.field == field_id
-        case Annotation():
-            return sum(_times_named(each, field_id) for each in value.elements.values())
-        case Operation(operands=parts) | OneOf(values=parts) | Array(values=parts):
-            return sum(_times_named(each, field_id) for each in parts)
-    return 0

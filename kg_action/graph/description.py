@@ -4,7 +4,7 @@ A value is kept as it is written, with its names bound. Nothing is evaluated, so
 file that could go stale. Questions need little of this, so it is stored as tagged tuples, and typed when it is read.
 """
 
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
@@ -73,6 +73,17 @@ Value = (
     | Annotation
     | None
 )
+
+
+def fields_in(value: Value) -> Iterator[str]:
+    """Yield the id of a field each time that a value names it."""
+    match value:
+        case FieldValue():
+            yield value.field
+        case Annotation():
+            yield from (field for each in value.elements.values() for field in fields_in(each))
+        case Operation(operands=parts) | OneOf(values=parts) | Array(values=parts):
+            yield from (field for each in parts for field in fields_in(each))
 
 
 class DescribedCall(NamedTuple):

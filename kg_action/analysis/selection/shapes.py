@@ -4,29 +4,38 @@ Unseen code reads a class's members, their order and their annotations. And what
 """
 
 from collections.abc import Iterator, Sequence
+from functools import reduce
+from operator import or_
 
-from kg_action.analysis.changes import REBOUND, REWIRED, Change
+from kg_action.analysis.changes import EDITED, REBOUND, Change
+from kg_action.analysis.documentation import names_in_annotations
 from kg_action.analysis.selection.starts import FirstStep, classes_seeing, step_for_safety
 from kg_action.analysis.view import View
 from kg_action.frameworks.values.classes import class_around
 from kg_action.graph import ids
-from kg_action.graph.model import MEMBER_KINDS, Node
+from kg_action.graph.model import Node
+from kg_action.graph.references import READS
 from kg_action.link.facts import EXPOSED, MOCKED, RUN, SAFE
+from kg_action.store.store import Store
 
 
 def steps_of_shapes(changes: Sequence[Change], *, base: View, head: View) -> list[FirstStep]:
     is_ignored = head.require_sources().snapshot.settings.tests.ignores
     classes_changed = (*_reshaped(changes, base, head), *_reordered(base, head))
     reshaped = {cls.id: cls for cls in classes_changed if not is_ignored(cls.file)}
-    graph, steps = head.graph, []
+    graph, steps, paths = head.graph, [], set[str]()
     for cls in reshaped.values():
         runs = [RUN + each for each in head.suites.classes_running(cls.id)] if _is_test(head, cls) else []
         # Whether a class initializes an interface depends on that having a default method (JLS 12.4.2).
         initializers = _initializers(head, cls) if cls.kind == "interface" else []
-        for fact in map(graph.number_of, (EXPOSED + cls.id, MOCKED + cls.id, *runs, *initializers)):
-            classes = graph.classes_running(fact) & classes_seeing(head, cls.file)
-            steps.append(step_for_safety(head, fact, classes, cls, "the shape of its class"))
-    paths = {cls.file for cls in reshaped.values()}
+        mocks = [MOCKED + each for each in head.hierarchy.at_or_below(cls.id)]
+        # A class that has moved is gone for those who saw only its old place.
+        places = {cls.file, base.store.node(cls.id).file} - {""}
+        seeing = reduce(or_, (classes_seeing(head, each) for each in places), 0)
+        paths |= places
+        for fact in map(graph.number_of, (EXPOSED + cls.id, *mocks, *runs, *initializers)):
+            if classes := graph.classes_running(fact) & seeing:
+                steps.append(step_for_safety(head, fact, classes, cls, "the shape of its class"))
     paths.update([path for path, _ in base.wiring.digests_by_file.items() - head.wiring.digests_by_file.items()])
     kept = sorted(path for path in paths if path in base.store.paths and not is_ignored(path))
     return [*steps, *_lost(kept, base, head)]
@@ -42,12 +51,23 @@ def _initializers(view: View, cls: Node) -> list[str]:
 
 
 def _reshaped(changes: Sequence[Change], base: View, head: View) -> Iterator[Node]:
-    for node, status, is_in_body in changes:
-        is_only_body = is_in_body or status == REWIRED or (status == REBOUND and node.kind in MEMBER_KINDS)
-        if not is_only_body:
-            # A member class is part of the shape of the class around it.
-            owners = (class_around(node), *([node.owner] if node.is_type and not node.is_local and node.owner else []))
-            yield from ((head if head.store.declares(each) else base).store.node(each) for each in owners)
+    constants = [node.id for node, status, _ in changes if status in (EDITED, REBOUND) and node.is_constant]
+    for node in (*(each.node for each in changes if not each.is_in_body), *_annotated_with(head.store, constants)):
+        # A member class is part of the shape of the class around it.
+        owners = (class_around(node), *([node.owner] if node.is_type and not node.is_local and node.owner else []))
+        yield from ((head if head.store.declares(each) else base).store.node(each) for each in owners)
+
+
+def _annotated_with(store: Store, constants: list[str]) -> Iterator[Node]:
+    """The compiler copies a constant into annotations, also by way of other constants."""
+    known = set(constants)
+    for constant in constants:
+        for source in dict.fromkeys(each for _, places in store.references_to(constant, READS) for each, _ in places):
+            if constant in names_in_annotations(store.described(source)):
+                yield store.node(source)
+            if (field := ids.field_of_initializer(source)) and field not in known and store.node(field).is_constant:
+                known.add(field)
+                constants.append(field)
 
 
 def _reordered(base: View, head: View) -> Iterator[Node]:

@@ -41,7 +41,8 @@ def answer_tests(view: View, subjects: Sequence[Node], request: Request) -> Answ
 
 def answer_branch_tests(*, base: View, head: View, request: Request) -> Answer:
     branch = Branch(base=base, head=head)
-    answer, changes = _answer(head, branch.tests.selection, request, "them"), branch.changes
+    changes = branch.changes
+    answer = _answer(head, branch.tests.selection, request, "it" if len(changes) == 1 else "them")
     headline = f"{count(len(changes), 'declaration')} changed since {request.base}: {answer.headline}"
     return answer._replace(
         headline=headline

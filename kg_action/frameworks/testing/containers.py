@@ -76,7 +76,7 @@ class ContainerStarts:
 def sets_up_alone(code: Code, sender: str) -> bool:
     """Say whether a request goes to controllers that the test makes itself, with no application around them."""
     path = code.store.node(sender).file
-    names = ("standaloneSetup", "bindToController")
+    names = ("standaloneSetup", "bindToController", "bindToRouterFunction", "bindToWebHandler")
     return any(True for name in names for _ in code.store.references_of(path).calls_named(name))
 
 

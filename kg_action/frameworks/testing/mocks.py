@@ -4,8 +4,10 @@ from collections.abc import Iterator
 
 from kg_action.frameworks.values.code import Code
 from kg_action.graph import ids
-from kg_action.graph.description import DescribedCall, Description, FieldValue, LocalValue, Result, Value
-from kg_action.graph.references import LIBRARY, PROJECT, USES, References
+from kg_action.graph.description import DescribedCall, Description, FieldValue, LocalValue, Result, Value, fields_in
+from kg_action.graph.flags import FINAL
+from kg_action.graph.model import FIELD
+from kg_action.graph.references import LIBRARY, PROJECT, USES, Binding, References
 from kg_action.store.files import File
 from kg_action.store.hierarchy import simple_name
 
@@ -16,6 +18,7 @@ _NAMES = frozenset((*_WRAPPING, *_RETURNING))
 _STUBBERS = ("do", "will")
 _SPIES = ("Spy", "SpyBean", "MockitoSpyBean")
 _MOCKS = ("Mock", "MockBean", "MockitoBean", "InjectMock", "Mocked")
+_ANSWERED = ("mock", "mockStatic", "defaultAnswer", "thenAnswer", "doAnswer")
 _REAL = ("thenCallRealMethod", "doCallRealMethod", "willCallRealMethod", "CALLS_REAL_METHODS", "callRealMethod")
 
 
@@ -26,9 +29,9 @@ def real_places(code: Code, file: File) -> References:
     calls = (binding for binding in references if binding.name in _NAMES)
     if not code.is_test(file.path) or not any(binding.origin == LIBRARY for binding in calls):
         return references
-    stubs = _Mocks(code).stubs_in(file.description)
+    stubs = {} if _may_run_real_code(file) else _Mocks(code).stubs_in(file.description)
     for binding, places in references.items():
-        if binding.may_run_an_override and (stubbed := stubs.get(binding.target)):
+        if binding.may_run_an_override and (stubbed := stubs.get(binding.target)) and not _is_final(code, binding):
             references[binding] = [place for place in places if place not in stubbed]
     return references
 
@@ -44,12 +47,27 @@ def mocked_in(code: Code, file: File, references: References) -> Iterator[tuple[
     lines = {line for binding, places in references.items() if binding.name == "mock" for _, line in places}
     if not fields and not lines:
         return
-    is_real = any(binding.name in _REAL for binding in references)
+    is_real = _may_run_real_code(file)
     made = {ids.owner_of(each.target) for each in references if ids.CONSTRUCTOR_NAME in ids.member_key(each.target)}
     for binding, places in references.items():
         if binding.use == USES and binding.origin == PROJECT and binding.target not in made:
             mocking = (source for source, line in places if source in fields or line in lines)
             yield from ((source, binding.target, is_real) for source in dict.fromkeys(mocking))
+
+
+def _may_run_real_code(file: File) -> bool:
+    """With a wildcard import, the answer that a mock is given shows only as a value."""
+    names, description = {binding.name for binding in file.references.references()}, file.description
+    numbers = (each for (name, _), found in description.call_numbers.items() if name in _ANSWERED for each in found)
+    values = [value for number in numbers for value in description.call(number).arguments]
+    fields = (node for node in file.annotated if node.kind == FIELD)
+    values += [each for node in fields for each in description.declaration(node.id).annotations]
+    return not names.union(each.rpartition("#")[2] for value in values for each in fields_in(value)).isdisjoint(_REAL)
+
+
+def _is_final(code: Code, binding: Binding) -> bool:
+    """A mock that is a subclass cannot replace such a method."""
+    return binding.origin == PROJECT and bool(code.store.node(binding.target).flags & FINAL)
 
 
 class _Mocks:

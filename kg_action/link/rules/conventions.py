@@ -66,7 +66,8 @@ class ConventionRules:
             flags[node.id] |= self._add_links(rows, node) | (IS_IN_DOUBT if wiring.doubts(node, outward=False) else 0)
             for _, line, is_in_process in wiring.unread_requests_of(node):
                 # Over the network, nothing says which application answers, or where that was started.
-                for fact in (ANY_REQUEST,) if is_in_process else (NETWORK, CONTAINER):
+                is_local = is_in_process or containers.sets_up_alone(self._code, node.id)
+                for fact in (ANY_REQUEST,) if is_local else (NETWORK, CONTAINER):
                     rows.add(node.id, fact, FOR_SAFETY, line=line, label="a request that may be for it")
             if node.kind == METHOD and (entries := wiring.entry_points_of(node)):
                 flags[node.id] |= IS_ENTRY_POINT

@@ -9,7 +9,7 @@ from kg_action.frameworks.values.code import Code
 from kg_action.graph import ids
 from kg_action.graph.flags import ABSTRACT, IMPLICIT, LOCAL, PRIVATE, STATIC
 from kg_action.graph.model import CONSTRUCTOR, FIELD, FILE, METHOD, Node
-from kg_action.graph.references import DIRECT, PROJECT, SIGNATURE, USES, References
+from kg_action.graph.references import DIRECT, PROJECT, READS, SIGNATURE, USES, References
 from kg_action.link import facts
 from kg_action.link.facts import (
     CREATABLE,
@@ -44,6 +44,9 @@ class ExposureRules:
 
     def add(self, rows: Rows, file: File, references: References) -> None:
         self._rows, self._held = rows, _types_in_heads(file, references)
+        for initializer in _initializers_that_read(file, references):
+            if file.nodes[ids.field_of_initializer(initializer.id)].is_constant:
+                self._add(EXPOSED + initializer.owner, initializer.id, label=_REFLECTION)  # No code need read it.
         for node in file.nodes.values():
             if node.is_type:
                 self._add_class(file, node)
@@ -155,6 +158,12 @@ def _types_in_heads(file: File, references: References) -> dict[str, list[str]]:
                 if is_in_head and binding.target not in file.nodes[source].annotations:
                     held[source].append(binding.target)
     return held
+
+
+def _initializers_that_read(file: File, references: References) -> list[Node]:
+    reads = (places for binding, places in references.items() if binding.use == READS and binding.origin == PROJECT)
+    sources = dict.fromkeys(source for places in reads for source, _ in places)
+    return [file.nodes[each] for each in sources if ids.field_of_initializer(each)]
 
 
 def _may_be_factory(method: Node, in_head: Iterable[str]) -> bool:

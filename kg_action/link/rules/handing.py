@@ -11,7 +11,7 @@ from kg_action.graph import ids
 from kg_action.graph.description import ClassValue, DescribedCall, FieldValue
 from kg_action.graph.model import FIELD, METHOD, Node
 from kg_action.graph.references import LITERAL, PROJECT, UNKNOWN_CLASS, USES, Binding, References
-from kg_action.link.facts import ASKED_FOR, CREATABLE, FOR_SAFETY, MOCKED, UNSEEN
+from kg_action.link.facts import ASKED_FOR, CREATABLE, FOR_SAFETY, INITIALIZED, MOCKED, UNSEEN
 from kg_action.link.rows import Rows
 from kg_action.store.files import File
 
@@ -38,7 +38,8 @@ class HandingRules:
             self._add_literals(rows, file, references, literals)
         self._add_types_near(rows, file, references)
         for source, cls, runs_for_real in mocked_in(self._code, file, references):
-            rows.add(source, (CREATABLE if runs_for_real else MOCKED) + cls, FOR_SAFETY, label="a mock")
+            for fact in (CREATABLE,) if runs_for_real else (MOCKED, INITIALIZED):
+                rows.add(source, fact + cls, FOR_SAFETY, label="a mock")
 
     def _add_literals(self, rows: Rows, file: File, references: References, literals: list[Binding]) -> None:
         looking = {

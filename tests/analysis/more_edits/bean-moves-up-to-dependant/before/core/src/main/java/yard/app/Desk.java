@@ -1,0 +1,4 @@
+package yard.app;
+
+@org.springframework.stereotype.Component
+public class Desk {}

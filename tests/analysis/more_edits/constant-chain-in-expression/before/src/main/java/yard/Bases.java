@@ -1,0 +1,3 @@
+package yard;
+
+public class Bases { public static final int GATE = 20; }

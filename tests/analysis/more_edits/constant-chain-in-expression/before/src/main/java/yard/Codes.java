@@ -1,0 +1,3 @@
+package yard;
+
+public class Codes { public static final int SHUT = Bases.GATE + 1; }

@@ -1,0 +1,3 @@
+package yard.app;
+
+public interface Store { int size(); }

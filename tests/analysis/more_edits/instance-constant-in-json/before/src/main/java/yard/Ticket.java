@@ -1,0 +1,3 @@
+package yard;
+
+public class Ticket { public final int version = Versions.WIRE; }

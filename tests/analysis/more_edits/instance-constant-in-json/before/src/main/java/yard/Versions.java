@@ -1,0 +1,3 @@
+package yard;
+
+public class Versions { public static final int WIRE = 1; }

@@ -1,0 +1,3 @@
+package yard;
+
+public class Crane { public int lift() { return 1; } }

@@ -1,0 +1,3 @@
+package yard;
+
+public class V1 { public static final String P = "/old"; }

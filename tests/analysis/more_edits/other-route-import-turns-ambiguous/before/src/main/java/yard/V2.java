@@ -1,0 +1,3 @@
+package yard;
+
+public class V2 { public static final String P = "/new"; }

@@ -1,0 +1,3 @@
+package yard;
+
+public class Paths { public static final String OLD = "/old"; }

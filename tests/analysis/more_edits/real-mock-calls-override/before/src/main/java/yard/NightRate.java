@@ -1,0 +1,3 @@
+package yard;
+
+public class NightRate extends Rate { protected int base() { return 2; } }

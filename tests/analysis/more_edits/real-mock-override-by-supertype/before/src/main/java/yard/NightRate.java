@@ -1,0 +1,3 @@
+package yard;
+
+public class NightRate implements Rate { public int total() { return 2; } }

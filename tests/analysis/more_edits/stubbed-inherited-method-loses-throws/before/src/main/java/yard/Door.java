@@ -1,0 +1,3 @@
+package yard;
+
+public interface Door { void open() throws java.io.IOException; }

@@ -1,0 +1,3 @@
+package yard;
+
+public class Machine { public int lift() { return 1; } }
