@@ -18,6 +18,7 @@ CREATABLE = "creatable "  # Unseen code knows of the class. This may also be fol
 ASKED_FOR = "asked for "  # Unseen code is given the type itself, and may look for a class below it.
 FILLED = "filled "  # Unseen code may fill the fields of the class, with objects that it creates.
 EXPOSED = "exposed "  # Unseen code may look at the class, and at its objects.
+HELD = "held "  # Unseen code may look at the class, as the type of a field, though it has no object.
 MOCKED = "mocked "
 
 WORD = "word "  # This is followed by a name that a string or a resource holds.

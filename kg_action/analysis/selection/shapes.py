@@ -15,7 +15,7 @@ from kg_action.frameworks.values.classes import class_around
 from kg_action.graph import ids
 from kg_action.graph.model import Node
 from kg_action.graph.references import READS
-from kg_action.link.facts import EXPOSED, MOCKED, RUN, SAFE
+from kg_action.link.facts import EXPOSED, HELD, MOCKED, RUN, SAFE
 from kg_action.store.store import Store
 
 
@@ -33,7 +33,7 @@ def steps_of_shapes(changes: Sequence[Change], *, base: View, head: View) -> lis
         places = {cls.file, base.store.node(cls.id).file} - {""}
         seeing = reduce(or_, (classes_seeing(head, each) for each in places), 0)
         paths |= places
-        for fact in map(graph.number_of, (EXPOSED + cls.id, *mocks, *runs, *initializers)):
+        for fact in map(graph.number_of, (EXPOSED + cls.id, HELD + cls.id, *mocks, *runs, *initializers)):
             if classes := graph.classes_running(fact) & seeing:
                 steps.append(step_for_safety(head, fact, classes, cls, "the shape of its class"))
     paths.update([path for path, _ in base.wiring.digests_by_file.items() - head.wiring.digests_by_file.items()])

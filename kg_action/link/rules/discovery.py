@@ -29,6 +29,7 @@ class DiscoveryRules:
 
     def add(self, rows: Rows, file: File) -> None:
         sees = facts.seen(self._store.modules, file.path)
+        self._add_filtered_scans(rows, file)
         for cls in file.outline.nodes:
             if cls.is_type and not cls.is_local and not self._suites.is_for_tests(cls):
                 creatable, members = CREATABLE + cls.id, file.members.get(cls.id, [])
@@ -45,6 +46,15 @@ class DiscoveryRules:
                     ]
                     self._add_fragments(rows, cls)
                 rows.rows += [(cause, creatable, condition, FOR_SAFETY, 0, label) for cause, condition, label in ways]
+
+    def _add_filtered_scans(self, rows: Rows, file: File) -> None:
+        """A container's scan that is told what to include may take a class with no mark."""
+        for cls in file.annotated:
+            if cls.is_type and any("Scan" in each or "Enable" in each for each in cls.annotations):
+                annotations = file.description.declaration(cls.id).annotations
+                if any("includeFilters" in each.elements for each in annotations):
+                    for effect in (facts.LISTING, CREATABLE + file.outline.package):
+                        rows.add(cls.id, effect, FOR_SAFETY, label=_SCAN)
 
     def _of_concrete(self, file: File, cls: Node, members: list[Node], sees: str) -> Iterator[_Way]:
         """An orphan is a class that the application never constructs. It was written for someone else to."""

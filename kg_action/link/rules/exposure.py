@@ -8,7 +8,7 @@ from kg_action.frameworks.libraries import Conduct, conduct_of, is_passive
 from kg_action.frameworks.values.code import Code
 from kg_action.graph import ids
 from kg_action.graph.flags import ABSTRACT, IMPLICIT, LOCAL, PRIVATE, STATIC
-from kg_action.graph.model import CONSTRUCTOR, FIELD, FILE, METHOD, Node
+from kg_action.graph.model import CONSTRUCTOR, FIELD, FILE, IMPLEMENTS, METHOD, Node
 from kg_action.graph.references import DIRECT, PROJECT, READS, SIGNATURE, USES, References
 from kg_action.link import facts
 from kg_action.link.facts import (
@@ -17,6 +17,7 @@ from kg_action.link.facts import (
     EXPOSED,
     FILLED,
     FOR_SAFETY,
+    HELD,
     INITIALIZED,
     NAMED,
     UNSEEN,
@@ -72,6 +73,12 @@ class ExposureRules:
                 self._add(exposed, field.id)
                 if is_test or not all(ids.type_name(each) in _FILLED_BY_SPRING for each in marks):
                     self._add_created(exposed, self._held.get(field.id, ()))
+        self._add_held(cls, fields, above)
+        self._add_inherited(cls, above)
+        constructors = [each for each in members if each.kind == CONSTRUCTOR]
+        for constructor in constructors if len(constructors) > 1 else ():
+            if not constructor.parameters:  # To copy or restore an object, a library first makes a blank one.
+                self._add(exposed, constructor.id, label=_BINDING)
         is_served = any(map(_may_serve_methods, cls.annotations)) and not self._conventions.suites.is_for_tests(cls)
         names = {field.name for field in fields}
         for member in members:
@@ -79,6 +86,21 @@ class ExposureRules:
                 self._add_method(member, names, is_served and member.is_public)
         if not cls.flags & LOCAL:
             self._add_creation(cls, members, fields, above)
+
+    def _add_held(self, cls: Node, fields: list[Node], above: list[str]) -> None:
+        types = [each for field in fields if not field.flags & STATIC for each in self._held.get(field.id, ())]
+        if cls.kind != "interface" and (types or above):
+            self._add(EXPOSED + cls.id, HELD + cls.id)
+            for each in dict.fromkeys((*types, *above)):
+                self._add(HELD + cls.id, HELD + each)
+
+    def _add_inherited(self, cls: Node, above: list[str]) -> None:
+        """A class may implement a library's interface with methods of a superclass that knows nothing of it."""
+        outside = (edge for edge in self._store.above_outside(cls.id) if edge.relation == IMPLEMENTS)
+        if above and any(not edge.target.startswith("java.") for edge in outside):
+            for method in self._code.hierarchy.methods(cls.id):
+                if method.owner != cls.id and method.is_public and not method.flags & (STATIC | ABSTRACT):
+                    self._add(EXPOSED + cls.id, method.id, label=_REFLECTION)
 
     def _add_created(self, cause: str, classes: Iterable[str], condition: str = "") -> None:
         for cls in dict.fromkeys(classes):
@@ -93,8 +115,12 @@ class ExposureRules:
         written = self._code.annotations.inherited_by(method) if above else method.annotations
         if mark := written and min((each for each in written if not is_passive(each)), default=""):
             self._add_created(method.id, self._held.get(method.id, ()), UNSEEN)
+            if ids.type_name(mark).startswith("Json") and not self._store.below(method.owner):
+                self._add(method.id, WORD + method.name)  # A mix-in marks its namesakes in another class.
             if method.flags & ABSTRACT:
-                if _REQUESTING.fullmatch(ids.type_name(mark)) and not self._store.below(method.id):
+                if not _REQUESTING.fullmatch(ids.type_name(mark)):
+                    self._add(exposed, method.id, label=f"@{ids.type_name(mark)}")  # Its annotations are read.
+                elif not self._store.below(method.id):
                     self._add(method.id, facts.NETWORK)
             elif not conventions.is_handler(method):
                 cause = exposed if method.flags & STATIC else EXISTS + method.owner
@@ -127,6 +153,9 @@ class ExposureRules:
     def _add_creation(self, cls: Node, members: list[Node], fields: list[Node], above: list[str]) -> None:
         """Add what follows once unseen code knows of the class."""
         creatable, held = CREATABLE + cls.id, list[str]()
+        is_builder = cls.name.endswith("Builder") or any(
+            each.name == "build" and not each.parameters for each in members
+        )
         for fact in (EXPOSED, *_WITHOUT_CONSTRUCTORS.get(cls.kind, ())):
             self._add(creatable, fact + cls.id)
         for member in members:
@@ -136,9 +165,11 @@ class ExposureRules:
                 held += in_head
             elif member.name == "main":
                 self._add(creatable, member.id, facts.SPAWNING, "another process")
-            elif member.kind == METHOD and _may_configure(cls, member):
+            elif member.kind == METHOD and _may_configure(cls, member, is_builder):
                 self._add(creatable, member.id, label=_BINDING)
                 held += in_head
+            elif member.flags & ABSTRACT and in_head and cls.kind == "interface" and not self._store.below(cls.id):
+                held += in_head  # Whatever implements it has to make what its methods return.
         held += [each for field in fields if not field.flags & STATIC for each in self._held.get(field.id, ())]
         if held or above:
             self._add(creatable, FILLED + cls.id)
@@ -171,12 +202,12 @@ def _may_be_factory(method: Node, in_head: Iterable[str]) -> bool:
     return method.kind == METHOD and (is_converter or method.name in ("provider", "builder", "newBuilder"))
 
 
-def _may_configure(cls: Node, method: Node) -> bool:
+def _may_configure(cls: Node, method: Node, is_builder: bool) -> bool:
     """A library that creates an object may also call its adders, and a builder's methods whatever their names."""
     if method.flags & (PRIVATE | STATIC | ABSTRACT):
         return False
     is_adder = method.name.startswith(("add", "set")) and len(method.parameters) == 1 and not cls.annotations
-    return is_adder or cls.name.endswith("Builder")
+    return is_adder or is_builder
 
 
 def _may_serve_methods(annotation: str) -> bool:

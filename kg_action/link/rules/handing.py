@@ -11,7 +11,7 @@ from kg_action.graph import ids
 from kg_action.graph.description import ClassValue, DescribedCall, FieldValue
 from kg_action.graph.model import FIELD, METHOD, Node
 from kg_action.graph.references import LITERAL, PROJECT, UNKNOWN_CLASS, USES, Binding, References
-from kg_action.link.facts import ASKED_FOR, CREATABLE, FOR_SAFETY, INITIALIZED, MOCKED, UNSEEN
+from kg_action.link.facts import ASKED_FOR, CREATABLE, FOR_SAFETY, INITIALIZED, MOCKED, UNSEEN, WORD
 from kg_action.link.rows import Rows
 from kg_action.store.files import File
 
@@ -26,6 +26,8 @@ _LOOKING = frozenset(
     )
 )
 _MOCKING = ("mock", "mockStatic")
+# For these, Lombok writes a call of the method that a string names. `@Cleanup` has one by default.
+_CALLING_BY_NAME = {"Cleanup": (f"{WORD}close",), "ObtainVia": ()}
 
 
 class HandingRules:
@@ -37,6 +39,11 @@ class HandingRules:
         if literals := [binding for binding in references if binding.dispatch == LITERAL]:
             self._add_literals(rows, file, references, literals)
         self._add_types_near(rows, file, references)
+        for binding in references:
+            if binding.name in _CALLING_BY_NAME and binding.origin != PROJECT:
+                for source, line in references[binding]:
+                    for fact in (UNSEEN, *_CALLING_BY_NAME[binding.name]):
+                        rows.add(source, fact, FOR_SAFETY, line=line, label=f"@{binding.name}")
         for source, cls, runs_for_real in mocked_in(self._code, file, references):
             for fact in (CREATABLE,) if runs_for_real else (MOCKED, INITIALIZED):
                 rows.add(source, fact + cls, FOR_SAFETY, label="a mock")

@@ -43,6 +43,7 @@ def add_resource(rows: Rows, store: Store, path: str, content: bytes) -> None:
     packages = (word for found in _SCANNED.findall(text) for word in _WORDS.findall(found))
     names = (*filter(is_class_name, dotted_names(text)), *packages)
     effects = (*(CREATABLE + each for each in names), *(WORD + each for each in words_in(text)))
+    effects += (facts.LISTING,) * (":include-filter" in text)
     rows.rows += [(read, effect, "", FOR_SAFETY, 0, name) for effect in dict.fromkeys(effects)]
 
 

@@ -1,0 +1,3 @@
+package yard;
+
+public interface Named { @Checked String getName(); }

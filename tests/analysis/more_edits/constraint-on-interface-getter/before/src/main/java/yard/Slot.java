@@ -1,0 +1,3 @@
+package yard;
+
+public class Slot implements Named { public String getName() { return ""; } }

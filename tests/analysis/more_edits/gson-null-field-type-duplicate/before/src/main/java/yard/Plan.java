@@ -1,0 +1,3 @@
+package yard;
+
+public class Plan { Slot slot; }

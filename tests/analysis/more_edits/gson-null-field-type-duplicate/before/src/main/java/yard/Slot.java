@@ -1,0 +1,3 @@
+package yard;
+
+public class Slot extends Row { int version; }

@@ -1,0 +1,6 @@
+package yard;
+
+import com.google.inject.Inject;
+import com.google.inject.assistedinject.Assisted;
+
+public class Job { int n; @Inject public Job(@Assisted int x, Rate r) { n = x * r.n; } }

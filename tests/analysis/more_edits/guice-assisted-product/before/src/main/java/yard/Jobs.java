@@ -1,0 +1,3 @@
+package yard;
+
+public interface Jobs { Job make(int x); }

@@ -1,0 +1,3 @@
+package yard;
+
+public class Loader { public int rows; public void afterPropertiesSet() { rows = 3; } }

@@ -1,0 +1,6 @@
+package yard;
+
+import org.springframework.context.annotation.ComponentScan;
+
+@ComponentScan
+public class App {}

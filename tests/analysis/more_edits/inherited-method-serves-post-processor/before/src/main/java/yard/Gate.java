@@ -1,0 +1,6 @@
+package yard;
+
+import org.springframework.stereotype.Component;
+
+@Component
+public class Gate { int n; }

@@ -1,0 +1,5 @@
+package yard;
+
+import java.util.Map;
+
+public interface Mix { @com.fasterxml.jackson.annotation.JsonAnyGetter Map<String, Integer> extras(); }

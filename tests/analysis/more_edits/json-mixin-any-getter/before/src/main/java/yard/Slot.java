@@ -1,0 +1,5 @@
+package yard;
+
+import java.util.Map;
+
+public class Slot { public Map<String, Integer> extras() { return Map.of("bay", 1); } }

@@ -1,0 +1,3 @@
+package yard;
+
+public class Slot { public int total() { return 1; } }

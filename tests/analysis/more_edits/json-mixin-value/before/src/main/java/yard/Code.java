@@ -1,0 +1,3 @@
+package yard;
+
+public class Code { public String text() { return "a"; } }

@@ -1,0 +1,5 @@
+package yard;
+
+public class Office {
+    public Object work() throws Exception { return new Slot(); }
+}

@@ -1,0 +1,3 @@
+package yard;
+
+public class Bolt implements Part { public int size() { return 1; } }

@@ -1,0 +1,3 @@
+package yard;
+
+public class Kit implements Holder { public Part part; public Part getPart() { return part; } }

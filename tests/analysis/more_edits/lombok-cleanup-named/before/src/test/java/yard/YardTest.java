@@ -1,0 +1,12 @@
+package yard;
+
+import static org.junit.jupiter.api.Assertions.*;
+
+import org.junit.jupiter.api.Test;
+
+public class YardTest {
+    @Test
+    public void holds() throws Exception {
+        assertEquals(0, Gate.pass());
+    }
+}

@@ -1,0 +1,3 @@
+package yard;
+
+public class Lease { static int open; public void close() { open--; } }

@@ -1,0 +1,3 @@
+package yard;
+
+public class Office { void work() { new Lease().close(); } }

@@ -1,0 +1,3 @@
+package yard.fees;
+
+public class Flat implements yard.Fee { public int due() { return 1; } }

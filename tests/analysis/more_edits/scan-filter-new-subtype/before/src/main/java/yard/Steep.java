@@ -1,0 +1,3 @@
+package yard;
+
+public class Steep { public int due() { return 9; } }

@@ -1,0 +1,3 @@
+package yard;
+
+public interface Fee { int due(); }

@@ -1,0 +1,3 @@
+package yard;
+
+public class FlatService implements Fee { public int due() { return 1; } }

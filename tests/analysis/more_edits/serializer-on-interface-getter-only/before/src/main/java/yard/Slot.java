@@ -1,0 +1,3 @@
+package yard;
+
+public class Slot implements Priced { public Integer getFee() { return 1; } }
