@@ -12,6 +12,7 @@ handing        says which classes it hands to that
 strings        says which classes and members its strings name, as `names` finds them
 resources      says the same of a file that is not Java
 discovery      says how else such code may come to know of a class
-exposure       says what it may then do with the class
+creation       says what it may make once it knows of one
+exposure       says what it may do with a class and its objects
 whole          gives the rows that belong to no file
 """

@@ -1,4 +1,4 @@
-"""Say what unseen code may do with a file's classes: create them, fill their fields, and run some of their members."""
+"""Say what unseen code may do with a file's classes: look at them, and run some of their members."""
 
 import re
 from collections import defaultdict
@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from kg_action.frameworks.libraries import Conduct, conduct_of, is_passive
 from kg_action.frameworks.values.code import Code
 from kg_action.graph import ids
-from kg_action.graph.flags import ABSTRACT, IMPLICIT, LOCAL, PRIVATE, STATIC
+from kg_action.graph.flags import ABSTRACT, IMPLICIT, LOCAL, STATIC
 from kg_action.graph.model import CONSTRUCTOR, FIELD, FILE, IMPLEMENTS, METHOD, Node
 from kg_action.graph.references import DIRECT, PROJECT, READS, SIGNATURE, USES, References
 from kg_action.link import facts
@@ -15,24 +15,21 @@ from kg_action.link.facts import (
     CREATABLE,
     EXISTS,
     EXPOSED,
-    FILLED,
     FOR_SAFETY,
     HELD,
-    INITIALIZED,
     NAMED,
     UNSEEN,
     WORD,
 )
 from kg_action.link.rows import Rows
 from kg_action.link.rules.conventions import ConventionRules
+from kg_action.link.rules.creation import BINDING, REFLECTION, rows_of_creation
 from kg_action.store.files import File
 
 _ACCESSORS = (re.compile(r"(?:get|is|has)[A-Z_]"), re.compile(r"(?:set|with)[A-Z_]"))  # These are by arity.
 _ENDS_OF_NAME = re.compile(r"\A[a-z]+(?=[A-Z_])|[A-Z][a-z]+\Z")
 _FILLED_BY_SPRING = ("Autowired", "Qualifier", "Value", "Resource", "Lazy")
 _REQUESTING = re.compile(r"GET|PUT|POST|PATCH|DELETE|Get|Put|Post|Patch|Delete|RequestLine|\w+(?:Mapping|Exchange)")
-_WITHOUT_CONSTRUCTORS = {"interface": (INITIALIZED, EXISTS), "annotation": (NAMED,)}
-_BINDING, _REFLECTION = "binding or serialization", "reflection"
 
 
 class ExposureRules:
@@ -47,7 +44,7 @@ class ExposureRules:
         self._rows, self._held = rows, _types_in_heads(file, references)
         for initializer in _initializers_that_read(file, references):
             if file.nodes[ids.field_of_initializer(initializer.id)].is_constant:
-                self._add(EXPOSED + initializer.owner, initializer.id, label=_REFLECTION)  # No code need read it.
+                self._add(EXPOSED + initializer.owner, initializer.id, label=REFLECTION)  # No code need read it.
         for node in file.nodes.values():
             if node.is_type:
                 self._add_class(file, node)
@@ -73,25 +70,25 @@ class ExposureRules:
                 self._add(exposed, field.id)
                 if is_test or not all(ids.type_name(each) in _FILLED_BY_SPRING for each in marks):
                     self._add_created(exposed, self._held.get(field.id, ()))
-        self._add_held(cls, fields, above)
+        in_fields = [each for field in fields if not field.flags & STATIC for each in self._held.get(field.id, ())]
+        self._add_held(cls, [*in_fields, *above])
         self._add_inherited(cls, above)
         constructors = [each for each in members if each.kind == CONSTRUCTOR]
         for constructor in constructors if len(constructors) > 1 else ():
             if not constructor.parameters:  # To copy or restore an object, a library first makes a blank one.
-                self._add(exposed, constructor.id, label=_BINDING)
+                self._add(exposed, constructor.id, label=BINDING)
         is_served = any(map(_may_serve_methods, cls.annotations)) and not self._conventions.suites.is_for_tests(cls)
         names = {field.name for field in fields}
         for member in members:
             if member.kind == METHOD and cls.kind != "annotation":
                 self._add_method(member, names, is_served and member.is_public)
         if not cls.flags & LOCAL:
-            self._add_creation(cls, members, fields, above)
+            self._rows.rows += rows_of_creation(self._store, cls, members, self._held, in_fields)
 
-    def _add_held(self, cls: Node, fields: list[Node], above: list[str]) -> None:
-        types = [each for field in fields if not field.flags & STATIC for each in self._held.get(field.id, ())]
-        if cls.kind != "interface" and (types or above):
+    def _add_held(self, cls: Node, types: list[str]) -> None:
+        if cls.kind != "interface" and types:
             self._add(EXPOSED + cls.id, HELD + cls.id)
-            for each in dict.fromkeys((*types, *above)):
+            for each in dict.fromkeys(types):
                 self._add(HELD + cls.id, HELD + each)
 
     def _add_inherited(self, cls: Node, above: list[str]) -> None:
@@ -100,11 +97,11 @@ class ExposureRules:
         if above and any(not edge.target.startswith("java.") for edge in outside):
             for method in self._code.hierarchy.methods(cls.id):
                 if method.owner != cls.id and method.is_public and not method.flags & (STATIC | ABSTRACT):
-                    self._add(EXPOSED + cls.id, method.id, label=_REFLECTION)
+                    self._add(EXPOSED + cls.id, method.id, label=REFLECTION)
 
     def _add_created(self, cause: str, classes: Iterable[str], condition: str = "") -> None:
         for cls in dict.fromkeys(classes):
-            self._add(cause, CREATABLE + cls, condition, _BINDING)
+            self._add(cause, CREATABLE + cls, condition, BINDING)
 
     def _add_method(self, method: Node, field_names: set[str], is_served: bool) -> None:
         exposed, arity, conventions = EXPOSED + method.owner, len(method.parameters), self._conventions
@@ -130,9 +127,9 @@ class ExposureRules:
             return
         is_accessor = arity < len(_ACCESSORS) and _ACCESSORS[arity].match(method.name)
         if not method.flags & STATIC and (is_accessor or (not arity and method.name in field_names)):
-            self._add(exposed, method.id, label=_BINDING)
+            self._add(exposed, method.id, label=BINDING)
         elif is_served or (above and any(ids.owner_of(edge.target).endswith(("MBean", "MXBean")) for edge in above)):
-            self._add(exposed, method.id, label=_REFLECTION)
+            self._add(exposed, method.id, label=REFLECTION)
         elif not method.flags & IMPLICIT:
             self._add(WORD + method.name, method.id, exposed, "its name in a string")
             if not (overrides and self._code.dispatch.overridden(method.id)):
@@ -144,38 +141,11 @@ class ExposureRules:
         if method.name == "main":  # A script may name its class in any way.
             self._add(facts.SPAWNING_ANY, method.id, facts.seen(store.modules, method.file), "another process")
         elif not (users := store.files_referring_to(method.id)):
-            self._add(EXPOSED + method.owner, method.id, facts.INVOKING, _REFLECTION)
+            self._add(EXPOSED + method.owner, method.id, facts.INVOKING, REFLECTION)
         elif all(map(store.is_test, users)) and not store.is_test(method.file):
-            self._add(EXPOSED + method.owner, method.id, facts.BY_CONVENTION, _REFLECTION)
+            self._add(EXPOSED + method.owner, method.id, facts.BY_CONVENTION, REFLECTION)
             for word in dict.fromkeys(_ENDS_OF_NAME.findall(method.name)):
-                self._add(facts.PART_OF_NAME + word, method.id, EXPOSED + method.owner, _REFLECTION)
-
-    def _add_creation(self, cls: Node, members: list[Node], fields: list[Node], above: list[str]) -> None:
-        """Add what follows once unseen code knows of the class."""
-        creatable, held = CREATABLE + cls.id, list[str]()
-        is_builder = cls.name.endswith("Builder") or any(
-            each.name == "build" and not each.parameters for each in members
-        )
-        for fact in (EXPOSED, *_WITHOUT_CONSTRUCTORS.get(cls.kind, ())):
-            self._add(creatable, fact + cls.id)
-        for member in members:
-            in_head = self._held.get(member.id, ())
-            if member.kind == CONSTRUCTOR or (member.flags & STATIC and _may_be_factory(member, in_head)):
-                self._add(creatable, member.id, label=_REFLECTION)
-                held += in_head
-            elif member.name == "main":
-                self._add(creatable, member.id, facts.SPAWNING, "another process")
-            elif member.kind == METHOD and _may_configure(cls, member, is_builder):
-                self._add(creatable, member.id, label=_BINDING)
-                held += in_head
-            elif member.flags & ABSTRACT and in_head and cls.kind == "interface" and not self._store.below(cls.id):
-                held += in_head  # Whatever implements it has to make what its methods return.
-        held += [each for field in fields if not field.flags & STATIC for each in self._held.get(field.id, ())]
-        if held or above:
-            self._add(creatable, FILLED + cls.id)
-            self._add_created(FILLED + cls.id, held)
-            for parent in above:
-                self._add(FILLED + cls.id, FILLED + parent)
+                self._add(facts.PART_OF_NAME + word, method.id, EXPOSED + method.owner, REFLECTION)
 
 
 def _types_in_heads(file: File, references: References) -> dict[str, list[str]]:
@@ -195,19 +165,6 @@ def _initializers_that_read(file: File, references: References) -> list[Node]:
     reads = (places for binding, places in references.items() if binding.use == READS and binding.origin == PROJECT)
     sources = dict.fromkeys(source for places in reads for source, _ in places)
     return [file.nodes[each] for each in sources if ids.field_of_initializer(each)]
-
-
-def _may_be_factory(method: Node, in_head: Iterable[str]) -> bool:
-    is_converter = len(method.parameters) <= 1 and method.owner in in_head and not method.flags & PRIVATE
-    return method.kind == METHOD and (is_converter or method.name in ("provider", "builder", "newBuilder"))
-
-
-def _may_configure(cls: Node, method: Node, is_builder: bool) -> bool:
-    """A library that creates an object may also call its adders, and a builder's methods whatever their names."""
-    if method.flags & (PRIVATE | STATIC | ABSTRACT):
-        return False
-    is_adder = method.name.startswith(("add", "set")) and len(method.parameters) == 1 and not cls.annotations
-    return is_adder or is_builder
 
 
 def _may_serve_methods(annotation: str) -> bool:
