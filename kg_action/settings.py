@@ -10,7 +10,8 @@ from kg_action.errors import UserError
 from kg_action.files import from_root
 
 SETTINGS_FILE = ".kg-action.toml"
-HTTP, EVENT, MESSAGE, SCHEDULE, LIFECYCLE = ENTRY_KINDS = ("http", "event", "message", "schedule", "lifecycle")
+ENTRY_KINDS = ("http", "rpc", "event", "message", "schedule", "lifecycle", "callback")
+HTTP, RPC, EVENT, MESSAGE, SCHEDULE, LIFECYCLE, CALLBACK = ENTRY_KINDS
 
 
 class TestGlobs(NamedTuple):

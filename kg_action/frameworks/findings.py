@@ -21,6 +21,7 @@ class EntryPoint(NamedTuple):
     trigger: str
     note: str = ""
     provenance: str = EXTRACTED
+    function: int = 0  # If this is set, the framework calls that lambda of the member, and not the member itself.
 
 
 class Route(NamedTuple):
@@ -34,10 +35,18 @@ class Route(NamedTuple):
     is_jax_rs: bool = False
     mount: str = ""  # The path starts with this, and a request may leave it out.
     class_path: str = ""
+    function: int = 0
 
     @property
     def entry_point(self) -> EntryPoint:
-        return EntryPoint(self.member, HTTP, f"{self.verb} {self.path}", self.note, self.provenance)
+        return EntryPoint(self.member, HTTP, f"{self.verb} {self.path}", self.note, self.provenance, self.function)
+
+
+class Taken(NamedTuple):
+    """A framework keeps this lambda or method reference of the member as a handler, so the member does not run it."""
+
+    member: str
+    function: int
 
 
 class Link(NamedTuple):
@@ -94,8 +103,8 @@ class Unreadable(NamedTuple):
     cause: str
 
 
-Finding = EntryPoint | Route | Link | LinkDoubt | UnreadRequest | Gap | Outside | Unreadable
-_KINDS: tuple[Any, ...] = (EntryPoint, Route, Link, LinkDoubt, UnreadRequest, Gap, Outside, Unreadable)
+Finding = EntryPoint | Route | Taken | Link | LinkDoubt | UnreadRequest | Gap | Outside | Unreadable
+_KINDS: tuple[Any, ...] = (EntryPoint, Route, Taken, Link, LinkDoubt, UnreadRequest, Gap, Outside, Unreadable)
 
 
 class Family(NamedTuple):
@@ -110,7 +119,7 @@ class Family(NamedTuple):
 
 def subject_of(finding: Finding) -> str | None:
     """Return the id of what a finding says is run, if it is about one thing."""
-    if isinstance(finding, EntryPoint | Route | LinkDoubt | UnreadRequest):
+    if isinstance(finding, EntryPoint | Route | Taken | LinkDoubt | UnreadRequest):
         return finding.member
     return finding.target if isinstance(finding, Link) else finding.id if isinstance(finding, Outside) else None
 
@@ -154,6 +163,10 @@ class Findings:
     def entry_points(self) -> dict[str, list[EntryPoint]]:
         entries = (*(route.entry_point for route in self.routes), *self._of_kind(EntryPoint))
         return grouped((entry.member, entry) for entry in entries)
+
+    @cached_property
+    def taken(self) -> set[Taken]:
+        return set(self._of_kind(Taken))
 
     @cached_property
     def links_to(self) -> dict[str, list[Link]]:

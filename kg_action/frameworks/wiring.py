@@ -17,6 +17,7 @@ from kg_action.frameworks.findings import (
     Link,
     Outside,
     Route,
+    Taken,
     Unreadable,
     UnreadRequest,
 )
@@ -71,7 +72,10 @@ class Wiring:
         ]
 
     def routes(self) -> list[Route]:
-        return [route for family in self._families if family.has_routes for route in self._findings(family).routes]
+        return [route for findings in self._with_routes for route in findings.routes]
+
+    def is_taken(self, member: str, function: int) -> bool:
+        return any(Taken(member, function) in findings.taken for findings in self._all)
 
     def gaps(self, kind: str | None = None) -> list[str]:
         return [gap.sentence for findings in self._all for gap in findings.gaps if kind in (None, gap.kind)]
@@ -142,9 +146,12 @@ class Wiring:
 
     @cached_property
     def _requests(self) -> Findings:
-        families = (self._findings(family) for family in self._families if family.has_routes)
-        routes = hashlib.sha1(b"".join(findings.packed[Route] for findings in families)).hexdigest()
+        routes = hashlib.sha1(b"".join(findings.packed[Route] for findings in self._with_routes)).hexdigest()
         return self._findings(Family("requests", lambda code: find_requests(code, self.routes())), routes)
+
+    @cached_property
+    def _with_routes(self) -> list[Findings]:
+        return [*(self._findings(family) for family in self._families if family.has_routes), self.in_xml]
 
     @cached_property
     def _families(self) -> list[Family]:

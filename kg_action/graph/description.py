@@ -51,6 +51,35 @@ class ClassValue(NamedTuple):
     cls: str
 
 
+class FunctionValue(NamedTuple):
+    """This is one of the file's lambdas and method references. They are numbered from 1."""
+
+    number: int
+
+
+class FunctionParameter(NamedTuple):
+    function: int
+    position: int
+
+
+class This(NamedTuple):
+    cls: str
+
+
+class Element(NamedTuple):
+    """This is an element of an array, or the variable of a loop over something."""
+
+    of: "Value"
+
+
+class Case(NamedTuple):
+    """A `switch` gives the value if its selector is one of the labels. Its default has none."""
+
+    value: "Value"
+    selector: "Value"
+    labels: "list[Value]"
+
+
 class Annotation(NamedTuple):
     type: str
     elements: "dict[str, Value]"
@@ -70,6 +99,11 @@ Value = (
     | ParameterValue
     | Result
     | ClassValue
+    | FunctionValue
+    | FunctionParameter
+    | This
+    | Element
+    | Case
     | Annotation
     | None
 )
@@ -99,6 +133,29 @@ class DescribedCall(NamedTuple):
     targets: list[str]  # These are not stored, since the file's references hold them.
 
 
+class DescribedFunction(NamedTuple):
+    """This is a lambda, or else a reference to the method `name`, on a value or on its own first parameter."""
+
+    source: str
+    around: int  # This is the number of the lambda in which it stands, or 0.
+    first_line: int
+    last_line: int
+    interface: str  # This is empty where its target is unknown.
+    calls: list[int]  # These stand in it, and in no lambda inside it.
+    results: list[Value]
+    name: str = ""
+    receiver: str = ""
+    on: Value = None
+
+
+class Assignment(NamedTuple):
+    """The member assigns the value to a field. A field's initializer is no such member."""
+
+    source: str
+    field: FieldValue
+    value: Value
+
+
 class Parameter(NamedTuple):
     name: str
     type: str
@@ -116,11 +173,11 @@ class Declaration(NamedTuple):
 
 _KINDS: tuple[Any, ...] = (
     *(Operation, OneOf, Array, FieldValue, LocalValue, ParameterValue, Result, ClassValue, Annotation),
-    *(Parameter, Declaration),
+    *(Parameter, Declaration, FunctionValue, FunctionParameter, This, Element, Case, DescribedFunction, Assignment),
 )
 # A stored value is a tuple of one of these tags and the fields of its class.
 OPERATION, ONE_OF, ARRAY, FIELD_VALUE, LOCAL_VALUE, PARAMETER_VALUE, RESULT, CLASS_VALUE, ANNOTATION = range(9)
-PARAMETER, DECLARATION = 9, 10
+PARAMETER, DECLARATION, FUNCTION_VALUE, FUNCTION_PARAMETER, THIS, ELEMENT, CASE, FUNCTION, ASSIGNMENT = range(9, 18)
 
 Plain = str | int | tuple[Any, ...] | None
 PlainCall = tuple[str, int, str, str, tuple[str, ...]]  # This is a source, a line, a name, a receiver and types.
@@ -136,6 +193,9 @@ class PlainDescription(NamedTuple):
     passed: Sequence[tuple[Plain, list[Plain]]] = ()  # Each call has the value that it is made on, and its arguments.
     locals: Sequence[list[Plain]] = ()
     descriptor_digest: int = 0  # This changes with the tokens of a file that describes a module or a package.
+    functions: Sequence[Plain] = ()
+    assignments: Sequence[Plain] = ()
+    creations: Mapping[str, int] = {}  # Each anonymous class has the call that creates its object.
 
 
 class CallsByName(Protocol):
@@ -147,6 +207,7 @@ class Description:
         self.wildcard_imports = plain.wildcard_imports
         self.field_order = plain.field_order
         self.descriptor_digest = plain.descriptor_digest
+        self.creations = plain.creations
         self._plain = plain
         self._references = references
         self._declarations: dict[str, Declaration] = {}
@@ -160,6 +221,21 @@ class Description:
         for number, (_, line, name, _, _) in enumerate(self._plain.calls):
             numbers.setdefault((name, line), []).append(number)
         return numbers
+
+    @cached_property
+    def functions(self) -> dict[int, DescribedFunction]:
+        return dict(enumerate(map(_typed, self._plain.functions), 1))
+
+    @cached_property
+    def assignments(self) -> list[Assignment]:
+        return list(map(_typed, self._plain.assignments))
+
+    def call_in(self, reference: DescribedFunction) -> DescribedCall:
+        """Return the call that a method reference makes. It passes nothing that can be seen."""
+        source, _, line, _, _, _, _, name, receiver, on = reference
+        named = self._bindings_named(name).get((source, line), [])
+        targets = {each.target for each in named if each.receiver == receiver} or {each.target for each in named}
+        return DescribedCall(source, line, name, receiver, on, [], [], sorted(targets))
 
     def declaration(self, node_id: str) -> Declaration:
         if node_id not in self._declarations:

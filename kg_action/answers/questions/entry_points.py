@@ -17,7 +17,15 @@ from kg_action.wording import count, listed
 
 ENTRY_POINTS = "entry_points"
 _NO_ANNOTATIONS = "A graph file holds no annotations, so entry points are unknown: give --repo with the sources."
-_TITLES = ("HTTP routes", "Event listeners", "Message listeners", "Schedules", "Lifecycle methods")
+_TITLES = (
+    "HTTP routes",
+    "gRPC and GraphQL handlers",
+    "Event listeners",
+    "Message listeners",
+    "Schedules",
+    "Lifecycle methods",
+    "Methods that a library calls",
+)
 _SUGGESTIONS = 8
 
 

@@ -4,7 +4,19 @@ from collections.abc import Iterator
 
 from kg_action.frameworks.values.code import Code
 from kg_action.graph import ids
-from kg_action.graph.description import DescribedCall, Description, FieldValue, LocalValue, Result, Value, fields_in
+from kg_action.graph.description import (
+    Case,
+    DescribedCall,
+    Description,
+    Element,
+    FieldValue,
+    FunctionParameter,
+    LocalValue,
+    Result,
+    This,
+    Value,
+    fields_in,
+)
 from kg_action.graph.flags import FINAL
 from kg_action.graph.model import FIELD
 from kg_action.graph.references import LIBRARY, PROJECT, USES, Binding, References
@@ -102,7 +114,7 @@ class _Mocks:
                     and not _is_stubber(description, call)
                 ):
                     inner = description.call(argument.call)
-                    if inner.on is not None and not self._is_spy(description, inner.on):
+                    if not self._may_be_real(description, inner.on):
                         wrapped.add(argument.call)
         return wrapped
 
@@ -120,8 +132,10 @@ class _Mocks:
             ids.type_name(ids.owner_of(call.source)),
         )
 
-    def _is_spy(self, description: Description, value: Value) -> bool:
-        """`when(spy.call())` runs the real method."""
+    def _may_be_real(self, description: Description, value: Value) -> bool:
+        """`when(spy.call())` runs the real method, and so may a call on what cannot be traced."""
+        if value is None or isinstance(value, This | Element | FunctionParameter):
+            return True
         held: list[Value] = []
         if type(value) is LocalValue:
             held = description.values_of(value)
@@ -130,6 +144,7 @@ class _Mocks:
             if any(simple_name(each) in _SPIES for each in store.node(value.field).annotations):
                 return True
             held = description.declaration(value.field).values
+        held = [each.value if type(each) is Case else each for each in held]
         return any(type(each) is Result and description.call(each.call).name == "spy" for each in held)
 
 

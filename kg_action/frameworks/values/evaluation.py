@@ -11,6 +11,7 @@ from kg_action.graph import ids
 from kg_action.graph.description import (
     Annotation,
     Array,
+    Case,
     ClassValue,
     DescribedCall,
     FieldValue,
@@ -115,6 +116,8 @@ class Evaluation:
         value = term.value
         if isinstance(value, OneOf | Array):
             return [term.part(each) for each in value.values]
+        if type(value) is Case:
+            return [term.part(value.value)]
         if type(value) is LocalValue:
             return [term.part(each) for each in self._store.description_of(term.path).values_of(value)] or None
         if type(value) is ParameterValue:

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from kg_action.graph import description as tags
 from kg_action.graph import ids
@@ -13,7 +13,7 @@ from kg_action.java.binding import fields
 from kg_action.java.binding.recording import spelling
 from kg_action.java.binding.scope import Resolution, Scope
 from kg_action.java.model.declared import DeclaredClass, MethodSymbol
-from kg_action.java.model.types import ClassType, Type, erasure, upper_bound
+from kg_action.java.model.types import ClassSymbol, ClassType, Type, erasure, upper_bound
 from kg_action.java.model.unknowns import LibraryClassName
 from kg_action.java.rules import inference
 from kg_action.java.rules.signatures import Call
@@ -21,7 +21,17 @@ from kg_action.java.syntax import tree
 from kg_action.java.syntax.literals import string_value
 
 _DECIMAL = re.compile(r"(0|[1-9][0-9]{0,18})[lL]?")
+_INTERFACE, _CALLS, _RESULTS = (
+    tags.DescribedFunction._fields.index(each) + 1 for each in ("interface", "calls", "results")
+)
 _Written = tree.Expression | tree.Step | None
+
+
+class _Case(NamedTuple):
+    place: tuple[str, int]  # These are the member and the lambda in which it stands.
+    selector: Plain
+    labels: list[Plain]
+    yielded: list[Plain] | None
 
 
 class Describer:
@@ -38,6 +48,11 @@ class Describer:
         self._held: defaultdict[str, list[Plain]] = defaultdict(list)  # These are by the id of a field or a method.
         self._declarations: dict[str, Plain] = {}
         self._field_order: dict[str, list[str]] = {}
+        self._functions: list[list[Any]] = []  # Each has the tag and the fields of a `DescribedFunction`.
+        self._assignments: list[Plain] = []
+        self._creations: dict[str, int] = {}
+        self._cases: list[_Case] = []
+        self._yielded: defaultdict[int, list[Plain]] = defaultdict(list)
 
     def finish(self, resolution: Resolution) -> PlainDescription:
         self._variables.clear()  # Their scopes lead back here, and that cycle would keep all the file's work alive.
@@ -49,6 +64,9 @@ class Describer:
             self._passed,
             self._locals,
             self._bodies.descriptor_digest,
+            list(map(tuple, self._functions)),
+            self._assignments,
+            self._creations,
         )
 
     def saw_call(
@@ -66,6 +84,8 @@ class Describer:
             receiver = spelling(scope.resolution, call.receiver)
         self._passed.append((self._values.get(id(before)) or (before and self._value(scope, before)), arguments))
         self._values[id(step)] = RESULT, len(self._calls)
+        if scope.function:
+            self._functions[scope.function - 1][_CALLS].append(len(self._calls))
         self._calls.append((scope.source.id, step.line, name, receiver, tuple(types)))
 
     def saw_field(self, scope: Scope, before: _Written, step: tree.FieldAccess, receiver: Type) -> None:
@@ -90,8 +110,9 @@ class Describer:
             value = tags.OPERATION, [variable, value], [assignment.operator[:-1]]
         if type(variable) is tuple and variable[0] == FIELD_VALUE:
             self._held[variable[1]].append(value)
+            self._assignments.append((tags.ASSIGNMENT, scope.source.id, variable, value))
         elif type(variable) is tuple and variable[0] == LOCAL_VALUE:
-            self._locals[variable[1]].append(value)
+            self._locals[variable[1]].append(self._in_its_case(scope, value))
         elif type(assignment.variable) is tree.Name and (holder := _holder(scope, assignment.variable.name)):
             # From here on, a parameter is one more local variable.
             self._variables[holder, assignment.variable.name] = LOCAL_VALUE, len(self._locals)
@@ -99,7 +120,55 @@ class Describer:
 
     def saw_return(self, scope: Scope, value: tree.Expression) -> None:
         """A field's initializer is walked as a `return`."""
-        self._held[scope.source.id.removesuffix("=")].append(self._value(scope, value))
+        function = scope.function
+        held = self._functions[function - 1][_RESULTS] if function else self._held[scope.source.id.removesuffix("=")]
+        held.append(self._in_its_case(scope, self._value(scope, value)))
+
+    def saw_yield(self, scope: Scope, value: tree.Expression) -> None:
+        yielded = next(case.yielded for case in reversed(self._cases) if case.yielded is not None)
+        yielded.append(self._in_its_case(scope, self._value(scope, value)))
+
+    def saw_element(self, scope: Scope, before: _Written, step: tree.ArrayAccess) -> None:
+        self._values[id(step)] = tags.ELEMENT, self._value(scope, before)
+
+    def saw_anonymous_class(self, creation: tree.New, cls: ClassSymbol) -> None:
+        if type(result := self._values[id(creation)]) is tuple:
+            self._creations[cls.id] = result[1]
+
+    def saw_lambda(self, scope: Scope, written: tree.Lambda) -> int:
+        return self._add_function(scope, written, written.first_line, written.last_line)
+
+    def saw_method_reference(
+        self, scope: Scope, written: tree.MethodReference, receiver: Type, names_type: bool
+    ) -> int:
+        number, qualifier = self._add_function(scope, written, written.line, written.line), written.qualifier
+        on: Plain = tags.FUNCTION_PARAMETER, number, 0
+        if not (names_type or isinstance(qualifier, tree.NamedType | tree.ArrayType | tree.Wildcard)):
+            on = self._value(scope, qualifier)
+        name = tree.CONSTRUCTOR if written.name == "new" else written.name
+        self._functions[-1] += name, spelling(scope.resolution, receiver), on
+        return number
+
+    def saw_target(self, function: int, interface: str) -> None:
+        self._functions[function - 1][_INTERFACE] = interface
+
+    def enter_lambda(self, inner: Scope, function: int) -> None:
+        inner.function = function
+        for position, name in enumerate(inner.variables):
+            self._variables[inner, name] = tags.FUNCTION_PARAMETER, function, position
+
+    def enter_loop(self, inner: Scope, loop: tree.ForEach) -> None:
+        self._variables[inner, loop.variable.name] = tags.ELEMENT, self._value(inner.parent or inner, loop.iterable)
+
+    def enter_case(self, inner: Scope, switch: tree.Switch, case: tree.Case, *, has_value: bool) -> None:
+        labels = [self._value(inner, each) for each in case.constants]
+        yielded = self._yielded[id(switch)] if has_value else None
+        self._cases.append(
+            _Case((inner.source.id, inner.function), self._value(inner, switch.selector), labels, yielded)
+        )
+
+    def leave_case(self) -> None:
+        self._cases.pop()
 
     def saw_class(self, scope: Scope, cls: DeclaredClass) -> None:
         resolution, declaration, texts = scope.resolution, cls.declaration, self._bodies.texts
@@ -141,9 +210,26 @@ class Describer:
             for effect in declaration.effects:
                 field_id = f"{method.owner.id}#{effect.name}"
                 if effect.use == WRITES and effect.name in positions:
-                    self._held[field_id].append((PARAMETER_VALUE, method.id, positions[effect.name]))
+                    given = PARAMETER_VALUE, method.id, positions[effect.name]
+                    self._held[field_id].append(given)
+                    self._assignments.append((tags.ASSIGNMENT, method.id, (FIELD_VALUE, field_id), given))
                 elif effect.use == READS and len(declaration.effects) == 1:
                     held.append((FIELD_VALUE, field_id))
+
+    def _add_function(self, scope: Scope, written: tree.Expression, first_line: int, last_line: int) -> int:
+        self._functions.append([tags.FUNCTION, scope.source.id, scope.function, first_line, last_line, "", [], []])
+        self._values[id(written)] = tags.FUNCTION_VALUE, len(self._functions)
+        return len(self._functions)
+
+    def _in_its_case(self, scope: Scope, value: Plain) -> Plain:
+        """A literal is no object that a `switch` could pick, so it is kept bare."""
+        if (
+            self._cases
+            and type(value) is tuple
+            and (case := self._cases[-1]).place == (scope.source.id, scope.function)
+        ):
+            return tags.CASE, value, case.selector, case.labels
+        return value
 
     def _annotations(self, written: Sequence[tree.Annotation]) -> list[Plain]:
         return [found for each in written if (found := self._values.get(id(each)))] if written else []
@@ -163,6 +249,11 @@ class Describer:
         return self._values.get(id(written)) or self._composed_value(scope, written)
 
     def _composed_value(self, scope: Scope, written: _Written) -> Plain:
+        if type(written) is tree.This:
+            cls = scope.types.class_of(written.qualifier) if written.qualifier else scope.context.cls
+            return tags.THIS, cls.id
+        if type(written) is tree.Switch:
+            return (tags.ONE_OF, yielded) if (yielded := self._yielded.get(id(written))) else None
         if type(written) is tree.ClassLiteral:
             return tags.CLASS_VALUE, spelling(scope.resolution, erasure(scope.types.resolve(written.type)))
         if type(written) is tree.Operation:

@@ -76,6 +76,28 @@ class Observer(Protocol):
 
     def saw_class(self, scope: Scope, cls: DeclaredClass) -> None: ...
 
+    def saw_anonymous_class(self, creation: tree.New, cls: ClassSymbol) -> None: ...
+
+    def saw_element(self, scope: Scope, before: tree.Expression | tree.Step | None, step: tree.ArrayAccess) -> None: ...
+
+    def saw_lambda(self, scope: Scope, written: tree.Lambda) -> int: ...
+
+    def saw_method_reference(
+        self, scope: Scope, written: tree.MethodReference, receiver: Type, names_type: bool
+    ) -> int: ...
+
+    def saw_target(self, function: int, interface: str) -> None: ...
+
+    def saw_yield(self, scope: Scope, value: tree.Expression) -> None: ...
+
+    def enter_lambda(self, inner: Scope, function: int) -> None: ...
+
+    def enter_loop(self, inner: Scope, loop: tree.ForEach) -> None: ...
+
+    def enter_case(self, inner: Scope, switch: tree.Switch, case: tree.Case, *, has_value: bool) -> None: ...
+
+    def leave_case(self) -> None: ...
+
 
 class Resolution:
     """This is the work on one file, and what it has found so far."""
@@ -151,6 +173,7 @@ class ClassContext:
 class Scope:
     __slots__ = (
         "context",
+        "function",
         "has_local_classes",
         "parent",
         "resolution",
@@ -176,6 +199,7 @@ class Scope:
         self.variables = variables
         self.parent = parent
         self.has_local_classes = False
+        self.function: int = parent.function if parent else 0  # This is the number of the lambda around it.
         # This is a method's return type, or else the list that gathers a lambda's results.
         self.returned: Type | list[Value] | None = parent.returned if parent else None
         self.yielded: list[Value] | None = parent.yielded if parent else None

@@ -58,6 +58,7 @@ def follow(
         else:
             expressions.type_of(scope, step.index)
             value = element_of(receiver)
+            describer.saw_element(scope, before, step)
         through_super = on_this = False
         before = step
     return value, names_type

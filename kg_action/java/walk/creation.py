@@ -1,5 +1,8 @@
 """Walk instance creation (JLS 15.9) and the calls of one constructor by another (JLS 8.8.7)."""
 
+from collections.abc import Callable
+from functools import partial
+
 from kg_action.java.binding import calls
 from kg_action.java.binding.recording import record_class
 from kg_action.java.binding.scope import Scope
@@ -25,8 +28,8 @@ def new_instance(scope: Scope, expression: tree.New) -> Value:
     if body is None or type(created) is not ClassType:
         return value
     if isinstance(value, PendingCall):
-        return _AnonymousDiamond(scope, value, body, created)
-    return classes.walk_anonymous_class(scope, body, value if type(value) is ClassType else created)
+        return _AnonymousDiamond(value, partial(_walk_body, scope, expression, body), created)
+    return _walk_body(scope, expression, body, value if type(value) is ClassType else created)
 
 
 def constructor_call(scope: Scope, expression: tree.ConstructorCall) -> Value:
@@ -51,6 +54,12 @@ def implicit_super_call(scope: Scope, line: int) -> None:
         and scope.resolution.table.methods(superclass.cls, tree.CONSTRUCTOR).taking(0).methods
     ):
         scope.settle(calls.construct(scope, Call(superclass, (), is_from_subclass=True), line))
+
+
+def _walk_body(scope: Scope, expression: tree.New, body: tree.ClassDeclaration, supertype: ClassType) -> ClassType:
+    created = classes.walk_anonymous_class(scope, body, supertype)
+    scope.resolution.describer.saw_anonymous_class(expression, created.cls)
+    return created
 
 
 def _created_type(scope: Scope, written: tree.Type, outer: Type | None) -> tuple[Type, bool]:
@@ -88,15 +97,13 @@ def _implemented(scope: Scope, interface: ClassType, is_diamond: bool) -> Value:
 class _AnonymousDiamond(PendingCall):
     """The body of `new Base<>() { ... }` can be walked only once the arguments of Base are inferred."""
 
-    def __init__(self, scope: Scope, pending: PendingCall, body: tree.ClassDeclaration, written: ClassType) -> None:
+    def __init__(self, pending: PendingCall, walk: Callable[[ClassType], ClassType], written: ClassType) -> None:
         super().__init__(pending.inference, pending.returns)
         self._class: Type = written
 
         def walk_body(inference: Inference) -> None:
             supertype = inference.instantiate(self.returns)
-            self._class = classes.walk_anonymous_class(
-                scope, body, supertype if type(supertype) is ClassType else written
-            )
+            self._class = walk(supertype if type(supertype) is ClassType else written)
 
         self.inference.afterwards.append(walk_body)
 

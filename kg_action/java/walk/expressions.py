@@ -147,4 +147,4 @@ def _method_reference(scope: Scope, expression: tree.MethodReference) -> Value:
     given = tuple([written_types.resolve(scope, each) for each in expression.type_arguments])
     is_on_this = type(qualifier) is tree.This and qualifier.qualifier is None
     call = Call(scope.settle(value), (), given, is_from_subclass=type(qualifier) is tree.Super, is_on_this=is_on_this)
-    return method_references.MethodReference(scope, call, names_type, expression.name, expression.line)
+    return method_references.MethodReference(scope, call, names_type, expression)

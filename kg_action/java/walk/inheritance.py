@@ -46,7 +46,7 @@ def record_inheritance(resolution: Resolution, cls: DeclaredClass) -> None:
         _record_library_overrides(resolution, cls, [each for each in cls.all_methods if each not in overriding])
 
 
-def record_function(scope: Scope, target: Type, first_line: int, last_line: int) -> None:
+def record_function(scope: Scope, number: int, target: Type, first_line: int, last_line: int) -> None:
     """Record that a lambda or a method reference implements its target."""
     interface = erasure(target)
     if type(interface) is ClassType and (interface.cls.is_interface or interface.cls.is_library):
@@ -55,6 +55,7 @@ def record_function(scope: Scope, target: Type, first_line: int, last_line: int)
             (each.id if each.owner.is_in_project else _outside_id(each.owner, each.name) for each in abstract), ""
         )
         scope.resolution.functions.append(Function(scope.source.id, interface.cls.id, method, first_line, last_line))
+        scope.resolution.describer.saw_target(number, interface.cls.id)
 
 
 def _outside_id(cls: ClassSymbol, name: str) -> str:

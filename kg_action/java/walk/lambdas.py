@@ -18,6 +18,7 @@ class Lambda(FunctionExpression):
         self.scope = scope
         self.table = scope.resolution.table
         self.expression = expression
+        self.number = scope.resolution.describer.saw_lambda(scope, expression)
         self.names = [parameter.name for parameter in expression.parameters]
         self.declared: list[Type] = []
         for parameter in expression.parameters:
@@ -48,7 +49,8 @@ class Lambda(FunctionExpression):
 
     def complete(self, inference: Inference, target: Type) -> None:
         subtyping = inference.subtyping
-        inheritance.record_function(self.scope, target, self.expression.first_line, self.expression.last_line)
+        lines = self.expression.first_line, self.expression.last_line
+        inheritance.record_function(self.scope, self.number, target, *lines)
         function = function_type(self.table, target)
         results = self.known_results
         if function is None or len(function.parameters) != len(self.names):
@@ -69,5 +71,6 @@ class Lambda(FunctionExpression):
         scope = self.scope.nested(dict(zip(self.names, parameters, strict=True)))
         results: list[Value] = []
         scope.returned, scope.yielded = results, None
+        scope.resolution.describer.enter_lambda(scope, self.number)
         statements.walk(scope, self.expression.body)
         return results

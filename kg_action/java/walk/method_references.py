@@ -25,13 +25,14 @@ from kg_action.java.walk import inheritance
 class MethodReference(FunctionExpression):
     """Where the qualifier before `::` names a type, the function's first parameter may be the receiver."""
 
-    def __init__(self, scope: Scope, qualifier: Call, names_type: bool, name: str, line: int) -> None:
+    def __init__(self, scope: Scope, qualifier: Call, names_type: bool, written: tree.MethodReference) -> None:
         self.scope = scope
         self.table = scope.resolution.table
         self.call = qualifier
         self.names_type = names_type
-        self.name = tree.CONSTRUCTOR if name == "new" else name
-        self.line = line
+        self.name = tree.CONSTRUCTOR if written.name == "new" else written.name
+        self.line = written.line
+        self.number = scope.resolution.describer.saw_method_reference(scope, written, qualifier.receiver, names_type)
         bound = upper_bound(qualifier.receiver)
         self.cls = bound.cls if type(bound) is ClassType else self.table.object.cls
         # The overloads are all known unless a library may add some.
@@ -90,7 +91,7 @@ class MethodReference(FunctionExpression):
 
     def complete(self, inference: Inference, target: Type) -> None:
         subtyping = inference.subtyping
-        inheritance.record_function(self.scope, target, self.line, self.line)
+        inheritance.record_function(self.scope, self.number, target, self.line, self.line)
         function = function_type(self.table, target)
         if function is None:
             self.result = settle(subtyping, self._without_target(target))

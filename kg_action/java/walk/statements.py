@@ -66,12 +66,14 @@ def _switch(scope: Scope, switch: tree.Switch, results: list[Value] | None) -> N
             inner = inner.nested(patterns.variables_of(inner, pattern, selector))
         if case.guard:
             inner = operators.given(inner, operators.condition(inner, case.guard).when_true)
+        scope.resolution.describer.enter_case(inner, switch, case, has_value=results is not None)
         for statement in case.body:
             walk(inner, statement)
         if case.value and results is not None:
-            results.append(expressions.value_of(inner, case.value))
+            _yield(inner, case.value)
         elif case.value:
             walk(inner, case.value)
+        scope.resolution.describer.leave_case()
 
 
 def _case_constant(scope: Scope, constant: tree.Expression, selector: Type) -> None:
@@ -143,7 +145,9 @@ def _for_each(scope: Scope, loop: tree.ForEach) -> None:
     call_implicitly(scope, iterable, "iterator", loop.line)
     written_types.walk_annotations(scope, variable.annotations)
     declared = _iterated_type(scope, iterable) if is_var(variable.type) else written_types.resolve(scope, variable.type)
-    walk(scope.nested({variable.name: declared}), loop.body)
+    inner = scope.nested({variable.name: declared})
+    scope.resolution.describer.enter_loop(inner, loop)
+    walk(inner, loop.body)
 
 
 def _iterated_type(scope: Scope, iterable: Type) -> Type:
@@ -169,7 +173,7 @@ def _return(scope: Scope, value: tree.Expression | None) -> None:
         scope.returned.append(expressions.value_of(scope, value))
     else:
         expressions.type_of(scope, value, scope.returned)
-        scope.resolution.describer.saw_return(scope, value)
+    scope.resolution.describer.saw_return(scope, value)
 
 
 def _yield(scope: Scope, value: tree.Expression) -> None:
@@ -177,3 +181,4 @@ def _yield(scope: Scope, value: tree.Expression) -> None:
         expressions.type_of(scope, value)
     else:
         scope.yielded.append(expressions.value_of(scope, value))
+        scope.resolution.describer.saw_yield(scope, value)

@@ -118,7 +118,8 @@ class ConventionRules:
 
     def _add_entry_points(self, rows: Rows, method: Node, entries: list[EntryPoint]) -> None:
         if any(entry.kind == HTTP for entry in entries):
-            self._handlers.add(method.id)
+            # A member that only holds a route's lambda is called by others than requests.
+            self._handlers.update([method.id for entry in entries if entry.kind == HTTP and not entry.function])
             rows.add(ANY_REQUEST, method.id, FOR_SAFETY, condition=EXISTS + method.owner)
             for link in self._wiring.requests_to(method):
                 rows.add(link.source, method.id, SAFE, link.provenance, line=link.line, label=link.convention)
