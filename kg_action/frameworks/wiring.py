@@ -27,7 +27,7 @@ from kg_action.frameworks.saving import findings_of
 from kg_action.frameworks.testing.suites import ARGUMENT_SOURCES, Suites
 from kg_action.frameworks.values.code import Code
 from kg_action.frameworks.web.requests import find_requests
-from kg_action.frameworks.web.routes import ROUTES
+from kg_action.frameworks.web.routes import ROUTE_FAMILIES
 from kg_action.graph import ids
 from kg_action.graph.model import METHOD, Node
 from kg_action.settings import Settings
@@ -156,7 +156,7 @@ class Wiring:
     @cached_property
     def _families(self) -> list[Family]:
         declared = [DECLARED] if self.code.settings.entry_points else []
-        known = [ROUTES, EVENTS, MESSAGES, JOBS, ADVICE, NAMED_METHODS, ARGUMENT_SOURCES, *declared]
+        known = [*ROUTE_FAMILIES, EVENTS, MESSAGES, JOBS, ADVICE, NAMED_METHODS, ARGUMENT_SOURCES, *declared]
         return known if self._snapshot else []
 
     @cached_property

@@ -75,6 +75,6 @@ def _gaps(code: Code) -> Iterator[Gap]:
         yield Gap(HTTP, f"Controllers may inherit mappings from types without sources: {listed(inheriting)}.")
 
 
-ROUTES = Family(
-    "routes", _find, (*MAPPINGS, *CALLBACKS, *RESOURCE_ANNOTATIONS), tuple(SERVLET_METHODS), has_routes=True
+ROUTE_FAMILIES = (
+    Family("routes", _find, (*MAPPINGS, *CALLBACKS, *RESOURCE_ANNOTATIONS), tuple(SERVLET_METHODS), has_routes=True),
 )
