@@ -7,10 +7,12 @@ from kg_action.analysis.names import short_name
 from kg_action.analysis.view import View
 from kg_action.frameworks.values.annotations import active_annotations
 from kg_action.graph import ids
+from kg_action.graph.flags import ACCESS, PRIVATE
 from kg_action.graph.model import AMBIGUOUS, CALLS, CONSTRUCTOR, FIELD, INFERRED, INITIALIZER, METHOD, Node
 from kg_action.graph.references import READS, WRITES
 from kg_action.store.hierarchy import OBJECT
 from kg_action.store.store import Store
+from kg_action.store.text_search import Form, Occurrence
 from kg_action.wording import count, listed
 
 _SERIALIZATION = frozenset(
@@ -26,6 +28,9 @@ _SERIALIZATION = frozenset(
 )
 _FACTORIES = ("valueOf", "fromString", "of", "from")
 _ACCESSOR = re.compile(r"(?:get|is|set)([A-Z].*)")
+_LEADING_CAPITALS = re.compile(r"\A[A-Z](?:[A-Z]+(?![a-z]))?")
+_ON_EVERYTHING = ("java.lang.Object#", "java.lang.Iterable#", "java.util.")
+_CLASS_NAME = re.compile(r"[A-Z]\w*[a-z]")
 
 
 def doubts_about(view: View, subject: Node) -> list[str]:
@@ -143,6 +148,89 @@ def _property_of(method: Node) -> str | None:
     return None
 
 
+def unread_uses(view: View, subject: Node) -> dict[str, list[int]]:
+    """Give each file that is not read the lines on which it may use a declaration. Those that name its class are first.
+
+    Such code may use a value whose class it never names, and Kotlin and Groovy use accessors as properties.
+    """
+    search, found = view.require_sources().in_other_code, dict[str, set[int]]()
+    cls = ids.type_name(subject.owner) if subject.is_member else subject.name
+    for name, member in _spellings(view, subject):
+        for path in search.with_text(name):
+            if _may_reach(view, path, subject) and name in (names := search.names_in(path)):
+                uses = []
+                if cls in names or _may_be_on_any_value(view, member, path):
+                    uses = _uses_among(search.occurrences(path, name), name, member, names_class=cls in names)
+                if uses:
+                    found.setdefault(path, set()).update(each.line for each in uses)
+    paths = sorted(found, key=lambda path: (cls not in search.names_in(path), path))
+    return {path: sorted(found[path]) for path in paths}
+
+
+def _spellings(view: View, subject: Node) -> Iterator[tuple[str, Node]]:
+    """Yield the names under which other code may use a declaration, each with the member that it then means."""
+    members = [subject]
+    if subject.kind == FIELD and subject.file:
+        generated = (each for each in view.store.members(subject.owner) if each.implicit and each.kind == METHOD)
+        members += [each for each in generated if subject.name in (each.name, _property_of(each))]
+    for member in members:
+        yield member.name, member
+        if member.kind == METHOD and _property_of(member) and not member.name.startswith("is"):
+            # Kotlin lowers all of a leading acronym, and pairs `setOpen` with `isOpen`.
+            rest = member.name[len("get") :]
+            names = {_LEADING_CAPITALS.sub(lambda found: found[0].lower(), rest), rest[0].lower() + rest[1:]}
+            yield from ((name, member) for name in (*names, *[f"is{rest}"] * member.name.startswith("set")))
+
+
+def _may_reach(view: View, path: str, subject: Node) -> bool:
+    """A call of what a method overrides may run it, though its own module is out of sight."""
+    store = view.store
+    if not subject.file or store.modules.can_see(path, subject.file):
+        return True
+    above = view.hierarchy.all_above(subject.id) if subject.kind == METHOD else ()
+    return any(store.modules.can_see(path, store.node(each).file) for each in above)
+
+
+def _may_be_on_any_value(view: View, member: Node, path: str) -> bool:
+    """Say whether a file may use a member without naming its class.
+
+    Nearly every use of the name of a method of Object or of a collection is on some other class.
+    """
+    if member.kind not in (METHOD, FIELD) or member.is_static or member.flags & PRIVATE or not member.file:
+        return False
+    declarations = [member.id, *view.hierarchy.all_above(member.id)]
+    outside = view.hierarchy.overridden_outside(declarations)
+    if any(target.startswith(_ON_EVERYTHING) and how != AMBIGUOUS for target, how in outside.items()):
+        return False
+    names = view.require_sources().in_other_code.names_in(path)
+    return bool(member.flags & ACCESS) or names.issuperset(filter(None, ids.package_of(member.id).split(".")))
+
+
+def _uses_among(occurrences: list[Occurrence], name: str, member: Node, *, names_class: bool) -> list[Occurrence]:
+    if member.kind not in (METHOD, FIELD):
+        return occurrences
+    forms = {Form.REFERRED_TO}
+    if member.kind == FIELD or name != member.name or (not member.parameters and not name.startswith("get")):
+        forms |= {Form.UPDATED, Form.ASSIGNED if member.parameters else Form.READ}
+        forms |= {Form.ASSIGNED} if member.kind == FIELD else set()
+    if member.kind == METHOD and name == member.name:
+        forms |= {Form.CALLED if member.parameters else Form.CALLED_WITH_NOTHING}
+        forms |= {Form.CALLED_WITH_NOTHING} if "..." in "".join(member.parameters) else set()
+        if names_class:  # It may be imported, overridden, or called without parentheses.
+            forms = set(Form) - {Form.DECLARED, Form.PARAMETER}
+    if names_class:
+        return [each for each in occurrences if each.form in forms]
+    # Without a dot, a name is that of a variable, or of a function that the file declares or imports if there is one.
+    is_own = any(each.form in (Form.IMPORTED, Form.DECLARED_AS_METHOD) for each in occurrences)
+    bare = (Form.REFERRED_TO, *(() if is_own else (Form.CALLED, Form.CALLED_WITH_NOTHING)))
+    return [
+        each
+        for each in occurrences
+        if each.form in forms
+        and (each.form in bare if each.qualifier is None else not _CLASS_NAME.match(each.qualifier))
+    ]
+
+
 def strings_naming(view: View, name: str) -> list[str]:
     """Return the places of the Java strings that hold a name as code does, and not as a word of a sentence."""
     if not (paths := view.store.strings.with_text(name)):
@@ -166,9 +254,15 @@ def _from_text(view: View, subject: Node) -> Iterator[str]:
     with_class = sources.in_resources.holding({(word, cls) for word, _ in named})
     if resources := list(dict.fromkeys(with_class + sources.in_resources.holding(named))):
         yield f"Resources hold its name: {listed(resources)}."
-    # Other code can call a method without naming its class. `gaps` has already listed the code that names both.
-    known = sources.in_other_code.holding({(name, cls)})
-    if code := [path for path in sources.in_other_code.holding(named) if path not in known]:
+    # `gaps` has already listed the uses in other code. What is left may hand the name to reflection.
+    search, known = sources.in_other_code, unread_uses(view, subject)
+    holding = (
+        path
+        for word, other in named
+        for path in search.holding({(word, other)})
+        if search.is_outside_comments(path, word)
+    )
+    if code := sorted({path for path in holding if path not in known and store.modules.can_see(path, subject.file)}):
         yield f"Code that is not read holds its name: {listed(code)}."
     if strings := strings_naming(view, name):
         yield f"Strings hold its name, as for reflection or in an annotation: {listed(strings)}."

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 from kg_action.java.syntax.decoding import decode_source
 from kg_action.project.inputs import is_build_file
 from kg_action.snapshot.base import Snapshot
 from kg_action.snapshot.inputs import is_code
-from kg_action.store.text_search import TextSearch
+from kg_action.store.text_search import CodeSearch, TextSearch
 
 _RESOURCE = re.compile(
     r"\.(?:xml|properties|ya?ml|gradle|kts|aj|clj|jspx?|tag|tld|xhtml|fxml|ftlh?|vm|mustache|drl|bpmn|conf)\Z"
@@ -72,8 +72,8 @@ class Sources:
             vars(self).pop(name, None)
 
     @cached_property
-    def in_other_code(self) -> TextSearch:
-        return self.search_in(self.other_code)
+    def in_other_code(self) -> CodeSearch:
+        return CodeSearch(self.other_code, partial(self._read_others, self.other_code))
 
     @cached_property
     def in_resources(self) -> TextSearch:
@@ -88,9 +88,9 @@ class Sources:
         return self.snapshot.skipped
 
     def search_in(self, paths: Sequence[str]) -> TextSearch:
-        def read() -> Iterable[bytes]:
-            # Without its zeros, UTF-16 reads as ASCII.
-            contents = self.snapshot.read_others(paths)
-            return (each.replace(b"\0", b"") if isinstance(each, bytes) else b"" for each in contents)
+        return TextSearch(paths, partial(self._read_others, paths))
 
-        return TextSearch(paths, read)
+    def _read_others(self, paths: Sequence[str]) -> Iterable[bytes]:
+        """Without its zeros, UTF-16 reads as ASCII."""
+        contents = self.snapshot.read_others(paths)
+        return (each.replace(b"\0", b"") if isinstance(each, bytes) else b"" for each in contents)

@@ -1,13 +1,48 @@
 """Find the files that hold some words."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
-from functools import cached_property
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from enum import Enum
+from functools import cache, cached_property
+from typing import NamedTuple
 
 from kg_action.store.files import grouped
 
 _WORD = re.compile(rb"[\w$\x80-\xff]+")
 _SEARCHES_BEFORE_INDEXING = 100  # Indexing every word takes about as long as this many searches.
+_NAME = re.compile(r"\w+")
+_TEMPLATE = r"\$\{(?:[^{}\n]|\{[^{}\n]*\})*+\}"
+_COMMENT_OR_STRING = re.compile(
+    rf"""//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)|"{{3}}(?s:.*?)(?:"{{3,}}|\Z)|"(?:{_TEMPLATE}|\\.|[^"\\\n])*+"?"""
+    r"|'(?:\\.|[^'\\\n])*+'|`[^`\n]+`"
+)
+_TEMPLATE_OR_BREAK = re.compile(rf"{_TEMPLATE}|\n")
+_CONTEXT = 160  # This many characters before a name are looked at.
+
+
+class Form(Enum):
+    """A name stands in code in one of these ways. Each has a pattern for the code before it, and for that after it."""
+
+    IMPORTED = r"\b(?:import|package) +(?:static +)?[\w.]*", ""
+    REFERRED_TO = r"::|\.&", ""
+    DECLARED_AS_METHOD = r"\b(?:fun|def)\s+(?:<[^(]*>\s*)?(?:[\w<>?, ]+\.)?", ""
+    DECLARED = r"\b(?:val|var|class|object|interface)\s+", ""
+    CALLED_WITH_NOTHING = "", r"(?:<[\w\s,.?*<>]+>)?\(\s*\)(?! *\{)"
+    CALLED = "", r"(?:<[\w\s,.?*<>]+>)? *[({]"
+    PARAMETER = r"[(,]\s*", r"\s*(?::(?!:)|=(?!=))"
+    ASSIGNED = "", r"\s*=(?!=)"
+    UPDATED = "", r"\s*[-+*/%]=|\+\+|--"
+    READ = "", ""
+
+
+_FORMS = [(form, re.compile(rf"(?:{form.value[0]})\Z"), re.compile(form.value[1])) for form in Form]
+_QUALIFIER = re.compile(r"(?:\b(\w++)[?!\s]*+)?\.\s*\Z")
+
+
+class Occurrence(NamedTuple):
+    line: int
+    form: Form
+    qualifier: str | None  # This is the word before its dot, or empty after a bracket. Without a dot it is None.
 
 
 class TextSearch:
@@ -50,6 +85,42 @@ class TextSearch:
     @cached_property
     def _index(self) -> dict[bytes, list[str]]:
         return grouped((word, path) for path, content in self._contents.items() for word in set(_WORD.findall(content)))
+
+
+class CodeSearch(TextSearch):
+    """Search Kotlin, Groovy, Scala or Java, and tell its code from its comments and strings."""
+
+    def __init__(self, paths: Sequence[str], read: Callable[[], Iterable[bytes]]) -> None:
+        super().__init__(paths, read)
+        self._code_of = cache(lambda path: _COMMENT_OR_STRING.sub(_code_in, self.text_of(path)))
+        self.occurrences = cache(lambda path, name: list(self._occurrences(path, name)))
+        self.names_in = cache(lambda path: frozenset(_NAME.findall(self._code_of(path))))
+
+    def is_outside_comments(self, path: str, name: str) -> bool:
+        strings = (each for each in _COMMENT_OR_STRING.findall(self.text_of(path)) if not each.startswith("/"))
+        return name in self.names_in(path) or any(name in _NAME.findall(each) for each in strings)
+
+    def _occurrences(self, path: str, name: str) -> Iterator[Occurrence]:
+        code, line, counted = self._code_of(path), 1, 0
+        for found in re.finditer(rf"{re.escape(name)}(?!\w)", code):
+            start = found.start()
+            if not _NAME.match(code[start - 1 : start]):
+                line, counted = line + code.count("\n", counted, start), start
+                before = code[max(0, start - _CONTEXT) : start]
+                form = next(
+                    each for each, left, right in _FORMS if right.match(code, found.end()) and left.search(before)
+                )
+                yield Occurrence(line, form, dot[1] or "" if (dot := _QUALIFIER.search(before)) else None)
+
+
+def _code_in(found: re.Match[str]) -> str:
+    """Keep the line breaks of a comment or a string, and what a template evaluates."""
+    text = found[0]
+    if text.startswith("`"):
+        return text[1:-1] if text[1:-1].isidentifier() else "_"
+    if not text.startswith('"'):
+        return "\n" * text.count("\n") or (" " if text.startswith("/") else "''")
+    return '"' + "".join(each.removeprefix("$") for each in _TEMPLATE_OR_BREAK.findall(text)) + '"'
 
 
 def _encoded(word: str) -> bytes:

@@ -1,12 +1,14 @@
 """An answer gives a bare zero only when no way remains, and otherwise names the way."""
 
 import os
+import re
 
 import pytest
 
 from kg_action.answers.ask import ask
 from kg_action.answers.request import Request
 from tests.answers.shop import text_of, view_in
+from tests.frameworks.asking import question
 from tests.support import Repo
 
 BEACON = "package p; public class Beacon { public void flash() {} }"
@@ -107,3 +109,53 @@ def test_an_answer_about_a_type_is_not_filled_with_unresolved_calls_of_common_na
     }
     unresolved = ask(view_in(tmp_path, files), Request("callers", "Beacon")).sections[-1]
     assert [(row.node.name, row.note.partition(":")[0]) for row in unresolved.rows] == [("near", "flash")]
+
+
+LADDER = """package p; public class Ladder {
+    public int getRungCount() {} public void setRungCount(int count) {} public boolean isOpen() {}
+    public void setOpen(boolean open) {} public String getURLPath() {} public void climb(int rungs) {}
+    private int getWeight() {} public static void make() {} @lombok.Getter private int height;
+    void use() { getRungCount(); setRungCount(1); isOpen(); setOpen(true); getURLPath(); climb(1); make(); }
+}"""
+CHORES = '''package q
+val a = shed.ladder.rungCount
+fun b() { shed.ladder?.rungCount = 3 }
+fun c() { shed.ladder.rungCount += 1 }
+val d = "${shed.ladder.isOpen} shed.climb(1)" // ladder.rungCount
+/* ladder.isOpen
+   ladder.climb(1) */ fun e() { it.isOpen = true }
+val f = all.map(shed.ladder::climb) + """
+    it.rungCount """ + it.urlPath
+fun g(rungCount: Int) = with(shed.ladder) { climb(rungCount) }
+val h = it.weight + it.make() + Hill.climb(1) + it.climb() + it.height
+'''
+
+
+def lines_of_chores(view, query, symbol):
+    found = re.search(r"Chores\.kt:([\d,]+)", " ".join(ask(view, Request(query, symbol)).notes))
+    return [int(each) for each in found[1].split(",")] if found else []
+
+
+def test_kotlin_uses_are_named_with_their_lines_beside_java_callers(tmp_path):
+    view = view_in(tmp_path, {"Ladder.java": LADDER, "Chores.kt": CHORES})
+    expected = {"getRungCount": [2, 4], "setRungCount": [3, 4], "isOpen": [5], "setOpen": [7], "getURLPath": [9]}
+    expected |= {"climb": [8, 10], "getWeight": [], "make": [], "field:height": [11]}
+    for query in ("callers", "explore", "impact"):
+        assert {symbol: lines_of_chores(view, query, symbol) for symbol in expected} == expected
+
+
+def test_kotlin_counts_only_where_its_module_sees_the_class(tmp_path):
+    test = "class %sTest { @org.junit.Test public void runs() {} }"
+    files = {
+        "settings.gradle": "include 'shed', 'near', 'far'",
+        "shed/build.gradle": "",
+        "near/build.gradle": "dependencies { implementation project(':shed') }",
+        "far/build.gradle": "",
+        "shed/src/main/java/p/Ladder.java": LADDER,
+        **{f"{each}/src/main/kotlin/q/Chores.kt": CHORES for each in ("near", "far")},
+        **{f"{each}/src/test/java/{each.title()}Test.java": test % each.title() for each in ("near", "far")},
+    }
+    view = view_in(tmp_path, files)
+    notes = " ".join(ask(view, Request("callers", "getRungCount")).notes)
+    assert "near/src" in notes and "far/src" not in notes
+    assert question(view, "tests", "getRungCount")["classes"] == ["NearTest"]

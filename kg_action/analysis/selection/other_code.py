@@ -5,6 +5,7 @@ from functools import cache, reduce
 from operator import or_
 from weakref import WeakKeyDictionary
 
+from kg_action.analysis.doubts import unread_uses
 from kg_action.analysis.selection.reasons import Reason, Widening, if_any
 from kg_action.analysis.selection.starts import classes_seeing
 from kg_action.analysis.selection.unread_tests import declares_package, package_of_unread
@@ -30,7 +31,8 @@ def unread_users(view: View, nodes: Sequence[Node]) -> list[Widening]:
         return []
     files = _one_of_each_scope(view, (node.file for node in nodes))
     names = names_of(nodes)
-    holding = (*sources.in_other_code.holding(names), *view.in_damaged_files.holding(names), *store.unread_files)
+    using = {path for node in nodes for path in unread_uses(view, node)}.union(sources.in_other_code.holding(names))
+    holding = (*sorted(using), *view.in_damaged_files.holding(names), *store.unread_files)
     # The unread tests themselves are always selected.
     direct = [
         path

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
+from kg_action.analysis.doubts import unread_uses
 from kg_action.analysis.view import View
 from kg_action.answers.answer import LISTED, Row, Section, in_file_order
 from kg_action.answers.request import RowFilter
@@ -41,13 +42,16 @@ def completeness(view: View, subjects: Sequence[Node]) -> list[str]:
 
 
 def gaps(view: View, subjects: Sequence[Node]) -> list[str]:
-    """Name the code that is missing from the graph, and that holds both the name of a subject and of its class."""
+    """Name the code that is missing from the graph, and that may use one of the subjects."""
     if view.sources is None:
         return []
     names = {(subject.name, _class_name(subject)) for subject in subjects}
     sentences = []
-    if unread := view.sources.in_other_code.holding(names):
-        sentences.append(f"Code that is not read names it: {listed(unread)}.")
+    unread: dict[str, set[int]] = {}
+    for path, lines in (each for subject in subjects for each in unread_uses(view, subject).items()):
+        unread.setdefault(path, set()).update(lines)
+    if places := [f"{path}:{listed(list(map(str, sorted(lines))), ',')}" for path, lines in unread.items()]:
+        sentences.append(f"Code that is not read may use it: {listed(places, '; ')}.")
     if damaged := view.in_damaged_files.holding({(name, name) for name, _ in names}):
         sentences.append(f"Files that were not fully parsed name it: {listed(damaged)}.")
     if not_read := view.store.unread_files:
