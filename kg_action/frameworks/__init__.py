@@ -7,9 +7,10 @@ findings     defines what a family finds
 saving       keeps a family's findings until an edit changes what it read
 declared     finds the entry points that the settings name
 values/      gives the rules their view of the project, in `code`: annotations, classes, values and call sites
-web/         finds HTTP handlers and clients, and links a test's URL to its handler
-messaging/   links events and messages to their listeners
-container/   finds beans, schedules and lifecycle methods, and links advice and the methods that annotations name
-data/        reads Spring beans and MyBatis mappers from XML
+web/         finds HTTP, gRPC and GraphQL handlers, and links the URLs of clients and tests to theirs
+messaging/   links events, and the messages of brokers and channels, to their listeners
+container/   finds beans, schedules, batch jobs and lifecycle methods, links advice and the methods that annotations
+             imply, and follows values through injection and builders
+data/        reads Spring beans and MyBatis mappers from XML, and links Spring Data repositories to their fragments
 testing/     finds tests as their runners do, the containers that they start, and the calls that only stub a mock
 """

@@ -22,6 +22,7 @@ class EntryPoint(NamedTuple):
     note: str = ""
     provenance: str = EXTRACTED
     function: int = 0  # If this is set, the framework calls that lambda of the member, and not the member itself.
+    has_unseen_senders: bool = False  # Configuration may feed its channel too, whatever links lead to it.
 
 
 class Route(NamedTuple):
@@ -57,6 +58,7 @@ class Link(NamedTuple):
     target: str
     convention: str
     provenance: str = INFERRED
+    made_with: str = ""  # When the framework makes an object of this class, it makes the target's too.
 
 
 class LinkDoubt(NamedTuple):
@@ -108,13 +110,17 @@ _KINDS: tuple[Any, ...] = (EntryPoint, Route, Taken, Link, LinkDoubt, UnreadRequ
 
 
 class Family(NamedTuple):
-    """Only a member with one of these annotations or names is an entry point, or is led to. With none, any may be."""
+    """Only a member with one of these annotations or names is an entry point, or is led to. With none, any may be.
+
+    So is one that passes the test `may_concern`, which must be quick, since every question about a symbol runs it.
+    """
 
     name: str
     find: Callable[["Code"], Iterator[Finding]]
     annotations: tuple[str, ...] = ()
     method_names: tuple[str, ...] = ()
     has_routes: bool = False
+    may_concern: Callable[["Code", Node], bool] | None = None
 
 
 def subject_of(finding: Finding) -> str | None:

@@ -6,8 +6,11 @@ from functools import cached_property
 from zlib import crc32
 
 from kg_action.frameworks.container.advice import ADVICE
+from kg_action.frameworks.container.batch import BATCH
+from kg_action.frameworks.container.default_methods import DESTROY_METHODS, RECOVERY
 from kg_action.frameworks.container.jobs import JOBS
 from kg_action.frameworks.container.named_methods import NAMED_METHODS
+from kg_action.frameworks.data.fragments import FRAGMENTS
 from kg_action.frameworks.declared import DECLARED
 from kg_action.frameworks.findings import (
     EntryPoint,
@@ -21,21 +24,30 @@ from kg_action.frameworks.findings import (
     Unreadable,
     UnreadRequest,
 )
+from kg_action.frameworks.messaging.channels import CHANNELS
 from kg_action.frameworks.messaging.events import EVENTS
 from kg_action.frameworks.messaging.messages import MESSAGES
 from kg_action.frameworks.saving import findings_of
 from kg_action.frameworks.testing.suites import ARGUMENT_SOURCES, Suites
 from kg_action.frameworks.values.code import Code
+from kg_action.frameworks.web.clients import find_client_links
+from kg_action.frameworks.web.graphql import FETCHERS, GRAPHQL
+from kg_action.frameworks.web.grpc import GRPC
 from kg_action.frameworks.web.requests import find_requests
 from kg_action.frameworks.web.routes import ROUTE_FAMILIES
 from kg_action.graph import ids
 from kg_action.graph.model import METHOD, Node
-from kg_action.settings import Settings
+from kg_action.settings import HTTP, Settings
 from kg_action.snapshot.base import Snapshot
 from kg_action.snapshot.inputs import is_wiring
 from kg_action.snapshot.limits import Unread
 from kg_action.store.resources import Resources
 from kg_action.store.store import Store
+
+_FAMILIES = (
+    *(*ROUTE_FAMILIES, GRPC, GRAPHQL, FETCHERS, EVENTS, MESSAGES, CHANNELS, JOBS, BATCH),
+    *(ADVICE, NAMED_METHODS, RECOVERY, DESTROY_METHODS, FRAGMENTS, ARGUMENT_SOURCES),
+)
 
 
 class Wiring:
@@ -84,10 +96,13 @@ class Wiring:
         return [entry for findings in self._concerning(node) for entry in findings.entry_points.get(node.id, ())]
 
     def links_to(self, node: Node) -> list[Link]:
-        return [link for findings in self._concerning(node) for link in findings.links_to.get(node.id, ())]
+        families = self._concerning(node)
+        is_handler = any(entry.kind == HTTP for each in families for entry in each.entry_points.get(node.id, ()))
+        families = [*families, self._clients] if is_handler else families
+        return [link for findings in families for link in findings.links_to.get(node.id, ())]
 
     def links_from(self, node: Node) -> list[Link]:
-        return [link for findings in self._all for link in findings.links_from.get(node.id, ())]
+        return [link for findings in (*self._all, self._clients) for link in findings.links_from.get(node.id, ())]
 
     def requests_to(self, handler: Node) -> list[Link]:
         return self._requests.links_to.get(handler.id, [])
@@ -104,7 +119,7 @@ class Wiring:
     def digests_by_file(self) -> dict[str, int]:
         """Give each file that a framework leads into a number that changes with what is found about it."""
         digests: dict[str, int] = {}
-        for number, findings in enumerate([*self._all, self._requests]):
+        for number, findings in enumerate([*self._all, self._requests, self._clients]):
             for path, digest in findings.digests.items():
                 digests[path] = crc32(b"%d %d" % (number, digest), digests.get(path, 0)) or 1
         return digests
@@ -146,8 +161,16 @@ class Wiring:
 
     @cached_property
     def _requests(self) -> Findings:
-        routes = hashlib.sha1(b"".join(findings.packed[Route] for findings in self._with_routes)).hexdigest()
-        return self._findings(Family("requests", lambda code: find_requests(code, self.routes())), routes)
+        return self._findings(Family("requests", lambda code: find_requests(code, self.routes())), self._routes_digest)
+
+    @cached_property
+    def _clients(self) -> Findings:
+        family = Family("clients", lambda code: find_client_links(code, self.routes()))
+        return self._findings(family, self._routes_digest)
+
+    @cached_property
+    def _routes_digest(self) -> str:
+        return hashlib.sha1(b"".join(findings.packed[Route] for findings in self._with_routes)).hexdigest()
 
     @cached_property
     def _with_routes(self) -> list[Findings]:
@@ -156,8 +179,7 @@ class Wiring:
     @cached_property
     def _families(self) -> list[Family]:
         declared = [DECLARED] if self.code.settings.entry_points else []
-        known = [*ROUTE_FAMILIES, EVENTS, MESSAGES, JOBS, ADVICE, NAMED_METHODS, ARGUMENT_SOURCES, *declared]
-        return known if self._snapshot else []
+        return [*_FAMILIES, *declared] if self._snapshot else []
 
     @cached_property
     def _method_names(self) -> set[str]:
@@ -177,11 +199,13 @@ class Wiring:
             self._concerned[key] = [
                 self._findings(family)
                 for family in self._families
-                if not family.annotations
+                if not (family.annotations or family.method_names or family.may_concern)
                 or node.name in family.method_names
                 or self.code.annotations.may_mean(written, family.annotations)
             ] + [self.in_xml]
-        return self._concerned[key]
+        found = self._concerned[key]
+        tested = (each for each in self._families if each.may_concern and each.may_concern(self.code, node))
+        return found + [findings for findings in map(self._findings, tested) if findings not in found]
 
     def _findings(self, family: Family, given: str = "") -> Findings:
         if family.name not in self._found:

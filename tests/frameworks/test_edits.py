@@ -133,3 +133,38 @@ def test_a_graph_file_says_that_it_knows_no_entry_points(tmp_path):
     for arguments in (["entry-points"], ["explore", "GET /crate"]):
         answer = repo.kg(*arguments, "--graph", "graph.json", "--json")
         assert answer.code == 0 and '"status": "not_found"' in answer.stdout and "--repo" in answer.stdout
+
+
+def test_links_by_builders_and_names_follow_edits(tmp_path):
+    """Each edit leaves alone the files at both ends of the link that it changes."""
+    imports = [
+        *(f"org.springframework.{each}.*" for each in ("web.bind.annotation", "web.client", "context.annotation")),
+        *(f"org.springframework.batch.core.{each}.builder.*" for each in ("job", "step")),
+        *("org.springframework.data.jpa.repository.*", "org.springframework.data.jpa.repository.config.*"),
+        "org.eclipse.microprofile.reactive.messaging.*",
+    ]
+    ends = """@RestController class Desk { @GetMapping("/a") void serve() {} @Incoming("/a") void hear(String s) {} }
+        class ShipsJpa { public void find() {} } class Pool { public void close() {} }
+        class Fees extends Base { public void day(int ask, io.grpc.stub.StreamObserver<Fees> out) {} }"""
+    starts = """interface Ships extends JpaRepository<Pool, Long> { void find(); }
+        class User { RestTemplate rest; Ships ships; @Channel(Names.ONE) Emitter<String> out;
+        void use() { rest.getForObject(Names.ONE, null); out.send(""); ships.find(); }
+        Object step() { return new StepBuilder("").tasklet(() -> 1).build(); }
+        Object job() { return new JobBuilder(Names.ONE).start(step()).build(); } }"""
+    edits = [
+        ("Names", 'class Names { static final String ONE = "/a"; }'),
+        ("Config", '@EnableJpaRepositories(repositoryImplementationPostfix = "Jpa") class Config {}'),
+        ("Maker", "class Maker { @Bean Pool pool() {} }"),
+        ("Base", "class Base extends FeesGrpc.FeesImplBase {}"),
+        ("Names", 'class Names { static final String ONE = "/b"; }'),
+    ]
+
+    def found(view):
+        symbols = ("serve", "hear", "ShipsJpa.find", "close")
+        return [*(question(view, "callers", each) for each in symbols), question(view, "entry-points")]
+
+    project, files = tmp_path / "project", {"Ends.java": java(ends, *imports), "Starts.java": java(starts, *imports)}
+    before = found(view := view_in(project, files, Builder(tmp_path / "cache", workers=1)))
+    for name, text in edits:
+        view = view_in(project, {f"{name}.java": java(text, *imports)}, Builder(tmp_path / "cache", workers=1), view)
+        assert before != (before := found(view)) == found(view_in(project)), text

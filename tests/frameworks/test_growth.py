@@ -51,6 +51,11 @@ def advice(pointcut):
     return Shape({OWN_FOLDER: bean + aspect})
 
 
+def batch(members):
+    imports = "".join(f"import org.springframework.batch.core.{each}.*;" for each in ("job.builder", "step.builder"))
+    return Shape({MAIN: f"{imports} class A {{ {members} }}"}, "entry-points", None)
+
+
 SHAPES = {
     "requests": requests("/api/r#/{id}", '"/api/r#/7"'),
     "requests with unknown parts": requests("/{tenant}/g#/r#-{id}", '"/t/" + any + "/r#-" + any'),
@@ -110,6 +115,56 @@ SHAPES = {
             MAIN: """class Units { «@Named("n#") int on#(int given) { return 0; }» }
             «@Mapper(uses = Units.class) interface M# { @Mapping(qualifiedByName = "n#") int map(int given); }»"""
         }
+    ),
+    "HTTP clients": Shape(
+        {
+            MAIN: """@RestController class A { org.springframework.web.client.RestTemplate rest;
+            «@GetMapping("/r#/{id}") void on#() {}
+            void send#(String any) { rest.getForObject(any + "/r#/7", null); }» }"""
+        }
+    ),
+    "channels": Shape(
+        {
+            MAIN: """import org.eclipse.microprofile.reactive.messaging.*; class A {
+            «@Channel("c#") Emitter<String> c#; void send#() { c#.send(""); } @Incoming("c#") void on#() {}» }"""
+        }
+    ),
+    "batch jobs": batch(
+        '«@Bean Object job#(Step step#) { return new JobBuilder("j#").start(step#).build(); } '
+        '@Bean Step step#() { return new StepBuilder("s#").tasklet(this::on#).build(); } void on#() {}»'
+    ),
+    "the steps of one job": batch(
+        'Object job() { return new JobBuilder("j")«.next(new StepBuilder("s#").tasklet(this::on#).build())».build(); }'
+        "«void on#() {}»"
+    ),
+    "gRPC services": Shape(
+        {MAIN: "«class S# extends G#Grpc.G#ImplBase { public void on#(int ask, io.grpc.stub.StreamObserver out) {} }»"},
+        "entry-points",
+        None,
+    ),
+    "data fetchers": Shape(
+        {
+            MAIN: """class A { void wire(graphql.schema.idl.RuntimeWiring.Builder all) {
+            «all.type("T#", type -> type.dataFetcher("f", this::on#));» } «void on#() {}» }"""
+        },
+        "entry-points",
+        None,
+    ),
+    "fragments": Shape(
+        {
+            MAIN: """interface Shared { void all(); } class SharedImpl implements Shared { public void all() {} }
+            «interface R# extends org.springframework.data.repository.Repository<A, Long>, Shared { void on#(); }
+            class R#Impl { public void on#() {} } class U# { void use(R# all) { all.on#(); all.all(); } }»"""
+        },
+        symbol="R7Impl.on7",
+    ),
+    "recovery and destroy methods": Shape(
+        {
+            MAIN: """import org.springframework.retry.annotation.*; «class T# { public void close() {} }»
+            class A { «@Bean @Retryable T# make#() {} @Recover T# on#(Exception cause) {}» }"""
+        },
+        "entry-points",
+        None,
     ),
     "beans in XML": Shape(
         {

@@ -7,6 +7,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from kg_action.frameworks.container import beans
+from kg_action.frameworks.container.default_methods import RETRYING
 from kg_action.frameworks.findings import EntryPoint, Family, Finding, Link, LinkDoubt
 from kg_action.frameworks.values.annotations import Use
 from kg_action.frameworks.values.classes import class_around, in_package
@@ -23,6 +24,7 @@ _MAPSTRUCT = "org.mapstruct."
 _MAPPER = (f"{_MAPSTRUCT}Mapper",)
 _NAMED = (f"{_MAPSTRUCT}Named",)
 _MAPPING_CALLBACKS = tuple(_MAPSTRUCT + name for name in ("BeforeMapping", "AfterMapping", "ObjectFactory"))
+_METHOD_RESOLVER = ("org.apache.ibatis.builder.annotation.ProviderMethodResolver",)
 _OWN_OBJECTS = ("root.target", "root.this", "this", "target")
 _MOST_GUESSES = 8
 
@@ -104,11 +106,26 @@ _Finder = Callable[[_Project, Node, Use, str], Iterator[_Candidates]]
 
 def _sibling(project: _Project, bearer: Node, use: Use, name: str) -> Iterator[_Candidates]:
     """The method is in the same class, unless the annotation names another."""
-    code = project.code
-    others = (use.first(each) for each in ("fallbackClass", "blockHandlerClass", "type", "value"))
-    named = [cls for term in others for leaf in code.leaves(term) if (cls := class_named(leaf.value))]
-    for cls in filter(code.store.declares, [*named, class_around(bearer)]):
+    named = _classes_in(project.code, use, "fallbackClass", "blockHandlerClass", "type", "value")
+    for cls in (*named, class_around(bearer)):
         yield _Candidates(project.methods(cls, name))
+
+
+def _handler(project: _Project, bearer: Node, use: Use) -> Iterator[_Candidates]:
+    for cls in _classes_in(project.code, use, "value"):
+        yield _Candidates(project.methods(cls, "handle"))
+
+
+def _provider(project: _Project, bearer: Node, use: Use) -> Iterator[_Candidates]:
+    """A provider that resolves its methods takes by default the namesake of the mapper's."""
+    for cls in _classes_in(project.code, use, "type", "value"):
+        resolves = project.code.hierarchy.is_one_of(cls, _METHOD_RESOLVER)
+        yield _Candidates((project.methods(cls, bearer.name) if resolves else []) or project.methods(cls, "provideSql"))
+
+
+def _classes_in(code: Code, use: Use, *elements: str) -> list[str]:
+    leaves = (leaf for element in elements for leaf in code.leaves(use.first(element)))
+    return [cls for leaf in leaves if (cls := class_named(leaf.value)) and code.store.declares(cls)]
 
 
 def _of_bean(project: _Project, bearer: Node, use: Use, name: str) -> Iterator[_Candidates]:
@@ -165,6 +182,7 @@ class _Convention(NamedTuple):
     annotations: tuple[str, ...]
     elements: tuple[str, ...]
     finder: _Finder
+    default: Callable[[_Project, Node, Use], Iterator[_Candidates]] | None = None  # This serves if no element is set.
 
 
 _MAPPINGS = in_package("org.mapstruct", "Mapping", "IterableMapping", "MapMapping", "BeanMapping")
@@ -176,23 +194,24 @@ _CONVENTIONS = (
                 for name in ("CircuitBreaker", "Retry", "RateLimiter", "Bulkhead", "TimeLimiter")
             ),
             "com.netflix.hystrix.contrib.javanica.annotation.HystrixCommand",
-            "org.eclipse.microprofile.faulttolerance.Fallback",
         ),
         ("fallbackMethod", "defaultFallback"),
         _sibling,
     ),
+    _Convention(("org.eclipse.microprofile.faulttolerance.Fallback",), ("fallbackMethod",), _sibling, _handler),
     _Convention(
         ("com.alibaba.csp.sentinel.annotation.SentinelResource",),
         ("fallback", "defaultFallback", "blockHandler"),
         _sibling,
     ),
-    _Convention(("org.springframework.retry.annotation.Retryable",), ("recover",), _sibling),
+    _Convention(RETRYING, ("recover",), _sibling),
     _Convention(
         in_package(
             "org.apache.ibatis.annotations", "SelectProvider", "InsertProvider", "UpdateProvider", "DeleteProvider"
         ),
         ("method",),
         _sibling,
+        _provider,
     ),
     _Convention(beans.BEAN, ("initMethod", "destroyMethod"), _of_bean),
     _Convention(
@@ -221,9 +240,11 @@ NAMING_METHODS = tuple(name for each in _CONVENTIONS for name in each.annotation
 def _find(code: Code) -> Iterator[Finding]:
     code.annotations.bearers(NAMING_METHODS)
     project = _Project(code)
-    for annotations, elements, finder in _CONVENTIONS:
+    for annotations, elements, finder, default in _CONVENTIONS:
         for bearer in code.annotations.bearers(annotations):
             for use in code.annotations.on(bearer.id, annotations) if bearer.kind != "annotation" else ():
+                if default and not any(code.texts(use.first(*elements))):
+                    yield from _links(code, bearer, use, use.label, list(default(project, bearer, use)))
                 for element, text in ((each, text) for each in elements for text in code.texts(use.first(each))):
                     convention = f"{use.label}'s {'expression' if element == 'value' else element}"
                     groups = list(finder(project, bearer, use, text)) if text else []

@@ -90,7 +90,7 @@ class ConventionRules:
             self._add_links(rows, place.node)
 
     def is_entered(self, method: Node) -> bool:
-        """Say whether something is known to lead to the method as an entry point. It must be of the latest file."""
+        """Say whether a request is known to lead to the method. It must be of the latest file."""
         return method.id in self._entered
 
     def is_handler(self, method: Node) -> bool:
@@ -114,6 +114,8 @@ class ConventionRules:
             condition = EXISTS + node.owner if needs_object else ""
             row = (link.source, node.id, condition, way | LINK | DOUBT[link.provenance], link.line, link.convention)
             self._references.add_use(rows, row)
+            if link.made_with:
+                rows.add(CREATABLE + link.made_with, CREATABLE + node.owner, FOR_SAFETY, label=link.convention)
         return IS_LINKED if links else 0
 
     def _add_entry_points(self, rows: Rows, method: Node, entries: list[EntryPoint]) -> None:
@@ -125,13 +127,15 @@ class ConventionRules:
                 rows.add(link.source, method.id, SAFE, link.provenance, line=link.line, label=link.convention)
                 self._entered.add(method.id)
         # The container runs schedules and lifecycle methods, and publishes events of its own.
-        entry = next((each for each in entries if each.kind != HTTP), None)
-        if entry and (entry.kind not in (EVENT, MESSAGE) or not self._is_sent_to(method)):
+        # Such a method does not count as entered, since a test may also hand its object to the library itself.
+        if entry := next((each for each in entries if each.kind != HTTP and not self._is_sent_to(method, each)), None):
             has_object = (NAMED if method.is_static else EXISTS) + method.owner
             rows.add(CONTAINER, method.id, SAFE, INFERRED, condition=has_object, label=entry.trigger.partition(" ")[0])
-            self._entered.add(method.id)
 
-    def _is_sent_to(self, listener: Node) -> bool:
+    def _is_sent_to(self, listener: Node, entry: EntryPoint) -> bool:
+        """Say whether the links to a listener show all that can run it."""
+        if entry.kind not in (EVENT, MESSAGE) or entry.has_unseen_senders:
+            return False
         is_known = self._wiring.links_to(listener) and not self._wiring.doubts(listener, outward=False)
         return bool(is_known) and not self._code.is_test(listener.file)
 
