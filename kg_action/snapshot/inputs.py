@@ -44,7 +44,7 @@ def is_code(path: str) -> bool:
 
 
 def is_wiring(path: str) -> bool:
-    """Answers read Spring's beans and MyBatis's mappers from these. The graph does not depend on them."""
+    """Answers read Spring's beans, MyBatis's mappers and servlets from these. The graph does not depend on them."""
     return path.endswith(".xml")
 
 

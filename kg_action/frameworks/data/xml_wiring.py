@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterator, Mapping
 from functools import cache
 
+from kg_action.frameworks.data.web_xml import DESCRIPTORS, find_in_descriptors
 from kg_action.frameworks.findings import EntryPoint, Finding, Link, Outside, Unreadable
 from kg_action.frameworks.values.code import Code
 from kg_action.frameworks.values.lookups import methods_by_name
@@ -58,13 +59,16 @@ def find_in_xml(code: Code, contents: Mapping[str, bytes | Unread]) -> Iterator[
         try:
             if isinstance(content, Unread):
                 yield Unreadable(path, content.cause)
-            elif content and (root := read_xml(decode_source(content, None).text, ("beans", "mapper"))):
+            elif content and (root := read_xml(decode_source(content, None).text, ("beans", "mapper", *DESCRIPTORS))):
                 roots[path] = root
         except MalformedXml as error:
             yield Unreadable(path, str(error))
     names = _Names(code)
     for path, root in roots.items():
-        yield from _mapper(names, path, root) if root.name == "mapper" else _beans(names, path, root)
+        if root.name not in DESCRIPTORS:
+            yield from _mapper(names, path, root) if root.name == "mapper" else _beans(names, path, root)
+    descriptors = {path: root for path, root in roots.items() if root.name in DESCRIPTORS}
+    yield from find_in_descriptors(code, descriptors, names.classes)
 
 
 def _mapper(names: _Names, path: str, mapper: Element) -> Iterator[Finding]:

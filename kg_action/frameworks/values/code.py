@@ -1,6 +1,6 @@
 """Give the rules their view of the project: annotations, classes, values and call sites."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from typing import TypeVar
 
 from kg_action.frameworks.values.annotations import Annotations
@@ -89,6 +89,18 @@ class Code:
         """Return the calls of a method of that name, or of the constructors of a class of that name."""
         calls = self.store.calls_named(name, accepts, in_file)
         return [site for file, binding, places in calls for site in self._sites_of(file.path, binding, set(places))]
+
+    def calls_on_result_of(self, made: Site, names: Container[str]) -> list[Site]:
+        """Return the calls of these names that a member makes on an object which it created, in their order."""
+        description, evaluation = self.store.description_of(made.path), self.evaluation()
+        numbers = description.call_numbers.items()
+        calls = map(description.call, sorted(each for (name, _), found in numbers if name in names for each in found))
+        sites = (Site(made.path, call, made.passed) for call in calls if call.source == made.call.source)
+        return [
+            site
+            for site in sites
+            if any(each and each.call is made.call for each in map(evaluation.site_of, self.leaves(site.receiver)))
+        ]
 
     def origins(self, site: Site, evaluate: Callable[[Evaluation, Site], _T]) -> Iterator[tuple[Site, _T]]:
         """Evaluate what a call is given. Where that is a parameter, do so again for each call of the method around it.

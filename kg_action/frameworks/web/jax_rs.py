@@ -1,14 +1,17 @@
-"""Find the routes of JAX-RS resources and of annotated servlets."""
+"""Find the routes of JAX-RS resources."""
 
+import itertools
 from collections.abc import Iterator
 
 from kg_action.frameworks.findings import ANY_VERB, Route
 from kg_action.frameworks.values.classes import in_jakarta
 from kg_action.frameworks.values.code import Code
 from kg_action.frameworks.values.texts import shown
+from kg_action.frameworks.web.applications import Configurations
 from kg_action.frameworks.web.spring_web import ClientCall, join
 from kg_action.frameworks.web.url_patterns import request_for
 from kg_action.graph.model import EXTRACTED, INFERRED, Node
+from kg_action.store.files import grouped
 from kg_action.store.hierarchy import split_type
 
 _VERBS = in_jakarta(
@@ -19,19 +22,15 @@ _MEDIA_TYPES = in_jakarta("ws.rs.Consumes", "ws.rs.Produces")
 RESOURCE_ANNOTATIONS = (*_VERBS, *_PATH)
 _APPLICATION_PATH = in_jakarta("ws.rs.ApplicationPath")
 _REST_CLIENT = ("org.eclipse.microprofile.rest.client.inject.RegisterRestClient",)
-_WEB_SERVLET = in_jakarta("servlet.annotation.WebServlet")
-SERVLET_METHODS = {"service": ANY_VERB} | {
-    f"do{verb}": verb.upper() for verb in ("Get", "Head", "Post", "Put", "Patch", "Delete", "Options")
-}
 _DEEPEST_LOCATOR = 4
 
 
 def jax_rs_routes(code: Code) -> Iterator[Route | ClientCall]:
     served = set()
-    mounts = _mounts(code)
+    mounts = _Mounts(code)
     for root in (node for node in code.annotations.bearers(_PATH) if not node.is_member):
-        for path in (text for use in code.annotations.on(root.id, _PATH) for text in code.texts(use.first("value"))):
-            mount = mounts.get(code.module_of(root.file), "")
+        paths = (text for use in code.annotations.on(root.id, _PATH) for text in code.texts(use.first("value")))
+        for path, mount in itertools.product(paths, mounts.of(root)):
             base = Route("", "", shown(join(mount, path)), is_jax_rs=True, mount=mount, class_path=path)
             is_client = bool(code.annotations.on(root.id, _REST_CLIENT))
             for route in (
@@ -51,25 +50,30 @@ def jax_rs_routes(code: Code) -> Iterator[Route | ClientCall]:
             yield from _method_routes(code, method, method.owner, unknown, ())
 
 
-def servlet_routes(code: Code) -> Iterator[Route]:
-    for servlet in code.annotations.bearers(_WEB_SERVLET):
-        for use in code.annotations.on(servlet.id, _WEB_SERVLET):
-            for pattern in code.texts(use.first("value", "urlPatterns")):
-                path = f"/**/{pattern}" if pattern.startswith("*") else join(pattern.replace("/*", "/**"))
-                for method in code.hierarchy.methods(servlet.id, SERVLET_METHODS):
-                    yield Route(method.id, SERVLET_METHODS[method.name], shown(path))
+class _Mounts:
+    """Find the @ApplicationPath under which a resource is served."""
 
-
-def _mounts(code: Code) -> dict[str, str]:
-    """Map each module that has exactly one application path to that path."""
-    paths: dict[str, set[str]] = {}
-    for application in code.annotations.bearers(_APPLICATION_PATH):
-        uses = code.annotations.on(application.id, _APPLICATION_PATH)
-        texts = (join(text) for use in uses for text in code.texts(use.first("value")))
-        paths.setdefault(code.module_of(application.file), set()).update(
-            text.removesuffix("*").removesuffix("/") for text in texts
+    def __init__(self, code: Code) -> None:
+        self._code = code
+        self._by_file = grouped(
+            (application.file, shown(join(text).removesuffix("*").removesuffix("/")))
+            for application in code.annotations.bearers(_APPLICATION_PATH)
+            for use in code.annotations.on(application.id, _APPLICATION_PATH)
+            for text in code.texts(use.first("value"))
         )
-    return {module: shown(found.pop()) for module, found in paths.items() if len(found) == 1}
+        self._applications = Configurations(code, self._by_file)
+
+    def of(self, resource: Node) -> list[str]:
+        """Each module that may serve it gives a path, which is unknown if that module has several."""
+        if not (groups := self._applications.around(resource.file)):
+            return [""]
+        naming = set(self._code.store.files_referring_to(resource.id)) if sum(map(len, groups)) > 1 else set()
+        if registered := [
+            mount for group in groups for path in group if path in naming for mount in self._by_file[path]
+        ]:
+            return sorted(set(registered))
+        by_module = grouped((self._code.module_of(path), mount) for path in groups[0] for mount in self._by_file[path])
+        return sorted({mounts[0] if len(set(mounts)) == 1 else "/<?>" for mounts in by_module.values()})
 
 
 def _serving(code: Code, class_id: str) -> list[str]:

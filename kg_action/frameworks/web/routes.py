@@ -6,7 +6,9 @@ from kg_action.frameworks.findings import Family, Finding, Gap, Link, LinkDoubt,
 from kg_action.frameworks.values.code import Code
 from kg_action.frameworks.values.scopes import Scopes
 from kg_action.frameworks.values.texts import shown
-from kg_action.frameworks.web.jax_rs import RESOURCE_ANNOTATIONS, SERVLET_METHODS, jax_rs_routes, servlet_routes
+from kg_action.frameworks.web.jax_rs import RESOURCE_ANNOTATIONS, jax_rs_routes
+from kg_action.frameworks.web.micronaut import MICRONAUT_MAPPINGS, micronaut_routes
+from kg_action.frameworks.web.servlets import SERVLETS
 from kg_action.frameworks.web.spring_web import (
     CALLBACKS,
     CONTROLLERS,
@@ -26,19 +28,20 @@ from kg_action.wording import listed
 _ROUTERS = (
     "org.springframework.web.reactive.function.server.RouterFunction",
     "org.springframework.web.servlet.function.RouterFunction",
-    "org.springframework.boot.web.servlet.ServletRegistrationBean",
     "org.springframework.data.rest.core.annotation.RepositoryRestResource",
 )
 _INERT_SUPERTYPES = ("java.", "javax.", "jakarta.", "org.springframework.")
+_UNANNOTATED = (SERVLETS,)  # No annotation on a handler shows that it is one of theirs.
 
 
 def _find(code: Code) -> Iterator[Finding]:
-    found = [*spring_routes(code), *jax_rs_routes(code), *servlet_routes(code)]
+    found = [*spring_routes(code), *jax_rs_routes(code), *micronaut_routes(code)]
     served = [each for each in found if type(each) is Served]
     routes = [each.route for each in served] + [each for each in found if type(each) is Route]
     yield from routes
     yield from callback_links(code, served)
     if clients := [each for each in found if type(each) is ClientCall]:
+        routes += [each for family in _UNANNOTATED for each in family.find(code) if type(each) is Route]
         # A client's query comes from its parameters, and its variables are meant for variables.
         scopes = Scopes(
             code, ((code.store.node(each.member).file, each._replace(parameters=())) for each in routes), RouteIndex
@@ -76,5 +79,6 @@ def _gaps(code: Code) -> Iterator[Gap]:
 
 
 ROUTE_FAMILIES = (
-    Family("routes", _find, (*MAPPINGS, *CALLBACKS, *RESOURCE_ANNOTATIONS), tuple(SERVLET_METHODS), has_routes=True),
+    Family("routes", _find, (*MAPPINGS, *CALLBACKS, *RESOURCE_ANNOTATIONS, *MICRONAUT_MAPPINGS), has_routes=True),
+    *_UNANNOTATED,
 )

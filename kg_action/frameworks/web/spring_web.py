@@ -12,6 +12,7 @@ from kg_action.frameworks.values.code import Code
 from kg_action.frameworks.values.evaluation import constant_name
 from kg_action.frameworks.values.scopes import Scopes
 from kg_action.frameworks.values.texts import fits_pieces, shown
+from kg_action.frameworks.web.path_prefixes import PathPrefixes
 from kg_action.frameworks.web.url_patterns import VERBS, HttpRequest, request_for
 from kg_action.graph import ids
 from kg_action.graph.model import AMBIGUOUS, EXTRACTED, INFERRED, Node
@@ -54,19 +55,22 @@ class _Mapping(NamedTuple):
     verbs: list[str]
     parameters: list[str]
     others: list[str]
+    version: str = ""
 
 
 def spring_routes(code: Code) -> Iterator[Served | ClientCall]:
     below = cache(code.hierarchy.at_or_below)
     is_controller = cache(lambda cls: _is_controller(code, cls) and not code.is_abstract(cls))
     mapping_of = cache(partial(_class_mapping, code))
+    prefixes_of = cache(PathPrefixes(code).of)
     for method in code.annotated_methods(MAPPINGS):
         owner = method.owner
         overriders = {ids.owner_of(each) for each in code.hierarchy.at_or_below(method.id)[1:]}
         classes = [each for each in below(owner) if overriders.isdisjoint(code.hierarchy.lineage(each))]
         controllers = list(filter(is_controller, classes))
         for controller in controllers:
-            yield from _served(code, method, controller, mapping_of(controller), EXTRACTED, "")
+            for route, _ in _served(code, method, controller, mapping_of(controller), EXTRACTED, ""):
+                yield from (Served(_prefixed(route, prefix), controller) for prefix in prefixes_of(controller))
         if not controllers and not overriders and not any(_client_calls(code, method, each) for each in classes):
             remark = "no concrete @Controller is known to serve it"
             yield from _served(code, method, owner, mapping_of(owner), INFERRED, remark)
@@ -109,11 +113,19 @@ def _served(
         return
     mapping = _combined(code, outer, own[0])
     remarks = [f"params={','.join(mapping.parameters)}"] if mapping.parameters else []
-    remarks += [*mapping.others, remark] if remark else mapping.others
+    others = [*mapping.others, f"version={mapping.version}"] if mapping.version else mapping.others
+    remarks += [*others, remark] if remark else others
     remarks += [f"in {ids.type_name(controller)}"] if controller != method.owner else []
     for verb, path in itertools.product(mapping.verbs, mapping.paths):
-        conditions = tuple(mapping.parameters), bool(mapping.others)
+        conditions = tuple(mapping.parameters), bool(others)
         yield Served(Route(method.id, verb, shown(path), "; ".join(remarks), provenance, *conditions), controller)
+
+
+def _prefixed(route: Route, prefix: str) -> Route:
+    """A test that sets a controller up alone has no configuration, so its requests lack the prefix."""
+    if not (mount := shown(join(prefix).removesuffix("/"))):
+        return route
+    return route._replace(path=mount + ("" if route.path == "/" else route.path), mount=mount)
 
 
 def _client_calls(code: Code, method: Node, interface: str) -> list[ClientCall]:
@@ -140,11 +152,12 @@ def _class_mapping(code: Code, class_id: str) -> _Mapping:
 
 
 def _combined(code: Code, outer: _Mapping, of_method: Use) -> _Mapping:
-    """Paths combine as a cross product, and verbs as a union."""
+    """Paths combine as a cross product, and verbs as a union. A method's version replaces its class's."""
     inner = _mapping(code, of_method)
     paths = [_combined_path(above, below) for above, below in itertools.product(outer.paths, inner.paths)]
     verbs = list(dict.fromkeys(outer.verbs + inner.verbs)) or [ANY_VERB]
-    return _Mapping(paths, verbs, outer.parameters + inner.parameters, outer.others + inner.others)
+    conditions = outer.parameters + inner.parameters, outer.others + inner.others
+    return _Mapping(paths, verbs, *conditions, inner.version or outer.version)
 
 
 def _mapping(code: Code, use: Use) -> _Mapping:
@@ -153,7 +166,8 @@ def _mapping(code: Code, use: Use) -> _Mapping:
     others = [f"{name}={text}" for name in ("headers", "consumes", "produces") if (text := code.spelt(use.first(name)))]
     paths = [text for name in ("value", "path", "url") for text in code.texts(use.first(name))]
     paths = [request_for("", path).path if re.match("https?://", path) else path for path in paths]
-    return _Mapping(list(dict.fromkeys(paths)) or [""], verbs, code.texts(use.first("params")), others)
+    parameters, version = code.texts(use.first("params")), code.spelt(use.first("version"))
+    return _Mapping(list(dict.fromkeys(paths)) or [""], verbs, parameters, others, version)
 
 
 def _combined_path(above: str, below: str) -> str:

@@ -20,6 +20,7 @@ from kg_action.frameworks.values.texts import (
     may_equal,
     with_defaults,
 )
+from kg_action.store.files import grouped
 
 VERBS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS", "TRACE")
 
@@ -81,19 +82,43 @@ def request_for(verb: str, url: str) -> HttpRequest:
 def spelt_alike(routes: Sequence[Route], request: HttpRequest) -> list[Route]:
     """Return the routes whose very pattern the request spells, or else spells with other names for the variables."""
     fitting = [route for route in routes if _takes_verb(route.verb, request.verb)]
-    for spell in (str, _without_names):
-        wanted = spell(request.path)
-        found = [each for each in fitting if wanted in (spell(each.path), spell(each.path.removeprefix(each.mount)))]
-        if found:
-            return [match.route for match in _best([Match(each, True) for each in found], request)]
-    return []
+    for forms in ([(each, each) for each in fitting], [(each, _unmounted(each)) for each in fitting if each.mount]):
+        for spell in (str, _without_names):
+            wanted = spell(request.path)
+            if found := [route for route, form in forms if spell(form.path) == wanted]:
+                return [match.route for match in _best([Match(each, True) for each in found], request)]
+    # A pattern is no URL to match, so it is compared with what follows a prefix that is not known.
+    wanted = _without_names(request.path)
+    ends = ((route, route.path.rpartition("<?>")[2]) for route in fitting if "<?>" in route.mount and "{" in wanted)
+    return [route for route, end in ends if has_literal(end) and wanted.endswith(_without_names(end))]
 
 
 def handlers_of(routes: Sequence[Route], request: HttpRequest) -> list[Match]:
     """Return the route that wins. There are several if what decides between them is unknown."""
+    fitting = [route for route in routes if _takes_verb(route.verb, request.verb)]
+    winners = _winners(fitting, request)
+    # Where mounts are left out, the routes rank in another order.
+    mounted = grouped((_unmounted(route), route) for route in fitting if route.mount)
+    bare = _winners([*mounted, *(route for route in fitting if not route.mount)], request) if mounted else []
+    winners += [Match(route, is_certain) for form, is_certain in bare for route in mounted.get(form, ())]
+    certain = {route for route, is_certain in winners if is_certain}
+    return list(dict.fromkeys(Match(route, route in certain) for route, _ in winners))
+
+
+def has_literal(path: str) -> bool:
+    """Say whether a path rules out more than some numbers of segments."""
+    return bool(_VARIABLE.sub("", with_defaults(path)).strip(f"/*{UNKNOWN}"))
+
+
+def _winners(routes: Iterable[Route], request: HttpRequest) -> list[Match]:
     wanted = _requested_segments(request.path)
-    fits = ((route, _fit_of(route, wanted)) for route in routes if _takes_verb(route.verb, request.verb))
+    fits = ((route, _fit_of(route, wanted)) for route in routes)
     return _best([Match(route, fit == YES) for route, fit in fits if fit], request)
+
+
+@lru_cache(maxsize=10_000)
+def _unmounted(route: Route) -> Route:
+    return route._replace(path=route.path.removeprefix(route.mount) or "/", mount="")
 
 
 def _best(matches: list[Match], request: HttpRequest) -> list[Match]:
@@ -165,13 +190,9 @@ def _requested_segments(path: str) -> tuple[str, ...]:
     return tuple(unquote(each.partition(";")[0]) for each in _segments(_VARIABLE.sub(UNKNOWN, with_defaults(path))))
 
 
-def _patterns_of(route: Route) -> list[tuple[str, ...]]:
-    paths = dict.fromkeys((route.path, route.path.removeprefix(route.mount) or "/"))
-    return [_segments(with_defaults(path)) for path in paths]
-
-
 def _keys_of(route: Route) -> Iterator[Words]:
-    for pattern in _patterns_of(route):
+    for path in dict.fromkeys((route.path, route.path.removeprefix(route.mount) or "/")):
+        pattern = _segments(with_defaults(path))
         key = tuple(_outline(segment, route.is_jax_rs) for segment in pattern)
         yield from (key, (*key, "")) if route.is_jax_rs else (key,)
 
@@ -194,7 +215,7 @@ def _spans_segments(segment: str, is_jax_rs: bool) -> bool:
 def _fit_of(route: Route, wanted: tuple[str, ...]) -> int:
     if route.is_jax_rs and len(wanted) > 1 and not wanted[-1]:
         wanted = wanted[:-1]  # JAX-RS ignores a trailing slash.
-    return max(_fit(pattern, wanted, route.is_jax_rs) for pattern in _patterns_of(route))
+    return _fit(_segments(with_defaults(route.path)), wanted, route.is_jax_rs)
 
 
 def _fit(pattern: Sequence[str], wanted: Sequence[str], is_jax_rs: bool) -> int:
