@@ -157,9 +157,9 @@ def test_clients_lead_to_their_handlers(tmp_path):
 def test_routes_that_cannot_be_seen_are_named(tmp_path):
     view = application(
         tmp_path,
-        "@RestController class Pets implements PetsApi {} class Routes { RouterFunction<?> routes; }",
+        "@RestController class Pets implements PetsApi {} class Routes { SimpleUrlHandlerMapping routes; }",
         "org.springframework.web.bind.annotation.RestController",
-        "org.springframework.web.servlet.function.RouterFunction",
+        "org.springframework.web.servlet.handler.SimpleUrlHandlerMapping",
         files={"src/main/kotlin/More.kt": "class More"},
     )
     for text in (notes(view, "entry-points"), notes(view, "explore", "GET /pets")):

@@ -186,7 +186,7 @@ class Evaluation:
             self._constants(template, trail), *(self._constants(each, trail) for each in rest)
         )
         return [
-            _formatted(f"{text}%s" if call.name == "concat" else str(text), parts)
+            formatted(f"{text}%s" if call.name == "concat" else str(text), parts)
             for text, *parts in itertools.islice(combinations, _MOST_ALTERNATIVES + 1)
         ]
 
@@ -212,7 +212,7 @@ def _apply(left: str | int, sign: str, right: str | int) -> str | int:
     return text if sign == "+" and len(text) <= _LONGEST_TEXT else UNKNOWN
 
 
-def _formatted(template: str, parts: list[str | int]) -> str:
+def formatted(template: str, parts: list[str | int]) -> str:
     remaining = iter(parts)
     text = _FORMAT_SPECIFIER.sub(lambda _: str(next(remaining, UNKNOWN)), template)
     return text if len(text) <= _LONGEST_TEXT else UNKNOWN

@@ -6,6 +6,7 @@ from kg_action.frameworks.findings import Family, Finding, Gap, Link, LinkDoubt,
 from kg_action.frameworks.values.code import Code
 from kg_action.frameworks.values.scopes import Scopes
 from kg_action.frameworks.values.texts import shown
+from kg_action.frameworks.web.functional.family import FUNCTIONAL_ROUTES
 from kg_action.frameworks.web.jax_rs import RESOURCE_ANNOTATIONS, jax_rs_routes
 from kg_action.frameworks.web.micronaut import MICRONAUT_MAPPINGS, micronaut_routes
 from kg_action.frameworks.web.servlets import SERVLETS
@@ -24,14 +25,18 @@ from kg_action.graph.model import AMBIGUOUS, INFERRED
 from kg_action.settings import HTTP
 from kg_action.wording import listed
 
-# With these, routes are made by code, which is not followed.
+# With these, a library makes routes in ways that are not followed.
 _ROUTERS = (
-    "org.springframework.web.reactive.function.server.RouterFunction",
-    "org.springframework.web.servlet.function.RouterFunction",
     "org.springframework.data.rest.core.annotation.RepositoryRestResource",
+    "org.springframework.cloud.gateway.route.builder.RouteLocatorBuilder",
+    "org.springframework.web.servlet.handler.SimpleUrlHandlerMapping",
+    "org.springframework.web.reactive.handler.SimpleUrlHandlerMapping",
+    "io.micronaut.web.router.DefaultRouteBuilder",
+    "io.vertx.ext.web.Router",
+    "io.javalin.Javalin",
 )
 _INERT_SUPERTYPES = ("java.", "javax.", "jakarta.", "org.springframework.")
-_UNANNOTATED = (SERVLETS,)  # No annotation on a handler shows that it is one of theirs.
+_UNANNOTATED = (SERVLETS, FUNCTIONAL_ROUTES)  # No annotation on a handler shows that it is one of theirs.
 
 
 def _find(code: Code) -> Iterator[Finding]:
@@ -64,9 +69,9 @@ def _client_links(client: ClientCall, routes: list[RouteIndex]) -> Iterator[Find
 
 def _gaps(code: Code) -> Iterator[Gap]:
     store = code.store
-    paths = sorted({path for router in _ROUTERS for path in store.files_referring_to(router) if not code.is_test(path)})
-    if paths:
-        yield Gap(HTTP, f"Routes that code makes, such as with a RouterFunction, are not listed: {listed(paths)}.")
+    for router in _ROUTERS:
+        if paths := sorted(path for path in store.files_referring_to(router) if not code.is_test(path)):
+            yield Gap(HTTP, f"Routes that are made with {ids.type_name(router)} are not listed: {listed(paths)}.")
     # A generated OpenAPI interface, or one from another repository, holds mappings that cannot be seen.
     inheriting = [
         f"{controller.name} ({ids.type_name(edge.target)})"

@@ -87,9 +87,9 @@ def spelt_alike(routes: Sequence[Route], request: HttpRequest) -> list[Route]:
             wanted = spell(request.path)
             if found := [route for route, form in forms if spell(form.path) == wanted]:
                 return [match.route for match in _best([Match(each, True) for each in found], request)]
-    # A pattern is no URL to match, so it is compared with what follows a prefix that is not known.
+    # A pattern is no URL to match, so it is compared with what follows a part that is not known.
     wanted = _without_names(request.path)
-    ends = ((route, route.path.rpartition("<?>")[2]) for route in fitting if "<?>" in route.mount and "{" in wanted)
+    ends = ((route, route.path.rpartition("<?>")[2]) for route in fitting if "<?>" in route.path and "{" in wanted)
     return [route for route, end in ends if has_literal(end) and wanted.endswith(_without_names(end))]
 
 
