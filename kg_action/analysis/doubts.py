@@ -30,6 +30,7 @@ _FACTORIES = ("valueOf", "fromString", "of", "from")
 _ACCESSOR = re.compile(r"(?:get|is|set)([A-Z].*)")
 _LEADING_CAPITALS = re.compile(r"\A[A-Z](?:[A-Z]+(?![a-z]))?")
 _ON_EVERYTHING = ("java.lang.Object#", "java.lang.Iterable#", "java.util.")
+_WITH_PROPERTIES = ("record", "annotation")
 _CLASS_NAME = re.compile(r"[A-Z]\w*[a-z]")
 
 
@@ -160,7 +161,8 @@ def unread_uses(view: View, subject: Node) -> dict[str, list[int]]:
             if _may_reach(view, path, subject) and name in (names := search.names_in(path)):
                 uses = []
                 if cls in names or _may_be_on_any_value(view, member, path):
-                    uses = _uses_among(search.occurrences(path, name), name, member, names_class=cls in names)
+                    forms = _forms_of_use(view.store, member, name, path, names_class=cls in names)
+                    uses = _uses_among(search.occurrences(path, name), forms, names_class=cls in names)
                 if uses:
                     found.setdefault(path, set()).update(each.line for each in uses)
     paths = sorted(found, key=lambda path: (cls not in search.names_in(path), path))
@@ -206,18 +208,23 @@ def _may_be_on_any_value(view: View, member: Node, path: str) -> bool:
     return bool(member.flags & ACCESS) or names.issuperset(filter(None, ids.package_of(member.id).split(".")))
 
 
-def _uses_among(occurrences: list[Occurrence], name: str, member: Node, *, names_class: bool) -> list[Occurrence]:
-    if member.kind not in (METHOD, FIELD):
-        return occurrences
-    forms = {Form.REFERRED_TO}
-    if member.kind == FIELD or name != member.name or (not member.parameters and not name.startswith("get")):
-        forms |= {Form.UPDATED, Form.ASSIGNED if member.parameters else Form.READ}
-        forms |= {Form.ASSIGNED} if member.kind == FIELD else set()
-    if member.kind == METHOD and name == member.name:
-        forms |= {Form.CALLED if member.parameters else Form.CALLED_WITH_NOTHING}
-        forms |= {Form.CALLED_WITH_NOTHING} if "..." in "".join(member.parameters) else set()
-        if names_class:  # It may be imported, overridden, or called without parentheses.
-            forms = set(Form) - {Form.DECLARED, Form.PARAMETER}
+def _forms_of_use(store: Store, member: Node, name: str, path: str, *, names_class: bool) -> set[Form]:
+    if member.kind == FIELD:
+        return {Form.REFERRED_TO, Form.READ, Form.ASSIGNED, Form.UPDATED}
+    if member.kind != METHOD:
+        return set(Form)
+    as_property = {Form.REFERRED_TO, Form.UPDATED, Form.ASSIGNED if member.parameters else Form.READ}
+    if name != member.name:
+        return set() if path.endswith(".java") else as_property
+    if names_class:  # It may be imported, overridden, or called without parentheses.
+        return set(Form) - {Form.DECLARED, Form.PARAMETER}
+    if member.parameters:
+        return {Form.REFERRED_TO, Form.CALLED, *[Form.CALLED_WITH_NOTHING] * member.parameters[-1].endswith("...")}
+    is_property = name.startswith("is") or path.endswith(".scala") or store.node(member.owner).kind in _WITH_PROPERTIES
+    return {Form.REFERRED_TO, Form.CALLED_WITH_NOTHING, *(as_property if is_property else ())}
+
+
+def _uses_among(occurrences: list[Occurrence], forms: set[Form], *, names_class: bool) -> list[Occurrence]:
     if names_class:
         return [each for each in occurrences if each.form in forms]
     # Without a dot, a name is that of a variable, or of a function that the file declares or imports if there is one.

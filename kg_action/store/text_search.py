@@ -11,7 +11,7 @@ from kg_action.store.files import grouped
 _WORD = re.compile(rb"[\w$\x80-\xff]+")
 _SEARCHES_BEFORE_INDEXING = 100  # Indexing every word takes about as long as this many searches.
 _NAME = re.compile(r"\w+")
-_TEMPLATE = r"\$\{(?:[^{}\n]|\{[^{}\n]*\})*+\}"
+_TEMPLATE = r"\$\{(?:[^{}]|\{[^{}]*\})*+\}"
 _COMMENT_OR_STRING = re.compile(
     rf"""//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)|"{{3}}(?s:.*?)(?:"{{3,}}|\Z)|"(?:{_TEMPLATE}|\\.|[^"\\\n])*+"?"""
     r"|'(?:\\.|[^'\\\n])*+'|`[^`\n]+`"

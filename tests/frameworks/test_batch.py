@@ -86,3 +86,12 @@ def test_a_test_that_hands_a_tasklet_to_the_library_is_still_selected(tmp_path):
     tests = "class SweepTest { @Test void runs() { java.util.List.of(new Sweep()); } } class Far { @Test void no() {} }"
     view = project(tmp_path, f"class Sweep {TASKLET}", tests, main_imports=BATCH)
     assert scheduled(view) and selected(view, "Sweep.execute") == {"SweepTest"}
+
+
+def test_an_adapter_calls_the_method_that_it_names(tmp_path):
+    body = """class Bins { void empty() {} } class Night { @Bean Job nightly(JobRepository jobs, Bins bins) {
+        var adapter = new MethodInvokingTaskletAdapter();
+        adapter.setTargetObject(bins);
+        adapter.setTargetMethod("empty");
+        return new JobBuilder(jobs).start(new StepBuilder(jobs).tasklet(adapter).build()).build(); } }"""
+    assert scheduled(application(tmp_path, body, *BATCH)) == [("Bins.empty", 0, "job nightly")]

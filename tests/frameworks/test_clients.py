@@ -34,6 +34,7 @@ REQUESTS = {
     'ClientBuilder.newClient().target(base).path("berths").path("free").request().get()': "free",
     'new Request.Builder().url(base + "/berths/7").post(null).build()': "book",
     'rest.getForObject("https://api.github.com/berths/free", String.class)': None,
+    'rest.getForObject("https://" + id + ".amazonaws.com/berths/free", String.class)': None,
     'github.get().uri("/berths/free").retrieve()': None,
     'rest.getForObject("http://8.8.8.8/berths/free", String.class)': None,
     "rest.getForObject(base + id, String.class)": None,
@@ -74,3 +75,13 @@ def test_the_link_starts_where_the_url_is_decided_and_not_in_tests(tmp_path):
     body = f'{DESK} class Agent {{ {asking} void outer() {{ ask("7"); }} }}'
     view = application(tmp_path, body, *IMPORTS, files={"src/test/java/app/AgentTest.java": test})
     assert linked(view, "Desk.one") == {"Agent.ask": "INFERRED"}
+
+
+def test_an_origin_that_callers_give_may_rule_the_project_out(tmp_path):
+    def client(name):
+        return f"""class {name} {{ RestTemplate rest; String base; {name}(String base) {{ this.base = base; }}
+            void ask() {{ rest.getForObject(base + "/berths/free", null); }} }}"""
+
+    made = 'class Made { Object all() { new Far("https://api.github.com"); return new Near("http://quay"); } }'
+    view = application(tmp_path, DESK + client("Far") + client("Near") + made, *IMPORTS)
+    assert set(linked(view, "Desk.free")) == {"Near.ask"}

@@ -21,7 +21,7 @@ from kg_action.frameworks.values.texts import UNKNOWN, shown
 from kg_action.graph import ids
 from kg_action.graph.model import INFERRED
 from kg_action.settings import SCHEDULE
-from kg_action.store.hierarchy import split_type
+from kg_action.store.hierarchy import simple_name, split_type
 
 
 def _in_batch(*names: str) -> tuple[str, ...]:
@@ -134,12 +134,20 @@ class _Search:
             if handlers or not site or level > _MOST_LEVELS:
                 continue
             calls = [each for chain in self._builders.chains_to(evaluation, site) for each in chain]
-            for call in (*calls, *self._builders.calls_on_variable(leaf)):
+            calls += self._builders.calls_on_variable(leaf)
+            yield from self._adapted(evaluation, {each.call.name: each.argument(0) for each in calls})
+            for call in calls:
                 # The constructor of any other class may take a lambda for another purpose.
                 is_list = call.call.name != ids.CONSTRUCTOR_NAME or name_of(call).startswith(("Composite", "Array"))
                 for inner in arguments_of(call) if call.call.name in _WRAPPING else ():
                     if is_list or self._code.hierarchy.is_one_of(split_type(inner.type)[0], role.types):
                         yield from self._handed(evaluation, inner, role, level + 1)
+
+    def _adapted(self, evaluation: Evaluation, given: dict[str, Term]) -> Iterator[Handler]:
+        """An adapter calls a method of any object by its name."""
+        if given.keys() >= {"setTargetObject", "setTargetMethod"}:
+            for leaf in self._injection.leaves(evaluation, given["setTargetObject"]):
+                yield from self._handlers.of(evaluation, leaf, evaluation.texts(given["setTargetMethod"]))
 
 
 def _key_of(site: Site) -> object:
@@ -152,6 +160,8 @@ def _name_of(evaluation: Evaluation, chain: Chain) -> str:
     """The first call takes the name. Many projects keep their names in an enum."""
     names: list[str] = []
     first = chain[0]
+    if simple_name(first.argument(0).type) == "JobRepository":  # Since version 6, the bean's name then serves.
+        return ids.member_name(first.call.source)
     for leaf in evaluation.leaves(first.argument(0)) if first.call.name in (ids.CONSTRUCTOR_NAME, "get") else ():
         site = evaluation.site_of(leaf)
         constants = _constants(evaluation, site.receiver) if site and site.call.name in ("name", "toString") else []

@@ -6,7 +6,7 @@ These links explain, so none is a guess. `requests` has the wider rules by which
 import ipaddress
 import re
 from collections.abc import Iterator
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 from kg_action.frameworks.container.builders import (
@@ -35,6 +35,7 @@ class _Client(NamedTuple):
     takes_url: bool = False  # That call has the URL among its own arguments.
     is_mutable: bool = False
     default_verb: str = ANY_VERB
+    after: str = ""  # That call counts only in a chain with one of this name.
 
 
 _VERB_NAMES = tuple(verb.lower() for verb in VERBS)
@@ -58,6 +59,7 @@ _CLIENTS = (
     _Client(
         in_jakarta(*(f"ws.rs.client.{name}" for name in ("Client", "ClientBuilder", "WebTarget"))),
         (*_VERB_NAMES, "method", "build", "buildGet", "buildPost", "buildPut", "buildDelete"),
+        after="request",
     ),
     _Client(
         tuple(
@@ -78,6 +80,7 @@ _PUBLIC_DOMAINS = frozenset(
     ("com", "org", "net", "edu", "gov", "mil", "int", "info", "biz", "dev", "app", "cloud", "tech", "xyz", "aws")
 )
 _CODE_HOSTS = ("github", "gitlab", "gitee", "bitbucket", "sourceforge", "googlecode")  # Packages are named for these.
+_ON_ANY_DOMAIN = ("api", "app", "auth", "www", "web", "rest", "login", "accounts")
 _CATCH_ALL = re.compile(r"\*\*|\{\*|/\*\Z")
 _JAX_RS_CATCH_ALL = re.compile(r":\s*\(?\.[*+]")
 _LITERAL_SEGMENT = re.compile(r"/[^/{}*]+(?:/|\Z)")
@@ -99,21 +102,39 @@ class _Search:
         self._code = code
         self._routes = routes
         self._builders = Builders(code)
+        self._calls_of = cache(self._find_calls_of)
 
     def routes_for(self, client: _Client, evaluation: Evaluation, site: Site) -> list[tuple[Route, str]]:
-        chains = self._chains(client, evaluation, site)
-        urls = Urls(self._builders, evaluation)
-        requests = [
-            (verb, url)
-            for chain in chains
-            for verb in _verbs(evaluation, chain) or [client.default_verb]
-            for url in (_given(urls, site) if client.takes_url else urls.after(chain))
-        ]
+        requests = self._requests(client, evaluation, site)
         served = [self._serving(verb, url) for verb, url in requests]
         # Callers are asked only for what is missing. Otherwise each that passes an id would seem to send the request.
         if all(served) and all(verb != ANY_VERB for verb, _ in requests):
+            members = sorted(evaluation.open_members) if any(url.startswith(UNKNOWN) for _, url in requests) else []
             evaluation.open_members.clear()
+            if any(self._is_sent_elsewhere(client, site, member) for member in members):
+                return []
         return [each for found in served for each in found]
+
+    def _requests(self, client: _Client, evaluation: Evaluation, site: Site) -> list[tuple[str, str]]:
+        urls = Urls(self._builders, evaluation)
+        return [
+            (verb, url)
+            for chain in self._chains(client, evaluation, site)
+            for verb in _verbs(evaluation, chain) or [client.default_verb]
+            for url in (_given(urls, site) if client.takes_url else urls.after(chain))
+        ]
+
+    def _is_sent_elsewhere(self, client: _Client, site: Site, member: str) -> bool:
+        """An origin that is unknown at the request may be known to all who call its method, or make its object."""
+        calls = self._calls_of(member)
+        informed = (site._replace(passed={**site.passed, member: call}) for call in calls)
+        requests = (request for each in informed for request in self._requests(client, self._code.evaluation(), each))
+        return bool(calls) and not any(url.startswith(UNKNOWN) or self._serving(verb, url) for verb, url in requests)
+
+    def _find_calls_of(self, member: str) -> list[Site]:
+        code = self._code
+        name = code.store.node(member).name
+        return code.sites(name, lambda binding: binding.target == member, lambda path: not code.is_test(path))
 
     def _chains(self, client: _Client, evaluation: Evaluation, site: Site) -> list[Chain]:
         if client.takes_url:
@@ -122,7 +143,7 @@ class _Search:
         for chain in self._builders.chains_to(evaluation, site, is_mutable=client.is_mutable):
             # What a request returns has methods of the same names. A client's own `build` sends nothing.
             ends = [each for each in chain[:-1] if each.call.name in client.ends and each.call.name != "build"]
-            is_sent = "request" in map(name_of, chain) or "buildGet" not in client.ends
+            is_sent = not client.after or client.after in map(name_of, chain)
             if is_on(self._code, chain, client.classes) and is_sent and not ends:
                 found.append(chain)
         return found
@@ -148,17 +169,18 @@ class _Search:
         return [each for each in routes if each.path.count("{") == routes[0].path.count("{")]
 
     def _may_host(self, host: str, route: Route) -> bool:
-        """A host on the internet is the project's only if its packages are named for that domain."""
+        """A host on the internet is the project's only if it is named like the handler's package or module."""
         *names, last = host.split(".")
         if last.isdigit():
             return not _is_public_address(host)
-        if not names or not (last in _PUBLIC_DOMAINS or len(last) == len("uk")) or names[-1] == "example":
+        if not names or not _is_public_domain(last) or names[-1] == "example":
             return True
-        owner = ids.package_of(route.member).split(".")[1:2]
-        return any(each in names[-2:] and each not in _CODE_HOSTS for each in owner)
+        owners = {each for each in ids.package_of(route.member).split(".")[:2] if not _is_public_domain(each)}
+        is_service = len(names) > 1 and names[0] == self._module_name(route) and names[0] not in _ON_ANY_DOMAIN
+        return is_service or not owners.difference(_CODE_HOSTS).isdisjoint(names[-2:])
 
-    def _module_name(self, route: Route) -> str:
-        return self._code.module_of(self._code.store.node(route.member).file).rpartition("/")[2] or UNKNOWN
+    def _module_name(self, route: Route) -> str | None:
+        return self._code.module_of(self._code.store.node(route.member).file).rpartition("/")[2] or None
 
     @cached_property
     def _index(self) -> RouteIndex:
@@ -195,6 +217,10 @@ def _is_specific(route: Route) -> bool:
     """A route that takes nearly any URL says nothing about where a request goes."""
     catch_all = _JAX_RS_CATCH_ALL if route.is_jax_rs else _CATCH_ALL
     return bool(_LITERAL_SEGMENT.search(route.path)) and not catch_all.search(route.path)
+
+
+def _is_public_domain(name: str) -> bool:
+    return name in _PUBLIC_DOMAINS or len(name) == len("uk")
 
 
 def _is_public_address(host: str) -> bool:
