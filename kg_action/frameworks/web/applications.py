@@ -1,6 +1,6 @@
 """Say which configurations may belong to the application that serves a class, going by what modules see."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 
 from kg_action.frameworks.values.code import Code
@@ -13,26 +13,29 @@ class Configurations:
     def __init__(self, code: Code, paths: Iterable[str]) -> None:
         self._code = code
         self._modules = code.store.modules
-        self._paths = dict.fromkeys(paths)
-        self._by_module = grouped((code.module_of(path), path) for path in self._paths if not code.is_test(path))
-        self._of_module = cache(self._find_of_module)
+        self._of_tests = set(filter(code.is_test, paths := list(paths)))
+        self._paths = [path for path in paths if path not in self._of_tests]
+        self._by_module = grouped((code.module_of(path), path) for path in self._paths)
+        self._seeing, self._seen = cache(self._find_seeing), cache(self._find_seen)
+        self._beside = cache(self._find_beside)
 
-    def around(self, path: str) -> list[list[str]]:
-        """Return the configurations that may hold for a file, in groups from the nearest to the farthest."""
-        if not self._paths:
-            return []
-        own = [path] if path in self._paths and self._code.is_test(path) else []
-        return list(filter(None, [own, *self._of_module(self._code.module_of(path), self._modules.scope_of(path))]))
+    def around(self, path: str) -> Iterator[list[str]]:
+        """Yield the configurations that may hold for a file, in groups from the nearest to the farthest."""
+        if path in self._of_tests:
+            yield [path]
+        if self._paths:
+            scope, own = self._modules.scope_of(path), self._by_module.get(self._code.module_of(path), [])
+            yield from [own] if own else ()
+            yield from filter(None, (self._seeing(scope), self._seen(scope)))
+            yield from filter(None, [] if own or self._seeing(scope) else [self._beside(scope)])
 
-    def _find_of_module(self, module: str, scope: int) -> list[list[str]]:
-        modules = self._modules
-        others = [path for folder, paths in self._by_module.items() if folder != module for path in paths]
-        using = [path for path in others if modules.sees(modules.viewpoint_of(path), scope)]
-        if module in self._by_module or using:
-            viewpoints = [scope]
-        else:  # A third module may put the two together.
-            viewpoints = [
-                each for each in map(modules.main_scope_of, modules.layout.modules) if modules.sees(each, scope)
-            ]
-        beside = [path for path in others if any(modules.sees(each, modules.scope_of(path)) for each in viewpoints)]
-        return [self._by_module.get(module, []), using, beside]
+    def _find_seeing(self, scope: int) -> list[str]:
+        return [path for path in self._paths if self._modules.sees(self._modules.viewpoint_of(path), scope)]
+
+    def _find_seen(self, viewpoint: int) -> list[str]:
+        return [path for path in self._paths if self._modules.sees(viewpoint, self._modules.scope_of(path))]
+
+    def _find_beside(self, scope: int) -> list[str]:
+        """A third module may put the two together."""
+        viewpoints = map(self._modules.main_scope_of, self._modules.layout.modules)
+        return sorted({path for each in viewpoints if self._modules.sees(each, scope) for path in self._seen(each)})

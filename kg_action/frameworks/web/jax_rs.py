@@ -65,14 +65,13 @@ class _Mounts:
 
     def of(self, resource: Node) -> list[str]:
         """Each module that may serve it gives a path, which is unknown if that module has several."""
-        if not (groups := self._applications.around(resource.file)):
+        if not (nearest := next(self._applications.around(resource.file), [])):
             return [""]
-        naming = set(self._code.store.files_referring_to(resource.id)) if sum(map(len, groups)) > 1 else set()
-        if registered := [
-            mount for group in groups for path in group if path in naming for mount in self._by_file[path]
-        ]:
-            return sorted(set(registered))
-        by_module = grouped((self._code.module_of(path), mount) for path in groups[0] for mount in self._by_file[path])
+        naming = self._code.store.files_referring_to(resource.id) if len(self._by_file) > 1 else []
+        registering = (path for path in naming if self._code.is_test(resource.file) or not self._code.is_test(path))
+        if registered := {mount for path in registering for mount in self._by_file.get(path, ())}:
+            return sorted(registered)
+        by_module = grouped((self._code.module_of(path), mount) for path in nearest for mount in self._by_file[path])
         return sorted({mounts[0] if len(set(mounts)) == 1 else "/<?>" for mounts in by_module.values()})
 
 

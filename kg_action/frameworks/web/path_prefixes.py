@@ -32,14 +32,11 @@ class PathPrefixes:
 
     def of(self, controller: str) -> list[str]:
         """Return a controller's prefixes. It has several if several applications serve it."""
-        paths = (
-            path for group in self._configurations.around(self._code.store.node(controller).file) for path in group
-        )
-        by_module = grouped(
-            (self._code.module_of(path), rule) for path in dict.fromkeys(paths) for rule in self._rules[path]
-        )
-        prefixes = (prefix for rules in by_module.values() for prefix in self._first_that_fits(rules, controller))
-        return list(dict.fromkeys(prefixes)) or [""]
+        for paths in self._configurations.around(self._code.store.node(controller).file):
+            by_module = grouped((self._code.module_of(path), rule) for path in paths for rule in self._rules[path])
+            if prefixes := [each for rules in by_module.values() for each in self._first_that_fits(rules, controller)]:
+                return list(dict.fromkeys(prefixes))
+        return [""]
 
     def _first_that_fits(self, rules: list[_Rule], controller: str) -> list[str]:
         for prefix, predicate in rules:

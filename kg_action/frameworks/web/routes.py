@@ -23,6 +23,7 @@ from kg_action.frameworks.web.url_patterns import RouteIndex, handlers_among
 from kg_action.graph import ids
 from kg_action.graph.model import AMBIGUOUS, INFERRED
 from kg_action.settings import HTTP
+from kg_action.store.files import grouped
 from kg_action.wording import listed
 
 # With these, a library makes routes in ways that are not followed.
@@ -69,9 +70,9 @@ def _client_links(client: ClientCall, routes: list[RouteIndex]) -> Iterator[Find
 
 def _gaps(code: Code) -> Iterator[Gap]:
     store = code.store
-    for router in _ROUTERS:
-        if paths := sorted(path for path in store.files_referring_to(router) if not code.is_test(path)):
-            yield Gap(HTTP, f"Routes that are made with {ids.type_name(router)} are not listed: {listed(paths)}.")
+    using = ((ids.type_name(router), path) for router in _ROUTERS for path in store.files_referring_to(router))
+    for name, paths in grouped(sorted(each for each in set(using) if not code.is_test(each[1]))).items():
+        yield Gap(HTTP, f"Routes that are made with {name} are not listed: {listed(paths)}.")
     # A generated OpenAPI interface, or one from another repository, holds mappings that cannot be seen.
     inheriting = [
         f"{controller.name} ({ids.type_name(edge.target)})"

@@ -28,7 +28,7 @@ class _Run(NamedTuple):
 def _find(code: Code) -> Iterator[Finding]:
     store = code.store
     paths = {path for cls in spellings(ROUTER_CLASSES) - {"Builder"} for path in store.files_referring_to(cls)}
-    paths = {path for path in paths if store.file(path).outline.package not in PACKAGES}
+    paths = {path for path in paths if code.is_test(path) or not store.file(path).outline.package.startswith(PACKAGES)}
     files = map(store.file, sorted(sorted(paths), key=code.is_test))
     beans = [node for file in files for node in file.annotated if _is_router_bean(code, node)]
     # Of the tests' routers only the beans count. A test runs the others itself.

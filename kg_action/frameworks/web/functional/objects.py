@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import cache, cached_property, partial
+from functools import cache, partial
+from itertools import filterfalse
 
-from kg_action.frameworks.container.beans import bean_methods
+from kg_action.frameworks.container.beans import BEAN
 from kg_action.frameworks.values.code import Code
 from kg_action.frameworks.values.texts import UNKNOWN
 from kg_action.frameworks.web.functional.things import (
@@ -21,7 +22,7 @@ from kg_action.frameworks.web.functional.things import (
 )
 from kg_action.graph import ids
 from kg_action.graph.description import Annotation, Assignment, FieldValue
-from kg_action.graph.model import CONSTRUCTOR, Node
+from kg_action.graph.model import CONSTRUCTOR, METHOD, Node
 from kg_action.store.files import grouped
 from kg_action.store.hierarchy import simple_name, split_type
 
@@ -42,6 +43,7 @@ class Objects:
         self._classes = cache(
             lambda path: {call: cls for cls, call in code.store.description_of(path).creations.items()}
         )
+        self._bean_methods_in = cache(self._find_bean_methods_in)
         self.beans = cache(self._find_beans)
 
     def run_alone(self, member: Node, this: Thing | None = None) -> list[Thing]:
@@ -166,7 +168,7 @@ class Objects:
             return list(self._code.texts(uses[0].first("value")))
         cls, arguments = split_type(spelt)
         if simple_name(cls) in _LIBRARY_BEANS:
-            named = (each for each in self._bean_methods.get(simple_name(cls), ()) if each.name == name)
+            named = filter(self._is_bean_method, self._store.named(name))
             return [thing for method in named for thing in self.made_by(method)] or [UNKNOWN]
         held = (
             cls[:-2]
@@ -183,7 +185,7 @@ class Objects:
         if not self._store.declares(cls) or self._store.node(cls).kind == "enum":
             return [UNKNOWN]
         nodes = [each for each in map(self._store.node, code.hierarchy.at_or_below(cls)) if not each.is_local]
-        methods = (method for node in nodes for method in self._bean_methods.get(node.id, ()))
+        methods = (method for node in nodes for method in self._bean_methods(node.id))
         made = [thing for method in methods for thing in self.made_by(method) if thing != UNKNOWN]
         covered = {each.cls for each in made if type(each) is Instance}
         classes = [
@@ -193,12 +195,16 @@ class Objects:
         ]
         return [*made, *(self._shared(each) for each in classes if each not in covered)] or [UNKNOWN]
 
-    @cached_property
-    def _bean_methods(self) -> dict[str, list[Node]]:
-        methods = [each for each in bean_methods(self._code) if not self._code.is_test(each.file)]
-        classes = [split_type(self._store.described(each.id).type)[0] for each in methods]
-        keys = (simple_name(cls) if simple_name(cls) in _LIBRARY_BEANS else cls for cls in classes)
-        return grouped(zip(keys, methods, strict=True))
+    def _bean_methods(self, cls: str) -> Iterator[Node]:
+        for path in filterfalse(self._code.is_test, self._store.files_referring_to(cls)):
+            yield from self._bean_methods_in(path).get(cls, ())
+
+    def _find_bean_methods_in(self, path: str) -> dict[str, list[Node]]:
+        methods = filter(self._is_bean_method, self._store.file(path).annotated)
+        return grouped((split_type(self._store.described(each.id).type)[0], each) for each in methods)
+
+    def _is_bean_method(self, node: Node) -> bool:
+        return node.kind == METHOD and not self._code.is_test(node.file) and self._code.annotations.may_bear(node, BEAN)
 
     def _find_assignments(self, path: str) -> dict[str, list[Assignment]]:
         """List a file's assignments under their members, and under their fields."""
