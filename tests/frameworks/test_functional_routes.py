@@ -97,6 +97,29 @@ SHAPES = {
         ENDPOINTS,
         OF_ENDPOINTS,
     ),
+    "a map of beans": (
+        "var b = route(); for (var e : named.entrySet()) b.path(e.getValue().prefix(), e.getValue()::routes);"
+        " return b.build();",
+        ENDPOINTS + "Map<String, Endpoint> named;",
+        OF_ENDPOINTS,
+    ),
+    "a bean that subclasses inherit": (
+        "return null;",
+        """abstract static class Crud {
+            final String root;
+            Crud(String root) { this.root = root; }
+            @Bean Router routes() { return route(GET(root), this::list); }
+            abstract Object list(ServerRequest r);
+        }
+        static class Pets extends Crud { Pets() { super("/pets"); } Object list(ServerRequest r) { return r; } }
+        static class Toys extends Crud { Toys() { super("/toys"); } Object list(ServerRequest r) { return r; } }""",
+        ["GET /pets App.Pets.list", "GET /toys App.Toys.list"],
+    ),
+    "a prefix in an annotation": (
+        'return nest(path(new Pet().getClass().getAnnotation(Kind.class).plural()), route(GET("/a"), h::a));',
+        '@interface Kind { String plural(); } @Kind(plural = "pets") static class Pet {}',
+        ["GET /pets/a a"],
+    ),
     "beans from an unknown source": (
         "var b = route(); Library.all().forEach(each -> add(b, each)); return b.build();",
         ENDPOINTS + "void add(RouterFunctions.Builder b, Endpoint e) { b.path(e.prefix(), () -> e.routes()); }",
@@ -201,6 +224,14 @@ def test_a_url_finds_its_handler():
     assert [handlers(view, each) for each in asked] == [["H.b"], ["H.a"], ["H.b"], ["H.a"], ["H.a"], []]
 
 
+def test_a_path_that_is_one_of_several_is_ambiguous():
+    view = app(
+        'String[] all = {"/a", "/b"}; return route().GET(all[0], h::a).PUT(Library.isNew() ? "/c" : "/d", h::a)'
+        '.POST("/e", h::a).build();'
+    )
+    assert [route.path for route in view.wiring.routes() if route.provenance == "EXTRACTED"] == ["/e"]
+
+
 def test_a_router_that_nothing_uses_is_named_but_not_listed():
     view = app("return null;", 'Router dead() { return route(GET("/a"), h::a); }')
     assert listed(view) == [] and APP in notes(view, "entry-points")
@@ -213,6 +244,14 @@ def test_recursion_ends_and_is_reported():
         'Router twice(String p) { return twice(p + p).and(nest(path(p), twice(p + "y"))); }',
     )
     assert listed(view) == ["GET /a a"] and APP in notes(view, "entry-points")
+
+
+def test_values_that_double_or_refer_to_themselves_end():
+    statements = (
+        'var all = new ArrayList<>(List.of("x")); Supplier<Object> s = null; s = () -> null; s = s::get; s.get();'
+        f' var p = "/p"; {"all.addAll(all); p = p + p;" * 50} return route(GET("/a"), h::a).andRoute(PUT(p), h::b);'
+    )
+    assert "GET /a a" in listed(app(statements))
 
 
 def test_deep_nesting_and_long_chains():

@@ -24,6 +24,7 @@ from kg_action.frameworks.web.functional.things import (
     Scope,
     Table,
     Thing,
+    by_name,
     distinct,
     known,
 )
@@ -66,19 +67,14 @@ class Calls:
             return call.argument(0)
         return distinct([thing for receiver in receivers for thing in self._on(receiver, call)])
 
-    def apply_reference(self, scope: Scope, reference: DescribedFunction, arguments: list[Lazy]) -> list[Thing]:
-        call = Call(scope, self._store.description_of(scope.frame.path).call_in(reference), arguments)
+    def apply_reference(self, function: Function, reference: DescribedFunction, arguments: list[Lazy]) -> list[Thing]:
+        """`Type::method` takes its receiver from the arguments, unless the method is static."""
+        call = Call(function.scope, self._store.description_of(function.scope.frame.path).call_in(reference), arguments)
         target, cls = self._target(call.written), split_type(reference.receiver)[0]
         is_static = target.is_static if target else cls in spellings((*routers.PREDICATES, *routers.FACTORIES))
-        names_type = (
-            type(reference.on) is FunctionParameter and reference.on.position == 0 and self._is_own(scope, reference)
-        )
-        if (
-            (names_type or _class_named(call.written))
-            and arguments
-            and not is_static
-            and reference.name != ids.CONSTRUCTOR_NAME
-        ):
+        is_on_parameter = type(reference.on) is FunctionParameter and reference.on.function == function.number
+        needs_receiver = not is_static and reference.name != ids.CONSTRUCTOR_NAME
+        if arguments and needs_receiver and (is_on_parameter or _class_named(call.written)):
             return self.make(call._replace(arguments=arguments[1:]), receivers=arguments[0]())
         return self.make(call)
 
@@ -92,11 +88,6 @@ class Calls:
         texts = [each for thing in things for each in (self._on(thing, call) if type(thing) is Instance else [thing])]
         return [str(each) if isinstance(each, str | int) else UNKNOWN for each in texts] or [UNKNOWN]
 
-    def _is_own(self, scope: Scope, reference: DescribedFunction) -> bool:
-        """Tell `Type::method` from a reference on the parameter of a lambda around it."""
-        functions = self._store.description_of(scope.frame.path).functions
-        return type(reference.on) is FunctionParameter and functions[reference.on.function] is reference
-
     def _target(self, call: DescribedCall) -> Node | None:
         """Spring's own routers are modelled even where the project holds their sources."""
         own = (
@@ -105,9 +96,8 @@ class Calls:
         return next((self._store.node(each) for each in own if self._store.declares(each)), None)
 
     def _is_super_call(self, call: Call) -> bool:
-        return split_type(call.written.receiver)[0] in self._code.hierarchy.ancestors_of(
-            ids.owner_of(call.scope.frame.member)
-        )
+        ancestors = self._code.hierarchy.ancestors_of(ids.owner_of(call.scope.frame.member))
+        return split_type(call.written.receiver)[0] in ancestors
 
     def _library_class(self, call: Call) -> str:
         """Return the class of a static method of a library."""
@@ -186,7 +176,8 @@ class Calls:
             given = [thing for argument in call.arguments for thing in argument()]
             return self.routers.serve(given + self._runner.apply([each for each in given if type(each) is Function]))
         if name in _FINDING_BEANS and (classes := [each.cls for each in call.argument(0) if type(each) is ClassObject]):
-            return [Bag([bean for each in classes for bean in self.objects.beans(each)])]
+            beans = [bean for each in classes for bean in self.objects.beans(each)]
+            return [by_name(beans) if name == "getBeansOfType" else Bag(beans)]
         if name in ("and", "andOther", "andRoute", "andNest", "or") and call.arguments:
             # What is joined to an unknown router or predicate still counts.
             is_router = name not in ("and", "or") or any(type(each) is Router for each in call.argument(0))

@@ -1,7 +1,7 @@
 """Act out the methods of collections, maps, streams and optionals, in which code gathers its routers."""
 
 from kg_action.frameworks.values.texts import UNKNOWN
-from kg_action.frameworks.web.functional.things import Bag, Call, Runner, Table, Thing, distinct
+from kg_action.frameworks.web.functional.things import MOST_ITEMS, Bag, Call, Runner, Table, Thing, distinct
 from kg_action.graph import ids
 
 _BAG_CLASSES = ("List", "Set", "Stream", "Arrays", "Optional", "Flux", "Mono", "Collections", "Deque", "Lists", "Sets")
@@ -11,7 +11,7 @@ _OF_ARGUMENTS = (
 )
 # A filter is not worked out, so these keep every item.
 _KEEPING = (
-    *("stream", "orderedStream", "parallelStream", "sorted", "distinct", "filter", "peek", "reversed", "values"),
+    *("stream", "orderedStream", "parallelStream", "sorted", "distinct", "filter", "peek", "reversed"),
     *("toList", "toArray", "collect", "collectList", "findFirst", "findAny", "next", "iterator"),
 )
 _TAKING = ("get", "getFirst", "getLast", "getObject", "getIfAvailable", "orElseThrow", "block")
@@ -38,13 +38,13 @@ def new_container(cls: str, call: Call) -> list[Thing] | None:
 
 
 def items_of(things: list[Thing]) -> list[Thing]:
-    return [item for thing in things for item in (thing.items if type(thing) is Bag else [UNKNOWN])]
+    return [item for thing in things for item in (thing.items if type(thing) is Bag else [UNKNOWN])][:MOST_ITEMS]
 
 
 def on_unknown(runner: Runner, call: Call) -> list[Thing]:
     """What is done for each item of a collection is done for an unknown one."""
     if call.written.name in (*_VISITING, *_FLATTENING, "map"):
-        return on_bag(runner, Bag([UNKNOWN]), call)
+        return on_bag(runner, Bag([]), call)
     return [UNKNOWN]
 
 
@@ -53,7 +53,7 @@ def on_bag(runner: Runner, bag: Bag, call: Call) -> list[Thing]:
     if name in _ADDING:
         bag.items += call.argument(-1)
     elif name == "addAll":
-        bag.items += items_of(call.argument(-1))
+        bag.items = (items + items_of(call.argument(-1)))[:MOST_ITEMS]
     elif name in _KEEPING:
         return [bag]
     elif name in _TAKING:
@@ -61,7 +61,8 @@ def on_bag(runner: Runner, bag: Bag, call: Call) -> list[Thing]:
     elif name in ("orElse", "orElseGet"):
         return distinct(items) or (call.argument(0) if name == "orElse" else runner.apply(call.argument(0)))
     elif name in (*_VISITING, *_FLATTENING, "map"):
-        results = [each for item in items for each in runner.apply(call.argument(0), [item])]
+        # One that seems empty may be filled by code that was not run.
+        results = [each for item in items or [UNKNOWN] for each in runner.apply(call.argument(0), [item])]
         return [Bag(items_of(results) if name in _FLATTENING else results)]
     elif name == "reduce":
         has_identity = len(call.arguments) > 1

@@ -118,7 +118,7 @@ class Interpreter:
             case written.This(cls):
                 return [self.calls.objects.enclosing(scope, cls)]
             case written.Element():
-                return [scope.turns[key][1] if (key := loop_key(value)) in scope.turns else UNKNOWN]
+                return self._element(scope, value)
             case written.Operation():
                 return self._operation(scope, value)
             case written.OneOf(values):
@@ -126,12 +126,19 @@ class Interpreter:
             case written.Case(inner):
                 return self.evaluate(scope, inner)
             case written.Array(values):
-                return [Bag([thing for each in values for thing in self.evaluate(scope, each)])]
+                items = [thing for each in values for thing in self.evaluate(scope, each)]
+                return [Bag(items, is_list_of_texts=all(type(each) is str for each in items))]
             case written.FunctionValue(number):
                 return [Function(scope, number)]
             case written.ClassValue(cls):
                 return [ClassObject(cls)]
         return [UNKNOWN]
+
+    def _element(self, scope: Scope, element: written.Element) -> list[Thing]:
+        if turn := scope.turns.get(loop_key(element)):
+            return [turn[1]]
+        things = self.evaluate(scope, element.of)
+        return items_of([each for each in things if type(each) is Bag and each.is_list_of_texts]) or [UNKNOWN]
 
     def _function(self, scope: Scope, number: int) -> written.DescribedFunction:
         return self._store.description_of(scope.frame.path).functions[number]
@@ -194,7 +201,9 @@ class Interpreter:
 
     def _turns_in(self, scope: Scope, key: str, loop: written.Element) -> Iterator[Mapping[str, tuple[int, Thing]]]:
         things = self.evaluate(scope, loop.of)
-        items = items_of([each for each in things if type(each) is Bag and not each.is_split])
+        items = items_of(
+            [each for each in things if type(each) is Bag and not (each.is_split or each.is_list_of_texts)]
+        )
         yield from ({**scope.turns, key: turn} for turn in enumerate(items) if self._step()) if items else [scope.turns]
 
     def _arguments(self, scope: Scope, call: DescribedCall) -> list[Lazy]:
@@ -214,9 +223,15 @@ class Interpreter:
         if type(function) is not Function:
             return [UNKNOWN]
         scope, described = function.scope, self._function(function.scope, function.number)
-        if described.name:
-            return self.calls.apply_reference(scope, described, arguments) if self._step() else [UNKNOWN]
-        return self.run(Frame(scope.frame.path, described.source, scope.frame.this, arguments, function.number, scope))
+        if not described.name:
+            path, this = scope.frame.path, scope.frame.this
+            return self.run(Frame(path, described.source, this, arguments, function.number, scope))
+        if not self._step():
+            return [UNKNOWN]
+        self._depth += 1
+        found = self.calls.apply_reference(function, described, arguments)
+        self._depth -= 1
+        return found
 
 
 def _frame_of(scope: Scope | None, member: str, function: int) -> Frame | None:

@@ -17,6 +17,7 @@ from kg_action.frameworks.web.functional.things import (
     Runner,
     Scope,
     Thing,
+    by_name,
     distinct,
     known,
 )
@@ -114,6 +115,7 @@ class Objects:
     def note_assignments(self, scope: Scope) -> None:
         for each in self._assignments(scope.frame.path).get(scope.frame.member, ()):
             for holder in self._holders(scope, each.field):
+                holder.writers.add(each.source)
                 holder.stored.setdefault(each.field.field, []).append(partial(self._runner.evaluate, scope, each.value))
 
     def read(self, scope: Scope, field: FieldValue) -> list[Thing]:
@@ -138,10 +140,12 @@ class Objects:
 
     def _held(self, holder: Instance, field_id: str) -> Iterator[Thing]:
         field, declaration = self._store.node(field_id), self._store.described(field_id)
-        if (initializer := ids.initializer_of(field_id)) not in holder.writers:
-            holder.writers.add(initializer)
+        if field_id not in holder.fields_read:
+            holder.fields_read.add(field_id)
             assigned = self._assignments(field.file).get(field_id, [])
-            frame = Frame(field.file, initializer, holder, around=holder.around if field.is_local else None)
+            frame = Frame(
+                field.file, ids.initializer_of(field_id), holder, around=holder.around if field.is_local else None
+            )
             later = Counter(repr(each.value) for each in assigned)
             initial = Counter(map(repr, declaration.values)) - later
             values = [each for each in declaration.values if repr(each) in initial]
@@ -153,15 +157,21 @@ class Objects:
             if self._code.annotations.on(field_id, _VALUE) or not (holder.is_made or declaration.values):
                 found = self._injected(field.file, field.name, declaration.type, declaration.annotations)
             holder.stored.setdefault(field_id, []).append(known(found))
-            for each in () if holder.is_made else assigned:
-                if each.source not in holder.writers:
-                    holder.writers.add(each.source)
-                    self.run_alone(self._store.node(each.source), holder)
+            if assigned and not holder.is_made:
+                self._run_writers(holder, [each.source for each in assigned], is_inherited=holder.cls != field.owner)
         # While a field's own assignments are worked out, it holds nothing.
         stored, holder.stored[field_id] = holder.stored.get(field_id, []), []
         things = [thing for lazy in stored for thing in lazy()]
         holder.stored[field_id] += [known(things)]
         return iter(things)
+
+    def _run_writers(self, bean: Instance, writers: list[str], *, is_inherited: bool) -> None:
+        """The bean's own constructors go first, since they give its superclass's their arguments."""
+        own = [each.id for each in self._store.members(bean.cls) if each.kind == CONSTRUCTOR] if is_inherited else []
+        for member in (*own, *writers):
+            if member not in bean.writers:
+                bean.writers.add(member)
+                self.run_alone(self._store.node(member), bean)
 
     def _injected(self, path: str, name: str, spelt: str, annotations: list[Annotation]) -> list[Thing]:
         if uses := self._code.annotations.among(path, annotations, _VALUE):
@@ -170,14 +180,12 @@ class Objects:
         if simple_name(cls) in _LIBRARY_BEANS:
             named = filter(self._is_bean_method, self._store.named(name))
             return [thing for method in named for thing in self.made_by(method)] or [UNKNOWN]
-        held = (
-            cls[:-2]
-            if cls.endswith("[]")
-            else arguments[-1]
-            if arguments and simple_name(cls) in _HOLDING_BEANS
-            else ""
-        )
-        return [Bag(self.beans(held.removeprefix("? extends ")))] if held else self.beans(cls)
+        if cls.endswith("[]"):
+            return [Bag(list(self.beans(cls.removesuffix("[]"))))]
+        if arguments and simple_name(cls) in _HOLDING_BEANS:
+            beans = list(self.beans(arguments[-1].removeprefix("? extends ")))
+            return [by_name(beans) if simple_name(cls) == "Map" else Bag(beans)]
+        return self.beans(cls)
 
     def _find_beans(self, spelt: str) -> list[Thing]:
         """Stand in for every object that the application may have of a class."""

@@ -8,6 +8,7 @@ from kg_action.frameworks.values.texts import UNKNOWN
 from kg_action.graph.description import Annotation, DescribedCall, Value
 
 MOST_ALTERNATIVES = 64
+MOST_ITEMS = 10_000
 
 
 @dataclass(eq=False)
@@ -58,7 +59,8 @@ class Instance:
     around: Scope | None = None
     name: str = ""  # An enum constant has one.
     stored: "dict[str, list[Lazy]]" = field(default_factory=dict)
-    writers: set[str] = field(default_factory=set)
+    fields_read: set[str] = field(default_factory=set)
+    writers: set[str] = field(default_factory=set)  # These members have stored their values.
 
 
 @dataclass(eq=False)
@@ -73,6 +75,7 @@ class Bag:
 
     items: "list[Thing]"
     is_split: bool = False  # It holds the parts of a text, which code takes by their position.
+    is_list_of_texts: bool = False  # A description does not show whether code loops over this array, or picks from it.
 
 
 @dataclass(eq=False)
@@ -131,7 +134,7 @@ class Call(NamedTuple):
     def spread(self) -> list[Thing]:
         """Return all arguments, with the items of an array in its place."""
         things = (thing for argument in self.arguments for thing in argument())
-        return [item for thing in things for item in (thing.items if type(thing) is Bag else [thing])]
+        return [item for thing in things for item in (thing.items if type(thing) is Bag else [thing])][:MOST_ITEMS]
 
 
 class Runner(Protocol):
@@ -144,6 +147,11 @@ class Runner(Protocol):
     def apply(self, functions: list[Thing], *arguments: list[Thing]) -> list[Thing]: ...
 
     def run(self, frame: Frame) -> list[Thing]: ...
+
+
+def by_name(beans: list[Thing]) -> Table:
+    """A container gives beans under their names, of which only this is known: they differ."""
+    return Table({Bag([]): [bean] for bean in beans})
 
 
 def known(things: list[Thing]) -> Lazy:
