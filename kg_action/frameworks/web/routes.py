@@ -9,7 +9,7 @@ from kg_action.frameworks.values.texts import shown
 from kg_action.frameworks.web.functional.family import FUNCTIONAL_ROUTES
 from kg_action.frameworks.web.jax_rs import RESOURCE_ANNOTATIONS, jax_rs_routes
 from kg_action.frameworks.web.micronaut import MICRONAUT_MAPPINGS, micronaut_routes
-from kg_action.frameworks.web.servlets import SERVLETS
+from kg_action.frameworks.web.servlets import SERVLET_METHODS, SERVLETS
 from kg_action.frameworks.web.spring_web import (
     CALLBACKS,
     CONTROLLERS,
@@ -37,7 +37,7 @@ _ROUTERS = (
     "io.javalin.Javalin",
 )
 _INERT_SUPERTYPES = ("java.", "javax.", "jakarta.", "org.springframework.")
-_UNANNOTATED = (SERVLETS, FUNCTIONAL_ROUTES)  # No annotation on a handler shows that it is one of theirs.
+_ANNOTATIONS = (*MAPPINGS, *CALLBACKS, *RESOURCE_ANNOTATIONS, *MICRONAUT_MAPPINGS)
 
 
 def _find(code: Code) -> Iterator[Finding]:
@@ -47,7 +47,7 @@ def _find(code: Code) -> Iterator[Finding]:
     yield from routes
     yield from callback_links(code, served)
     if clients := [each for each in found if type(each) is ClientCall]:
-        routes += [each for family in _UNANNOTATED for each in family.find(code) if type(each) is Route]
+        routes += [each for each in SERVLETS.find(code) if type(each) is Route]
         # A client's query comes from its parameters, and its variables are meant for variables.
         scopes = Scopes(
             code, ((code.store.node(each.member).file, each._replace(parameters=())) for each in routes), RouteIndex
@@ -64,7 +64,9 @@ def _client_links(client: ClientCall, routes: list[RouteIndex]) -> Iterator[Find
     provenance = INFERRED if len({each.route.member for each in matches}) == 1 and matches[0].is_certain else AMBIGUOUS
     yield from (Link(method.id, method.line, each.route.member, client.convention, provenance) for each in matches)
     if not matches:
-        sentence = f"It requests {request.verb} {shown(request.path)}, which no handler in the project serves."
+        sentence = (
+            f"It requests {request.verb} {shown(request.path)}, which no annotated handler in the project serves."
+        )
         yield LinkDoubt(method.id, sentence, is_outward=True)
 
 
@@ -85,6 +87,7 @@ def _gaps(code: Code) -> Iterator[Gap]:
 
 
 ROUTE_FAMILIES = (
-    Family("routes", _find, (*MAPPINGS, *CALLBACKS, *RESOURCE_ANNOTATIONS, *MICRONAUT_MAPPINGS), has_routes=True),
-    *_UNANNOTATED,
+    Family("routes", _find, _ANNOTATIONS, tuple(SERVLET_METHODS), has_routes=True),
+    SERVLETS,
+    FUNCTIONAL_ROUTES,
 )

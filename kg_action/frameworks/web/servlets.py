@@ -17,7 +17,7 @@ from kg_action.wording import listed
 
 WEB_SERVLET = in_jakarta("servlet.annotation.WebServlet")
 _WEB_FILTER = in_jakarta("servlet.annotation.WebFilter")
-_SERVLET_METHODS = {"service": ANY_VERB} | {f"do{verb.capitalize()}": verb for verb in VERBS}
+SERVLET_METHODS = {"service": ANY_VERB} | {f"do{verb.capitalize()}": verb for verb in VERBS}
 _FILTER_METHODS = ("doFilter", "doFilterInternal")
 _SERVLET_BEAN, _FILTER_BEAN = "ServletRegistrationBean", "FilterRegistrationBean"
 _SETTING_OBJECT = ("setServlet", "setFilter")
@@ -37,7 +37,7 @@ _RESOURCES = in_jakarta("ws.rs.Path")
 
 def servlet_routes(code: Code, class_id: str, patterns: Iterable[str], note: str = "") -> Iterator[Route | EntryPoint]:
     """A servlet must not hide the other handlers, since a test may reach those with no servlet container."""
-    if not (methods := code.hierarchy.methods(class_id, _SERVLET_METHODS)):
+    if not (methods := code.hierarchy.methods(class_id, SERVLET_METHODS)):
         return
     store = code.store
     has_rivals = any(map(store.files_naming_outside, _OF_OTHER_HANDLERS)) or bool(code.annotations.bearers(_RESOURCES))
@@ -45,7 +45,7 @@ def servlet_routes(code: Code, class_id: str, patterns: Iterable[str], note: str
     for path in map(_path_of, patterns):
         is_matched = not is_dispatcher and (path == "/" or has_literal(path) or (path == "/**" and not has_rivals))
         for method in methods:
-            route = Route(method.id, _SERVLET_METHODS[method.name], path, note, has_other_conditions=has_rivals)
+            route = Route(method.id, SERVLET_METHODS[method.name], path, note, has_other_conditions=has_rivals)
             yield route if is_matched else route.entry_point
 
 
@@ -113,5 +113,5 @@ def _is_outside(binding: Binding) -> bool:
 
 
 SERVLETS = Family(
-    "servlets", _find, (*WEB_SERVLET, *_WEB_FILTER), (*_SERVLET_METHODS, *_FILTER_METHODS), has_routes=True
+    "servlets", _find, (*WEB_SERVLET, *_WEB_FILTER), (*SERVLET_METHODS, *_FILTER_METHODS), has_routes=True
 )
