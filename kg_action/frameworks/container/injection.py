@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from kg_action.frameworks.container.beans import BEAN, COMPONENTS, bean_methods, names_of_bean
+from kg_action.frameworks.container.beans import BEAN, COMPONENTS, Beans, bean_methods
 from kg_action.frameworks.values.classes import in_jakarta
 from kg_action.frameworks.values.code import Code
 from kg_action.frameworks.values.evaluation import Evaluation, Term
@@ -55,8 +55,7 @@ class Injection:
 
     @cached_property
     def makers_by_name(self) -> dict[str, list[Node]]:
-        code = self._code
-        return grouped((name, each) for each in bean_methods(code) for name in set(names_of_bean(code, each)))
+        return Beans(self._code).makers_by_name
 
     @cached_property
     def _makers_by_type(self) -> dict[str, list[Node]]:
