@@ -1,58 +1,129 @@
-"""Follow what a member runs: its calls, their implementations, and the links of frameworks."""
+"""Follow what a member runs: its calls, the implementations that they pick, its callbacks, and frameworks' links."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from kg_action.analysis.trails import node_of
+from kg_action.analysis.paths.choices import Choice, Things
+from kg_action.analysis.paths.program import Spot, function_named
 from kg_action.analysis.view import View
+from kg_action.frameworks.container.callbacks import callback_at
 from kg_action.graph import ids
-from kg_action.graph.model import Node
-from kg_action.link.facts import CALL, DISPATCH, DOUBT_BITS, ENCLOSES, EXPLAINS, IS_DECLARATION, KIND_BITS, LINK
+from kg_action.graph.model import CALLS, DOUBT, INFERRED, METHOD, Node
+from kg_action.graph.references import DIRECT, SUPER
+
+_MOST_VISITS = 4  # Each way into a member may give it other objects.
 
 
 class Run(NamedTuple):
     node: Node
     doubt: int  # This is the rank of the weakest provenance on the way.
-    convention: str
-    fact: int
+    convention: str = ""
+    function: int = 0  # If this is set, only that lambda of the member runs.
+    calls: tuple[Spot, ...] = ()  # These led here, the last one first.
+    rivals: int = 0  # If this is set, the member is abstract or overridden, and one of so many runs in its place.
 
 
-def levels_below(view: View, member: Node) -> Iterator[list[Run]]:
+def levels_below(view: View, member: Node, function: int = 0) -> Iterator[list[Run]]:
     """Yield what is one call away, then two, and so on. Production code is not followed into the tests."""
-    level, seen = [Run(member, 0, "", view.graph.number_of(member.id))], {member.id}
-    while True:
-        following = []
-        for run in (each for above in level if not ids.is_place(above.node.id) for each in _run_by(view, above)):
-            if run.node.id not in seen and (view.is_test(member.file) or not view.is_test(run.node.file)):
+    level, visits, seen = [Run(member, 0, "", function)], Counter([(member.id, function)]), {member.id}
+    applications = view.judges.program.applications_of
+    while level:
+        following, new = [], []
+        for run in (each for above in level if above.node.file in view.store.paths for each in _run_by(view, above)):
+            is_near = run.convention or applications(run.node.file) & applications(member.file)
+            if is_near and (view.is_test(member.file) or not view.is_test(run.node.file)):
+                visits[run.node.id, run.function] += 1
+                following += [run] * (visits[run.node.id, run.function] <= _MOST_VISITS and not run.rivals)
+                new += [run] * (run.node.id not in seen)
                 seen.add(run.node.id)
-                following.append(run)
-        if not (level := following):
-            return
-        yield level
+        level = following
+        yield from [new] if new else []
 
 
-def calls_anything(view: View, run: Run) -> bool:
-    return any(view.graph.columns.ways[row] & KIND_BITS >= CALL for row in _rows_of(view, run.fact))
+def calls_anything(view: View, member: Node) -> bool:
+    return any(each.use == CALLS and view.store.declares(each.target) for each in view.store.bindings_in(member))
 
 
 def _run_by(view: View, above: Run) -> list[Run]:
-    graph, found = view.graph, []
-    effects, ways, flags = graph.columns.effects, graph.columns.ways, graph.columns.flags
-    for row in _rows_of(view, above.fact):
-        is_direct = flags[effects[row]] & IS_DECLARATION
-        for last in [row] if is_direct else graph.rows_out_of(effects[row]):
-            kind = ways[last] & KIND_BITS
-            if (kind >= CALL or kind == LINK) if is_direct else (kind >= DISPATCH and ways[last] & EXPLAINS):
-                doubt = max(above.doubt, ways[row] & DOUBT_BITS, ways[last] & DOUBT_BITS)
-                run = Run(node_of(view, effects[last]), doubt, graph.convention_of(last), effects[last])
-                found.append((kind == LINK, run.node.name, not is_direct, run))
-    return [each[-1] for each in sorted(found)]
+    member, flow = above.node, view.judges.program.flow(above.node.file)
+    found = list[Run]()
+    for spot in (Spot(member.file, number) for number in flow.calls_of(member.id)):
+        if _is_run(view, above, flow.function_around(spot.number)):
+            found += _called(view, above, spot)
+            found += _handed_over(view, above, spot)
+    for link in view.wiring.links_from(member):
+        if any(_is_run(view, above, each) for each in flow.functions_on(member.id, link.line)):
+            doubt = max(above.doubt, DOUBT[link.provenance])
+            found.append(Run(view.wiring.node(link.target), doubt, link.convention))
+    return sorted(found, key=lambda run: (bool(run.convention), run.node.name))
 
 
-def _rows_of(view: View, fact: int) -> list[int]:
-    """The calls in a member's anonymous classes count as its own."""
-    columns, rows = view.graph.columns, view.graph.rows_out_of(fact)
-    for row in rows:
-        if columns.ways[row] & KIND_BITS == ENCLOSES:
-            rows += view.graph.rows_out_of(columns.effects[row])
-    return rows
+def _is_run(view: View, above: Run, function: int) -> bool:
+    """Say whether a lambda of the member runs as a part of the member, or of the lambda that is followed."""
+    judges, member = view.judges, above.node
+    while function and function != above.function:
+        if not any(each.member == member.id for each in judges.callbacks.of_function(member.file, function).places):
+            return False
+        function = judges.program.function(member.file, function).around
+    return function == above.function
+
+
+def _called(view: View, above: Run, spot: Spot) -> Iterator[Run]:
+    program, store = view.judges.program, view.store
+    call, calls = program.call(spot), (spot, *above.calls)
+    for binding in {
+        each.target: each for each in store.bindings_in(above.node) if each.target in call.targets
+    }.values():
+        target, doubt = store.node(binding.target), max(above.doubt, DOUBT[binding.provenance])
+        is_in_project = bool(target.file)
+        if binding.dispatch in (DIRECT, SUPER):
+            yield from [Run(target, doubt, "", 0, calls)] * is_in_project
+            continue
+        classes = program.classes_of(call.receiver)
+        methods = {program.method_of(each, target.id) for each in classes if store.declares(each)}
+        if is_in_project and len(methods) <= 1 and all(map(store.declares, classes)):
+            yield from (Run(each, doubt, "", 0, calls) for each in dict.fromkeys(filter(None, (target, *methods))))
+            continue
+        taken, rivals = _taken(view, view.judges.choices.of_receiver(spot), above.calls, target.id)
+        for thing in sorted(taken):
+            if named := function_named(thing):
+                if any(
+                    each.member == call.source and each.firing
+                    for each in view.judges.callbacks.of_function(*named).places
+                ):
+                    yield Run(store.node(program.function(*named).source), max(doubt, DOUBT[INFERRED]), "", named[1])
+            elif store.declares(thing) and (method := program.method_of(thing, target.id)):
+                yield Run(method, doubt, "", 0, calls)
+        yield from [Run(target, doubt, rivals=rivals)] * bool(rivals and is_in_project)
+
+
+def _taken(view: View, choice: Choice, calls: tuple[Spot, ...], target: str) -> tuple[set[str], int]:
+    """Return what a call is known to run, and the number of implementations among which it stays open."""
+    program, taken, undecided = view.judges.program, set[str](), set[object]()
+    waiting = [(choice, calls)]
+    for current, outer in waiting:
+        by_method: dict[object, Things] = {}
+        for thing in current.sure | current.possible | current.open:
+            method = program.method_of(thing, target) if view.store.declares(thing) else thing
+            by_method[method] = by_method.get(method, frozenset()) | {thing}
+        for implementation, things in by_method.items():
+            if current.takes(things):
+                taken |= things
+            else:
+                undecided.add(implementation)
+        for question in current.questions:
+            waiting.append((view.judges.choices.at(outer[0], question) if outer else question.unanswered(), outer[1:]))
+    return taken, len(undecided)
+
+
+def _handed_over(view: View, above: Run, spot: Spot) -> Iterator[Run]:
+    """Yield the methods of an object that the call makes, and that a library runs for the member."""
+    judges, store, call = view.judges, view.store, view.judges.program.call(spot)
+    anonymous = judges.program.flow(spot.path).anonymous_classes.get(spot.number)
+    cls = anonymous or (ids.owner_of(call.targets[0]) if call.name == ids.CONSTRUCTOR_NAME and call.targets else "")
+    for method in store.members(cls) if cls and store.declares(cls) else ():
+        is_callback = store.overrides_anything(method) if anonymous else callback_at(judges.program.code, method)
+        if is_callback or (anonymous and method.kind != METHOD):
+            if any(each.member == above.node.id for each in judges.callbacks.of_method(method.id).places):
+                yield Run(method, above.doubt)

@@ -1,11 +1,26 @@
-"""Find the entry points among what reaches some code."""
+"""Find the entry points among what reaches some code, and count those that lie behind an open dispatch."""
 
+import hashlib
+from typing import NamedTuple
+
+from kg_action.analysis.frontier import ALL_FUNCTIONS, OpenDispatch
+from kg_action.analysis.paths.judges import IN_TESTS
 from kg_action.analysis.reach import Reach
 from kg_action.analysis.trails import Trail, node_of
 from kg_action.analysis.view import View
+from kg_action.frameworks.container.callbacks import CALLBACKS
 from kg_action.frameworks.findings import EntryPoint
+from kg_action.frameworks.saving import findings_of
 from kg_action.graph.model import DOUBT, FIELD, INITIALIZER, METHOD, Node
-from kg_action.link.facts import IS_ENTRY_POINT
+from kg_action.link.facts import EXPLAINS, IS_DECLARATION, IS_ENTRY_POINT, IS_METHOD, KIND_BITS, MAKES_OBJECT
+
+
+class Behind(NamedTuple):
+    """These may reach the code through the dispatch, and by no chain that is sure. Each counts for the nearest."""
+
+    dispatch: OpenDispatch
+    members: int
+    entry_points: int
 
 
 def entries_of(view: View, subject: Node) -> list[EntryPoint]:
@@ -14,15 +29,53 @@ def entries_of(view: View, subject: Node) -> list[EntryPoint]:
     return [entry for member in members if member.kind == METHOD for entry in view.wiring.entry_points_of(member)]
 
 
+def line_of(view: View, entry: EntryPoint) -> int:
+    member = view.store.node(entry.member)
+    return (
+        view.store.description_of(member.file).functions[entry.function].first_line if entry.function else member.line
+    )
+
+
+def all_callbacks(view: View) -> list[EntryPoint]:
+    """These are no part of the wiring, since every file must be read for them, and no row rests on them."""
+    paths = hashlib.sha1(ascii(list(view.store.paths)).encode()).hexdigest()
+    found = findings_of(view.wiring.code, CALLBACKS, view.wiring.surroundings + paths).entry_points
+    known = {entry.member for entry in view.wiring.entry_points()}
+    return [entry for member, entries in found.items() if member not in known for entry in entries]
+
+
 def entry_points_reached(view: View, reach: Reach) -> dict[EntryPoint, Trail]:
     """The nearest come first. These are what the application's users would notice, so those of tests are left out."""
-    graph, found = view.graph, dict[EntryPoint, Trail]()
-    flags = graph.columns.flags
-    for trail in [each for each in (*reach.starts, *reach.trails) if flags[each.fact] & IS_ENTRY_POINT]:
-        if not view.is_test(graph.path_of(trail.fact)):
-            node = node_of(view, trail.fact)
-            # A class reads a constant only in its annotations, such as in the start of its routes.
-            if not node.is_type or (trail.toward and node_of(view, trail.toward.fact).kind in (FIELD, INITIALIZER)):
-                for entry in entries_of(view, node):
-                    found.setdefault(entry, trail._replace(doubt=max(trail.doubt, DOUBT[entry.provenance])))
+    found = dict[EntryPoint, Trail]()
+    for trail, function, callback in sorted(reach.arrivals, key=lambda each: each.trail.distance):
+        if trail.applications == IN_TESTS:
+            continue
+        node = node_of(view, trail.fact)
+        # A class reads a constant only in its annotations, such as in the start of its routes.
+        if not node.is_type or (trail.toward and node_of(view, trail.toward.fact).kind in (FIELD, INITIALIZER)):
+            entries = [each for each in entries_of(view, node) if function in (each.function, ALL_FUNCTIONS)]
+            for entry in entries or filter(None, [callback]):
+                found.setdefault(entry, trail._replace(doubt=max(trail.doubt, DOUBT[entry.provenance])))
     return found
+
+
+def behind_open_dispatches(view: View, reach: Reach, reached: dict[EntryPoint, Trail]) -> list[Behind]:
+    """Follow every row that may explain, without judging any. The most entry points come first."""
+    columns, applications = view.graph.columns, view.judges.applications
+    causes, ways, flags, starts, into = columns.causes, columns.ways, columns.flags, columns.into_starts, columns.into
+    nearest = {fact: number for number, each in reversed(list(enumerate(reach.open))) for fact in each.behind}
+    waiting = [fact for each in reach.open for fact in each.behind]
+    for effect in waiting:
+        for row in into[starts[effect] : starts[effect + 1]]:
+            if (cause := causes[row]) not in nearest and (way := ways[row]) & EXPLAINS:
+                if applications[cause] != IN_TESTS and way & KIND_BITS != MAKES_OBJECT:
+                    nearest[cause] = nearest[effect]
+                    waiting.append(cause)
+    members, entry_points = [0] * len(reach.open), [0] * len(reach.open)
+    listed = {*reach.facts, *(each.fact for each in reach.starts)}
+    for fact, number in nearest.items():
+        members[number] += bool(flags[fact] & IS_DECLARATION) and fact not in listed
+        if flags[fact] & (IS_ENTRY_POINT | IS_METHOD) == IS_ENTRY_POINT | IS_METHOD:
+            entry_points[number] += sum(each not in reached for each in entries_of(view, node_of(view, fact)))
+    found = (each for each in map(Behind, reach.open, members, entry_points) if each.members or each.entry_points)
+    return sorted(found, key=lambda each: (-each.entry_points, -each.members))

@@ -25,6 +25,7 @@ class Trail(NamedTuple):
     row: int = 0  # This row has the fact for its cause.
     convention: str = ""
     given: Given | None = None  # This is set for a start, and for a step that rests on no row.
+    applications: int = -1  # Each of these holds all the code on the way.
 
 
 new_trail = partial(tuple.__new__, Trail)  # This spares a call in Python for each of many thousands.

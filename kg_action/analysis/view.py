@@ -13,6 +13,7 @@ from kg_action.store.store import Store
 from kg_action.store.text_search import TextSearch
 
 if TYPE_CHECKING:
+    from kg_action.analysis.paths.judges import Judges
     from kg_action.link.graph import LinkedGraph
 
 
@@ -31,6 +32,12 @@ class View:
         from kg_action.link.linker import linked  # A question of one step needs only the store.
 
         return linked(self.wiring)
+
+    @cached_property
+    def judges(self) -> "Judges":
+        from kg_action.analysis.paths.judges import Judges
+
+        return Judges(self.wiring, self.graph)
 
     @cached_property
     def in_damaged_files(self) -> TextSearch:

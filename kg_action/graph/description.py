@@ -208,7 +208,7 @@ class Description:
         self.field_order = plain.field_order
         self.descriptor_digest = plain.descriptor_digest
         self.creations = plain.creations
-        self._plain = plain
+        self.plain = plain
         self._references = references
         self._declarations: dict[str, Declaration] = {}
         self._calls: dict[int, DescribedCall] = {}
@@ -218,17 +218,17 @@ class Description:
     def call_numbers(self) -> dict[tuple[str, int], list[int]]:
         """List the calls by their name and line."""
         numbers: dict[tuple[str, int], list[int]] = {}
-        for number, (_, line, name, _, _) in enumerate(self._plain.calls):
+        for number, (_, line, name, _, _) in enumerate(self.plain.calls):
             numbers.setdefault((name, line), []).append(number)
         return numbers
 
     @cached_property
     def functions(self) -> dict[int, DescribedFunction]:
-        return dict(enumerate(map(_typed, self._plain.functions), 1))
+        return dict(enumerate(map(_typed, self.plain.functions), 1))
 
     @cached_property
     def assignments(self) -> list[Assignment]:
-        return list(map(_typed, self._plain.assignments))
+        return list(map(_typed, self.plain.assignments))
 
     def call_in(self, reference: DescribedFunction) -> DescribedCall:
         """Return the call that a method reference makes. It passes nothing that can be seen."""
@@ -239,14 +239,14 @@ class Description:
 
     def declaration(self, node_id: str) -> Declaration:
         if node_id not in self._declarations:
-            self._declarations[node_id] = _typed(self._plain.declarations.get(node_id)) or Declaration()
+            self._declarations[node_id] = _typed(self.plain.declarations.get(node_id)) or Declaration()
         return self._declarations[node_id]
 
     def call(self, number: int) -> DescribedCall:
         if number not in self._calls:
             (source, line, name, receiver, types), (on, arguments) = (
-                self._plain.calls[number],
-                self._plain.passed[number],
+                self.plain.calls[number],
+                self.plain.passed[number],
             )
             targets = _targets(self._bindings_named(name).get((source, line), []), receiver, len(arguments))
             self._calls[number] = DescribedCall(
@@ -258,11 +258,11 @@ class Description:
         return [self.call(number) for number in self.call_numbers.get((name, line), ())]
 
     def calls_on_results_of(self, numbers: Container[int]) -> list[int]:
-        ons = enumerate(on for on, _ in self._plain.passed)
+        ons = enumerate(on for on, _ in self.plain.passed)
         return [number for number, on in ons if type(on) is tuple and on[0] == RESULT and on[1] in numbers]
 
     def values_of(self, local: LocalValue) -> list[Value]:
-        values: list[Value] = _typed(self._plain.locals[local.number])
+        values: list[Value] = _typed(self.plain.locals[local.number])
         return values
 
     def _bindings_named(self, name: str) -> dict[tuple[str, int], list[Binding]]:

@@ -66,10 +66,6 @@ def seen(modules: Modules, path: str) -> str:
     return f"{SEES}{modules.scope_of(path)}"
 
 
-def function_called(interface: str, method: str) -> str:
-    return f"function {interface} called by {method}"
-
-
 def hash_of(fact: str) -> int:
     return int.from_bytes(blake2b(fact.encode("utf-8", "surrogatepass"), digest_size=8).digest())
 
@@ -93,6 +89,7 @@ EXPLAINS = 8  # The reading that must name only real chains follows it.
 EXPLAINS_START = 16  # That reading follows it only where the effect is what was asked about.
 REPEAT = 32  # The row only adds a line to the one before it, and is in no index.
 THROUGH_CONTAINER = 1024  # The row is taken only because a container starts.
+IN_FUNCTION = 2048  # The use may stand in a lambda or a method reference, which others than its member may run.
 BOTH = SAFE | EXPLAINS
 FOR_SAFETY = SAFE | DOUBT[AMBIGUOUS]  # Nothing shows that the row is taken, and nothing rules it out.
 
@@ -111,5 +108,4 @@ KIND_BITS = 15 << 6
     OWN_CALL,  # The receiver is the caller's own object.
     DISPATCH,  # The cause is `called`, and the effect overrides the method that is called.
     OWN_DISPATCH,
-    NARROWING_DISPATCH,  # It is an `OWN_DISPATCH` whose effect's class is below the caller's.
-) = range(0, 13 << 6, 1 << 6)
+) = range(0, 12 << 6, 1 << 6)

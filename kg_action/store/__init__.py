@@ -4,6 +4,7 @@ store           finds declarations and references, and is the way in
 hierarchy       relates types and methods to those above and below them
 dispatch        says which calls may run a method
 files           holds the unpacked parts of one record
+flows           says where each value of one file goes next
 postings        lists the files that mention a key
 reads           notes the keys that some work has read
 saved           keeps what was worked out from a build, and says what has changed since

@@ -7,12 +7,12 @@ from typing import TypeVar
 from kg_action.extract.mentions import OUTLINE, WHOLE, key_of
 from kg_action.extract.packing import ReferenceTable
 from kg_action.extract.records import Records
-from kg_action.graph import ids
 from kg_action.graph.description import Description
-from kg_action.graph.model import FIELD, FILE, TYPE_KINDS, Edge, Function, Node
+from kg_action.graph.model import FIELD, FILE, TYPE_KINDS, Edge, Node
 from kg_action.graph.record import Outline
 from kg_action.graph.references import Binding
 from kg_action.java.model.lazy import lazy
+from kg_action.store.flows import Flow
 
 _Key = TypeVar("_Key")
 _Value = TypeVar("_Value")
@@ -36,6 +36,10 @@ class File:
     @lazy
     def description(self) -> Description:
         return Description(self.records.description(self.path), self.references)
+
+    @lazy
+    def flow(self) -> Flow:
+        return Flow(self.description)
 
     @lazy
     def bindings(self) -> dict[str, list[Binding]]:
@@ -105,14 +109,8 @@ class File:
         return grouped((edge.target, edge) for edge in (*self.outline.inheritance, *self.outline.outside))
 
     @lazy
-    def functions(self) -> dict[tuple[str, int], list[Function]]:
-        """Group the lambdas and method references of the project's interfaces under their member and each line."""
-        return grouped(
-            ((each.source, line), each)
-            for each in self.outline.functions
-            if each.method and not ids.is_library_member(each.method)
-            for line in range(each.first_line, each.last_line + 1)
-        )
+    def lines_in_functions(self) -> set[int]:
+        return {line for each in self.outline.functions for line in range(each.first_line, each.last_line + 1)}
 
     @property
     def _fields(self) -> list[Node]:

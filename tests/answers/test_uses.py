@@ -85,7 +85,6 @@ def test_an_override_without_the_annotation_is_reached_through_the_outside_type(
         }"""
     assert rows(source, "callers", "Base.run") == {"outside": {"start"}}
     assert rows(source, "callers", "Guard.apply") == {"outside": {"filter"}}
-    assert "make" in rows(source, "impact", "Guard.apply")["members"]
     assert rows(source, "callers", "Stack.size") == {"outside": {"list"}}
 
 

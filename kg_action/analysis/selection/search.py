@@ -166,7 +166,7 @@ class Search:
             if ways[row] & KIND_BITS in _ON_A_RECEIVER and self._mocking[graph.columns.labels[row]] & bit:
                 doubt, convention = _AMBIGUOUS, "a call on a mock"
             if flags[cause] & IS_DECLARATION:
-                trail, convention = new_trail((cause, trail.distance + 1, doubt, trail, row, convention, None)), ""
+                trail, convention = new_trail((cause, trail.distance + 1, doubt, trail, row, convention, None, -1)), ""
             known = shared, trail, doubt, convention
             self._passages.setdefault(cause, []).append(known)
         return known

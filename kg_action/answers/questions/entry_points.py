@@ -3,7 +3,7 @@
 import difflib
 
 from kg_action.analysis.doubts import not_searched
-from kg_action.analysis.entry_points import entries_of
+from kg_action.analysis.entry_points import all_callbacks, entries_of, line_of
 from kg_action.analysis.names import unique_name
 from kg_action.analysis.view import View
 from kg_action.answers.answer import FLAT, FOUND, LISTED, NOT_FOUND, SEVERAL, Answer, Row, Section, in_file_order
@@ -12,7 +12,7 @@ from kg_action.answers.request import Request, RowFilter
 from kg_action.frameworks.findings import ANY_VERB, EntryPoint, Route
 from kg_action.frameworks.web.url_patterns import HttpRequest, Match, handlers_of, spelt_alike
 from kg_action.graph.model import Node
-from kg_action.settings import ENTRY_KINDS, HTTP
+from kg_action.settings import CALLBACK, ENTRY_KINDS, HTTP
 from kg_action.wording import count, listed
 
 ENTRY_POINTS = "entry_points"
@@ -32,7 +32,7 @@ _SUGGESTIONS = 8
 def answer_entry_points(view: View, request: Request) -> Answer:
     if view.sources is None:
         return Answer(NOT_FOUND, None, _NO_ANNOTATIONS, [], {}, [])
-    entries = view.wiring.entry_points()
+    entries = view.wiring.entry_points() + (all_callbacks(view) if request.kind in (None, CALLBACK) else [])
     rows = RowFilter(view, request)
     sections = [
         Section(
@@ -60,8 +60,9 @@ def entry_section(view: View, subject: Node) -> Section:
 
 
 def entry_row(view: View, entry: EntryPoint) -> Row:
-    node = view.store.node(entry.member)
-    return Row(node, (node.line,), entry.provenance, entry.note, trigger=entry.trigger)
+    return Row(
+        view.store.node(entry.member), (line_of(view, entry),), entry.provenance, entry.note, trigger=entry.trigger
+    )
 
 
 def find_handlers(view: View, wanted: HttpRequest, request: Request) -> list[Match]:

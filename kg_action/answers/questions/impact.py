@@ -7,7 +7,7 @@ from operator import attrgetter
 from kg_action.analysis.branch import Branch
 from kg_action.analysis.changes import DOCUMENTED, MOVED, REBOUND, REMOVED, REWIRED, parts_of
 from kg_action.analysis.doubts import not_searched
-from kg_action.analysis.entry_points import entry_points_reached
+from kg_action.analysis.entry_points import Behind, behind_open_dispatches, entry_points_reached
 from kg_action.analysis.names import declared_at, plain_name, short_name
 from kg_action.analysis.reach import Reach, find_reach, without_idle_test_code
 from kg_action.analysis.selection.reasons import Reason
@@ -32,6 +32,7 @@ from kg_action.answers.questions.completeness import completeness, unresolved_se
 from kg_action.answers.questions.entry_points import ENTRY_POINTS, entry_row
 from kg_action.answers.questions.listed_tests import TESTS, ListedTests, tests_in_words, ways_in_words
 from kg_action.answers.request import Request, RowFilter
+from kg_action.frameworks.findings import EntryPoint
 from kg_action.frameworks.values.annotations import active_annotations
 from kg_action.graph.model import Node
 from kg_action.link.facts import (
@@ -48,6 +49,8 @@ from kg_action.settings import ENTRY_KINDS
 from kg_action.wording import count, listed
 
 _MEMBERS = "members"
+_OPEN, _BEHIND = "open", "entry_points_behind"
+_OPEN_SHOWN = 5
 _OF_CODE = (Reason.UNREAD_CODE, Reason.SKIPPED, Reason.BUILD_CODE)
 _CHANGE_NOTES = {
     DOCUMENTED: "only its documentation in annotations changed",
@@ -119,9 +122,14 @@ def _reach_answer(
     rows, flags = RowFilter(view, request), view.graph.columns.flags
     trails = without_idle_test_code(view, reach.trails, selection.found_bits) if selection else reach.trails
     of_tests = HAS_ROLE if selection else IS_TEST
-    entries = rows.apply(_entry_rows(view, reach))
+    reached = entry_points_reached(view, reach)
+    entries = rows.apply(_entry_rows(view, reached))
+    behind = behind_open_dispatches(view, reach, reached)
+    opened = _open_section(view, behind, rows)
+    leading = len(entries) + len(opened.rows)
     members = _by_distance(view, [each for each in trails if not flags[each.fact] & of_tests], rows)
     totals = {ENTRY_POINTS: len(entries), _MEMBERS: sum(map(len, members.values()))}
+    totals |= {_OPEN: len(behind), _BEHIND: sum(each.entry_points for each in behind)}
     # Each section has its place in the answer. The tests that are more remote come after all members.
     placed = {
         (0, distance, 0): Section(_MEMBERS, f"{count(distance, 'call')} away", each, PACKED)
@@ -131,7 +139,7 @@ def _reach_answer(
     if selection:
 
         def names_within(distance: int) -> int:
-            return len(entries) + sum(len(members[each]) for each in members if each <= distance)
+            return leading + sum(len(members[each]) for each in members if each <= distance)
 
         # A test is not among the tests that reach itself.
         tests = ListedTests(
@@ -144,7 +152,7 @@ def _reach_answer(
         has_tests = bool(tests.listed_classes or tests.covered)
         if tests.covered:
             settled = sum(len(section.rows) for place, section in placed.items() if place <= _place_of(tests.covered))
-            unfinished = Unfinished(len(entries) + settled, tests.files_of_unlisted_classes(rows))
+            unfinished = Unfinished(leading + settled, tests.files_of_unlisted_classes(rows))
     else:
         levels = _by_distance(view, [each for each in trails if flags[each.fact] & IS_TEST], rows)
         for distance, level in levels.items():
@@ -171,8 +179,11 @@ def _reach_answer(
     headline = f"reached by {count(totals[_MEMBERS], 'member')} and {counted_tests}, nearest first."
     if entries:
         headline = f"reached from {count(len(entries), 'entry point')}, and {headline.removeprefix('reached ')}"
+    if totals[_BEHIND]:
+        headline += f" {count(totals[_BEHIND], 'more entry point')} may reach it, behind an open dispatch."
     sections = [
         Section(ENTRY_POINTS, "Entry points that reach it", entries, LISTED),
+        opened,
         *map(placed.__getitem__, sorted(placed)),
     ]
     answer = Answer(FOUND, None, headline, notes, totals, [*sections, unresolved_section(view, subjects, rows)])
@@ -196,9 +207,21 @@ def _by_distance(view: View, trails: list[Trail], rows: RowFilter) -> dict[int, 
     }
 
 
-def _entry_rows(view: View, reach: Reach) -> list[Row]:
+def _open_section(view: View, behind: list[Behind], rows: RowFilter) -> Section:
+    def row(each: Behind) -> Row:
+        step = Step(view, each.dispatch.trail)
+        hidden = f"{count(each.entry_points, 'entry point')} and {count(each.members, 'member')} behind it"
+        return Row(step.node, step.lines(), None, f"one of {each.dispatch.rivals:,}; {hidden}")
+
+    shown = [each for each in behind if rows.shows(view.graph.path_of(each.dispatch.trail.fact))]
+    title = "Open dispatches, which pick one of many implementations and are not followed"
+    omitted, rest = len(shown[_OPEN_SHOWN:]), "they are among the members, as [ambiguous]"
+    return Section(_OPEN, title, in_file_order(map(row, shown[:_OPEN_SHOWN])), LISTED, omitted=omitted, rest=rest)
+
+
+def _entry_rows(view: View, reached: dict[EntryPoint, Trail]) -> list[Row]:
     by_kind: dict[str, list[Row]] = {kind: [] for kind in ENTRY_KINDS}
-    for entry, trail in entry_points_reached(view, reach).items():
+    for entry, trail in reached.items():
         step = Step(view, trail)
         by_kind[entry.kind].append(entry_row(view, entry)._replace(provenance=step.provenance, step=step))
     return [row for rows in by_kind.values() for row in in_file_order(rows)]

@@ -1,6 +1,7 @@
 """Say what, other than a name in the code, makes a declaration run, an object exist or a class be initialized."""
 
 from kg_action.extract.mentions import REFERS_TO
+from kg_action.frameworks.container.callbacks import OF_EVERY_OBJECT
 from kg_action.frameworks.testing import containers
 from kg_action.frameworks.values.code import Code
 from kg_action.graph import ids
@@ -29,6 +30,7 @@ from kg_action.link.facts import (
     ENCLOSES,
     EXISTS,
     EXPLAINS,
+    EXPLAINS_START,
     EXPOSED,
     INITIALIZED,
     IS_DECLARATION,
@@ -36,7 +38,6 @@ from kg_action.link.facts import (
     IS_METHOD,
     MAKES_OBJECT,
     NAMED,
-    NARROWING_DISPATCH,
     OWN_DISPATCH,
     SAFE,
     THROUGH_CONTAINER,
@@ -45,7 +46,6 @@ from kg_action.link.rows import Rows
 from kg_action.link.rules.conventions import ConventionRules
 from kg_action.link.rules.references import ReferenceRules
 from kg_action.store.files import File
-from kg_action.store.hierarchy import split_type
 from kg_action.store.reads import Memo
 from kg_action.store.store import on_unknown_class
 
@@ -74,7 +74,7 @@ class DeclarationRules:
                 around = self._store.node(node.owner)
                 while around.is_type and around.owner:
                     around = self._store.node(around.owner)
-                self._references.add_use(rows, (around.id, node.id, "", EXPLAINS | ENCLOSES, node.line, ""))
+                rows.add(around.id, node.id, EXPLAINS | ENCLOSES, line=node.line)
 
     def _add_type(self, rows: Rows, file: File, cls: Node) -> None:
         store, is_managed = self._store, containers.is_managed(self._code, cls)
@@ -116,8 +116,8 @@ class DeclarationRules:
     def _add_initializer(self, rows: Rows, file: File, initializer: Node) -> None:
         field = file.nodes.get(ids.field_of_initializer(initializer.id))
         if field:
-            # The compiler copies a constant to its readers. For any other field, the rows below come first.
-            rows.add(field.id, initializer.id, (BOTH if field.is_constant else EXPLAINS) | BY_READS)
+            # The compiler copies a constant to its readers. Those of any other field do not run its initializer.
+            rows.add(field.id, initializer.id, (BOTH if field.is_constant else EXPLAINS_START) | BY_READS)
         if not (field and field.is_constant):
             rows.add((INITIALIZED if initializer.is_static else EXISTS) + initializer.owner, initializer.id, BOTH)
 
@@ -149,10 +149,7 @@ class DeclarationRules:
                 # override of a library's method is certain, the row for its object covers every call.
                 way |= SAFE if (fits or not is_managed) and (not is_outside or provenance == AMBIGUOUS) else 0
                 if way:
-                    kind = DISPATCH
-                    if binding.dispatch == ON_THIS:
-                        is_below = hierarchy.is_below(owner, split_type(binding.receiver)[0])
-                        kind = NARROWING_DISPATCH if is_below else OWN_DISPATCH
+                    kind = OWN_DISPATCH if binding.dispatch == ON_THIS else DISPATCH
                     doubt = DOUBT[provenance if binding.target == target else weakest(provenance, INFERRED)]
                     rows.rows.append(
                         (facts.called(binding), method.id, exists, way | kind | doubt, 0, binding.receiver)
@@ -160,7 +157,8 @@ class DeclarationRules:
         # Code outside the project runs an override on the objects that it is given.
         is_certain = any(provenance != AMBIGUOUS for provenance in outside)
         if is_certain:
-            rows.add(exists, method.id, (SAFE if method.implicit else BOTH) | MAKES_OBJECT, INFERRED)
+            way = SAFE if method.implicit or method.name in OF_EVERY_OBJECT else BOTH
+            rows.add(exists, method.id, way | MAKES_OBJECT, INFERRED)
         elif (outside and not self._is_led_to(method)) or method.name in _SERIALIZATION:
             rows.add(exists, method.id, SAFE, INFERRED)
         elif outside and not method.flags & PRIVATE:

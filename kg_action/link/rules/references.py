@@ -6,7 +6,7 @@ from kg_action.extract import mentions
 from kg_action.frameworks.testing import containers
 from kg_action.frameworks.values.code import Code
 from kg_action.graph import ids
-from kg_action.graph.model import AMBIGUOUS, CALLS, CONSTRUCTOR, DOUBT, EXTRACTED, INFERRED
+from kg_action.graph.model import AMBIGUOUS, CALLS, CONSTRUCTOR, DOUBT, INFERRED
 from kg_action.graph.references import (
     DIRECT,
     PROJECT,
@@ -26,10 +26,9 @@ from kg_action.link.facts import (
     CONTAINER,
     DESERIALIZING,
     EXISTS,
-    EXPLAINS,
     EXPLAINS_START,
+    IN_FUNCTION,
     IS_DECLARATION,
-    KIND_BITS,
     NAMED,
     OWN_CALL,
     REPEAT,
@@ -68,14 +67,14 @@ class ReferenceRules:
         for source in {row[0] for row in rows.rows[first:]} - file.nodes.keys():
             rows.declare_by_label(source, IS_DECLARATION, source)  # A graph file need not declare a caller.
         if file.outline.functions:
-            self._add_functions(rows, file, rows.rows[first:])
+            self._add_functions(rows, file, first)
         self._add_starts(rows, file, references)
 
     def add_use(self, rows: Rows, row: RowFields) -> None:
         """Add a row whose cause is a member, of this file or of another."""
-        rows.rows.append(row)
-        if (path := self._store.node(row[0]).file) in self._store.paths:
-            self._add_callbacks(rows, self._store.whole_file(path), [row])
+        path = self._store.node(row[0]).file
+        is_in_function = path in self._store.paths and row[4] in self._store.whole_file(path).lines_in_functions
+        rows.rows.append((*row[:3], row[3] | IN_FUNCTION, *row[4:]) if is_in_function else row)
 
     def _find_leads_of_call(self, binding: Binding) -> list[_Lead]:
         _, name, target, origin, provenance, receiver, dispatch, _, _ = binding
@@ -97,38 +96,18 @@ class ReferenceRules:
             leads.append((facts.called(binding), BOTH | doubt, ""))
         return leads
 
-    def _add_functions(self, rows: Rows, file: File, uses: list[RowFields]) -> None:
+    def _add_functions(self, rows: Rows, file: File, first: int) -> None:
+        """The safe reading needs no row for a lambda's call, since the member that made it ran first."""
+        lines, head = file.lines_in_functions, first
+        for number in range(first, len(rows.rows)):
+            row = rows.rows[number]
+            head = head if row[3] & REPEAT else number
+            if row[4] in lines:
+                row = rows.rows[head]
+                rows.rows[head] = (*row[:3], row[3] | IN_FUNCTION, *row[4:])
         for function in file.outline.functions:
             if self._store.declares(function.interface):
                 rows.add(function.source, EXISTS + function.interface, SAFE, line=function.first_line)
-        self._add_callbacks(rows, file, uses)
-
-    def _add_callbacks(self, rows: Rows, file: File, uses: list[RowFields]) -> None:
-        """A use inside a lambda or a method reference also runs when its interface's method is called.
-
-        The safe reading needs no such row, since the member that made the lambda ran first.
-        """
-        found: dict[tuple[str, str], dict[tuple[str, int, str], None]] = {}
-        way, label = 0, ""
-        for source, effect, _, own_way, line, own_label in uses if file.functions else ():
-            if not own_way & REPEAT:
-                kind, way, label = own_way & KIND_BITS, own_way & ~SAFE, own_label
-                way, label = (way - kind + CALL, label) if kind >= CALL else (way - kind, "")
-            for function in file.functions.get((source, line), ()) if way & (EXPLAINS | EXPLAINS_START) else ():
-                found.setdefault((function.interface, function.method), {})[effect, way, label] = None
-        dispatch, may_be = self._code.dispatch, self._code.hierarchy.may_be
-        for (interface, method), effects in found.items():
-            fact = facts.function_called(interface, method)
-            rows.rows += [(fact, effect, "", way, 0, label) for effect, way, label in effects]
-            calls = {
-                facts.called(binding): provenance
-                for target, provenance in ({method: EXTRACTED} | dispatch.overridden(method)).items()
-                for binding in dispatch.bindings_that_may_run(target, interface)
-                if may_be(binding.receiver, interface)
-                and (binding.origin == PROJECT or dispatch.is_on_project_type(binding))
-            }
-            for call, provenance in calls.items():
-                rows.add(call, fact, EXPLAINS, provenance)
 
     def _add_starts(self, rows: Rows, file: File, references: References) -> None:
         code = self._code

@@ -1,0 +1,131 @@
+"""Keep what a walk towards the callers has reached, what it takes next, and where its chains end."""
+
+from typing import NamedTuple
+
+from kg_action.analysis.paths.choices import Question, Things
+from kg_action.analysis.paths.judges import IN_TESTS
+from kg_action.analysis.trails import Trail
+from kg_action.analysis.view import View
+from kg_action.frameworks.findings import EntryPoint
+from kg_action.link.facts import IS_ENTRY_POINT
+
+ALL_FUNCTIONS = -1
+
+
+class Demand(NamedTuple):
+    """A member leads to the start only if the answer to the question is one of these things."""
+
+    question: Question
+    things: Things
+    dispatch: Trail | None = None  # This is the call at which they part.
+    hops: int = 0
+
+
+class Conditional(NamedTuple):
+    """What leads to the start is one of the member's lambdas, or the member under a demand."""
+
+    trail: Trail
+    function: int = 0
+    demand: Demand | None = None
+
+
+class Arrival(NamedTuple):
+    """A chain starts at the entry points of a declaration or of one of its lambdas, or else at this callback."""
+
+    trail: Trail
+    function: int = 0
+    callback: EntryPoint | None = None
+
+
+class OpenDispatch(NamedTuple):
+    """The call runs one of many implementations, and nothing says which. Those facts are not followed."""
+
+    trail: Trail
+    rivals: int
+    behind: list[int]
+
+
+class Level(NamedTuple):
+    new: list[Trail]  # These declarations are reached for the first time.
+    plain: list[Trail]
+    conditional: list[Conditional]
+
+
+class Frontier:
+    def __init__(self, view: View, skipped: int) -> None:
+        self._graph = view.graph
+        self._skipped = skipped
+        # Each fact has the applications for which it has not been followed yet.
+        self.left = view.judges.applications.copy()
+        self.following: dict[int, Trail] = {}
+        self.arrivals: list[Arrival] = []
+        self._conditional: dict[int, list[Conditional]] = {}
+        self._followed: dict[tuple[int, int, Question | None, int], Things] = {}
+        self._listed: set[int] = set()
+        self._mentioned: dict[int, Trail] = {}
+        self._open: dict[int, OpenDispatch] = {}
+
+    @property
+    def has_more(self) -> bool:
+        return bool(self.following or self._conditional or self._mentioned)
+
+    @property
+    def open(self) -> list[OpenDispatch]:
+        return list(self._open.values())
+
+    def start(self, starts: list[Trail]) -> None:
+        for start in starts:
+            self.left[start.fact] = 0
+            self._listed.add(start.fact)
+        flags = self._graph.columns.flags
+        self.arrivals += [Arrival(each, ALL_FUNCTIONS) for each in starts if flags[each.fact] & IS_ENTRY_POINT]
+
+    def add(self, trail: Trail, function: int = 0, demand: Demand | None = None) -> None:
+        if self._graph.columns.flags[trail.fact] & self._skipped:
+            return
+        if not function and not self.left[trail.fact] & trail.applications:
+            return
+        if function or demand:
+            key = trail.fact, function, demand.question if demand else None, trail.applications
+            things, followed = demand.things if demand else frozenset([""]), self._followed.get(key, frozenset())
+            if not things <= followed:
+                self._followed[key] = followed | things
+                self._conditional.setdefault(trail.fact, []).append(Conditional(trail, function, demand))
+        elif (known := self.following.get(trail.fact)) is None:
+            self.following[trail.fact] = trail
+        elif trail.applications == known.applications:
+            self.following[trail.fact] = trail if trail.doubt < known.doubt else known
+        elif trail.applications & ~known.applications:
+            # Each application needs a chain of its own.
+            self._conditional.setdefault(trail.fact, []).append(Conditional(trail))
+
+    def leave_open(self, dispatch: Trail, rivals: int, behind: int) -> None:
+        """The member that makes the call is still named."""
+        if self.left[behind] & ~IN_TESTS:
+            self._open.setdefault(dispatch.fact, OpenDispatch(dispatch, rivals, [])).behind.append(behind)
+            if dispatch.fact not in self._listed:
+                self._mentioned.setdefault(dispatch.fact, dispatch)
+
+    def next_level(self) -> Level:
+        following, conditional, mentioned, left = self.following, self._conditional, self._mentioned, self.left
+        self._conditional, self._mentioned, listed, level = {}, {}, self._listed, Level([], [], [])
+        for fact in self._graph.in_order(following | conditional | mentioned):
+            if trail := following.get(fact):
+                left[fact] &= ~trail.applications
+                level.plain.append(trail)
+            for each in sorted(conditional[fact], key=lambda each: each.trail.doubt) if fact in conditional else ():
+                trail = trail or each.trail
+                if each.function or (each.demand and left[fact] & each.trail.applications):
+                    level.conditional.append(each)
+                elif left[fact] & each.trail.applications:
+                    left[fact] &= ~each.trail.applications
+                    level.plain.append(each.trail)
+            if fact not in listed:
+                listed.add(fact)
+                level.new.append(trail or mentioned[fact])
+        following.clear()
+        return level
+
+    def note_arrivals(self, trails: list[Trail]) -> None:
+        flags = self._graph.columns.flags
+        self.arrivals += [Arrival(each) for each in trails if flags[each[0]] & IS_ENTRY_POINT]

@@ -1,0 +1,148 @@
+"""Say which objects a call may be made on, and what the callers of its member must still tell."""
+
+from collections.abc import Iterable
+from functools import cache
+from typing import NamedTuple
+
+from kg_action.analysis.paths.keys import Key, Table
+from kg_action.analysis.paths.origins import BRANCH, LOOKUP, Origin, Origins
+from kg_action.analysis.paths.program import Program, Spot
+from kg_action.analysis.paths.words import ITSELF, Supply, together
+from kg_action.frameworks.values.evaluation import Site, Term
+from kg_action.graph.description import This
+from kg_action.graph.references import ON_THIS, SUPER
+from kg_action.store.files import grouped
+
+Things = frozenset[str]  # Each is a class, or names a lambda.
+# With this many rivals, an implementation is one of many.
+_MANY_RIVALS = 3
+
+
+class Question(NamedTuple):
+    """Ask which of some things a member is given at these positions. With a table, ask for which it is given the key."""
+
+    positions: frozenset[int]
+    things: Things
+    table: Table | None = None
+    words: Key = frozenset()  # This part of the key is known already.
+    needs_key: bool = False  # Without the key, none of them is taken to run, however few they are.
+
+    def unanswered(self) -> "Choice":
+        things = self.table.left_by(self.words) if self.table else self.things
+        return Choice(open=things) if self.needs_key else Choice(possible=things)
+
+
+class Choice(NamedTuple):
+    sure: Things = frozenset()
+    possible: Things = frozenset()  # It is one of these, and nothing says which.
+    open: Things = frozenset()  # A key says which, and that is not known.
+    questions: tuple[Question, ...] = ()
+    ruled_out: Things = frozenset()
+
+    def takes(self, things: Things) -> bool:
+        """One of a few is taken to run. So are some that make up half of all."""
+        if not things.isdisjoint(self.sure):
+            return True
+        shared = len(things & self.possible)
+        return shared > 0 and (len(self.possible) - shared < _MANY_RIVALS or 2 * shared >= len(self.possible))
+
+    def leaves_open(self, things: Things) -> bool:
+        return not (things.isdisjoint(self.possible) and things.isdisjoint(self.open))
+
+
+ON_ITSELF = frozenset([ITSELF])
+
+
+class Choices:
+    def __init__(self, program: Program, origins: Origins) -> None:
+        self._program = program
+        self._origins = origins
+        self.at = cache(self._at)
+
+    def of_receiver(self, spot: Spot) -> Choice:
+        return self.at(spot, Question(ON_ITSELF, self._program.classes_of(self._program.call(spot).receiver)))
+
+    def _at(self, spot: Spot, question: Question) -> Choice:
+        """Put a question about the inputs of the method that is called."""
+        site = self._program.site(spot)
+        terms = [term for position in sorted(question.positions) for term in self._given(site, position)]
+        if question.table:
+            return self._by_key(site, question, question.table, together(map(question.table.words.of, terms)))
+        origins = [each for term in terms for each in self._origins.of(term, site.call.source)]
+        groups = grouped(((each.picker, repr(each.selector), bool(each.labels)), each) for each in origins)
+        return _joined(
+            self._picked(site, question.things, each) if picker else self._plain(site, question.things, each)
+            for (picker, _, _), each in groups.items()
+        )
+
+    def _given(self, site: Site, position: int) -> list[Term]:
+        store, call = self._program.store, site.call
+        if position != ITSELF:
+            is_varargs = any(
+                store.node(each).parameters[position:][:1] != ()
+                and store.node(each).parameters[position].endswith("...")
+                for each in call.targets
+            )
+            return [
+                site.argument(each) for each in range(position, len(call.arguments) if is_varargs else position + 1)
+            ]
+        member = store.node(call.source)
+        own = (each.target for each in store.bindings_in(member) if each.dispatch in (ON_THIS, SUPER))
+        is_own = call.on is None and not set(call.targets).isdisjoint(own)
+        return [site.receiver.part(This(member.owner)) if is_own else site.receiver]
+
+    def _plain(self, site: Site, things: Things, origins: list[Origin]) -> Choice:
+        sure = [each.things for each in origins if each.is_each]
+        inputs = [each for each in origins if self._is_input(site, each)]
+        possible = [self._things_of(each, things) for each in origins if not each.is_each and each not in inputs]
+        questions = tuple(
+            Question(frozenset([each.input[1]]), self._things_of(each, things)) for each in inputs if each.input
+        )
+        return Choice(frozenset().union(*sure), frozenset().union(*possible), questions=questions)
+
+    def _is_input(self, site: Site, origin: Origin) -> bool:
+        """In an anonymous class, `this` may be the object around it."""
+        member = self._program.store.node(site.call.source)
+        return bool(origin.input and (origin.input[1] != ITSELF or origin.type == member.owner))
+
+    def _things_of(self, origin: Origin, among: Things) -> Things:
+        if origin.things:
+            return origin.things
+        typed = self._program.classes_of(origin.type)
+        return among & typed if typed else among
+
+    def _picked(self, site: Site, among: Things, origins: list[Origin]) -> Choice:
+        keys, picker = self._origins.keys, origins[0].picker
+        labels = frozenset(
+            (thing, key)
+            for each in origins
+            for thing in self._things_of(each, among)
+            for key in [key for label in each.labels for key in keys.constants_in(label)] or [frozenset()]
+        )
+        things = frozenset(thing for thing, _ in labels)
+        table = keys.of_labels(labels) if any(key for _, key in labels) else keys.of_classes(things, picker == LOOKUP)
+        if (len(things) == 1 and not origins[0].labels) or not table.has_keys:
+            return Choice(possible=things)
+        question = Question(frozenset(), things, table, needs_key=picker != BRANCH)
+        return self._by_key(site, question, table, together(map(table.words.of, origins[0].selector)))
+
+    def _by_key(self, site: Site, question: Question, table: Table, supply: Supply) -> Choice:
+        found = [Choice(ruled_out=table.things)]
+        for given, inputs in supply.items():
+            further = question._replace(
+                positions=frozenset(position for member, position in inputs if member == site.call.source),
+                words=given | question.words,
+            )
+            if picked := table.picked_by(further.words):
+                found.append(Choice(frozenset(picked)))
+            elif further.positions:
+                found.append(Choice(questions=(further._replace(things=table.left_by(further.words)),)))
+            else:
+                found.append(further.unanswered())
+        return _joined(found)
+
+
+def _joined(choices: Iterable[Choice]) -> Choice:
+    sure, possible, unknown, questions, ruled_out = zip(Choice(), *choices, strict=True)
+    union, asked = frozenset[str]().union, tuple(dict.fromkeys(each for own in questions for each in own))
+    return Choice(union(*sure), union(*possible), union(*unknown), asked, union(*ruled_out))

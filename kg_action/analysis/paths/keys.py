@@ -1,0 +1,188 @@
+"""Find the keys by which the implementations of one interface are told apart.
+
+A column is one thing that each class may say of itself: an element of an annotation, what a method returns, a type
+argument, or its name as a bean. A key is the class's words in as few columns as tell the classes apart.
+"""
+
+import itertools
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+from os.path import commonprefix
+
+from kg_action.analysis.paths.injection import Injection
+from kg_action.analysis.paths.program import Program
+from kg_action.analysis.paths.words import Vocabulary, Words, class_word
+from kg_action.frameworks.container.beans import COMPONENTS
+from kg_action.frameworks.values.annotations import nested_use
+from kg_action.frameworks.values.evaluation import Term
+from kg_action.graph import ids
+from kg_action.graph.description import Annotation, FieldValue
+from kg_action.graph.model import CONSTRUCTOR, Node
+from kg_action.store.files import grouped
+from kg_action.store.hierarchy import split_type
+
+Key = frozenset[str]
+_Row = dict[str, frozenset[str]]  # Each column has the words of which any will do.
+
+# These say when or how a bean is made, and never what it is for.
+_NO_KEYS = ("Conditional", "Order", "Priority", "Profile", "Scope", "DependsOn", "Suppress", "Transactional", "Lazy")
+_NO_WORDS = frozenset(("", "true", "false"))
+_OF_OBJECT = ("toString", "hashCode", "equals", "getOrder")
+_OWN = "its own"
+_MOST_COLUMNS = 12
+_MOST_KEYS = 200
+
+
+class Table:
+    """A table holds the keys of some classes or lambdas. It is compared by identity."""
+
+    def __init__(self, keys: "Keys", entries: Mapping[str, Iterable[Key]]) -> None:
+        self.things = frozenset(entries)
+        self._entries = [(key, thing) for thing, own in entries.items() for key in own if key]
+        self._by_word = grouped((word, (key, thing)) for key, thing in self._entries for word in key)
+        self.words = Words(keys.program, Vocabulary(self._by_word.__contains__, keys.words_of_class))
+
+    @property
+    def has_keys(self) -> bool:
+        return bool(self._entries)
+
+    def picked_by(self, words: Key) -> set[str]:
+        return {thing for word in words for key, thing in self._by_word[word] if key <= words}
+
+    def left_by(self, words: Key) -> frozenset[str]:
+        """Return those that a part of a key leaves possible."""
+        with_word = [frozenset(thing for _, thing in self._by_word[word]) for word in words]
+        return self.things.intersection(*with_word)
+
+
+class Keys:
+    def __init__(self, program: Program, injection: Injection) -> None:
+        self.program = program
+        self._store = program.store
+        self._injection = injection
+        self._constants = Words(program, Vocabulary(lambda word: word not in _NO_WORDS, lambda _: ()))
+        self._groups = cache(self._find_groups)
+        self.of_classes = cache(self._table_of_classes)
+        self.of_labels = cache(lambda labels: Table(self, grouped(labels)))
+
+    def constants_in(self, term: Term) -> list[Key]:
+        """Return the words of each value that is wholly known."""
+        return [words for words, inputs in self._constants.of(term).items() if words and not inputs]
+
+    def words_of_class(self, cls: str) -> set[str]:
+        rows = self._groups(cls).values()
+        return {word for row in rows for words in row.values() if len(words) == 1 for word in words}
+
+    def is_key_method(self, target: str) -> bool:
+        return any(self._returned(each) for each in self.program.implementations(target))
+
+    def _table_of_classes(self, things: frozenset[str], by_name: bool) -> Table:
+        classes = sorted(filter(self._store.declares, things))
+        keys: dict[str, set[Key]] = {thing: set() for thing in things}
+        groups = grouped((group, (cls, row)) for cls in classes for group, row in self._groups(cls).items())
+        for rows in (dict(each) for each in groups.values()):
+            for columns in _telling_columns(list(rows.values()), len(things)):
+                for cls, row in rows.items():
+                    keys[cls].update(_keys_in(row, columns))
+        if by_name:
+            names = [(thing, name) for thing in things for name in self._injection.names_of(thing)]
+            stems = _stems([name for _, name in names])
+            for (thing, name), stem in zip(names, stems, strict=True):
+                keys[thing].update(frozenset([each.casefold()]) for each in (name, stem) if each)
+        return Table(self, keys)
+
+    def _find_groups(self, cls: str) -> dict[str, _Row]:
+        """Only columns of one group make a key together."""
+        store, groups = self._store, dict[str, _Row]()
+        path = store.node(cls).file
+        for annotation in store.described(cls).annotations:
+            for each in self._with_repeated(path, annotation):
+                if each.type not in COMPONENTS and not ids.type_name(each.type).startswith(_NO_KEYS):
+                    row = {name: self._words([Term(path, value)]) for name, value in each.elements.items()}
+                    known = groups.setdefault(each.type, {})
+                    known |= {name: known.get(name, words) | words for name, words in row.items()}
+        own = groups[_OWN] = {}
+        for method in self.program.hierarchy.methods(cls):
+            if method.name not in _OF_OBJECT and store.overrides_anything(method):
+                own[method.name] = self._returned(method)
+        own |= self._given_to_superclass(cls)
+        for ancestor, arguments in map(split_type, store.views_of(cls)):
+            for position, argument in enumerate(arguments):
+                if store.declares(split_type(argument)[0]):
+                    groups.setdefault(ancestor, {})[str(position)] = frozenset([class_word(argument)])
+        return {group: _without_numbers(row) for group, row in groups.items()}
+
+    def _with_repeated(self, path: str, annotation: Annotation) -> list[Annotation]:
+        held = Term(path, annotation.elements.get("value")).items()
+        return [each.value for each in held if nested_use(each) and type(each.value) is Annotation] or [annotation]
+
+    def _returned(self, method: Node) -> frozenset[str]:
+        """A method that takes something and answers yes or no, such as `supports`, names its keys in its test."""
+        described = self._store.described(method.id)
+        if method.parameters and described.type != "boolean":
+            return frozenset()
+        if not method.parameters and len(described.values) != 1:
+            return frozenset()
+        return self._words([Term(method.file, each) for each in described.values])
+
+    def _given_to_superclass(self, cls: str) -> _Row:
+        flow = self.program.flow(path := self._store.node(cls).file)
+        constructors = (each for each in self._store.members(cls) if each.kind == CONSTRUCTOR)
+        calls = (flow.call(number) for each in constructors for number in flow.calls_of(each.id))
+        return {
+            f"super {position}": self._words([Term(path, value)])
+            for call in calls
+            if call.name == ids.CONSTRUCTOR_NAME and self.program.hierarchy.is_below(cls, split_type(call.receiver)[0])
+            for position, value in enumerate(call.arguments)
+        }
+
+    def _words(self, terms: list[Term]) -> frozenset[str]:
+        words = set[str]()
+        for term in (item for each in terms for item in each.items()):
+            value = term.value
+            # What an enum constant was made with is shared with others, so it goes by its name alone.
+            if type(value) is FieldValue and self._store.described(value.field).type == ids.owner_of(value.field):
+                words.add(ids.member_key(value.field).casefold())
+            else:
+                words.update(*self._constants.of(term))
+        return frozenset(words)
+
+
+def _without_numbers(row: _Row) -> _Row:
+    """Beside other words, a number is mostly a rank or a size."""
+    filled = {column: words for column, words in row.items() if words}
+    return {column: words for column, words in filled.items() if not all(map(str.isdigit, words))} or filled
+
+
+def _telling_columns(rows: list[_Row], total: int) -> Iterator[tuple[str, ...]]:
+    """Yield the smallest sets of columns that tell as many rows apart as all of them do."""
+
+    def distinct(columns: Iterable[str]) -> int:
+        return len({tuple(row.get(each) for each in columns) for row in rows})
+
+    every = sorted({column for row in rows for column in row})
+    varying = [each for each in every if distinct([each]) > 1 or len(rows) < total][:_MOST_COLUMNS]
+    most, found = distinct(varying), list[set[str]]()
+    for size in (1, 2, 3):
+        for columns in itertools.combinations(varying, size):
+            if not any(each.issubset(columns) for each in found) and distinct(columns) == most:
+                found.append(set(columns))
+                yield columns
+    if not found and varying:
+        yield tuple(varying)
+
+
+def _keys_in(row: _Row, columns: tuple[str, ...]) -> Iterator[Key]:
+    choices = itertools.product(*(sorted(row[each]) for each in columns if each in row))
+    return map(frozenset, itertools.islice(choices, _MOST_KEYS))
+
+
+def _stems(names: list[str]) -> list[str]:
+    """Code that asks for `kind + "Handler"` supplies only what the names do not share."""
+    start, end = len(commonprefix(names)), len(commonprefix([name[::-1] for name in names]))
+    sample = names[0] if len(set(names)) > 1 else ""
+    while start and not all(name[start : start + 1].isupper() or not name[start - 1].isalnum() for name in names):
+        start -= 1
+    while end and not (sample and (sample[-end].isupper() or not sample[-end].isalnum())):
+        end -= 1
+    return [name[start : len(name) - end] for name in names]

@@ -1,0 +1,36 @@
+"""Find the methods that a library calls because they override one of its own, and that no convention explains."""
+
+from collections.abc import Iterator
+
+from kg_action.frameworks.findings import EntryPoint, Family, Finding
+from kg_action.frameworks.values.code import Code
+from kg_action.graph import ids
+from kg_action.graph.model import AMBIGUOUS, INFERRED, METHOD, Node
+from kg_action.settings import CALLBACK
+
+# Every object has these, and no user thinks of them as a way into the application.
+OF_EVERY_OBJECT = frozenset(("toString", "equals", "hashCode", "clone", "finalize"))
+
+
+def callback_at(code: Code, method: Node) -> EntryPoint | None:
+    """Without @Override, a method is only taken for a library's if the project never calls it."""
+    store = code.store
+    if method.kind != METHOD or method.implicit or method.is_abstract or method.name in OF_EVERY_OBJECT:
+        return None
+    overridden = code.hierarchy.overridden_outside([method.id, *code.hierarchy.all_above(method.id)])
+    certain = [target for target, provenance in overridden.items() if provenance != AMBIGUOUS]
+    if not certain and (not overridden or store.above(method.id) or store.is_used(method.id)):
+        return None
+    owners = dict.fromkeys(ids.type_name(ids.owner_of(target)) for target in certain or overridden)
+    trigger = f"{' or '.join(list(owners)[:2])}.{method.name}"
+    return EntryPoint(method.id, CALLBACK, trigger, provenance=INFERRED if certain else AMBIGUOUS)
+
+
+def _find(code: Code) -> Iterator[Finding]:
+    store = code.store
+    for file in (store.file(path) for path in store.paths if not store.is_test(path)):
+        methods = (each for each in file.outline.nodes if each.id in file.with_edges_up and not each.is_local)
+        yield from (each for method in methods if (each := callback_at(code, method)) and each.provenance != AMBIGUOUS)
+
+
+CALLBACKS = Family("callbacks", _find)
