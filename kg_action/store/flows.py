@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from kg_action.graph import description as tags
+from kg_action.graph import ids
 from kg_action.graph.description import DescribedCall, Description, FieldValue, Value
 
 # A value goes to one of these. A use's number is that of the call, the local, the assignment or the lambda.
@@ -42,10 +43,16 @@ def name_of(value: Value) -> Name:
 class Flow:
     def __init__(self, description: Description) -> None:
         self.description = description
+        self._calls: dict[int, DescribedCall] = {}
 
     def call(self, number: int) -> DescribedCall:
-        description = self.description
-        return description.call(number) if number >= 0 else description.call_in(description.functions[-number])
+        """A static call is made on no value. The description has its class's name there, taken for a field."""
+        if number not in self._calls:
+            description = self.description
+            call = description.call(number) if number >= 0 else description.call_in(description.functions[-number])
+            is_static = type(call.on) is FieldValue and ids.member_key(call.on.field) == ids.type_name(call.receiver)
+            self._calls[number] = call._replace(on=None) if is_static else call
+        return self._calls[number]
 
     def function_around(self, number: int) -> int:
         """Return the innermost lambda or method reference that makes the call, or 0."""

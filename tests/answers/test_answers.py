@@ -113,7 +113,7 @@ def test_impact_goes_through_dispatch_and_anonymous_classes_to_tests(shop):
         " Cart.java total:9 later/new-Runnable.run:17",
         " Gift.java price:10",
         "3 calls away:",
-        " Cart.java later:16",
+        " Cart.java later:15",
         " CartTest.java helper:13",
         "Tests 4 calls away, with a path:",
         " CartTest.java",

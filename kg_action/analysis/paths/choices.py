@@ -78,14 +78,7 @@ class Choices:
     def _given(self, site: Site, position: int) -> list[Term]:
         store, call = self._program.store, site.call
         if position != ITSELF:
-            is_varargs = any(
-                store.node(each).parameters[position:][:1] != ()
-                and store.node(each).parameters[position].endswith("...")
-                for each in call.targets
-            )
-            return [
-                site.argument(each) for each in range(position, len(call.arguments) if is_varargs else position + 1)
-            ]
+            return self._program.arguments_at(site, position)
         member = store.node(call.source)
         own = (each.target for each in store.bindings_in(member) if each.dispatch in (ON_THIS, SUPER))
         is_own = call.on is None and not set(call.targets).isdisjoint(own)
@@ -93,6 +86,8 @@ class Choices:
 
     def _plain(self, site: Site, things: Things, origins: list[Origin]) -> Choice:
         sure = [each.things for each in origins if each.is_each]
+        known = frozenset[str]().union(*(each.things for each in origins if not each.is_each))
+        sure += [known] if len(known) <= _MANY_RIVALS else []
         inputs = [each for each in origins if self._is_input(site, each)]
         possible = [self._things_of(each, things) for each in origins if not each.is_each and each not in inputs]
         questions = tuple(

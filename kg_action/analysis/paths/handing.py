@@ -21,7 +21,7 @@ from kg_action.graph.description import (
     This,
     Value,
 )
-from kg_action.graph.model import CONSTRUCTOR, FIELD
+from kg_action.graph.model import CALLS, CONSTRUCTOR, FIELD, Node
 from kg_action.graph.references import ON_THIS
 from kg_action.store import flows
 from kg_action.store.flows import Name, Use, name_of
@@ -118,11 +118,23 @@ class Handing:
             for target in filter(None, (program.method_of(field.owner, each) for each in call.targets)):
                 inner = Carrier(name_of(FieldValue(field.id)), holders[1:])
                 yield from self._seen_from(spot, self.events(field.file, inner, method, target.id))
-                yield from [result] * any(type(each) is This for each in self._store.described(target.id).values)
+                yield from [result] * program.returns_itself(target)
+                yield from self._built(spot, target, holders, method) if target.implicit else ()
         elif call.name in library.WRAPPING:
             yield result
         elif call.name == method or (call.name not in library.LOOKING and not (method and self._is_other(call))):
             yield Event(RUNS, spot)
+
+    def _built(self, spot: Spot, build: Node, holders: tuple[str, ...], method: str) -> _Next:
+        """A builder of Lombok's passes each of its fields to the parameter of the same name."""
+        for maker in (self._store.node(each.target) for each in self._store.bindings_in(build) if each.use == CALLS):
+            for position, parameter in enumerate(self._store.described(maker.id).parameters):
+                if parameter.name == ids.member_key(holders[0]):
+                    carrier = Carrier(name_of(ParameterValue(maker.id, position)), holders[1:])
+                    for event in self.events(maker.file, carrier, method):
+                        is_made = event.kind == STORES
+                        yield from self._seen_from(spot, frozenset([event])) if not is_made else ()
+                        yield from [_result(spot, (event.member, *event.holders))] * is_made
 
     def _is_other(self, call: DescribedCall) -> bool:
         """Say whether the call is of a method that cannot be a template around the callback's."""

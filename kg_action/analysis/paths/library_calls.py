@@ -28,6 +28,7 @@ OF_RECEIVER = (
 OF_ARGUMENTS = _names(
     "of ofNullable asList copyOf singleton singletonList requireNonNull checkNotNull unmodifiableList unmodifiableSet"
     " unmodifiableMap unmodifiableCollection synchronizedList orElse getOrDefault fromIterable just newArrayList"
+    " requireNonNullElse firstNonNull defaultIfNull"
 )
 # These return an object that runs the function later.
 WRAPPING = _names("build memoize withInitial andThen compose negate reversed thenComparing comparing")

@@ -7,12 +7,13 @@ from typing import NamedTuple
 from kg_action.analysis.paths.injection import Injection, Wanted, element_type
 from kg_action.analysis.paths.keys import Keys
 from kg_action.analysis.paths.library_calls import ADDING, LOOKING_UP, OF_ARGUMENTS, OF_RECEIVER
-from kg_action.analysis.paths.program import Program, Spot, function_id
+from kg_action.analysis.paths.program import Program, function_id
 from kg_action.analysis.paths.recursion import Recursion
 from kg_action.analysis.paths.words import ITSELF
 from kg_action.frameworks.values.evaluation import Site, Term
 from kg_action.graph import ids
 from kg_action.graph.description import (
+    Annotation,
     Array,
     Case,
     ClassValue,
@@ -27,7 +28,7 @@ from kg_action.graph.description import (
     This,
     Value,
 )
-from kg_action.graph.model import Node
+from kg_action.graph.model import CALLS, Node
 from kg_action.store.flows import ARGUMENT, RECEIVER, Name, name_of
 from kg_action.store.hierarchy import known_class, simple_name, split_type
 
@@ -217,7 +218,7 @@ class Origins:
                     found += [origin._replace(labels=labels or origin.labels) for origin in self._of(last)]
         return found
 
-    def _closed(self, origins: list[Origin], member: str, annotations: Iterable[object] = ()) -> list[Origin]:
+    def _closed(self, origins: list[Origin], member: str, annotations: Iterable[Annotation] = ()) -> list[Origin]:
         """Put what all callers pass in the place of the inputs of other members."""
         found, waiting, seen = [], list(origins), set[tuple[str, int]]()
         for origin in waiting:
@@ -236,7 +237,7 @@ class Origins:
                 ]
         return found
 
-    def _passed_to(self, member_id: str, position: int, of_field: Iterable[object]) -> list[Origin]:
+    def _passed_to(self, member_id: str, position: int, of_field: Iterable[Annotation]) -> list[Origin]:
         """Lombok may copy a field's qualifier to the constructor that it makes."""
         member, parameters = self._store.node(member_id), self._store.described(member_id).parameters
         if position >= len(parameters):
@@ -245,17 +246,11 @@ class Origins:
         if self.injection.fills(member):
             marks = [*declared.annotations, *(of_field if member.implicit else ())]
             marks += self._store.described(member_id).annotations if not self.injection.is_maker(member) else []
-            return self._injected(Wanted(member, declared.type, declared.name, marks))  # type: ignore[arg-type]
-        spots: list[Spot] = self._program.callers(member_id)
-        sites = map(self._program.site, spots)
-        rest = (range(position, max(position + 1, len(site.call.arguments))) for site in map(self._program.site, spots))
-        is_varargs = member.parameters[position].endswith("...")
-        terms = (
-            site.argument(each)
-            for site, more in zip(sites, rest, strict=True)
-            for each in more[: None if is_varargs else 1]
-        )
-        return self._all(terms) if spots else [Origin(type=declared.type)]
+            return self._injected(Wanted(member, declared.type, declared.name, marks))
+        sites = list(map(self._program.site, self._program.callers(member_id)))
+        found = self._all(term for site in sites for term in self._program.arguments_at(site, position))
+        is_generated = any(each.is_implicit for each, _ in self._store.references_to(member_id, CALLS))
+        return found if sites and not is_generated else [*found, Origin(type=declared.type)]
 
     def _injected(self, wanted: Wanted) -> list[Origin]:
         things = self.injection.given_to(wanted)

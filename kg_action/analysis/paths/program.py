@@ -4,10 +4,10 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from kg_action.extract.mentions import EXTENDS_OR_OVERRIDES
-from kg_action.frameworks.values.evaluation import Site
+from kg_action.frameworks.values.evaluation import Site, Term
 from kg_action.frameworks.wiring import Wiring
 from kg_action.graph import ids
-from kg_action.graph.description import DescribedCall, DescribedFunction
+from kg_action.graph.description import DescribedCall, DescribedFunction, This
 from kg_action.graph.model import CALLS, METHOD, Node
 from kg_action.graph.references import Binding, Places
 from kg_action.store.dispatch import OUTSIDE
@@ -58,6 +58,12 @@ class Program:
     def site(self, spot: Spot) -> Site:
         return Site(spot.path, self.call(spot))
 
+    def arguments_at(self, site: Site, position: int) -> list[Term]:
+        """Return what a call passes for a parameter. One of variable arity may get any number of values."""
+        declared = (self.store.node(each).parameters[position:] for each in site.call.targets)
+        is_variable = any(rest and rest[0].endswith("...") for rest in declared)
+        return list(map(site.argument, range(position, len(site.call.arguments) if is_variable else position + 1)))
+
     def function(self, path: str, number: int) -> DescribedFunction:
         return self.store.description_of(path).functions[number]
 
@@ -91,6 +97,11 @@ class Program:
         if self.is_written(target):
             methods = [each for each in methods if each.id == target or target in self.hierarchy.all_above(each.id)]
         return min(methods, key=self._generality, default=None)
+
+    def returns_itself(self, method: Node) -> bool:
+        described = self.store.described(method.id)
+        is_lomboks = method.implicit and not described.values and known_class(described.type) == method.owner
+        return is_lomboks or any(type(each) is This for each in described.values)
 
     def _generality(self, method: Node) -> tuple[bool, bool]:
         """A class's method wins over an interface's default (JLS 8.4.8)."""
