@@ -1,5 +1,6 @@
 """Keep what a walk towards the callers has reached, what it takes next, and where its chains end."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from kg_action.analysis.paths.choices import Question, Things
@@ -19,6 +20,19 @@ class Demand(NamedTuple):
     things: Things
     dispatch: Trail | None = None  # This is the call at which they part.
     hops: int = 0
+    # Demands for a key are followed together. Each thing then has the trail that the dispatch leads on to for it.
+    ends: Mapping[str, Trail] = {}
+
+    def for_one_of(self, things: Things, trail: Trail) -> Trail:
+        """Return the trail as it is for the first of these things."""
+        end = self.ends.get(min(things & self.things, default=""))
+        return _leading_to(trail, end) if end else trail
+
+
+def _leading_to(trail: Trail, end: Trail) -> Trail:
+    if trail.distance <= end.distance or not trail.toward:
+        return end
+    return trail._replace(toward=_leading_to(trail.toward, end), doubt=max(trail.doubt, end.doubt))
 
 
 class Conditional(NamedTuple):
@@ -51,6 +65,14 @@ class Level(NamedTuple):
     conditional: list[Conditional]
 
 
+def _is_sure(state: Conditional) -> bool:
+    """A member that is run on its own object, or makes the dispatch itself, is named in any case."""
+    demand = state.demand
+    if not demand or not demand.dispatch or demand.dispatch.fact == state.trail.fact:
+        return True
+    return demand.question.unanswered().takes(demand.things)
+
+
 class Frontier:
     def __init__(self, view: View, skipped: int) -> None:
         self._graph = view.graph
@@ -62,6 +84,7 @@ class Frontier:
         self._conditional: dict[int, list[Conditional]] = {}
         self._followed: dict[tuple[int, int, Question | None, int], Things] = {}
         self._listed: set[int] = set()
+        self.unconfirmed: set[int] = set()  # These were reached only under demands that nothing has met.
         self._mentioned: dict[int, Trail] = {}
         self._open: dict[int, OpenDispatch] = {}
 
@@ -90,7 +113,7 @@ class Frontier:
             things, followed = demand.things if demand else frozenset([""]), self._followed.get(key, frozenset())
             if not things <= followed:
                 self._followed[key] = followed | things
-                self._conditional.setdefault(trail.fact, []).append(Conditional(trail, function, demand))
+                self._add_conditional(Conditional(trail, function, demand))
         elif (known := self.following.get(trail.fact)) is None:
             self.following[trail.fact] = trail
         elif trail.applications == known.applications:
@@ -99,10 +122,27 @@ class Frontier:
             # Each application needs a chain of its own.
             self._conditional.setdefault(trail.fact, []).append(Conditional(trail))
 
+    def _add_conditional(self, state: Conditional) -> None:
+        known, demand = self._conditional.setdefault(state.trail.fact, []), state.demand
+        for place, (trail, _, other) in enumerate(known if demand and demand.ends else ()):
+            is_alike = demand and other and (other.question, other.hops) == (demand.question, demand.hops)
+            if demand and other and is_alike and trail.applications == state.trail.applications:
+                both = other._replace(things=other.things | demand.things, ends={**demand.ends, **other.ends})
+                known[place] = known[place]._replace(demand=both)
+                return
+        known.append(state)
+
+    def confirm(self, trail: Trail | None) -> None:
+        """A demand was met, so the members that passed it on are on a real chain."""
+        while trail and trail.fact in self.unconfirmed:
+            self.unconfirmed.remove(trail.fact)
+            trail = trail.toward
+
     def leave_open(self, dispatch: Trail, rivals: int, behind: int) -> None:
         """The member that makes the call is still named."""
         if self.left[behind] & ~IN_TESTS:
             self._open.setdefault(dispatch.fact, OpenDispatch(dispatch, rivals, [])).behind.append(behind)
+            self.unconfirmed.discard(dispatch.fact)
             if dispatch.fact not in self._listed:
                 self._mentioned.setdefault(dispatch.fact, dispatch)
 
@@ -120,9 +160,13 @@ class Frontier:
                 elif left[fact] & each.trail.applications:
                     left[fact] &= ~each.trail.applications
                     level.plain.append(each.trail)
+            is_sure = fact in following or fact in mentioned or any(map(_is_sure, conditional[fact]))
             if fact not in listed:
                 listed.add(fact)
                 level.new.append(trail or mentioned[fact])
+                self.unconfirmed.update(() if is_sure else [fact])
+            elif is_sure:
+                self.unconfirmed.discard(fact)
         following.clear()
         return level
 

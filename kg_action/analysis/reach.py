@@ -63,6 +63,8 @@ def find_reach(
         walk.expand(level.plain)
         for each in level.conditional:
             walk.steps.expand(each)
+    if is_exhausted and frontier.unconfirmed:
+        trails = [each for each in trails if each.fact not in frontier.unconfirmed]
     return Reach(starts, trails, [each[0] for each in trails], is_exhausted, frontier.arrivals, frontier.open)
 
 

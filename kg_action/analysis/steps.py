@@ -65,7 +65,7 @@ class Steps:
     def expand(self, state: Conditional) -> None:
         trail, function, demand = state
         if function:
-            self._expand_function(trail, node_of(self._view, trail.fact), function)
+            self._expand_function(trail, node_of(self._view, trail.fact), function, demand)
         elif demand:
             self._expand_under(trail, demand)
 
@@ -198,7 +198,9 @@ class Steps:
     def _answer(self, trail: Trail, function: int, demand: Demand, choice: Choice) -> None:
         things = demand.things
         if choice.takes(things):
-            self._frontier.add(trail, function)
+            taken = demand.for_one_of(choice.sure & things or choice.possible, trail)
+            self._frontier.confirm(taken.toward)
+            self._frontier.add(taken, function)
             return
         if choice.leaves_open(things):
             self._leave_open(demand, trail)
@@ -208,8 +210,12 @@ class Steps:
             is_of_receiver = question.positions == ON_ITSELF
             # A call on `this` is no choice yet. That is made where the object is picked.
             further = Demand(question, shared, demand.dispatch or (None if is_of_receiver else trail), demand.hops + 1)
+            if question.table and trail.toward:
+                further = further._replace(ends=demand.ends or dict.fromkeys(shared, trail.toward))
             if is_of_receiver and self._program.classes_running(node_of(self._view, trail.fact).id) <= shared:
                 self._frontier.add(trail, function)
+            elif function and is_of_receiver:
+                self._frontier.add(trail, function, further)
             elif function or further.hops > _MOST_HOPS:
                 self._answer(trail, function, further, question.unanswered())
             else:
@@ -226,7 +232,7 @@ class Steps:
             dispatch, len(question.table.things if question.table else question.things), trail.fact
         )
 
-    def _expand_function(self, trail: Trail, member: Node, number: int) -> None:
+    def _expand_function(self, trail: Trail, member: Node, number: int, demand: Demand | None = None) -> None:
         runners, function = (
             self._callbacks.of_function(member.file, number),
             self._program.function(member.file, number),
@@ -238,7 +244,10 @@ class Steps:
             entry = EntryPoint(member.id, CALLBACK, trigger, provenance=INFERRED, function=number)
             self._frontier.arrivals.append(Arrival(trail, number, entry))
         for place in runners.places:
-            self._run_at(place, trail, function_id(member.file, number))
+            # A lambda that its own object fires runs for that object's class.
+            classes = self._program.classes_running(place.member) if demand else frozenset()
+            is_own = demand and not classes.isdisjoint(demand.things) and not classes <= demand.things
+            self._run_at(place, trail, function_id(member.file, number), demand if is_own else None)
 
     def _run_by(self, runners: Runners, toward: Trail, method: Node | None) -> None:
         is_kept = runners.is_registered or runners.is_bean
@@ -249,7 +258,7 @@ class Steps:
         for place in runners.places:
             self._run_at(place, toward, method.owner if method else "")
 
-    def _run_at(self, place: Place, toward: Trail, thing: str) -> None:
+    def _run_at(self, place: Place, toward: Trail, thing: str, demand: Demand | None = None) -> None:
         member, fact = self._view.store.node(place.member), self._graph.number_of(place.member)
         trail = toward
         if fact != toward.fact:
@@ -263,7 +272,7 @@ class Steps:
             things |= {OTHER_LAMBDAS} if place.is_by_type else set()
             self._answer(trail, function, Demand(Question(ON_ITSELF, choice.possible | choice.open), things), choice)
         else:
-            self._frontier.add(trail, function)
+            self._frontier.add(trail, function, demand)
 
     def _trail(self, fact: int, toward: Trail, doubt: int, row: int) -> Trail:
         convention = self._graph.convention_of(row) if row and self._graph.columns.ways[row] & KIND_BITS == LINK else ""

@@ -4,14 +4,16 @@ from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
+from kg_action.analysis.paths.injection import element_type
 from kg_action.analysis.paths.keys import Key, Table
-from kg_action.analysis.paths.origins import BRANCH, LOOKUP, Origin, Origins
+from kg_action.analysis.paths.origins import BRANCH, LOOKUP, Origin, Origins, Pick
 from kg_action.analysis.paths.program import Program, Spot
 from kg_action.analysis.paths.words import ITSELF, Supply, together
 from kg_action.frameworks.values.evaluation import Site, Term
 from kg_action.graph.description import This
 from kg_action.graph.references import ON_THIS, SUPER
 from kg_action.store.files import grouped
+from kg_action.store.hierarchy import split_type
 
 Things = frozenset[str]  # Each is a class, or names a lambda.
 # With this many rivals, an implementation is one of many.
@@ -69,10 +71,16 @@ class Choices:
         if question.table:
             return self._by_key(site, question, question.table, together(map(question.table.words.of, terms)))
         origins = [each for term in terms for each in self._origins.of(term, site.call.source)]
-        groups = grouped(((each.picker, repr(each.selector), bool(each.labels)), each) for each in origins)
+        # The cases of one `switch` are picked by the same selector, and compete.
+        groups = grouped(
+            ((pick := each.pick) and (pick.how, *((term.path, repr(term.value)) for term in pick.selector)), each)
+            for each in origins
+        )
         return _joined(
-            self._picked(site, question.things, each) if picker else self._plain(site, question.things, each)
-            for (picker, _, _), each in groups.items()
+            self._picked(site, question.things, each, pick)
+            if (pick := each[0].pick)
+            else self._plain(site, question.things, each)
+            for each in groups.values()
         )
 
     def _given(self, site: Site, position: int) -> list[Term]:
@@ -103,23 +111,24 @@ class Choices:
     def _things_of(self, origin: Origin, among: Things) -> Things:
         if origin.things:
             return origin.things
-        typed = self._program.classes_of(origin.type)
-        return among & typed if typed else among
+        # A container of a library's, such as a page of results, holds objects of its type argument.
+        classes_of, spelt = self._program.classes_of, element_type(origin.type)[0]
+        typed = classes_of(spelt) or classes_of(element_type("".join(split_type(spelt)[1][-1:]))[0])
+        return among & typed if typed and not typed.isdisjoint(among) else among
 
-    def _picked(self, site: Site, among: Things, origins: list[Origin]) -> Choice:
-        keys, picker = self._origins.keys, origins[0].picker
+    def _picked(self, site: Site, among: Things, origins: list[Origin], pick: Pick) -> Choice:
+        keys = self._origins.keys
         labels = frozenset(
-            (thing, key)
-            for each in origins
-            for thing in self._things_of(each, among)
-            for key in [key for label in each.labels for key in keys.constants_in(label)] or [frozenset()]
+            (thing, key) for each in origins for thing in self._things_of(each, among) for key in each.labels or [Key()]
         )
-        things = frozenset(thing for thing, _ in labels)
-        table = keys.of_labels(labels) if any(key for _, key in labels) else keys.of_classes(things, picker == LOOKUP)
-        if (len(things) == 1 and not origins[0].labels) or not table.has_keys:
+        things, is_labelled = frozenset(thing for thing, _ in labels), any(key for _, key in labels)
+        if len(things) == 1 and not is_labelled:
             return Choice(possible=things)
-        question = Question(frozenset(), things, table, needs_key=picker != BRANCH)
-        return self._by_key(site, question, table, together(map(table.words.of, origins[0].selector)))
+        table = keys.of_labels(labels) if is_labelled else keys.of_classes(things, pick.how == LOOKUP)
+        if not table.has_keys:
+            return Choice(possible=things)
+        question = Question(frozenset(), things, table, needs_key=pick.how != BRANCH)
+        return self._by_key(site, question, table, together(map(table.words.of, pick.selector)))
 
     def _by_key(self, site: Site, question: Question, table: Table, supply: Supply) -> Choice:
         found = [Choice(ruled_out=table.things)]

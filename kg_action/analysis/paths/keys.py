@@ -5,13 +5,13 @@ argument, or its name as a bean. A key is the class's words in as few columns as
 """
 
 import itertools
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cache
 from os.path import commonprefix
 
 from kg_action.analysis.paths.injection import Injection
 from kg_action.analysis.paths.program import Program
-from kg_action.analysis.paths.words import Vocabulary, Words, class_word
+from kg_action.analysis.paths.words import Vocabulary, Words, class_in, class_word
 from kg_action.frameworks.container.beans import COMPONENTS
 from kg_action.frameworks.values.annotations import nested_use
 from kg_action.frameworks.values.evaluation import Term
@@ -40,18 +40,18 @@ class Table:
         self.things = frozenset(entries)
         self._entries = [(key, thing) for thing, own in entries.items() for key in own if key]
         self._by_word = grouped((word, (key, thing)) for key, thing in self._entries for word in key)
-        self.words = Words(keys.program, Vocabulary(self._by_word.__contains__, keys.words_of_class))
+        self.words = Words(keys.program, keys.vocabulary_of(self._by_word.keys()))
 
     @property
     def has_keys(self) -> bool:
         return bool(self._entries)
 
     def picked_by(self, words: Key) -> set[str]:
-        return {thing for word in words for key, thing in self._by_word[word] if key <= words}
+        return {thing for word in words for key, thing in self._by_word.get(word, ()) if key <= words}
 
     def left_by(self, words: Key) -> frozenset[str]:
         """Return those that a part of a key leaves possible."""
-        with_word = [frozenset(thing for _, thing in self._by_word[word]) for word in words]
+        with_word = [frozenset(thing for _, thing in self._by_word.get(word, ())) for word in words]
         return self.things.intersection(*with_word)
 
 
@@ -60,7 +60,7 @@ class Keys:
         self.program = program
         self._store = program.store
         self._injection = injection
-        self._constants = Words(program, Vocabulary(lambda word: word not in _NO_WORDS, lambda _: ()))
+        self._constants = Words(program, Vocabulary(lambda word: word not in _NO_WORDS, lambda _: (), has_numbers=True))
         self._groups = cache(self._find_groups)
         self.of_classes = cache(self._table_of_classes)
         self.of_labels = cache(lambda labels: Table(self, grouped(labels)))
@@ -69,7 +69,13 @@ class Keys:
         """Return the words of each value that is wholly known."""
         return [words for words, inputs in self._constants.of(term).items() if words and not inputs]
 
-    def words_of_class(self, cls: str) -> set[str]:
+    def vocabulary_of(self, words: Collection[str]) -> Vocabulary:
+        classes = (cls for word in words if (cls := class_in(word)) and self._store.declares(cls))
+        above = (each for cls in classes for each in self.program.hierarchy.ancestors_of(cls))
+        family = frozenset(filter(self._store.declares, above))
+        return Vocabulary(words.__contains__, self._words_of_class, any(map(str.isdigit, words)), family)
+
+    def _words_of_class(self, cls: str) -> set[str]:
         rows = self._groups(cls).values()
         return {word for row in rows for words in row.values() if len(words) == 1 for word in words}
 

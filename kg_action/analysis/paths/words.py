@@ -33,7 +33,16 @@ from kg_action.store.hierarchy import split_type
 
 ITSELF = -1  # This is the position of the object on which a member is called.
 _MOST_ALTERNATIVES = 256
-_DEEPEST = 40
+_NUMBERS = (
+    "int",
+    "long",
+    "boolean",
+    "java.lang.Integer",
+    "java.lang.Long",
+    "java.lang.Boolean",
+    "java.math.",
+    "java.time.",
+)
 
 Input = tuple[str, int]  # This is a member, and the position of one of its parameters.
 # Each alternative is the words that the value then has, with the inputs from which it may get more.
@@ -46,10 +55,16 @@ class Vocabulary(NamedTuple):
 
     has: Callable[[str], bool]
     words_of_class: Callable[[str], Iterable[str]]
+    has_numbers: bool
+    family: frozenset[str] = frozenset()  # These are the classes that are words, with their supertypes.
 
 
 def class_word(cls: str) -> str:
     return f"class {split_type(cls)[0]}"
+
+
+def class_in(word: str) -> str:
+    return word.removeprefix("class ") if word.startswith("class ") else ""
 
 
 def together(supplies: Iterable[Supply]) -> Supply:
@@ -147,6 +162,8 @@ class Words:
         if call.name == ids.CONSTRUCTOR_NAME:
             return self._typed(self._arguments(site), call.receiver, is_exact=True)
         member = self._only_implementation(call)
+        if member and self._is_mere_number(self._store.described(member).type):
+            return NOTHING
         if not member or not (returned := self._store.described(member).values):
             return _both(self._receiver(site), self._arguments(site))
         path = self._store.node(member).file
@@ -191,14 +208,22 @@ class Words:
 
     def _argument(self, site: Site, position: int) -> Supply:
         term = site.argument(position)
-        return self._typed(self._value(term.path, term.value), term.type)
+        is_idle = self._is_mere_number(term.type)
+        return NOTHING if is_idle else self._typed(self._value(term.path, term.value), term.type)
+
+    def _is_mere_number(self, spelt: str) -> bool:
+        return not self._vocabulary.has_numbers and spelt.startswith(_NUMBERS)
 
     def _typed(self, supply: Supply, spelt: str, *, is_exact: bool = False) -> Supply:
         """An object carries its class, and the constants that all objects of that class have."""
         cls = split_type(spelt)[0]
         if not cls or not self._store.declares(cls) or not (is_exact or self._program.classes_of(cls) == {cls}):
             return supply
-        return _both(supply, self._only([class_word(cls), *self._vocabulary.words_of_class(cls)]))
+        own, above = self._only(self._vocabulary.words_of_class(cls)), self._program.hierarchy.ancestors_of(cls)
+        if self._vocabulary.family.isdisjoint(above):
+            return _both(supply, own)
+        # Its class is the key, whatever it holds. One that no implementation takes picks none.
+        return _both(own, {frozenset(map(class_word, above)): frozenset()})
 
     def _only(self, words: Iterable[str]) -> Supply:
         kept = frozenset(filter(self._vocabulary.has, words))
