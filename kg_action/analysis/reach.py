@@ -46,9 +46,17 @@ def find_reach(
     *,
     ends_in_tests: bool = False,
     skips_tests: bool = False,
+    is_rough: bool = False,
 ) -> Reach:
-    """Walk breadth first. `ends_in_tests` follows nothing from test code, and `skips_tests` leaves out test methods."""
-    walk, trails, is_exhausted = _Walk(view, ends_in_tests, skips_tests), list[Trail](), True
+    """Walk breadth first. `ends_in_tests` follows nothing from test code, and `skips_tests` leaves out test methods.
+
+    A rough walk follows no values, and so takes every dispatch. That is all that a graph file allows.
+    """
+    walk, trails, is_exhausted = (
+        _Walk(view, ends_in_tests, skips_tests, is_rough or not view.sources),
+        list[Trail](),
+        True,
+    )
     starts = [_placed(view, start_at(view, each)) for each in sorted(start_ids)]
     frontier = walk.frontier
     walk.start(starts)
@@ -86,14 +94,14 @@ def _placed(view: View, trail: Trail) -> Trail:
 class _Walk:
     """Take the rows that need no thought, which are most. `Steps` judges the others."""
 
-    def __init__(self, view: View, ends_in_tests: bool, skips_tests: bool) -> None:
+    def __init__(self, view: View, ends_in_tests: bool, skips_tests: bool, is_rough: bool) -> None:
         self._view = view
         self._graph = view.graph
         self._ends_in_tests = ends_in_tests
         self._skipped = IS_TEST if skips_tests else 0
         self._passed: dict[tuple[int, int, int], int] = {}
         self.frontier = Frontier(view, self._skipped)
-        self.steps = Steps(view, self.frontier, self.through)
+        self.steps = Steps(view, self.frontier, self.through, not is_rough)
 
     def start(self, starts: list[Trail]) -> None:
         self.frontier.start(starts)

@@ -8,7 +8,7 @@ from kg_action.analysis.paths.callbacks import Place, Runners
 from kg_action.analysis.paths.choices import ON_ITSELF, Choice, Question
 from kg_action.analysis.paths.judges import IN_TESTS
 from kg_action.analysis.paths.program import OTHER_LAMBDAS, Spot, function_id
-from kg_action.analysis.trails import Given, Trail, node_of
+from kg_action.analysis.trails import Given, Trail
 from kg_action.analysis.view import View
 from kg_action.frameworks.container.callbacks import callback_at
 from kg_action.frameworks.findings import EntryPoint
@@ -36,7 +36,11 @@ _MOST_DEMANDS = 32  # A member is followed for this many classes of an object, a
 
 
 class Steps:
-    def __init__(self, view: View, frontier: Frontier, through: Callable[[int, Trail, int], None]) -> None:
+    def __init__(
+        self, view: View, frontier: Frontier, through: Callable[[int, Trail, int], None], is_exact: bool
+    ) -> None:
+        """Unless it is exact, a walk takes every row."""
+        self._is_exact = is_exact
         self._view = view
         self._graph = view.graph
         self._frontier = frontier
@@ -45,12 +49,14 @@ class Steps:
         self._choices = view.judges.choices
         self._callbacks = view.judges.callbacks
         self._applications = view.judges.applications
+        self._node_of = view.judges.node_of
         self._passed: dict[object, int] = {}
         self._demands = Counter[int]()
 
     def start(self, start: Trail) -> None:
         """A change to a member may be in any of its lambdas."""
-        if start.given and start.applications != IN_TESTS and (node := start.given.node).file in self._view.store.paths:
+        node = start.given.node if start.given and self._is_exact and start.applications != IN_TESTS else None
+        if node and node.file in self._view.store.paths:
             for number in self._program.flow(node.file).functions_of(node.id):
                 if not self._callbacks.is_run_by_its_member(node.file, number):
                     self._expand_function(start, node, number)
@@ -58,14 +64,14 @@ class Steps:
     def across(self, toward: Trail) -> int:
         """Return the applications from which a framework may lead to a declaration. A request may come from any."""
         if toward.applications != IN_TESTS and self._graph.columns.flags[toward.fact] & IS_ENTRY_POINT:
-            entries = self._view.wiring.entry_points_of(node_of(self._view, toward.fact))
+            entries = self._view.wiring.entry_points_of(self._node_of(toward.fact))
             return -1 if any(each.kind in (HTTP, RPC, MESSAGE) for each in entries) else toward.applications
         return toward.applications
 
     def expand(self, state: Conditional) -> None:
         trail, function, demand = state
         if function:
-            self._expand_function(trail, node_of(self._view, trail.fact), function, demand)
+            self._expand_function(trail, self._node_of(trail.fact), function, demand)
         elif demand:
             self._expand_under(trail, demand)
 
@@ -73,13 +79,13 @@ class Steps:
         """Take a row into a method that is found through its object: by dispatch, by a library, or by its maker."""
         columns, view = self._graph.columns, self._view
         kind, cause = columns.ways[row] & KIND_BITS, columns.causes[row]
-        if toward.applications == IN_TESTS or not view.sources:
+        if toward.applications == IN_TESTS or not self._is_exact:
             if kind == ENCLOSES:
                 self._frontier.add(self._trail(cause, toward, doubt, row))
             elif self._is_new((cause, toward.applications), doubt):
                 self._through(cause, toward, doubt)
             return
-        method = node_of(view, columns.effects[row])
+        method = self._node_of(columns.effects[row])
         cls = view.store.node(method.owner)
         is_handed = cls.is_anonymous and method.kind == METHOD and not self._is_constant(cls)
         if kind >= DISPATCH:
@@ -99,17 +105,13 @@ class Steps:
         trail = self._trail(columns.causes[row], toward, doubt, row)
         if not self._frontier.left[trail.fact] & trail.applications and not columns.ways[row] & IN_FUNCTION:
             return
-        if trail.applications == IN_TESTS:
+        if trail.applications == IN_TESTS or not (
+            self._is_exact and (receiver or demand or columns.ways[row] & IN_FUNCTION)
+        ):
             self._frontier.add(trail)
             return
-        member, name = node_of(self._view, trail.fact), self._name_of(toward)
-        flow = self._program.flow(member.file)
-        for line in self._graph.lines_of(row):
-            spots = [Spot(member.file, number) for number in flow.calls_at(member.id, name, line)]
-            for spot in spots:
-                self._judge(trail, spot, flow.function_around(spot.number), receiver, demand)
-            for function in () if spots else flow.functions_on(member.id, line):
-                self._judge(trail, None, function, receiver, demand)
+        for spot, function in self._view.judges.uses_in(row, self._name_of(toward)):
+            self._judge(trail, spot, function, receiver, demand)
 
     def _expand_under(self, trail: Trail, demand: Demand) -> None:
         columns, is_settled = self._graph.columns, False
@@ -172,8 +174,13 @@ class Steps:
         elif rivals and rivals <= receiver.things:
             self.take(row, toward, doubt, None, demand)
         elif not rivals or not rivals.isdisjoint(receiver.things):
-            question = Question(ON_ITSELF, rivals or receiver.question.things)
-            self.take(row, toward, doubt, receiver._replace(question=question), demand)
+            receiver = receiver._replace(question=Question(ON_ITSELF, rivals or receiver.question.things))
+            if is_own and not (demand or columns.ways[row] & IN_FUNCTION):
+                self._answer(
+                    self._trail(cause, toward, doubt, row), 0, receiver, Choice(questions=(receiver.question,))
+                )
+            else:
+                self.take(row, toward, doubt, receiver, demand)
 
     def _judge(
         self, trail: Trail, spot: Spot | None, function: int, receiver: Demand | None, demand: Demand | None
@@ -188,8 +195,6 @@ class Steps:
                 if choice.leaves_open(receiver.things) or choice.questions:
                     self._leave_open(receiver, trail)
                 return
-        if self._callbacks.is_run_by_its_member(self._graph.path_of(trail.fact), function):
-            function = 0
         if not (asked := demand or receiver):
             self._frontier.add(trail, function)
         else:
@@ -212,7 +217,7 @@ class Steps:
             further = Demand(question, shared, demand.dispatch or (None if is_of_receiver else trail), demand.hops + 1)
             if question.table and trail.toward:
                 further = further._replace(ends=demand.ends or dict.fromkeys(shared, trail.toward))
-            if is_of_receiver and self._program.classes_running(node_of(self._view, trail.fact).id) <= shared:
+            if is_of_receiver and self._program.classes_running(self._node_of(trail.fact).id) <= shared:
                 self._frontier.add(trail, function)
             elif function and is_of_receiver:
                 self._frontier.add(trail, function, further)
@@ -280,7 +285,7 @@ class Steps:
         return Trail(fact, toward.distance + 1, doubt, toward, row, convention, None, applications)
 
     def _name_of(self, trail: Trail) -> str:
-        node = trail.given.node if trail.given else node_of(self._view, trail.fact)
+        node = trail.given.node if trail.given else self._node_of(trail.fact)
         return ids.CONSTRUCTOR_NAME if node.kind == CONSTRUCTOR else node.name
 
     def _is_constant(self, cls: Node) -> bool:

@@ -1,7 +1,8 @@
 """What a question is asked of: a store, the graph that is linked from it, and its sources where there are any."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
+from weakref import proxy
 
 from kg_action.extract.builder import Build
 from kg_action.frameworks.wiring import Wiring
@@ -36,8 +37,9 @@ class View:
     @cached_property
     def judges(self) -> "Judges":
         from kg_action.analysis.paths.judges import Judges
+        from kg_action.analysis.trails import node_of
 
-        return Judges(self.wiring, self.graph)
+        return Judges(self.wiring, self.graph, partial(node_of, proxy(self)))
 
     @cached_property
     def in_damaged_files(self) -> TextSearch:

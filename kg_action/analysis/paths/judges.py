@@ -1,24 +1,39 @@
 """Put together all that a walk asks about one view."""
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import cache, cached_property
 
 from kg_action.analysis.paths.callbacks import Callbacks
 from kg_action.analysis.paths.choices import Choices
 from kg_action.analysis.paths.origins import Origins
-from kg_action.analysis.paths.program import Program
+from kg_action.analysis.paths.program import Program, Spot
 from kg_action.frameworks.wiring import Wiring
+from kg_action.graph.model import Node
 from kg_action.link.graph import LinkedGraph
 
 IN_TESTS = 1  # This is the lowest bit of a set of applications. Test code has it alone, and other code lacks it.
 
 
 class Judges:
-    def __init__(self, wiring: Wiring, graph: LinkedGraph) -> None:
+    def __init__(self, wiring: Wiring, graph: LinkedGraph, node_of: Callable[[int], Node]) -> None:
+        self.node_of = cache(node_of)
+        self.uses_in = cache(self._uses_in)
         self.program = Program(wiring)
         origins = Origins(self.program)
         self.choices = Choices(self.program, origins)
         self.callbacks = Callbacks(self.program, origins.injection)
         self._graph = graph
+
+    def _uses_in(self, row: int, name: str) -> list[tuple[Spot | None, int]]:
+        """Return each use that a row stands for: its call if it is one, and its lambda if others run that."""
+        member, found = self.node_of(self._graph.columns.causes[row]), list[tuple[Spot | None, int]]()
+        flow = self.program.flow(member.file)
+        for line in self._graph.lines_of(row):
+            calls = flow.calls_at(member.id, name, line)
+            found += [(Spot(member.file, number), flow.function_around(number)) for number in calls]
+            found += [(None, function) for function in flow.functions_on(member.id, line) if not calls]
+        is_its_own = self.callbacks.is_run_by_its_member
+        return [(spot, 0 if is_its_own(member.file, function) else function) for spot, function in found]
 
     @cached_property
     def applications(self) -> list[int]:

@@ -29,6 +29,7 @@ _NO_KEYS = ("Conditional", "Order", "Priority", "Profile", "Scope", "DependsOn",
 _NO_WORDS = frozenset(("", "true", "false"))
 _OF_OBJECT = ("toString", "hashCode", "equals", "getOrder")
 _OWN = "its own"
+_DEEPEST_SUPPLY = 3
 _MOST_COLUMNS = 12
 _MOST_KEYS = 200
 
@@ -40,7 +41,7 @@ class Table:
         self.things = frozenset(entries)
         self._entries = [(key, thing) for thing, own in entries.items() for key in own if key]
         self._by_word = grouped((word, (key, thing)) for key, thing in self._entries for word in key)
-        self.words = Words(keys.program, keys.vocabulary_of(self._by_word.keys()))
+        self.words = Words(keys.program, keys.vocabulary_of(self._by_word.keys()), _DEEPEST_SUPPLY)
 
     @property
     def has_keys(self) -> bool:
@@ -60,7 +61,9 @@ class Keys:
         self.program = program
         self._store = program.store
         self._injection = injection
-        self._constants = Words(program, Vocabulary(lambda word: word not in _NO_WORDS, lambda _: (), has_numbers=True))
+        self._constants = Words(
+            program, Vocabulary(lambda word: word not in _NO_WORDS, lambda _: (), has_numbers=True), 1
+        )
         self._groups = cache(self._find_groups)
         self.of_classes = cache(self._table_of_classes)
         self.of_labels = cache(lambda labels: Table(self, grouped(labels)))
@@ -125,9 +128,7 @@ class Keys:
     def _returned(self, method: Node) -> frozenset[str]:
         """A method that takes something and answers yes or no, such as `supports`, names its keys in its test."""
         described = self._store.described(method.id)
-        if method.parameters and described.type != "boolean":
-            return frozenset()
-        if not method.parameters and len(described.values) != 1:
+        if described.type != "boolean" if method.parameters else len(described.values) != 1:
             return frozenset()
         return self._words([Term(method.file, each) for each in described.values])
 

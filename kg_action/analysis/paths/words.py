@@ -91,11 +91,13 @@ def _merged(alternatives: Iterable[tuple[frozenset[str], frozenset[Input]]]) -> 
 
 
 class Words:
-    def __init__(self, program: Program, vocabulary: Vocabulary) -> None:
+    def __init__(self, program: Program, vocabulary: Vocabulary, calls: int) -> None:
+        """`calls` says how many of the project's methods deep a value is followed."""
         self._program = program
         self._store = program.store
         self._vocabulary = vocabulary
         self._known = Recursion(NOTHING)
+        self._deeper = Words(program, vocabulary, calls - 1) if calls else None
 
     def of(self, term: Term) -> Supply:
         """The inputs that are left are those of members to which no call is known to have led."""
@@ -137,11 +139,10 @@ class Words:
         if not store.declares(field_id):
             return name
         field, described = store.node(field_id), store.described(field_id)
-        values = (self._value(field.file, each) for each in described.values)
-        own: Supply = dict.fromkeys(either(values), frozenset())
-        is_enum_constant = field.is_static and described.type == field.owner
         # Any code may have set a field that has several values, so only an object's own maker can tell which.
-        return _both(name, own) if is_enum_constant else own if len(described.values) == 1 else NOTHING
+        values = (self._value(field.file, each) for each in described.values if len(described.values) == 1)
+        own: Supply = dict.fromkeys(either(values), frozenset())
+        return _both(name, own) if field.is_static and described.type == field.owner else own
 
     def _made(self, path: str, value: LocalValue | Result | FunctionValue) -> Supply:
         flow = self._program.flow(path)
@@ -164,10 +165,10 @@ class Words:
         member = self._only_implementation(call)
         if member and self._is_mere_number(self._store.described(member).type):
             return NOTHING
-        if not member or not (returned := self._store.described(member).values):
+        if not (member and (deeper := self._deeper) and (returned := self._store.described(member).values)):
             return _both(self._receiver(site), self._arguments(site))
         path = self._store.node(member).file
-        own = self._once(member, (), lambda: either(self._value(path, each) for each in returned))
+        own = self._once(member, (), lambda: either(deeper._value(path, each) for each in returned))
         is_fluent = any(type(each) is This for each in returned)
         return self._given(_both(own, self._stored_in(member)) if is_fluent else own, member, site)
 
@@ -177,9 +178,13 @@ class Words:
 
     def _stored_in(self, member: str) -> Supply:
         path = self._store.node(member).file
+        if not (deeper := self._deeper):
+            return NOTHING
         assignments = self._program.flow(path).assignments_in(member)
         by_field = grouped((each.field.field, each.value) for each in assignments)
-        return self._once(member, ("stores",), lambda: together(self._value(path, OneOf(v)) for v in by_field.values()))
+        return self._once(
+            member, ("stores",), lambda: together(deeper._value(path, OneOf(each)) for each in by_field.values())
+        )
 
     def _only_implementation(self, call: DescribedCall) -> str:
         """A method that Lombok makes has no body to read."""

@@ -21,14 +21,16 @@ SLICE_LINES = 40
 _LONGEST_LINE = 200
 _ROWS_SHOWN = 12
 _RADIUS_DEPTH = 2
+_MOST_JUDGED = 50  # With more callers than this, the radius only gives a size, and is not worth following values.
 
 
 def answer_explore(view: View, subject: Node, request: Request) -> Answer:
     rows = RowFilter(view, request)
     callers, callees = caller_sections(view, subject, rows), callee_sections(view, subject, rows)
     parts = parts_of(view.store, subject)
-    reach = find_reach(view, parts, _RADIUS_DEPTH)
     totals = caller_totals(view, callers) | {section.kind: len(section.rows) for section in callees}
+    is_rough = totals["callers"] + rows.hidden > _MOST_JUDGED
+    reach = find_reach(view, parts, _RADIUS_DEPTH, is_rough=is_rough)
     graph, classes = view.graph, Starts(view, parts).classes if view.sources else 0
     shown = [
         each.fact
@@ -38,7 +40,9 @@ def answer_explore(view: View, subject: Node, request: Request) -> Answer:
     reached = len(shown)
     tests = sum(graph.columns.flags[fact] & IS_TEST > 0 and view.is_test(graph.path_of(fact)) for fact in shown)
     totals |= {"radius_members": reached - tests, "radius_tests": tests}
-    radius = f"{count(totals['radius_members'], 'member')} and {count(totals['radius_tests'], 'test')}"
+    radius = (
+        f"{'about ' * is_rough}{count(totals['radius_members'], 'member')} and {count(totals['radius_tests'], 'test')}"
+    )
     extent = "in all" if reach.exhausted else f"within {_RADIUS_DEPTH} calls; impact lists these and those beyond"
 
     source, signature = _read_declaration(view, subject)
