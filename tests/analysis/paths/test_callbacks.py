@@ -1,0 +1,183 @@
+"""A callback runs for whoever handed it over. One that is kept runs for whoever fires it."""
+
+import pytest
+
+from tests.analysis.paths.asking import app, behind, entries, runs
+from tests.frameworks.asking import member, question, rows, triggers
+
+WORK = "interface Work { void perform(); }"
+CALLBACKS = {
+    "lambda": "() -> Ledger.%s()",
+    "reference": "Ledger::%s",
+    "anonymous": "new Work() { public void perform() { Ledger.%s(); } }",
+    "named": "new Does_%s()",
+}
+NAMED = "".join(
+    f"class Does_{each} implements Work {{ public void perform() {{ Ledger.{each}(); }} }}\n"
+    for each in ("charge", "refund")
+)
+WRAPPERS = {
+    "deep": "void with(Work w) { a(w); } void a(Work w) { b(1, w); } void b(int n, Work w) { w.perform(); }",
+    "lambda": "void with(Work w) { a(() -> w.perform()); } void a(Runnable r) { r.run(); }",
+    "varargs": "void with(Work... all) { for (Work w : all) w.perform(); }",
+    "executor": "Executor pool; void with(Work w) { pool.execute(w::perform); }",
+    "recursive": "void with(Work w) { if (w == null) with(w); Work same = w; same.perform(); }",
+    "object": """void with(Work w) { new Job(w).go(); }
+        static class Job { Work w; Job(Work w) { this.w = w; } void go() { w.perform(); } }""",
+    "builder": """void with(Work w) { Job.builder().work(w).build().go(); }
+        @Builder static class Job { Work work; void go() { work.perform(); } }""",
+}
+
+
+def desk(callback, call="locks.with(%s)"):
+    one, other = (call % (CALLBACKS[callback] % each) for each in ("charge", "refund"))
+    return f"""{WORK} {NAMED * (callback == "named")}
+        @RestController class Desk {{ Locks locks;
+            route pay() {{ {one}; }}
+            route cancel() {{ {other}; }}
+        }}"""
+
+
+@pytest.mark.parametrize("callback", CALLBACKS)
+@pytest.mark.parametrize("wrapper", WRAPPERS)
+def test_a_wrapper_runs_only_what_its_caller_gave_it(tmp_path, callback, wrapper):
+    view = app(tmp_path, f"{desk(callback)} class Locks {{ {WRAPPERS[wrapper]} }}")
+    assert (entries(view), entries(view, "Ledger.refund")) == ({"pay"}, {"cancel"})
+    assert (runs(view, "pay"), runs(view, "cancel")) == ({"charge"}, {"refund"})
+
+
+BELLS = {
+    "list": "List<Work> all = new ArrayList<>(); void on(Work w) { all.add(w); } void ring() { all.forEach(Work::perform); }",
+    "field": "Work one; void on(Work w) { one = w; } void ring() { one.perform(); }",
+    "copy": """Set<Work> all = new HashSet<>(); void on(Work w) { all.add(Objects.requireNonNull(w)); }
+        void ring() { for (Work w : new ArrayList<>(all)) fire(w); } void fire(Work w) { w.perform(); }""",
+    "lists in a map": """Map<Thread, List<Work>> all = new HashMap<>();
+        void on(Work w) { all.computeIfAbsent(null, key -> new ArrayList<>()).add(w); }
+        void ring() { for (List<Work> own : all.values()) for (Work w : own) w.perform(); }""",
+}
+
+
+@pytest.mark.parametrize("callback", CALLBACKS)
+@pytest.mark.parametrize("bell", BELLS)
+def test_a_kept_callback_runs_for_whoever_fires_it(tmp_path, callback, bell):
+    view = app(
+        tmp_path,
+        f"""{WORK} {NAMED * (callback == "named")} @Component class Bell {{ {BELLS[bell]} void idle() {{}} }}
+        @Configuration class Setup {{ @Bean Object wire(Bell bell) {{
+            bell.on({CALLBACKS[callback] % "charge"}); return null; }} }}
+        @RestController class Desk {{ Bell bell; route ring() {{ bell.ring(); }} route idle() {{ bell.idle(); }} }}""",
+    )
+    assert entries(view) == {"ring"}
+    assert (runs(view, "ring"), runs(view, "idle")) == ({"charge"}, set())
+
+
+def test_a_kept_function_of_the_jdk_runs_for_whoever_fires_it_and_so_does_a_change_to_its_maker(tmp_path):
+    view = app(
+        tmp_path,
+        """@RestController class Desk { List<Runnable> all = new ArrayList<>();
+            route join() { all.add(() -> Ledger.charge()); Ledger.refund(); }
+            route ring() { all.forEach(each -> each.run()); }
+            route other(Runnable r) { r.run(); all.size(); } }""",
+    )
+    assert (entries(view), entries(view, "Ledger.refund")) == ({"ring"}, {"join"})
+    assert entries(view, "Desk.join") == {"join", "ring"}
+
+
+def test_two_objects_of_one_class_keep_their_own_callbacks(tmp_path):
+    view = app(
+        tmp_path,
+        """class Retry { final Runnable r; Retry(Runnable r) { this.r = r; } void go() { r.run(); } int tries() { return 1; } }
+        @RestController class Desk {
+            final Retry paying = new Retry(Ledger::charge);
+            final Retry cancelling = new Retry(Ledger::refund);
+            route pay() { paying.go(); } route cancel() { cancelling.go(); } route count() { paying.tries(); } }""",
+    )
+    assert (entries(view), entries(view, "Ledger.refund")) == ({"pay"}, {"cancel"})
+
+
+def test_work_in_a_queue_runs_for_whoever_put_it_there(tmp_path):
+    view = app(
+        tmp_path,
+        """@RestController class Desk { BlockingQueue<Runnable> jobs;
+            route pay() { jobs.add(Ledger::charge); } route cancel() { jobs.add(Ledger::refund); } }""",
+    )
+    assert entries(view) == {"pay"}
+
+
+def test_a_returned_callback_runs_for_whoever_runs_it(tmp_path):
+    view = app(
+        tmp_path,
+        """@RestController class Desk { Runnable kept;
+            Runnable charging() { return () -> Ledger.charge(); }
+            route now() { charging().run(); } route keep() { kept = charging(); } route later() { kept.run(); } }""",
+    )
+    assert entries(view) == {"now", "later"}
+
+
+def test_a_lambda_that_is_a_bean_runs_where_it_is_injected(tmp_path):
+    view = app(
+        tmp_path,
+        f"""{WORK} @Configuration class Setup {{
+            @Bean Work paying() {{ return Ledger::charge; }}
+            @Bean Work cancelling() {{ return Ledger::refund; }} }}
+        @RestController class Desk {{ @Autowired Work paying; @Autowired @Qualifier("cancelling") Work other;
+            route pay() {{ paying.perform(); }}
+            route cancel() {{ other.perform(); }} }}""",
+    )
+    assert (entries(view), entries(view, "Ledger.refund")) == ({"pay"}, {"cancel"})
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "@Bean lib.Filter guard() { return new Guard(); }",
+        "@Bean Object chain(lib.Chain chain) { return chain.with(new Guard()).done(); }",
+        "public static void main(String[] all) { new lib.Server().addFilter(new Guard()); }",
+        "public static void main(String[] all) { new Guard(); }",
+    ],
+)
+def test_a_method_that_a_library_calls_is_the_entry_point_and_its_maker_is_none(tmp_path, use):
+    guard = "class Guard implements lib.Filter { @Override public void check() { Ledger.charge(); } }"
+    view = app(tmp_path, f"{guard}\n@Configuration class Setup {{ {use} }}")
+    answer = question(view, "impact", "Ledger.charge")
+    assert [member(row["id"]) for row in rows(answer, "entry_points", "members")] == ["Guard.check"] * 2
+    assert triggers(view, "callback") == [("Guard.check", "Filter.check")]
+
+
+def test_an_object_that_is_handed_to_a_library_for_one_call_also_runs_for_its_caller(tmp_path):
+    view = app(
+        tmp_path,
+        """class Rows implements lib.Mapper { @Override public void map() { Ledger.charge(); }
+            @Override public String toString() { Ledger.refund(); return ""; } }
+        @RestController class Desk { lib.Jdbc jdbc; final Rows kept = new Rows();
+            route fresh() { jdbc.query("", new Rows()); } route reused() { jdbc.query("", kept); }
+            route neither() { kept.hashCode(); } }""",
+    )
+    assert entries(view) == {"fresh", "reused", "Rows.map"}
+    assert entries(view, "Ledger.refund") == set()
+
+
+def test_a_bean_method_is_named_only_for_what_it_runs_itself(tmp_path):
+    view = app(
+        tmp_path,
+        """@Configuration class Setup { @Bean lib.Runner runner(List<String> names) {
+            names.forEach(each -> Ledger.refund());
+            return arguments -> Ledger.charge(); } }""",
+    )
+    found = [rows(question(view, "impact", each), "entry_points") for each in ("Ledger.charge", "Ledger.refund")]
+    assert [[(row["trigger"] == "@Bean", row["lines"]) for row in each] for each in found] == [[(False, [5])], [(True, [3])]]
+
+
+def test_each_functional_route_reaches_only_what_its_own_handler_runs(tmp_path):
+    view = app(
+        tmp_path,
+        """@Configuration class Setup {
+            @Bean RouterFunction<?> routes() {
+                return RouterFunctions.route()
+                    .POST("/pay", request -> { Ledger.charge(); return null; })
+                    .POST("/cancel", this::cancel).build(); }
+            Object cancel(Object request) { Ledger.refund(); return null; } }""",
+    )
+    assert (entries(view), entries(view, "Ledger.refund")) == ({"pay"}, {"cancel"})
+    assert (runs(view, "pay"), runs(view, "cancel")) == ({"charge"}, {"refund"})
+    assert behind(view) == (set(), 0)

@@ -1,0 +1,195 @@
+"""A call through an interface leads to the implementations that its chain picks. What stays open is counted apart."""
+
+import pytest
+
+from tests.analysis.paths.asking import app, behind, entries, routed, runs
+from tests.answers.shop import view_in
+from tests.frameworks.asking import java, member, question, rows
+
+NAMES = ("pay", "cancel", "audit", "close", "renew")
+BODIES = {"pay": "Ledger.charge();", "cancel": "Ledger.refund();"}
+
+
+def handlers(template):
+    """In the template, `$n` is the name, `$N` the same in capitals, `$C` its class and `$B` the body."""
+    return "\n".join(
+        template.replace("$n", name)
+        .replace("$N", name.upper())
+        .replace("$C", name.title())
+        .replace("$B", f"public void handle() {{ {BODIES.get(name, '')} }}")
+        for name in NAMES
+    )
+
+
+def desk(sending, unknown="key", key_type="String"):
+    routes = "\n".join(f"route {name}(String json) {{ {sending(name)}; }}" for name in NAMES[:3])
+    return f"""enum Kind {{ PAY, CANCEL, AUDIT, CLOSE, RENEW }}
+        @RestController class Desk {{ @Autowired Bus bus; {routes}
+            route any({key_type} key) {{ bus.send({unknown}); }} }}"""
+
+
+PLAIN = "interface Handler { void handle(); }"
+BY_TEXT = desk(lambda name: f'bus.send("{name}")')
+BY_KIND = desk(lambda name: f"bus.send(Kind.{name.upper()})", key_type="Kind")
+KEYED = {
+    "an annotation": f"""{PLAIN} @interface On {{ String[] value(); int rank(); String about(); }} {BY_TEXT}
+        {handlers('@Service @On(value = {"$n", "$n again"}, rank = 1, about = "to $n") class $C implements Handler { $B }')}
+        @Service class Bus {{ Map<String, Handler> all; void send(String key) {{ find(key).handle(); }}
+            Handler find(String key) {{ return Optional.ofNullable(all.get(key)).orElseThrow(); }} }}""",
+    "two values and a builder": f"""{PLAIN} @interface On {{ String entity(); String action(); }}
+        {handlers('@Service @On(entity = "LOAN", action = "$N") class $C implements Handler { $B }')}
+        @Service @On(entity = "CARD", action = "PAY") class Other implements Handler {{ public void handle() {{}} }}
+        record Command(String entity, String action, String json) {{}}
+        class Maker {{ String entity, action, json; Command build() {{ return new Command(entity, action, json); }}
+            Maker json(String json) {{ this.json = json; return this; }}
+            {handlers('Maker $n() { this.entity = "LOAN"; this.action = "$N"; return this; }')}
+            Maker card() {{ entity = "CARD"; action = "PAY"; return this; }} }}
+        @Service class Bus {{ Map<String, Handler> all;
+            void send(Command c) {{ run(all.get(c.entity() + "|" + c.action())); }} void run(Handler h) {{ h.handle(); }} }}
+        {desk(lambda name: f"var m = new Maker().json(json); bus.send(json == null ? m.{name}().build() : m.card().build())", key_type="Command")}""",
+    "a bean's name": f"""{PLAIN} {BY_TEXT} {handlers('@Service("$n") class $C implements Handler { $B }')}
+        @Service class Bus {{ @Autowired Map<String, Handler> all; void send(String key) {{ all.get(key).handle(); }} }}""",
+    "part of a bean's name": f"""{PLAIN} {BY_TEXT} {handlers("@Service class $CHandler implements Handler { $B }")}
+        @Service class Bus {{ ApplicationContext context;
+            void send(String key) {{ context.getBean(key + "Handler", Handler.class).handle(); }} }}""",
+    "a method and a map": f"""interface Handler {{ void handle(); Kind kind(); }} {BY_KIND}
+        {handlers("@Service class $C implements Handler { $B public Kind kind() { return Kind.$N; } }")}
+        @Service class Bus {{ final Map<Kind, Handler> all;
+            Bus(List<Handler> found) {{ all = found.stream().collect(java.util.stream.Collectors.toMap(Handler::kind, x -> x)); }}
+            void send(Kind kind) {{ all.get(kind).handle(); }} }}""",
+    "a method and a loop": f"""interface Handler {{ void handle(); Kind kind(); }} {BY_KIND}
+        {handlers("@Service class $C implements Handler { $B public Kind kind() { return Kind.$N; } }")}
+        @Service @RequiredArgsConstructor class Bus {{ final List<Handler> all;
+            void send(Kind kind) {{ for (Handler each : all) if (each.kind() == kind) each.handle(); }} }}""",
+    "a test and a stream": f"""interface Handler {{ void handle(); boolean takes(String key); }} {BY_TEXT}
+        {handlers('@Service class $C implements Handler { $B public boolean takes(String key) { return "$n".equals(key); } }')}
+        @Service class Bus {{ @Autowired List<Handler> all;
+            void send(String key) {{ all.stream().filter(each -> each.takes(key)).findFirst().ifPresent(Handler::handle); }} }}""",
+    "a superclass's field": f"""abstract class Handler {{ final Kind kind; Handler(Kind kind) {{ this.kind = kind; }} abstract void handle(); }}
+        {BY_KIND} {handlers("@Service class $C extends Handler { $C() { super(Kind.$N); } $B }")}
+        @Service class Bus {{ final Map<Kind, Handler> all = new EnumMap<>(Kind.class);
+            Bus(List<Handler> found) {{ found.forEach(each -> all.put(each.kind, each)); }}
+            void send(Kind kind) {{ all.get(kind).handle(); }} }}""",
+    "a type argument": f"""interface Handler<T> {{ void handle(); }} interface Order {{}}
+        {handlers("record $COrder(String json) implements Order {} @Service class $C implements Handler<$COrder> { $B }")}
+        @Service class Bus {{ Map<Class<?>, Handler<?>> all; void send(Order order) {{ all.get(order.getClass()).handle(); }} }}
+        {desk(lambda name: f"bus.send(new {name.title()}Order(json))", key_type="Order")}""",
+    "a registration": f"""{PLAIN} {BY_TEXT} {handlers("class $C implements Handler { $B }")}
+        @Service class Bus {{ final Map<String, Handler> all = new HashMap<>();
+            Bus() {{ {handlers('on("$n", new $C());')} }} void on(String key, Handler handler) {{ all.put(key, handler); }}
+            void send(String key) {{ all.get(key).handle(); }} }}""",
+    "lambdas in a map": f"""{BY_TEXT} @Service class Bus {{
+            final Map<String, Runnable> all = Map.of("pay", Ledger::charge,
+                "cancel", () -> Ledger.refund(), "audit", () -> {{}});
+            void send(String key) {{ all.get(key).run(); }} }}""",
+    "a switch": f"""{PLAIN} {BY_KIND} {handlers("class $C implements Handler { $B }")}
+        @Service class Bus {{ void send(Kind kind) {{ find(kind).handle(); }}
+            Handler find(Kind kind) {{ return switch (kind) {{ {handlers("case $N -> new $C();")} }}; }} }}""",
+}
+
+
+@pytest.mark.parametrize("shape", KEYED)
+def test_a_key_leads_only_to_its_handler_and_an_unknown_one_stays_open(tmp_path, shape):
+    view = app(tmp_path, KEYED[shape])
+    assert (entries(view), entries(view, "Ledger.refund")) == ({"pay"}, {"cancel"})
+    places, entry_points = behind(view)
+    assert (len(places), entry_points) == (1, 1)
+    assert "Desk.any" not in {member(row["id"]) for row in rows(question(view, "impact", "Ledger.charge"), "members")}
+    assert [runs(view, each) for each in ("pay", "cancel", "audit", "any")] == [{"charge"}, {"refund"}, set(), set()]
+
+
+def test_each_route_has_the_chain_through_its_own_handler(tmp_path):
+    view = app(tmp_path, KEYED["a bean's name"].replace("Ledger.refund();", "Ledger.charge();"))
+    found = rows(question(view, "impact", "Ledger.charge"), "entry_points")
+    assert [list(map(member, row["path"])) for row in found] == [
+        [f"Desk.{name}", "Bus.send", f"{name.title()}.handle", "Ledger.charge"] for name in ("pay", "cancel")
+    ]
+
+
+BEANS = PLAIN + handlers("@Service class $C implements Handler { $B }")
+
+
+@pytest.mark.parametrize(
+    "field",
+    [
+        '@Autowired @Qualifier("$n") Handler h;',
+        '@Resource(name = "$n") Handler h;',
+        "Handler h; Desk_$n(Handler $n) { h = $n; }",
+        "final Handler h = new $C();",
+        "Handler h; Desk_$n($C given) { use(given); } private void use(Handler given) { h = given; }",
+    ],
+)
+def test_a_field_leads_only_to_what_it_is_given(tmp_path, field):
+    view = app(tmp_path, BEANS + handlers(f"@RestController class Desk_$n {{ {field} route $n() {{ h.handle(); }} }}"))
+    assert (entries(view), behind(view)) == ({"pay"}, (set(), 0))
+    assert (runs(view, "pay"), runs(view, "cancel")) == ({"charge"}, {"refund"})
+
+
+def test_the_primary_bean_wins_unless_a_condition_may_leave_it_out(tmp_path):
+    source = BEANS + "@RestController class Desk { @Autowired Handler h; route go() { h.handle(); } }"
+    for number, (marks, reached) in enumerate([("@Primary", set()), ('@Primary @Profile("x")', {"go"})]):
+        view = app(tmp_path / str(number), source.replace("class Cancel", f"{marks} class Cancel"))
+        assert (entries(view), entries(view, "Ledger.refund")) == (reached, {"go"})
+
+
+def test_a_loop_over_all_beans_runs_each(tmp_path):
+    source = "@RestController class Desk { @Autowired List<Handler> all; route go() { all.forEach(Handler::handle); } }"
+    view = app(tmp_path, BEANS + source)
+    assert (entries(view), runs(view, "go")) == ({"go"}, {"charge", "refund"})
+
+
+def test_an_object_of_which_nothing_is_known_is_followed_among_few_and_open_among_many(tmp_path):
+    source = "@RestController class Desk { lib.Store store; route go() { load(); } void load() { ((Handler) store.load()).handle(); } }"
+    many = app(tmp_path / "many", BEANS + source)
+    assert (entries(many), behind(many)) == (set(), ({"Desk.load"}, 1))
+    assert [row["name"] for row in rows(question(many, "explore", "POST /go"), "open")] == ["handle"]
+    few = app(tmp_path / "few", "\n".join(BEANS.split("\n")[:2]) + source)
+    assert (entries(few), behind(few)) == ({"go"}, (set(), 0))
+
+
+def test_a_template_method_leads_to_the_hook_of_the_object_that_it_is_called_on(tmp_path):
+    view = app(
+        tmp_path,
+        "abstract class Base { void run() { step(); } void step() { handle(); } abstract void handle(); }"
+        + handlers("class $C extends Base { $B }")
+        + "class Runner { static void start(Base job) { job.run(); } }"
+        + handlers("@RestController class Desk_$n { route $n() { Runner.start(new $C()); } }"),
+    )
+    assert (entries(view), runs(view, "cancel")) == ({"pay"}, {"refund"})
+
+
+def test_an_enum_constant_runs_its_own_body(tmp_path):
+    view = app(
+        tmp_path,
+        f"enum Step {{ {handlers('$N { $B },')}; abstract void handle(); }}"
+        + handlers("@RestController class Desk_$n { route $n() { Step.$N.handle(); } }"),
+    )
+    assert (entries(view), runs(view, "cancel")) == ({"pay"}, {"refund"})
+
+
+def test_a_chain_stays_within_one_application(tmp_path):
+    files = {
+        "settings.gradle": "include 'shared', 'admin', 'portal'",
+        "shared/build.gradle": "",
+        "shared/src/main/java/app/Gate.java": java(
+            "interface Users { void load(); } class Audit { static void note() {} }"
+            "@Component class Gate { @Autowired Users users; void check() { users.load(); } }"
+        ),
+    }
+    for name, way in (("admin", "Audit.note();"), ("portal", "far(); } void far() { Audit.note();")):
+        files[f"{name}/build.gradle"] = "dependencies { implementation project(':shared') }"
+        files[f"{name}/src/main/java/app/{name}.java"] = java(
+            routed(
+                f"@Service class {name}Users implements Users {{ public void load() {{ {way} }} }}"
+                f"@RestController class {name}Desk {{ Gate gate; route {name}() {{ gate.check(); }} }}"
+            )
+        )
+    view = view_in(tmp_path, files)
+    assert entries(view, "adminUsers.load") == {"admin"}
+    assert entries(view, "Audit.note") == {"admin", "portal"}
+
+
+def test_whatever_stays_open_still_selects_its_tests(tmp_path):
+    test = java("class DeskTest { @org.junit.jupiter.api.Test void any() { new Pay(); new Desk().any(null); } }")
+    view = app(tmp_path, KEYED["a bean's name"], {"src/test/java/app/DeskTest.java": test})
+    assert question(view, "tests", "Ledger.charge")["classes"] == ["app.DeskTest"]
