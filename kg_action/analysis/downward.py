@@ -4,13 +4,15 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from kg_action.analysis.paths.callbacks import Runners
 from kg_action.analysis.paths.choices import Choice, Things
 from kg_action.analysis.paths.program import Spot, function_named
 from kg_action.analysis.view import View
 from kg_action.frameworks.container.callbacks import callback_at
 from kg_action.graph import ids
 from kg_action.graph.model import CALLS, DOUBT, INFERRED, METHOD, Node
-from kg_action.graph.references import DIRECT, SUPER
+from kg_action.graph.references import DIRECT, ON_THIS, SUPER
+from kg_action.settings import MESSAGE
 
 _MOST_VISITS = 4  # Each way into a member may give it other objects.
 
@@ -55,7 +57,9 @@ def _run_by(view: View, above: Run) -> list[Run]:
     for link in view.wiring.links_from(member):
         if any(_is_run(view, above, each) for each in flow.functions_on(member.id, link.line)):
             doubt = max(above.doubt, DOUBT[link.provenance])
-            found.append(Run(view.wiring.node(link.target), doubt, link.convention))
+            target = view.wiring.node(link.target)
+            own = [each.function for each in view.wiring.entry_points_of(target) if each.kind == MESSAGE]
+            found.append(Run(target, doubt, link.convention, link.function or max(own, default=0)))
     return sorted(found, key=lambda run: (bool(run.convention), run.node.name))
 
 
@@ -80,7 +84,7 @@ def _called(view: View, above: Run, spot: Spot) -> Iterator[Run]:
         if binding.dispatch in (DIRECT, SUPER):
             yield from [Run(target, doubt, "", 0, calls)] * is_in_project
             continue
-        classes = program.classes_of(call.receiver)
+        classes = program.receivers_of(spot)
         methods = {program.method_of(each, target.id) for each in classes if store.declares(each)}
         if is_in_project and len(methods) <= 1 and all(map(store.declares, classes)):
             yield from (Run(each, doubt, "", 0, calls) for each in dict.fromkeys(filter(None, (target, *methods))))
@@ -88,14 +92,18 @@ def _called(view: View, above: Run, spot: Spot) -> Iterator[Run]:
         taken, rivals = _taken(view, view.judges.choices.of_receiver(spot), above.calls, target.id)
         for thing in sorted(taken):
             if named := function_named(thing):
-                if any(
-                    each.member == call.source and each.firing
-                    for each in view.judges.callbacks.of_function(*named).places
-                ):
+                if _is_fired(view.judges.callbacks.of_function(*named), calls):
                     yield Run(store.node(program.function(*named).source), max(doubt, DOUBT[INFERRED]), "", named[1])
             elif store.declares(thing) and (method := program.method_of(thing, target.id)):
-                yield Run(method, doubt, "", 0, calls)
+                is_callback = program.is_handed_over(store.node(method.owner)) and binding.dispatch != ON_THIS
+                if not is_callback or _is_fired(view.judges.callbacks.of_method(method.id), calls):
+                    yield Run(method, doubt, "", 0, calls)
         yield from [Run(target, doubt, rivals=rivals)] * bool(rivals and is_in_project)
+
+
+def _is_fired(runners: Runners, calls: tuple[Spot, ...]) -> bool:
+    """A callback that is only handed over is listed with the member that does so."""
+    return runners.may_be_anywhere or any(place.firing in calls for place in runners.places)
 
 
 def _taken(view: View, choice: Choice, calls: tuple[Spot, ...], target: str) -> tuple[set[str], int]:
@@ -124,6 +132,6 @@ def _handed_over(view: View, above: Run, spot: Spot) -> Iterator[Run]:
     cls = anonymous or (ids.owner_of(call.targets[0]) if call.name == ids.CONSTRUCTOR_NAME and call.targets else "")
     for method in store.members(cls) if cls and store.declares(cls) else ():
         is_callback = store.overrides_anything(method) if anonymous else callback_at(judges.program.code, method)
-        if is_callback or (anonymous and method.kind != METHOD):
-            if any(each.member == above.node.id for each in judges.callbacks.of_method(method.id).places):
-                yield Run(method, above.doubt)
+        is_asked = is_callback or (anonymous and method.kind != METHOD)
+        if is_asked and any(each.member == above.node.id for each in judges.callbacks.of_method(method.id).places):
+            yield Run(method, above.doubt)

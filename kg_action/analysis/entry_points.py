@@ -11,8 +11,8 @@ from kg_action.analysis.view import View
 from kg_action.frameworks.container.callbacks import CALLBACKS
 from kg_action.frameworks.findings import EntryPoint
 from kg_action.frameworks.saving import findings_of
-from kg_action.graph.model import DOUBT, FIELD, INITIALIZER, METHOD, Node
-from kg_action.link.facts import EXPLAINS, IS_DECLARATION, IS_ENTRY_POINT, IS_METHOD, KIND_BITS, MAKES_OBJECT
+from kg_action.graph.model import DOUBT, FIELD, INITIALIZER, Node
+from kg_action.link.facts import EXPLAINS, IS_DECLARATION, IS_ENTRY_POINT, KIND_BITS, MAKES_OBJECT
 
 
 class Behind(NamedTuple):
@@ -26,7 +26,7 @@ class Behind(NamedTuple):
 def entries_of(view: View, subject: Node) -> list[EntryPoint]:
     """A type has the entry points of its methods."""
     members = view.store.members(subject.id) if subject.is_type and subject.file else [subject]
-    return [entry for member in members if member.kind == METHOD for entry in view.wiring.entry_points_of(member)]
+    return [entry for member in members if member.is_member for entry in view.wiring.entry_points_of(member)]
 
 
 def line_of(view: View, entry: EntryPoint) -> int:
@@ -67,15 +67,16 @@ def behind_open_dispatches(view: View, reach: Reach, reached: dict[EntryPoint, T
     waiting = [fact for each in reach.open for fact in each.behind]
     for effect in waiting:
         for row in into[starts[effect] : starts[effect + 1]]:
-            if (cause := causes[row]) not in nearest and (way := ways[row]) & EXPLAINS:
-                if applications[cause] != IN_TESTS and way & KIND_BITS != MAKES_OBJECT:
-                    nearest[cause] = nearest[effect]
-                    waiting.append(cause)
+            if (cause := causes[row]) in nearest or not (way := ways[row]) & EXPLAINS:
+                continue
+            if applications[cause] != IN_TESTS and way & KIND_BITS != MAKES_OBJECT:
+                nearest[cause] = nearest[effect]
+                waiting.append(cause)
     members, entry_points = [0] * len(reach.open), [0] * len(reach.open)
     listed = {*reach.facts, *(each.fact for each in reach.starts)}
     for fact, number in nearest.items():
         members[number] += bool(flags[fact] & IS_DECLARATION) and fact not in listed
-        if flags[fact] & (IS_ENTRY_POINT | IS_METHOD) == IS_ENTRY_POINT | IS_METHOD:
-            entry_points[number] += sum(each not in reached for each in entries_of(view, node_of(view, fact)))
+        if flags[fact] & IS_ENTRY_POINT and not (node := node_of(view, fact)).is_type:
+            entry_points[number] += sum(each not in reached for each in entries_of(view, node))
     found = (each for each in map(Behind, reach.open, members, entry_points) if each.members or each.entry_points)
     return sorted(found, key=lambda each: (-each.entry_points, -each.members))

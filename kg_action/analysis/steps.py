@@ -87,15 +87,18 @@ class Steps:
             return
         method = self._node_of(columns.effects[row])
         cls = view.store.node(method.owner)
-        is_handed = cls.is_anonymous and method.kind == METHOD and not self._is_constant(cls)
+        is_handed = method.kind == METHOD and self._program.is_handed_over(cls)
         if kind >= DISPATCH:
             if kind >= OWN_DISPATCH or not is_handed or self._callbacks.of_method(method.id).may_be_anywhere:
                 self._dispatch(row, method, toward, doubt, demand)
         elif kind == MAKES_OBJECT and not cls.is_anonymous:
             self._run_by(self._callbacks.of_method(method.id)._replace(is_registered=True), toward, method)
-        elif kind == ENCLOSES and cls.is_anonymous and not self._is_constant(cls):
-            if method.kind != METHOD or view.store.overrides_anything(method):
-                self._run_by(self._callbacks.of_method(method.id), toward, method)
+        elif (
+            self._program.is_handed_over(cls)
+            and kind == ENCLOSES
+            and (not is_handed or view.store.overrides_anything(method))
+        ):
+            self._run_by(self._callbacks.of_method(method.id), toward, method)
 
     def take(
         self, row: int, toward: Trail, doubt: int, receiver: Demand | None = None, demand: Demand | None = None
@@ -131,18 +134,26 @@ class Steps:
                 is_settled = True
                 if kind in (MAKES_OBJECT, ENCLOSES):
                     self.into_override(row, trail, doubt)
-                elif columns.flags[columns.causes[row]] & IS_DECLARATION:
+                elif columns.flags[columns.causes[row]] & IS_DECLARATION and self._may_run_on(row, demand):
                     self.take(row, trail._replace(applications=self.across(trail)), doubt)
             else:
                 self._leave_open(demand, trail)
         for cls in map(self._view.store.node, sorted(demand.things)) if is_of_receiver else ():
-            if cls.is_anonymous and not self._is_constant(cls):  # It is run through a method that it inherits.
+            if self._program.is_handed_over(cls):  # It is run through a method that it inherits.
                 self._run_by(self._callbacks.of_object(cls.id, self._name_of(trail)), trail, None)
         if columns.flags[trail.fact] & IS_ENTRY_POINT:
             if is_settled or is_of_receiver or demand.question.unanswered().takes(demand.things):
                 self._frontier.arrivals.append(Arrival(trail))
             else:
                 self._leave_open(demand, trail)
+
+    def _may_run_on(self, row: int, demand: Demand) -> bool:
+        """Listeners that share a method of their superclass each take events of their own."""
+        columns = self._graph.columns
+        source, method = (self._node_of(each[row]) for each in (columns.causes, columns.effects))
+        links = [each for each in self._view.wiring.links_to(method) if each.source == source.id]
+        is_of_receiver = demand.question.positions == ON_ITSELF
+        return not (links and is_of_receiver) or any(demand.things.difference(each.spares) for each in links)
 
     def _dispatch(self, row: int, method: Node, toward: Trail, doubt: int, demand: Demand | None) -> None:
         columns, things = self._graph.columns, self._program.classes_running(method.id)
@@ -244,6 +255,7 @@ class Steps:
         )
         if self._graph.columns.flags[trail.fact] & IS_ENTRY_POINT:
             self._frontier.arrivals.append(Arrival(trail, number))
+            self._follow_links(trail, member, number)
         if runners.is_registered:
             trigger = f"a lambda for {ids.type_name(function.interface)}" if function.interface else "a lambda"
             entry = EntryPoint(member.id, CALLBACK, trigger, provenance=INFERRED, function=number)
@@ -253,6 +265,19 @@ class Steps:
             classes = self._program.classes_running(place.member) if demand else frozenset()
             is_own = demand and not classes.isdisjoint(demand.things) and not classes <= demand.things
             self._run_at(place, trail, function_id(member.file, number), demand if is_own else None)
+
+    def _follow_links(self, trail: Trail, member: Node, function: int) -> None:
+        """Take the requests and messages that lead to a lambda."""
+        wiring, columns = self._view.wiring, self._graph.columns
+        if any(each.function == function for each in wiring.entry_points_of(member)):
+            links = {(each.source, each.line) for each in wiring.links_to(member) if each.function in (0, function)}
+            for row in self._graph.rows_into(trail.fact):
+                if (
+                    columns.ways[row] & KIND_BITS == LINK
+                    and (self._node_of(columns.causes[row]).id, columns.lines[row]) in links
+                ):
+                    doubt = max(trail.doubt, columns.ways[row] & DOUBT_BITS)
+                    self.take(row, trail._replace(applications=-1), doubt)
 
     def _run_by(self, runners: Runners, toward: Trail, method: Node | None) -> None:
         is_kept = runners.is_registered or runners.is_bean
@@ -287,10 +312,6 @@ class Steps:
     def _name_of(self, trail: Trail) -> str:
         node = trail.given.node if trail.given else self._node_of(trail.fact)
         return ids.CONSTRUCTOR_NAME if node.kind == CONSTRUCTOR else node.name
-
-    def _is_constant(self, cls: Node) -> bool:
-        """The body of an enum's constant is a class like any other, which calls find by dispatch."""
-        return any(self._view.store.node(each).kind == "enum" for each in self._view.hierarchy.parents(cls.id))
 
     def _is_new(self, key: object, doubt: int) -> bool:
         if is_new := self._passed.get(key, DOUBT_BITS) > doubt:

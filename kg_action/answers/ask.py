@@ -15,7 +15,7 @@ from kg_action.answers.questions.entry_points import (
     answer_several_handlers,
     find_handlers,
 )
-from kg_action.answers.questions.explore import answer_explore
+from kg_action.answers.questions.explore import answer_explore, answer_lambda_route
 from kg_action.answers.questions.hierarchy import answer_hierarchy
 from kg_action.answers.questions.impact import answer_impact
 from kg_action.answers.questions.outline import answer_outline
@@ -67,12 +67,18 @@ def _ask_of_handler(view: View, matches: list[Match], request: Request) -> Answe
     if len({match.route.member for match in matches}) > 1:
         return answer_several_handlers(view, symbol, matches)
     handler = view.store.node(matches[0].route.member)
-    answer = _QUERIES[request.query](view, handler, request)
+    route = matches[0].route
+    is_of_lambda = route.function and request.query == "explore"
+    answer = (
+        answer_lambda_route(view, route.entry_point)
+        if is_of_lambda
+        else _QUERIES[request.query](view, handler, request)
+    )
     if not any(match.is_certain for match in matches):
         answer.notes.insert(0, f"It may not serve {symbol}: part of its route could not be worked out.")
     if request.query == "explore":
         listed = {row.node.id for section in answer.sections for row in section.rows}
-        answer.sections.extend(sections_below(view, handler, matches[0].route.function, listed))
+        answer.sections.extend(sections_below(view, handler, route.function, listed))
     return answer
 
 

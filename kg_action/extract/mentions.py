@@ -56,7 +56,9 @@ def mentions_of(path: str, outline: Outline, references: References) -> bytes:
         keys.add(EXTENDS_OR_OVERRIDES + edge.target)
         if edge.source not in declared:
             keys.add(MAKES_IMPLEMENT + ids.named_type(edge.source))
-    keys.update([EXTENDS_OR_OVERRIDES + end for each in outline.functions for end in (each.interface, each.method)])
+    keys.update(
+        [EXTENDS_OR_OVERRIDES + end for each in outline.functions for end in (each.interface, each.method) if end]
+    )
     keys.update([NAMES_OUTSIDE + name for edge in outline.outside for name in _simple_names(edge.target)])
     mentions = [crc32(key.encode("utf-8", "surrogatepass")) << 32 for key in keys]
     shape = pack((list(map(_WITHOUT_LINES, nodes)), list(map(tuple, edges)), outline.views))

@@ -59,6 +59,8 @@ class Link(NamedTuple):
     convention: str
     provenance: str = INFERRED
     made_with: str = ""  # When the framework makes an object of this class, it makes the target's too.
+    function: int = 0  # If this is set, it leads to that lambda of the target.
+    spares: tuple[str, ...] = ()  # These classes inherit the target, and it is not run on their objects.
 
 
 class LinkDoubt(NamedTuple):

@@ -63,6 +63,7 @@ _NETWORK = _words("""
     org.apache.http.client org.apache.http.impl.client org.apache.hc.client5 org.eclipse.jetty.client
     jakarta.ws.rs.client javax.ws.rs.client org.openqa.selenium com.codeborne.selenide com.microsoft.playwright
     org.htmlunit com.gargoylesoftware.htmlunit com.intuit.karate io.grpc.ManagedChannelBuilder
+    io.micronaut.http.client
 """)
 _CONDUCT = {
     key: conduct for conduct, keys in zip(Conduct, (_INERT, _REFLECTS, _UNKNOWN, _NETWORK), strict=True) for key in keys

@@ -116,7 +116,7 @@ class Function(NamedTuple):
     """A lambda or a method reference in the member `source`, and what it implements."""
 
     source: str
-    interface: str
+    interface: str  # Empty if it is unknown.
     method: str  # Empty if the interface is a library's.
     first_line: int
     last_line: int

@@ -311,6 +311,9 @@ class Reach:
     jobs: Listing[Entry]
     lifecycle: Listing[Entry]
     untested: Listing[Symbol]
+    callbacks: Listing[Entry] = field(default_factory=lambda: Listing(0, []))
+    open_dispatches: Listing[Symbol] = field(default_factory=lambda: Listing(0, []))
+    entry_points_behind: int = 0  # These lie behind the open dispatches, and are in no list.
 
 
 @dataclass(frozen=True)

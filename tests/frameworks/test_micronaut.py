@@ -77,5 +77,4 @@ def test_clients_lead_to_their_handlers(pets):
 
 
 def test_the_tests_that_can_request_a_handler_are_selected(pets):
-    # FIXME: RelayedTest belongs here too, once `libraries.py` says that Micronaut's client sends requests.
-    assert selected(pets, "Pets.best") == TESTS.keys() - {"OtherRouteTest", "RelayedTest"}
+    assert selected(pets, "Pets.best") == TESTS.keys() - {"OtherRouteTest"}

@@ -6,6 +6,8 @@ import pytest
 
 from kg_action.report.stored import read_report
 from kg_action.report.text.render import Renderer
+from tests.analysis.paths.asking import IMPORTS, LEDGER, routed
+from tests.analysis.paths.test_dispatch import KEYED
 from tests.frameworks.asking import java, rows
 from tests.report.page import Page
 from tests.report.shop import CART, LOG, LOG_SUM, MONEY, ROUND_TOTAL, edit
@@ -45,6 +47,18 @@ def report_after(branch):
         return page, branch.data["reach"]
 
     return report
+
+
+def test_the_routes_behind_an_open_dispatch_are_counted_apart_with_its_place(branch):
+    path = "src/main/java/app/Bus.java"
+    source = java(routed(LEDGER + KEYED["a bean's name"]), *IMPORTS)
+    base = branch.commit(files={path: source})
+    branch.commit(files={path: source.replace("charge() {}", "charge() { int fee = 1; }")})
+    page, reach = branch.report(base=base), branch.data["reach"]
+    assert (triggers(reach["routes"]), reach["entry_points_behind"]) == (["POST /pay"], 1)
+    assert [each["name"] for each in reach["open_dispatches"]["shown"]] == ["Bus#send(String)"]
+    assert "Bus#send" in page.line("POST /pay")
+    assert "/any" not in page.code
 
 
 def triggers(*listings):

@@ -146,7 +146,7 @@ def test_what_decides_which_files_count(repo, ask):
         (lambda: repo.write({"gen/Also.java": caller("Also"), ".gitignore": ""}), "Also.java", True),
         (
             lambda: repo.write({".kg-action.toml": 'exclude = ["gen"]'}),
-            "not read names it: gen/Also.java, gen/Made.java",
+            "gen/Also.java:1; gen/Made.java:1",
             True,
         ),
         (lambda: repo.write({"Script.kt": "Bell.ring()"}), "Script.kt", True),

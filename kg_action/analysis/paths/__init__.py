@@ -4,7 +4,7 @@ choices      says which objects a call is made on, and what its member's callers
 callbacks    says who runs a lambda, an anonymous class, or an object that overrides a library's method
 handing      follows such a value forwards, through wrappers and fields
 origins      follows a receiver backwards, to what it may be
-injection    says which beans a container gives to a field or a parameter
+container    says which beans a container gives to a field or a parameter
 keys         finds the keys by which the implementations of one interface are told apart
 words        finds the constants that a value carries
 program      gives all of these their view of the application: its calls, its classes and its modules

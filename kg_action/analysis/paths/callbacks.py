@@ -7,8 +7,8 @@ from functools import cache
 from typing import NamedTuple
 
 from kg_action.analysis.paths import library_calls as library
+from kg_action.analysis.paths.container import Container
 from kg_action.analysis.paths.handing import KEEPS, REGISTERS, RETURNS, RUNS, STORES, Carrier, Event, Handing
-from kg_action.analysis.paths.injection import Injection
 from kg_action.analysis.paths.program import Program, Spot
 from kg_action.frameworks.container.beans import COMPONENTS
 from kg_action.graph.description import FieldValue, FunctionValue, Result, This
@@ -17,7 +17,7 @@ from kg_action.store.flows import name_of
 from kg_action.store.hierarchy import split_type
 
 _MOST_CARRIERS = 300
-# A class that overrides more of a library's methods is data, or a service, and a call that is given one need not run it.
+# A class that overrides more of a library's methods is data or a service, and a call that gets one need not run it.
 _MOST_OVERRIDES = 4
 _OF_DATA = ("java.lang.Comparable", "java.lang.Iterable", "java.lang.CharSequence", "java.lang.Throwable")
 
@@ -50,11 +50,11 @@ class _Seed(NamedTuple):
 
 
 class Callbacks:
-    def __init__(self, program: Program, injection: Injection) -> None:
+    def __init__(self, program: Program, container: Container) -> None:
         self._program = program
         self._store = program.store
-        self._injection = injection
-        self._handing = Handing(program, injection)
+        self._container = container
+        self._handing = Handing(program, container)
         self.of_function = cache(self._of_function)
         self.of_method = cache(self._of_method)
         self.of_object = cache(self._of_object)
@@ -131,7 +131,7 @@ class Callbacks:
                 following = self._after(event, is_kept)
                 if event.kind == RUNS and event.spot:
                     places.add(self._place(event.spot, is_kept))
-                elif event.kind == RETURNS and self._injection.is_maker(member := self._store.node(event.member)):
+                elif event.kind == RETURNS and self._container.is_maker(member := self._store.node(event.member)):
                     is_bean |= not event.holders
                 elif event.kind == RETURNS and not following and not is_kept:
                     is_loose = True  # A library may also call the member, and run the result.
@@ -159,7 +159,7 @@ class Callbacks:
             return self._uses_of(field.id, holders) + (self._uses_of(holders[0], holders[1:]) if is_constant else [])
         if event.kind != RETURNS:
             return []
-        if self._injection.is_maker(self._store.node(event.member)):
+        if self._container.is_maker(self._store.node(event.member)):
             return self._uses_of(holders[0], holders[1:]) if holders else []
         calls = (each for each in program.callers(event.member) if each.number >= 0)
         return [_Seed(path, Carrier(name_of(Result(number)), holders), is_kept) for path, number in calls]

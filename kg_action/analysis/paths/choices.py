@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
-from kg_action.analysis.paths.injection import element_type
+from kg_action.analysis.paths.container import element_type
 from kg_action.analysis.paths.keys import Key, Table
 from kg_action.analysis.paths.origins import BRANCH, LOOKUP, Origin, Origins, Pick
 from kg_action.analysis.paths.program import Program, Spot
@@ -21,7 +21,7 @@ _MANY_RIVALS = 3
 
 
 class Question(NamedTuple):
-    """Ask which of some things a member is given at these positions. With a table, ask for which it is given the key."""
+    """Ask which of some things a member is given at these positions. With a table, ask whose key it is given."""
 
     positions: frozenset[int]
     things: Things
@@ -62,7 +62,7 @@ class Choices:
         self.at = cache(self._at)
 
     def of_receiver(self, spot: Spot) -> Choice:
-        return self.at(spot, Question(ON_ITSELF, self._program.classes_of(self._program.call(spot).receiver)))
+        return self.at(spot, Question(ON_ITSELF, self._program.receivers_of(spot)))
 
     def _at(self, spot: Spot, question: Question) -> Choice:
         """Put a question about the inputs of the method that is called."""
@@ -137,7 +137,7 @@ class Choices:
                 positions=frozenset(position for member, position in inputs if member == site.call.source),
                 words=given | question.words,
             )
-            if picked := table.picked_by(further.words):
+            if picked := table.picked_by(further.words, may_grow=bool(further.positions)):
                 found.append(Choice(frozenset(picked)))
             elif further.positions:
                 found.append(Choice(questions=(further._replace(things=table.left_by(further.words)),)))

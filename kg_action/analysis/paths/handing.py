@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from kg_action.analysis.paths import library_calls as library
-from kg_action.analysis.paths.injection import Injection
+from kg_action.analysis.paths.container import Container
 from kg_action.analysis.paths.program import Program, Spot
 from kg_action.analysis.paths.recursion import Recursion
 from kg_action.graph import ids
@@ -57,10 +57,10 @@ _Next = Iterator[Event | Carrier]
 
 
 class Handing:
-    def __init__(self, program: Program, injection: Injection) -> None:
+    def __init__(self, program: Program, container: Container) -> None:
         self._program = program
         self._store = program.store
-        self._injection = injection
+        self._container = container
         self._known = Recursion[frozenset[Event]](frozenset([Event(RUNS)]))
         self._with_own_calls = cache(self._find_own_calls)
 
@@ -169,7 +169,7 @@ class Handing:
             yield Event(RUNS, spot)
         elif not holders or self._store.above_outside(ids.owner_of(holders[0])):
             # What a @Bean method gives to a library's builder is part of the bean.
-            is_set_up = self._injection.is_maker(self._store.node(call.source)) and not library.is_of_jdk(call)
+            is_set_up = self._container.is_maker(self._store.node(call.source)) and not library.is_of_jdk(call)
             yield Event(REGISTERS if is_set_up or library.registers(call) else RUNS, spot)
 
     def _put_into(self, spot: Spot, holders: tuple[str, ...]) -> _Next:

@@ -21,7 +21,7 @@ class Judges:
         self.program = Program(wiring)
         origins = Origins(self.program)
         self.choices = Choices(self.program, origins)
-        self.callbacks = Callbacks(self.program, origins.injection)
+        self.callbacks = Callbacks(self.program, origins.container)
         self._graph = graph
 
     def _uses_in(self, row: int, name: str) -> list[tuple[Spot | None, int]]:

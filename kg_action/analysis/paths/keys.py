@@ -5,11 +5,11 @@ argument, or its name as a bean. A key is the class's words in as few columns as
 """
 
 import itertools
+import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cache
-from os.path import commonprefix
 
-from kg_action.analysis.paths.injection import Injection
+from kg_action.analysis.paths.container import Container
 from kg_action.analysis.paths.program import Program
 from kg_action.analysis.paths.words import Vocabulary, Words, class_in, class_word
 from kg_action.frameworks.container.beans import COMPONENTS
@@ -28,6 +28,7 @@ _Row = dict[str, frozenset[str]]  # Each column has the words of which any will 
 _NO_KEYS = ("Conditional", "Order", "Priority", "Profile", "Scope", "DependsOn", "Suppress", "Transactional", "Lazy")
 _NO_WORDS = frozenset(("", "true", "false"))
 _OF_OBJECT = ("toString", "hashCode", "equals", "getOrder")
+_PARTS_OF_NAME = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z0-9]+|.")
 _OWN = "its own"
 _DEEPEST_SUPPLY = 3
 _MOST_COLUMNS = 12
@@ -37,18 +38,23 @@ _MOST_KEYS = 200
 class Table:
     """A table holds the keys of some classes or lambdas. It is compared by identity."""
 
-    def __init__(self, keys: "Keys", entries: Mapping[str, Iterable[Key]]) -> None:
+    def __init__(self, keys: "Keys", entries: Mapping[str, Iterable[Key]], names: Mapping[str, list[str]] = {}) -> None:
         self.things = frozenset(entries)
         self._entries = [(key, thing) for thing, own in entries.items() for key in own if key]
         self._by_word = grouped((word, (key, thing)) for key, thing in self._entries for word in key)
-        self.words = Words(keys.program, keys.vocabulary_of(self._by_word.keys()), _DEEPEST_SUPPLY)
+        self._by_name = names
+        self.words = Words(keys.program, keys.vocabulary_of({*self._by_word, *names}), _DEEPEST_SUPPLY)
 
     @property
     def has_keys(self) -> bool:
-        return bool(self._entries)
+        return bool(self._entries or self._by_name)
 
-    def picked_by(self, words: Key) -> set[str]:
-        return {thing for word in words for key, thing in self._by_word.get(word, ()) if key <= words}
+    def picked_by(self, words: Key, *, may_grow: bool) -> set[str]:
+        """A bean's name may happen to be a part of another key, so it counts last."""
+        found = {thing for word in words for key, thing in self._by_word.get(word, ()) if key <= words}
+        if found or (may_grow and not self._by_word.keys().isdisjoint(words)):
+            return found
+        return {thing for word in words for thing in self._by_name.get(word, ())}
 
     def left_by(self, words: Key) -> frozenset[str]:
         """Return those that a part of a key leaves possible."""
@@ -57,10 +63,10 @@ class Table:
 
 
 class Keys:
-    def __init__(self, program: Program, injection: Injection) -> None:
+    def __init__(self, program: Program, container: Container) -> None:
         self.program = program
         self._store = program.store
-        self._injection = injection
+        self._container = container
         self._constants = Words(
             program, Vocabulary(lambda word: word not in _NO_WORDS, lambda _: (), has_numbers=True), 1
         )
@@ -93,12 +99,11 @@ class Keys:
             for columns in _telling_columns(list(rows.values()), len(things)):
                 for cls, row in rows.items():
                     keys[cls].update(_keys_in(row, columns))
-        if by_name:
-            names = [(thing, name) for thing in things for name in self._injection.names_of(thing)]
-            stems = _stems([name for _, name in names])
-            for (thing, name), stem in zip(names, stems, strict=True):
-                keys[thing].update(frozenset([each.casefold()]) for each in (name, stem) if each)
-        return Table(self, keys)
+        named = (
+            [(name, thing) for thing in sorted(things) for name in self._container.names_of(thing)] if by_name else []
+        )
+        stems = zip(_stems([name for name, _ in named]), (thing for _, thing in named), strict=True)
+        return Table(self, keys, grouped((name.casefold(), thing) for name, thing in (*named, *stems) if name))
 
     def _find_groups(self, cls: str) -> dict[str, _Row]:
         """Only columns of one group make a key together."""
@@ -186,10 +191,9 @@ def _keys_in(row: _Row, columns: tuple[str, ...]) -> Iterator[Key]:
 
 def _stems(names: list[str]) -> list[str]:
     """Code that asks for `kind + "Handler"` supplies only what the names do not share."""
-    start, end = len(commonprefix(names)), len(commonprefix([name[::-1] for name in names]))
-    sample = names[0] if len(set(names)) > 1 else ""
-    while start and not all(name[start : start + 1].isupper() or not name[start - 1].isalnum() for name in names):
-        start -= 1
-    while end and not (sample and (sample[-end].isupper() or not sample[-end].isalnum())):
-        end -= 1
-    return [name[start : len(name) - end] for name in names]
+    parts = [_PARTS_OF_NAME.findall(name) for name in names]
+    for end in (0, -1):
+        while all(len(each) > 1 for each in parts) and len({each[end] for each in parts}) == 1:
+            for each in parts:
+                del each[end]
+    return list(map("".join, parts))

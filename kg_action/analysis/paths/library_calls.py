@@ -21,7 +21,8 @@ OF_RECEIVER = (
     | TAKING_OUT
     | _names(
         "stream parallelStream orderedStream values iterator next getValue getFirst getLast entrySet filter sorted peek"
-        " distinct findFirst findAny orElse orElseThrow toList toArray collect getIfAvailable getObject reversed element"
+        " distinct findFirst findAny orElse orElseThrow toList toArray collect getIfAvailable getObject"
+        " reversed element"
     )
 )
 # These return what they are given, perhaps in a container.

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
-from kg_action.analysis.paths.injection import Injection, Wanted, element_type
+from kg_action.analysis.paths.container import Container, Wanted, element_type
 from kg_action.analysis.paths.keys import Key, Keys
 from kg_action.analysis.paths.library_calls import ADDING, LOOKING_UP, OF_ARGUMENTS, OF_RECEIVER
 from kg_action.analysis.paths.program import Program, function_id
@@ -63,8 +63,8 @@ class Origin(NamedTuple):
 class Origins:
     def __init__(self, program: Program) -> None:
         self.program = program
-        self.injection = Injection(program, self._made_by)
-        self.keys = Keys(program, self.injection)
+        self.container = Container(program, self._made_by)
+        self.keys = Keys(program, self.container)
         self.of_field = cache(lambda field, depth: _Search(self, field, depth).held_by(program.store.node(field)))
 
     def of(self, term: Term, member: str) -> list[Origin]:
@@ -109,7 +109,7 @@ class _Search:
 
     def held_by(self, field: Node) -> list[Origin]:
         described = self._store.described(field.id)
-        if self._origins.injection.fills(field):
+        if self._origins.container.fills(field):
             return self._injected(Wanted(field, described.type, field.name, described.annotations))
         found = self.of_all(Term(field.file, each, type=described.type) for each in described.values)
         for path in self._program.files_using(field.id):
@@ -272,17 +272,17 @@ class _Search:
 
     def _passed_to(self, member_id: str, position: int, of_field: Iterable[Annotation]) -> list[Origin]:
         """Lombok may copy a field's qualifier to the constructor that it makes."""
-        member, described, injection = (
+        member, described, container = (
             self._store.node(member_id),
             self._store.described(member_id),
-            self._origins.injection,
+            self._origins.container,
         )
         if position >= len(described.parameters):
             return [Origin()]
         declared = described.parameters[position]
-        if injection.fills(member):
+        if container.fills(member):
             marks = [*declared.annotations, *(of_field if member.implicit else ())]
-            marks += () if injection.is_maker(member) else described.annotations
+            marks += () if container.is_maker(member) else described.annotations
             return self._injected(Wanted(member, declared.type, declared.name, marks))
         found = self._store.references_to(member_id, CALLS)
         if sum(len(places) for _, places in found) > _MOST_CALLERS or self._steps > _MOST_STEPS:
@@ -293,7 +293,7 @@ class _Search:
         return given if sites and not is_generated else [*given, Origin(type=declared.type)]
 
     def _injected(self, wanted: Wanted) -> list[Origin]:
-        things = self._origins.injection.given_to(wanted)
+        things = self._origins.container.given_to(wanted)
         return [Origin(things, is_each=True) if things else Origin(type=wanted.type)]
 
 

@@ -64,6 +64,13 @@ class Program:
         is_variable = any(rest and rest[0].endswith("...") for rest in declared)
         return list(map(site.argument, range(position, len(site.call.arguments) if is_variable else position + 1)))
 
+    def receivers_of(self, spot: Spot) -> frozenset[str]:
+        call = self.call(spot)
+        owners = (
+            [call.receiver] if known_class(call.receiver) else map(ids.owner_of, filter(self.is_written, call.targets))
+        )
+        return frozenset().union(*map(self.classes_of, owners))
+
     def function(self, path: str, number: int) -> DescribedFunction:
         return self.store.description_of(path).functions[number]
 
@@ -97,6 +104,10 @@ class Program:
         if self.is_written(target):
             methods = [each for each in methods if each.id == target or target in self.hierarchy.all_above(each.id)]
         return min(methods, key=self._generality, default=None)
+
+    def is_handed_over(self, cls: Node) -> bool:
+        """An anonymous class is a callback, unless it is the body of an enum's constant."""
+        return cls.is_anonymous and all(self.store.node(each).kind != "enum" for each in self.hierarchy.parents(cls.id))
 
     def returns_itself(self, method: Node) -> bool:
         described = self.store.described(method.id)

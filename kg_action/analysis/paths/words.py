@@ -1,6 +1,6 @@
 """Find the constants that a value carries: in itself, in its fields, or in the builder that made it.
 
-A word is a constant in a form that can be compared: a string or an enum constant's name in one case, a number or a class.
+A word is a constant that can be compared: a string or an enum constant's name in lower case, a number, or a class.
 """
 
 from collections.abc import Callable, Iterable

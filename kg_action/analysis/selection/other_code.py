@@ -5,10 +5,10 @@ from functools import cache, reduce
 from operator import or_
 from weakref import WeakKeyDictionary
 
-from kg_action.analysis.doubts import unread_uses
 from kg_action.analysis.selection.reasons import Reason, Widening, if_any
 from kg_action.analysis.selection.starts import classes_seeing
 from kg_action.analysis.selection.unread_tests import declares_package, package_of_unread
+from kg_action.analysis.unread_uses import unread_uses
 from kg_action.analysis.view import View
 from kg_action.graph import ids
 from kg_action.graph.model import Node

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from kg_action.analysis.doubts import unread_uses
+from kg_action.analysis.unread_uses import unread_uses
 from kg_action.analysis.view import View
 from kg_action.answers.answer import LISTED, Row, Section, in_file_order
 from kg_action.answers.request import RowFilter

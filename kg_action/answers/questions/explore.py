@@ -7,12 +7,13 @@ from kg_action.analysis.names import declared_at, short_name
 from kg_action.analysis.reach import find_reach, without_idle_test_code
 from kg_action.analysis.selection.starts import Starts
 from kg_action.analysis.view import View
-from kg_action.answers.answer import FOUND, Answer, Section, Slice, in_file_order
+from kg_action.answers.answer import FOUND, LISTED, Answer, Section, Slice, in_file_order
 from kg_action.answers.questions.callees import callee_sections, describe_callees, outward_doubts
 from kg_action.answers.questions.callers import caller_sections, caller_totals, describe_callers, usage_notes
 from kg_action.answers.questions.completeness import unresolved_section
-from kg_action.answers.questions.entry_points import entry_section
+from kg_action.answers.questions.entry_points import ENTRY_POINTS, entry_row, entry_section
 from kg_action.answers.request import Request, RowFilter
+from kg_action.frameworks.findings import EntryPoint
 from kg_action.graph.model import Node
 from kg_action.link.facts import IS_TEST
 from kg_action.wording import count
@@ -73,6 +74,19 @@ def answer_explore(view: View, subject: Node, request: Request) -> Answer:
     headline = f"{subject.kind} {short_name(subject.id)}: {users}"
     return Answer(
         FOUND, subject, f"{headline}; {describe_callees(callees)}.", notes, totals, sections, source, signature
+    )
+
+
+def answer_lambda_route(view: View, entry: EntryPoint) -> Answer:
+    """The member around the lambda may hold many routes, so nothing else of it is shown."""
+    member = view.store.node(entry.member)
+    function = view.store.description_of(member.file).functions[entry.function]
+    lines = view.require_sources().lines(member.file)[function.first_line - 1 : function.last_line]
+    source = Slice(function.first_line, _tidied(lines[:SLICE_LINES]), len(lines[SLICE_LINES:]))
+    headline = f"{entry.trigger} is served by a lambda in {short_name(member.id)}."
+    section = Section(ENTRY_POINTS, "Entry points, which a framework calls", [entry_row(view, entry)], LISTED)
+    return Answer(
+        FOUND, member, headline, [], {ENTRY_POINTS: 1}, [section], source, view.store.described(member.id).signature
     )
 
 

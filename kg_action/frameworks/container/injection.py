@@ -11,7 +11,7 @@ from kg_action.graph.description import Annotation, FieldValue, Parameter, Param
 from kg_action.graph.model import CONSTRUCTOR, Node
 from kg_action.store.files import grouped
 
-_NAMING = (
+NAMING = (
     "org.springframework.beans.factory.annotation.Qualifier",
     *in_jakarta("inject.Named", "annotation.Resource"),
 )
@@ -50,7 +50,7 @@ class Injection:
         return None
 
     def qualifiers(self, path: str, annotations: list[Annotation]) -> list[str]:
-        uses = self._code.annotations.among(path, annotations, _NAMING)
+        uses = self._code.annotations.among(path, annotations, NAMING)
         return [text for use in uses for text in self._code.texts(use.first("value", "name"))]
 
     @cached_property

@@ -1,7 +1,8 @@
 """Link each published event to the listeners that take its type."""
 
 import itertools
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -66,6 +67,7 @@ class _Listener(NamedTuple):
     method: Node
     annotation: str  # This is empty for an ApplicationListener.
     types: list[str]
+    heirs: Mapping[str, list[str]] = {}  # Where subclasses share the method, each type has those that take it.
 
     @property
     def label(self) -> str:
@@ -98,7 +100,7 @@ def _links(code: Code, listeners: list[_Listener], events: list[_Event]) -> Iter
     scopes = Scopes(code, ((each.method.file, each) for each in listeners), partial(_Listeners, code))
     for source, line, spelt, is_exact in events:
         for scope in scopes.seen_from(code.store.node(source).file):
-            yield from (Link(source, line, *each) for each in scope.taking(spelt, is_exact))
+            yield from (each._replace(source=source, line=line) for each in scope.taking(spelt, is_exact))
 
 
 def _doubts(code: Code, listeners: list[_Listener], events: list[_Event]) -> Iterator[LinkDoubt]:
@@ -129,8 +131,8 @@ class _Listeners:
         self._wide = [cls for cls in by_class if simple_name(cls) in _WIDE_EVENTS]
         self.taking = cache(self._taking)
 
-    def _taking(self, spelt: str, is_exact: bool) -> list[tuple[str, str, str]]:
-        """Return the target, the convention and the provenance of each link from an event of this type."""
+    def _taking(self, spelt: str, is_exact: bool) -> list[Link]:
+        """Return the links from an event of this type, without their source."""
         code, cls = self._code, split_type(spelt)[0]
         classes = {OBJECT} & self._by_class.keys()
         if spelt not in _ANY_EVENT:
@@ -141,7 +143,9 @@ class _Listeners:
         for number in {number for each in classes for number in self._by_class[each].find(*self._given(spelt, each))}:
             listener = self._listeners[number]
             if verdicts := [verdict for wanted in listener.types if (verdict := _takes(code, wanted, spelt, is_exact))]:
-                found.append((listener.method.id, f"an event of its type, for {listener.label}", max(verdicts)))
+                link = Link("", 0, listener.method.id, f"an event of its type, for {listener.label}", max(verdicts))
+                missed = (own for wanted, own in listener.heirs.items() if not _takes(code, wanted, spelt, is_exact))
+                found.append(link._replace(spares=tuple(sorted(itertools.chain(*missed)))))
         return found
 
     def _name(self, cls: str) -> str:
@@ -231,7 +235,16 @@ def _implemented_listeners(code: Code) -> Iterator[_Listener]:
         given = [each for cls, arguments in views if simple_name(cls) == "ApplicationListener" for each in arguments]
         declared = code.store.described(method.id).parameters[0].type
         types = [declared if each.startswith(UNKNOWN_CLASS) else each for each in given] or [declared]
-        yield _Listener(method, "", sorted(set(map(_payload, types))))
+        yield _Listener(method, "", sorted(set(map(_payload, types))), _heirs(code, method, classes))
+
+
+def _heirs(code: Code, method: Node, classes: list[str]) -> dict[str, list[str]]:
+    """The parameter's type must be a variable, and the only one of its class."""
+    described = code.store.described(method.id)
+    if simple_name(described.parameters[0].type) in re.findall(r"\w+", described.signature):
+        return {}
+    views = ((cls, *split_type(view)) for cls in classes for view in code.store.views_of(cls))
+    return grouped((_payload(own[0]), cls) for cls, above, own in views if above == method.owner and len(own) == 1)
 
 
 def _payload(spelt: str) -> str:

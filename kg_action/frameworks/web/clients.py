@@ -94,7 +94,8 @@ def find_client_links(code: Code, routes: list[Route]) -> Iterator[Finding]:
             for origin, served in code.origins(site, partial(search.routes_for, client)):
                 for route, provenance in served if not code.is_test(origin.path) else ():
                     convention = f"a request for {route.verb} {route.path}"
-                    yield Link(origin.call.source, origin.call.line, route.member, convention, provenance)
+                    source, line = origin.call[:2]
+                    yield Link(source, line, route.member, convention, provenance, function=route.function)
 
 
 class _Search:

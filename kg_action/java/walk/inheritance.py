@@ -48,14 +48,15 @@ def record_inheritance(resolution: Resolution, cls: DeclaredClass) -> None:
 
 def record_function(scope: Scope, number: int, target: Type, first_line: int, last_line: int) -> None:
     """Record that a lambda or a method reference implements its target."""
-    interface = erasure(target)
+    interface, cls, method = erasure(target), "", ""
     if type(interface) is ClassType and (interface.cls.is_interface or interface.cls.is_library):
         abstract = scope.resolution.table.abstract_methods(interface.cls)[:1]
         method = next(
             (each.id if each.owner.is_in_project else _outside_id(each.owner, each.name) for each in abstract), ""
         )
-        scope.resolution.functions.append(Function(scope.source.id, interface.cls.id, method, first_line, last_line))
-        scope.resolution.describer.saw_target(number, interface.cls.id)
+        cls = interface.cls.id
+    scope.resolution.functions.append(Function(scope.source.id, cls, method, first_line, last_line))
+    scope.resolution.describer.saw_target(number, cls)
 
 
 def _outside_id(cls: ClassSymbol, name: str) -> str:

@@ -69,9 +69,10 @@ class ConventionRules:
                 is_local = is_in_process or containers.sets_up_alone(self._code, node.id)
                 for fact in (ANY_REQUEST,) if is_local else (NETWORK, CONTAINER):
                     rows.add(node.id, fact, FOR_SAFETY, line=line, label="a request that may be for it")
-            if node.kind == METHOD and (entries := wiring.entry_points_of(node)):
+            if entries := wiring.entry_points_of(node) if node.is_member else []:
                 flags[node.id] |= IS_ENTRY_POINT
                 flags[node.owner] |= IS_ENTRY_POINT
+            if entries and node.kind == METHOD:
                 senders |= dict.fromkeys(link.source for link in wiring.requests_to(node))
                 self._add_entry_points(rows, node, [each for each in entries if each.trigger != "main"])
         # The application that answers a request has started, though perhaps as another process.
@@ -112,7 +113,8 @@ class ConventionRules:
         needs_object = node.kind == METHOD and not node.is_static and store.node(node.owner).kind != "interface"
         for link in (links := self._wiring.links_to(node)):
             condition = EXISTS + node.owner if needs_object else ""
-            row = (link.source, node.id, condition, way | LINK | DOUBT[link.provenance], link.line, link.convention)
+            own = (SAFE | EXPLAINS_START if link.function else way) | LINK | DOUBT[link.provenance]
+            row = (link.source, node.id, condition, own, link.line, link.convention)
             self._references.add_use(rows, row)
             if link.made_with:
                 rows.add(CREATABLE + link.made_with, CREATABLE + node.owner, FOR_SAFETY, label=link.convention)

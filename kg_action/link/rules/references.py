@@ -106,7 +106,7 @@ class ReferenceRules:
                 row = rows.rows[head]
                 rows.rows[head] = (*row[:3], row[3] | IN_FUNCTION, *row[4:])
         for function in file.outline.functions:
-            if self._store.declares(function.interface):
+            if function.interface and self._store.declares(function.interface):
                 rows.add(function.source, EXISTS + function.interface, SAFE, line=function.first_line)
 
     def _add_starts(self, rows: Rows, file: File, references: References) -> None:

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from kg_action.analysis.branch import Branch
 from kg_action.analysis.changes import ADDED, DOCUMENTED, EDITED, MOVED, REBOUND, REMOVED, REWIRED, Change
-from kg_action.analysis.entry_points import entry_points_reached
+from kg_action.analysis.entry_points import behind_open_dispatches, entry_points_reached, line_of
+from kg_action.analysis.trails import Step
 from kg_action.analysis.view import View
 from kg_action.answers.questions.callers import caller_sections, caller_totals
 from kg_action.answers.request import Request, RowFilter
@@ -13,7 +14,7 @@ from kg_action.graph.model import AMBIGUOUS, DOUBT, FIELD, METHOD, TYPE_KINDS, N
 from kg_action.report.changes.blast import nearest_as_reported
 from kg_action.report.model import Declaration, Edit, Entry, Listing, Reach, Symbol
 from kg_action.report.places import Places
-from kg_action.settings import EVENT, HTTP, LIFECYCLE, MESSAGE, SCHEDULE
+from kg_action.settings import CALLBACK, EVENT, HTTP, LIFECYCLE, MESSAGE, RPC, SCHEDULE
 from kg_action.store.store import Store
 
 # What existed and now behaves otherwise is the likeliest to break something.
@@ -45,6 +46,11 @@ def describe_reach(branch: Branch, *, base_places: Places, places: Places) -> Re
     steps, added = entry_points_reached(head, branch.reach), set(branch.added_entry_points)
     certain_first = sorted(steps, key=lambda entry: steps[entry].doubt == DOUBT[AMBIGUOUS])
 
+    behind = [each for each in behind_open_dispatches(head, branch.reach, steps) if each.entry_points]
+
+    def place_of(step: Step) -> Symbol:
+        return places.of(step.node, min(step.lines(), default=0))
+
     def reached(*kinds: str) -> Listing[Entry]:
         return _entries(head, places, [each for each in certain_first if each.kind in kinds and each not in added])
 
@@ -57,11 +63,14 @@ def describe_reach(branch: Branch, *, base_places: Places, places: Places) -> Re
         changed_in_tests=sum(branch.head.is_test(node.file) and not node.implicit for node, _, _ in branch.changes),
         entry_points_added=_entries(head, places, branch.added_entry_points),
         entry_points_removed=_entries(branch.base, base_places, branch.removed_entry_points),
-        routes=reached(HTTP),
+        routes=reached(HTTP, RPC),
         listeners=reached(EVENT, MESSAGE),
         jobs=reached(SCHEDULE),
         lifecycle=reached(LIFECYCLE),
         untested=symbols(filter(is_untested, changes)),
+        callbacks=reached(CALLBACK),
+        open_dispatches=Listing.of(behind).map(lambda each: place_of(Step(head, each.dispatch.trail))),
+        entry_points_behind=sum(each.entry_points for each in behind),
     )
 
 
@@ -103,6 +112,6 @@ def _count_users(view: View, node: Node) -> int:
 def _entries(view: View, places: Places, entries: list[EntryPoint]) -> Listing[Entry]:
     def describe(entry: EntryPoint) -> Entry:
         node = view.store.node(entry.member)
-        return Entry(places.at(node.file, node.line, entry.trigger), places.of(node))
+        return Entry(places.at(node.file, line_of(view, entry), entry.trigger), places.of(node))
 
     return Listing.of(entries).map(describe)

@@ -7,6 +7,7 @@ from tests.frameworks.asking import PACKAGES, application, member, question, row
 IMPORTS = (
     *(f"{each}.*" for each in (*PACKAGES, "java.util", "java.util.function", "java.util.concurrent", "lombok")),
     *(f"org.springframework.web.servlet.function.{each}" for each in ("RouterFunction", "RouterFunctions")),
+    "org.springframework.web.client.RestTemplate",
 )
 LEDGER = "class Ledger { static void charge() {} static void refund() {} }"
 

@@ -28,12 +28,17 @@ def desk(sending, unknown="key", key_type="String"):
             route any({key_type} key) {{ bus.send({unknown}); }} }}"""
 
 
+def by_builder(name):
+    return f"var m = new Maker().json(json); bus.send(json == null ? m.{name}().build() : m.card().build())"
+
+
+TAKES = 'public boolean takes(String key) { return "$n".equals(key); }'
 PLAIN = "interface Handler { void handle(); }"
 BY_TEXT = desk(lambda name: f'bus.send("{name}")')
 BY_KIND = desk(lambda name: f"bus.send(Kind.{name.upper()})", key_type="Kind")
 KEYED = {
     "an annotation": f"""{PLAIN} @interface On {{ String[] value(); int rank(); String about(); }} {BY_TEXT}
-        {handlers('@Service @On(value = {"$n", "$n again"}, rank = 1, about = "to $n") class $C implements Handler { $B }')}
+        {handlers('@On(value = {"$n", "$n 2"}, rank = 1, about = "to $n") class $C implements Handler { $B }')}
         @Service class Bus {{ Map<String, Handler> all; void send(String key) {{ find(key).handle(); }}
             Handler find(String key) {{ return Optional.ofNullable(all.get(key)).orElseThrow(); }} }}""",
     "two values and a builder": f"""{PLAIN} @interface On {{ String entity(); String action(); }}
@@ -45,38 +50,46 @@ KEYED = {
             {handlers('Maker $n() { this.entity = "LOAN"; this.action = "$N"; return this; }')}
             Maker card() {{ entity = "CARD"; action = "PAY"; return this; }} }}
         @Service class Bus {{ Map<String, Handler> all;
-            void send(Command c) {{ run(all.get(c.entity() + "|" + c.action())); }} void run(Handler h) {{ h.handle(); }} }}
-        {desk(lambda name: f"var m = new Maker().json(json); bus.send(json == null ? m.{name}().build() : m.card().build())", key_type="Command")}""",
+            void send(Command c) {{ run(all.get(c.entity() + "|" + c.action())); }}
+            void run(Handler h) {{ h.handle(); }} }}
+        {desk(by_builder, key_type="Command")}""",
     "a bean's name": f"""{PLAIN} {BY_TEXT} {handlers('@Service("$n") class $C implements Handler { $B }')}
-        @Service class Bus {{ @Autowired Map<String, Handler> all; void send(String key) {{ all.get(key).handle(); }} }}""",
+        @Service class Bus {{ @Autowired Map<String, Handler> all;
+            void send(String key) {{ all.get(key).handle(); }} }}""",
     "part of a bean's name": f"""{PLAIN} {BY_TEXT} {handlers("@Service class $CHandler implements Handler { $B }")}
         @Service class Bus {{ ApplicationContext context;
             void send(String key) {{ context.getBean(key + "Handler", Handler.class).handle(); }} }}""",
     "a method and a map": f"""interface Handler {{ void handle(); Kind kind(); }} {BY_KIND}
         {handlers("@Service class $C implements Handler { $B public Kind kind() { return Kind.$N; } }")}
         @Service class Bus {{ final Map<Kind, Handler> all;
-            Bus(List<Handler> found) {{ all = found.stream().collect(java.util.stream.Collectors.toMap(Handler::kind, x -> x)); }}
+            Bus(List<Handler> found) {{
+                all = found.stream().collect(java.util.stream.Collectors.toMap(Handler::kind, x -> x)); }}
             void send(Kind kind) {{ all.get(kind).handle(); }} }}""",
     "a method and a loop": f"""interface Handler {{ void handle(); Kind kind(); }} {BY_KIND}
         {handlers("@Service class $C implements Handler { $B public Kind kind() { return Kind.$N; } }")}
         @Service @RequiredArgsConstructor class Bus {{ final List<Handler> all;
             void send(Kind kind) {{ for (Handler each : all) if (each.kind() == kind) each.handle(); }} }}""",
     "a test and a stream": f"""interface Handler {{ void handle(); boolean takes(String key); }} {BY_TEXT}
-        {handlers('@Service class $C implements Handler { $B public boolean takes(String key) { return "$n".equals(key); } }')}
+        {handlers("@Service class $C implements Handler { $B " + TAKES + " }")}
         @Service class Bus {{ @Autowired List<Handler> all;
-            void send(String key) {{ all.stream().filter(each -> each.takes(key)).findFirst().ifPresent(Handler::handle); }} }}""",
-    "a superclass's field": f"""abstract class Handler {{ final Kind kind; Handler(Kind kind) {{ this.kind = kind; }} abstract void handle(); }}
+            void send(String key) {{
+                all.stream().filter(each -> each.takes(key)).findFirst().ifPresent(Handler::handle); }} }}""",
+    "a superclass's field": f"""abstract class Handler {{ final Kind kind;
+            Handler(Kind kind) {{ this.kind = kind; }} abstract void handle(); }}
         {BY_KIND} {handlers("@Service class $C extends Handler { $C() { super(Kind.$N); } $B }")}
         @Service class Bus {{ final Map<Kind, Handler> all = new EnumMap<>(Kind.class);
             Bus(List<Handler> found) {{ found.forEach(each -> all.put(each.kind, each)); }}
             void send(Kind kind) {{ all.get(kind).handle(); }} }}""",
     "a type argument": f"""interface Handler<T> {{ void handle(); }} interface Order {{}}
-        {handlers("record $COrder(String json) implements Order {} @Service class $C implements Handler<$COrder> { $B }")}
-        @Service class Bus {{ Map<Class<?>, Handler<?>> all; void send(Order order) {{ all.get(order.getClass()).handle(); }} }}
+        {handlers("record $COrder(String json) implements Order {}")}
+        {handlers("@Service class $C implements Handler<$COrder> { $B }")}
+        @Service class Bus {{ Map<Class<?>, Handler<?>> all;
+            void send(Order order) {{ all.get(order.getClass()).handle(); }} }}
         {desk(lambda name: f"bus.send(new {name.title()}Order(json))", key_type="Order")}""",
     "a registration": f"""{PLAIN} {BY_TEXT} {handlers("class $C implements Handler { $B }")}
         @Service class Bus {{ final Map<String, Handler> all = new HashMap<>();
-            Bus() {{ {handlers('on("$n", new $C());')} }} void on(String key, Handler handler) {{ all.put(key, handler); }}
+            Bus() {{ {handlers('on("$n", new $C());')} }}
+            void on(String key, Handler handler) {{ all.put(key, handler); }}
             void send(String key) {{ all.get(key).handle(); }} }}""",
     "lambdas in a map": f"""{BY_TEXT} @Service class Bus {{
             final Map<String, Runnable> all = Map.of("pay", Ledger::charge,
@@ -139,7 +152,8 @@ def test_a_loop_over_all_beans_runs_each(tmp_path):
 
 
 def test_an_object_of_which_nothing_is_known_is_followed_among_few_and_open_among_many(tmp_path):
-    source = "@RestController class Desk { lib.Store store; route go() { load(); } void load() { ((Handler) store.load()).handle(); } }"
+    source = """@RestController class Desk { lib.Store store; route go() { load(); }
+        void load() { ((Handler) store.load()).handle(); } }"""
     many = app(tmp_path / "many", BEANS + source)
     assert (entries(many), behind(many)) == (set(), ({"Desk.load"}, 1))
     assert [row["name"] for row in rows(question(many, "explore", "POST /go"), "open")] == ["handle"]
@@ -156,6 +170,19 @@ def test_a_template_method_leads_to_the_hook_of_the_object_that_it_is_called_on(
         + handlers("@RestController class Desk_$n { route $n() { Runner.start(new $C()); } }"),
     )
     assert (entries(view), runs(view, "cancel")) == ({"pay"}, {"refund"})
+
+
+def test_listeners_that_share_a_method_each_get_their_own_events(tmp_path):
+    view = app(
+        tmp_path,
+        """abstract class Base<T> implements ApplicationListener<T> { abstract void handle();
+            @Override public void onApplicationEvent(T event) { handle(); } }"""
+        + handlers("class $CEvent extends ApplicationEvent {} @Component class $C extends Base<$CEvent> { $B }")
+        + "@RestController class Desk { ApplicationEventPublisher events;"
+        + handlers("route $n() { events.publishEvent(new $CEvent()); }")
+        + "}",
+    )
+    assert entries(view) == {"pay", "Base.onApplicationEvent"}
 
 
 def test_an_enum_constant_runs_its_own_body(tmp_path):

@@ -1,4 +1,4 @@
-"""Say which beans a container gives to a field or a parameter: by qualifier, by `@Primary`, by name, or by type alone."""
+"""Say which beans a container gives to a field or a parameter: by qualifier, `@Primary`, name, or type alone."""
 
 from collections.abc import Callable
 from functools import cache, cached_property
@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from kg_action.analysis.paths.program import Program
 from kg_action.frameworks.container.beans import BEAN, COMPONENTS, bean_methods, component_names, names_of_bean
+from kg_action.frameworks.container.injection import NAMING
 from kg_action.frameworks.values.classes import in_jakarta
 from kg_action.frameworks.values.evaluation import Term
 from kg_action.graph import ids
@@ -18,10 +19,6 @@ _INJECTING = (
     "org.springframework.beans.factory.annotation.Autowired",
     "com.google.inject.Inject",
     *in_jakarta("inject.Inject", "annotation.Resource", "ejb.EJB"),
-)
-_NAMING = (
-    "org.springframework.beans.factory.annotation.Qualifier",
-    *in_jakarta("inject.Named", "annotation.Resource"),
 )
 _QUALIFIERS = ("org.springframework.beans.factory.annotation.Qualifier", *in_jakarta("inject.Qualifier"))
 _PRIMARY = ("org.springframework.context.annotation.Primary",)
@@ -44,7 +41,7 @@ class _Bean(NamedTuple):
     things: frozenset[str]
 
 
-class Injection:
+class Container:
     def __init__(self, program: Program, made_by: Callable[[Node], frozenset[str]]) -> None:
         """`made_by` gives the classes and lambdas that a @Bean method may return."""
         self._program = program
@@ -88,7 +85,7 @@ class Injection:
 
     def _qualified(self, wanted: Wanted, beans: list[_Bean]) -> list[_Bean]:
         code, path = self._code, wanted.owner.file
-        for use in code.annotations.among(path, wanted.annotations, _NAMING):
+        for use in code.annotations.among(path, wanted.annotations, NAMING):
             names = set(code.texts(use.first("value", "name")))
             beans = [each for each in beans if names & set(self._names(each.declaration))] or beans
         for annotation in wanted.annotations:
@@ -106,7 +103,7 @@ class Injection:
     def _names(self, node: Node) -> list[str]:
         code = self._code
         own = component_names(code, node.id) if node.is_type else names_of_bean(code, node)
-        return own + [text for use in code.annotations.on(node.id, _NAMING) for text in code.texts(use.first("value"))]
+        return own + [text for use in code.annotations.on(node.id, NAMING) for text in code.texts(use.first("value"))]
 
     def _is_primary(self, node: Node) -> bool:
         return self._code.annotations.may_bear(node, _PRIMARY)
