@@ -12,7 +12,7 @@ from kg_action.frameworks.container.callbacks import CALLBACKS
 from kg_action.frameworks.findings import EntryPoint
 from kg_action.frameworks.saving import findings_of
 from kg_action.graph.model import DOUBT, FIELD, INITIALIZER, Node
-from kg_action.link.facts import EXPLAINS, IS_DECLARATION, IS_ENTRY_POINT, KIND_BITS, MAKES_OBJECT
+from kg_action.link.facts import ENCLOSES, EXPLAINS, IS_DECLARATION, IS_ENTRY_POINT, KIND_BITS, MAKES_OBJECT
 
 
 class Behind(NamedTuple):
@@ -65,18 +65,22 @@ def behind_open_dispatches(view: View, reach: Reach, reached: dict[EntryPoint, T
     causes, ways, flags, starts, into = columns.causes, columns.ways, columns.flags, columns.into_starts, columns.into
     nearest = {fact: number for number, each in reversed(list(enumerate(reach.open))) for fact in each.behind}
     waiting = [fact for each in reach.open for fact in each.behind]
+    ends: dict[int, set[int]] = {MAKES_OBJECT: set(), ENCLOSES: set()}
     for effect in waiting:
         for row in into[starts[effect] : starts[effect + 1]]:
-            if (cause := causes[row]) in nearest or not (way := ways[row]) & EXPLAINS:
+            if not (way := ways[row]) & EXPLAINS:
                 continue
-            if applications[cause] != IN_TESTS and way & KIND_BITS != MAKES_OBJECT:
+            if (kind := way & KIND_BITS) in ends:
+                ends[kind].add(effect)
+            if (cause := causes[row]) not in nearest and applications[cause] != IN_TESTS and kind != MAKES_OBJECT:
                 nearest[cause] = nearest[effect]
                 waiting.append(cause)
     members, entry_points = [0] * len(reach.open), [0] * len(reach.open)
     listed = {*reach.facts, *(each.fact for each in reach.starts)}
+    callbacks = ends[MAKES_OBJECT] - ends[ENCLOSES] - {trail.fact for trail in reached.values()}
     for fact, number in nearest.items():
+        entry_points[number] += fact in callbacks and not flags[fact] & IS_ENTRY_POINT
         members[number] += bool(flags[fact] & IS_DECLARATION) and fact not in listed
         if flags[fact] & IS_ENTRY_POINT and not (node := node_of(view, fact)).is_type:
             entry_points[number] += sum(each not in reached for each in entries_of(view, node))
-    found = (each for each in map(Behind, reach.open, members, entry_points) if each.members or each.entry_points)
-    return sorted(found, key=lambda each: (-each.entry_points, -each.members))
+    return sorted(map(Behind, reach.open, members, entry_points), key=lambda each: (-each.entry_points, -each.members))

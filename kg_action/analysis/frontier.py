@@ -1,9 +1,10 @@
 """Keep what a walk towards the callers has reached, what it takes next, and where its chains end."""
 
 from collections.abc import Mapping
+from operator import attrgetter
 from typing import NamedTuple
 
-from kg_action.analysis.paths.choices import Question, Things
+from kg_action.analysis.paths.choices import ON_ITSELF, Question, Things
 from kg_action.analysis.paths.judges import IN_TESTS
 from kg_action.analysis.trails import Trail
 from kg_action.analysis.view import View
@@ -20,19 +21,36 @@ class Demand(NamedTuple):
     things: Things
     dispatch: Trail | None = None  # This is the call at which they part.
     hops: int = 0
-    # Demands for a key are followed together. Each thing then has the trail that the dispatch leads on to for it.
-    ends: Mapping[str, Trail] = {}
+    # The demands that put one question to a member are followed together. Each thing keeps the trail that it came by.
+    trails: Mapping[str, Trail] = {}
 
-    def for_one_of(self, things: Things, trail: Trail) -> Trail:
-        """Return the trail as it is for the first of these things."""
-        end = self.ends.get(min(things & self.things, default=""))
-        return _leading_to(trail, end) if end else trail
+    def trail_for(self, things: Things, otherwise: Trail) -> Trail:
+        """Return the firmest trail of these things."""
+        trails = self.trails
+        own = (trails[each] for each in sorted(things & self.things)) if trails else ()
+        return min(own, key=attrgetter("doubt"), default=otherwise)
 
+    def step_for(self, things: Things, step: Trail) -> Trail:
+        """Make a step to a caller lead on by the trail of one of these things."""
+        toward = step.toward and self.trail_for(things, step.toward)
+        return (
+            step
+            if toward is step.toward or not toward
+            else step._replace(toward=toward, doubt=max(step.doubt, toward.doubt))
+        )
 
-def _leading_to(trail: Trail, end: Trail) -> Trail:
-    if trail.distance <= end.distance or not trail.toward:
-        return end
-    return trail._replace(toward=_leading_to(trail.toward, end), doubt=max(trail.doubt, end.doubt))
+    def passed_on(self, question: Question, step: Trail) -> "Demand":
+        """A call on `this` is no choice yet. That is made where the object is picked."""
+        things, steps = self.things & question.things, dict[int, Trail]()
+        dispatch = self.dispatch or (None if question.positions == ON_ITSELF else step)
+        if not self.trails:
+            return Demand(question, things, dispatch, self.hops + 1, dict.fromkeys(things, step))
+        for thing in things:
+            if id(self.trails[thing]) not in steps:
+                steps[id(self.trails[thing])] = self.step_for(frozenset([thing]), step)
+        return Demand(
+            question, things, dispatch, self.hops + 1, {each: steps[id(self.trails[each])] for each in things}
+        )
 
 
 class Conditional(NamedTuple):
@@ -124,11 +142,15 @@ class Frontier:
 
     def _add_conditional(self, state: Conditional) -> None:
         known, demand = self._conditional.setdefault(state.trail.fact, []), state.demand
-        for place, (trail, _, other) in enumerate(known if demand and demand.ends else ()):
-            is_alike = demand and other and (other.question, other.hops) == (demand.question, demand.hops)
-            if demand and other and is_alike and trail.applications == state.trail.applications:
-                both = other._replace(things=other.things | demand.things, ends={**demand.ends, **other.ends})
-                known[place] = known[place]._replace(demand=both)
+        for place, (trail, function, other) in enumerate(known):
+            is_alike = (trail.applications, function) == (state.trail.applications, state.function)
+            if demand and other and is_alike and other.question == demand.question:
+                own = demand.trails or dict.fromkeys(demand.things, state.trail)
+                both = other._replace(
+                    things=other.things | demand.things,
+                    trails={**own, **(other.trails or dict.fromkeys(other.things, trail))},
+                )
+                known[place] = Conditional(min(trail, state.trail, key=attrgetter("doubt")), function, both)
                 return
         known.append(state)
 

@@ -1,11 +1,10 @@
 """Judge the steps towards the callers that a row alone does not settle: dispatch, callbacks, and uses in lambdas."""
 
-from collections import Counter
 from collections.abc import Callable
 
 from kg_action.analysis.frontier import Arrival, Conditional, Demand, Frontier
 from kg_action.analysis.paths.callbacks import Place, Runners
-from kg_action.analysis.paths.choices import ON_ITSELF, Choice, Question
+from kg_action.analysis.paths.choices import ON_ITSELF, Choice, Question, Things
 from kg_action.analysis.paths.judges import IN_TESTS
 from kg_action.analysis.paths.program import OTHER_LAMBDAS, Spot, function_id
 from kg_action.analysis.trails import Given, Trail
@@ -32,7 +31,6 @@ from kg_action.link.facts import (
 from kg_action.settings import CALLBACK, HTTP, MESSAGE, RPC
 
 _MOST_HOPS = 10  # A question is put to this many levels of callers.
-_MOST_DEMANDS = 32  # A member is followed for this many classes of an object, and after that for any.
 
 
 class Steps:
@@ -51,7 +49,6 @@ class Steps:
         self._applications = view.judges.applications
         self._node_of = view.judges.node_of
         self._passed: dict[object, int] = {}
-        self._demands = Counter[int]()
 
     def start(self, start: Trail) -> None:
         """A change to a member may be in any of its lambdas."""
@@ -134,26 +131,30 @@ class Steps:
                 is_settled = True
                 if kind in (MAKES_OBJECT, ENCLOSES):
                     self.into_override(row, trail, doubt)
-                elif columns.flags[columns.causes[row]] & IS_DECLARATION and self._may_run_on(row, demand):
-                    self.take(row, trail._replace(applications=self.across(trail)), doubt)
+                elif columns.flags[columns.causes[row]] & IS_DECLARATION and (things := self._run_on(row, demand)):
+                    self.take(row, demand.trail_for(things, trail)._replace(applications=self.across(trail)), doubt)
             else:
                 self._leave_open(demand, trail)
         for cls in map(self._view.store.node, sorted(demand.things)) if is_of_receiver else ():
             if self._program.is_handed_over(cls):  # It is run through a method that it inherits.
-                self._run_by(self._callbacks.of_object(cls.id, self._name_of(trail)), trail, None)
+                self._run_by(
+                    self._callbacks.of_object(cls.id, self._name_of(trail)),
+                    demand.trail_for(frozenset([cls.id]), trail),
+                    None,
+                )
         if columns.flags[trail.fact] & IS_ENTRY_POINT:
             if is_settled or is_of_receiver or demand.question.unanswered().takes(demand.things):
                 self._frontier.arrivals.append(Arrival(trail))
             else:
                 self._leave_open(demand, trail)
 
-    def _may_run_on(self, row: int, demand: Demand) -> bool:
+    def _run_on(self, row: int, demand: Demand) -> Things:
         """Listeners that share a method of their superclass each take events of their own."""
         columns = self._graph.columns
         source, method = (self._node_of(each[row]) for each in (columns.causes, columns.effects))
         links = [each for each in self._view.wiring.links_to(method) if each.source == source.id]
-        is_of_receiver = demand.question.positions == ON_ITSELF
-        return not (links and is_of_receiver) or any(demand.things.difference(each.spares) for each in links)
+        spared = set.intersection(*(set(each.spares) for each in links)) if links else set()
+        return demand.things - spared
 
     def _dispatch(self, row: int, method: Node, toward: Trail, doubt: int, demand: Demand | None) -> None:
         columns, things = self._graph.columns, self._program.classes_running(method.id)
@@ -164,7 +165,7 @@ class Steps:
             receiver = Demand(Question(ON_ITSELF, things), things)
         if not demand and self._program.classes_of(spelt) <= receiver.things:
             if self._is_new((called, toward.applications), doubt):
-                self._through(called, toward, doubt)
+                self._through(called, receiver.trail_for(self._program.classes_of(spelt), toward), doubt)
         elif self._is_new((called, toward.applications, receiver.things, demand and demand[:2]), doubt):
             is_own = columns.ways[row] & KIND_BITS >= OWN_DISPATCH
             for call in self._graph.rows_into(called):
@@ -183,7 +184,7 @@ class Steps:
             if any(program.hierarchy.may_be(spelt, each) for each in receiver.things):
                 self._frontier.add(self._trail(cause, toward, doubt, row))
         elif rivals and rivals <= receiver.things:
-            self.take(row, toward, doubt, None, demand)
+            self.take(row, receiver.trail_for(rivals, toward), doubt, None, demand)
         elif not rivals or not rivals.isdisjoint(receiver.things):
             receiver = receiver._replace(question=Question(ON_ITSELF, rivals or receiver.question.things))
             if is_own and not (demand or columns.ways[row] & IN_FUNCTION):
@@ -209,34 +210,31 @@ class Steps:
         if not (asked := demand or receiver):
             self._frontier.add(trail, function)
         else:
-            self._answer(trail, function, asked, self._choice(spot, asked))
+            choice = self._choice(spot, asked)
+            if spot and asked.hops and choice.takes(asked.things):  # The member's other calls may supply other things.
+                trail = trail._replace(given=Given(self._node_of(trail.fact), (self._program.call(spot).line,)))
+            self._answer(trail, function, asked, choice)
 
     def _answer(self, trail: Trail, function: int, demand: Demand, choice: Choice) -> None:
         things = demand.things
         if choice.takes(things):
-            taken = demand.for_one_of(choice.sure & things or choice.possible, trail)
+            taken = demand.step_for(choice.sure & things or choice.possible, trail)
             self._frontier.confirm(taken.toward)
             self._frontier.add(taken, function)
             return
         if choice.leaves_open(things):
             self._leave_open(demand, trail)
-        for question in choice.questions:
-            if not (shared := things & question.things):
-                continue
-            is_of_receiver = question.positions == ON_ITSELF
-            # A call on `this` is no choice yet. That is made where the object is picked.
-            further = Demand(question, shared, demand.dispatch or (None if is_of_receiver else trail), demand.hops + 1)
-            if question.table and trail.toward:
-                further = further._replace(ends=demand.ends or dict.fromkeys(shared, trail.toward))
-            if is_of_receiver and self._program.classes_running(self._node_of(trail.fact).id) <= shared:
-                self._frontier.add(trail, function)
-            elif function and is_of_receiver:
-                self._frontier.add(trail, function, further)
-            elif function or further.hops > _MOST_HOPS:
-                self._answer(trail, function, further, question.unanswered())
+        for question in (each for each in choice.questions if not things.isdisjoint(each.things)):
+            step, is_of_receiver = demand.step_for(question.things, trail), question.positions == ON_ITSELF
+            if (
+                is_of_receiver
+                and self._program.classes_running(self._node_of(trail.fact).id) <= things & question.things
+            ):
+                self._frontier.add(step, function)
+            elif demand.hops < _MOST_HOPS and (is_of_receiver or not function):
+                self._frontier.add(step, function, demand.passed_on(question, step))
             else:
-                self._demands[trail.fact] += not question.table
-                self._frontier.add(trail, 0, further if self._demands[trail.fact] <= _MOST_DEMANDS else None)
+                self._answer(trail, function, demand, question.unanswered())
 
     def _choice(self, spot: Spot | None, demand: Demand) -> Choice:
         return self._choices.at(spot, demand.question) if spot else demand.question.unanswered()
@@ -264,7 +262,12 @@ class Steps:
             # A lambda that its own object fires runs for that object's class.
             classes = self._program.classes_running(place.member) if demand else frozenset()
             is_own = demand and not classes.isdisjoint(demand.things) and not classes <= demand.things
-            self._run_at(place, trail, function_id(member.file, number), demand if is_own else None)
+            self._run_at(
+                place,
+                trail,
+                function_id(member.file, number),
+                demand._replace(trails={}) if demand and is_own else None,
+            )
 
     def _follow_links(self, trail: Trail, member: Node, function: int) -> None:
         """Take the requests and messages that lead to a lambda."""

@@ -49,7 +49,7 @@ class Flow:
         """A static call is made on no value. The description has its class's name there, taken for a field."""
         if number not in self._calls:
             description = self.description
-            call = description.call(number) if number >= 0 else description.call_in(description.functions[-number])
+            call = description.call(number) if number >= 0 else self._call_in_reference(-number)
             is_static = type(call.on) is FieldValue and ids.member_key(call.on.field) == ids.type_name(call.receiver)
             self._calls[number] = call._replace(on=None) if is_static else call
         return self._calls[number]
@@ -93,6 +93,14 @@ class Flow:
 
     def assignments_in(self, source: str) -> list[tags.Assignment]:
         return self._assignments.get(source, [])
+
+    def _call_in_reference(self, number: int) -> DescribedCall:
+        """A method reference passes its own parameters on. The first is the receiver if no value is."""
+        call = self.description.call_in(self.description.functions[number])
+        first = int(type(call.on) is tags.FunctionParameter and call.on.function == number)
+        arity = max((len(ids.parameter_types(each)) for each in call.targets), default=0)
+        passed: list[Value] = [tags.FunctionParameter(number, first + each) for each in range(arity)]
+        return call._replace(arguments=passed, types=[""] * arity)
 
     @cached_property
     def anonymous_classes(self) -> dict[int, str]:
@@ -166,4 +174,7 @@ class Flow:
             yield from ((value, (RETURNED, 0, 0, member)) for value in own)
         for number, function in enumerate(plain.functions, 1):
             yield from ((value, (LAMBDA_RESULT, number)) for value in function[7])
-            yield from ((on, (RECEIVER, -number)) for on in function[10:])
+            for on in function[10:]:
+                yield on, (RECEIVER, -number)
+                if on != (first := (tags.FUNCTION_PARAMETER, number, 0)):
+                    yield first, (ARGUMENT, -number, 0)

@@ -135,7 +135,9 @@ class Callbacks:
                     is_bean |= not event.holders
                 elif event.kind == RETURNS and not following and not is_kept:
                     is_loose = True  # A library may also call the member, and run the result.
-                    places.add(made if made and made.member == member.id else Place(member.id, 0, member.line))
+                    places.update(
+                        [made if made.member == member.id else Place(member.id, 0, member.line)] if made else ()
+                    )
                 elif event.kind in (KEEPS, STORES):
                     is_for_maker |= not is_kept and event.kind == KEEPS and self._is_of_one_job(event.member)
                 elif event.kind not in (RETURNS, REGISTERS):

@@ -127,7 +127,7 @@ class Choices:
         table = keys.of_labels(labels) if is_labelled else keys.of_classes(things, pick.how == LOOKUP)
         if not table.has_keys:
             return Choice(possible=things)
-        question = Question(frozenset(), things, table, needs_key=pick.how != BRANCH)
+        question = Question(frozenset(), things, table, needs_key=pick.how != BRANCH or len(things) > _MANY_RIVALS)
         return self._by_key(site, question, table, together(map(table.words.of, pick.selector)))
 
     def _by_key(self, site: Site, question: Question, table: Table, supply: Supply) -> Choice:

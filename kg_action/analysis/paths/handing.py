@@ -32,7 +32,7 @@ REGISTERS = "registers"  # A library keeps it.
 RETURNS = "returns"
 STORES = "stores"  # It goes into a field of the member's own object.
 KEEPS = "keeps"  # It goes into a field of some other object.
-TAKES_OUT = "takes out"  # Where it was kept, it is there for one use.
+TAKES_OUT = "takes out"  # It was kept for a single use, and so still runs for whoever handed it over.
 
 _MOST_HOLDERS = 3
 _MOST_IMPLEMENTATIONS = 4
@@ -109,8 +109,12 @@ class Handing:
         program, call, result = self._program, self._program.call(spot), _result(spot, holders)
         is_own = any(map(program.is_written, call.targets))
         if not is_own and library.is_container(call.receiver):
-            yield from [result] * (call.name in library.OF_RECEIVER)
-            yield from [Event(TAKES_OUT)] * (call.name in library.TAKING_OUT and self._is_used(spot))
+            if call.name in library.TAKING_OUT:
+                yield from [Event(TAKES_OUT)] * any(
+                    each.kind == RUNS for each in self.events(spot.path, result, method)
+                )
+            elif call.name in library.OF_RECEIVER:
+                yield result
             for function in (each.number for each in call.arguments if type(each) is FunctionValue):
                 yield from (Carrier(name_of(FunctionParameter(function, each)), holders) for each in (0, 1))
         elif holders and is_own:
@@ -122,7 +126,7 @@ class Handing:
                 yield from self._built(spot, target, holders, method) if target.implicit else ()
         elif call.name in library.WRAPPING:
             yield result
-        elif call.name == method or (call.name not in library.LOOKING and not (method and self._is_other(call))):
+        elif call.name == method or self._may_lead_to(call, method):
             yield Event(RUNS, spot)
 
     def _built(self, spot: Spot, build: Node, holders: tuple[str, ...], method: str) -> _Next:
@@ -136,11 +140,15 @@ class Handing:
                         yield from self._seen_from(spot, frozenset([event])) if not is_made else ()
                         yield from [_result(spot, (event.member, *event.holders))] * is_made
 
-    def _is_other(self, call: DescribedCall) -> bool:
-        """Say whether the call is of a method that cannot be a template around the callback's."""
-        written = [self._store.node(each) for each in call.targets if self._program.is_written(each)]
-        return bool(written) and all(
-            each.is_abstract or not self._program.code.is_abstract(each.owner) for each in written
+    def _may_lead_to(self, call: DescribedCall, method: str) -> bool:
+        """Say whether a call on the callback runs its method, perhaps by way of a template. A library's is unknown."""
+        if not method or not all(map(self._program.is_written, call.targets)):
+            return call.name not in library.LOOKING
+        members = map(
+            self._store.node, sorted({each for target in call.targets for each in self._with_own_calls(target)})
+        )
+        return any(
+            each.name == method and each.dispatch == ON_THIS for one in members for each in self._store.bindings_in(one)
         )
 
     def _passed(self, spot: Spot, position: int, holders: tuple[str, ...], method: str) -> _Next:

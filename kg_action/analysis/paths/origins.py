@@ -32,6 +32,7 @@ from kg_action.store.hierarchy import known_class, simple_name, split_type
 
 # One of several objects is picked in one of these ways.
 LOOKUP, TEST, BRANCH = "lookup", "test", "branch"
+_FINDING_BEANS = ("getBean", "getBeansOfType", "getBeanProvider")
 
 # Past any of these limits, a value goes by its type alone.
 _MOST_STEPS = 1000
@@ -126,8 +127,10 @@ class _Search:
     def closed(self, origins: list[Origin], member: str, of_field: Iterable[Annotation] = ()) -> list[Origin]:
         """Put what all callers pass in the place of the inputs of other members."""
         found, waiting, seen = [], list(origins), set(origins)
+        is_filled = member and self._origins.container.fills(self._store.node(member))
+        left_open = () if not member else ("",) if is_filled else ("", member)
         for origin in waiting:
-            if not origin.input or (member and origin.input[0] in (member, "")):
+            if not origin.input or origin.input[0] in left_open:
                 found.append(origin)
             elif origin.input[1] == ITSELF:
                 found.append(origin._replace(things=self._program.classes_of(origin.type), input=None))
@@ -186,7 +189,7 @@ class _Search:
         if call.name == "of" and simple_name(call.receiver).endswith("Map"):
             pairs = zip(arguments[::2], arguments[1::2], strict=False)
             return [each for key, value in pairs for each in self._labelled(self.of(value), [key])]
-        if call.name == "getBean" and arguments:
+        if call.name in _FINDING_BEANS and arguments:
             if type(wanted := arguments[0].value) is ClassValue and self._depth < _MOST_FIELDS:
                 return self._injected(Wanted(self._store.node(call.source), wanted.cls, "", []))
             return _picked([Origin(type=term.type)], LOOKUP, arguments[:1])

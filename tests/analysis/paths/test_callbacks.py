@@ -109,6 +109,17 @@ def test_work_in_a_queue_runs_for_whoever_put_it_there(tmp_path):
     assert entries(view) == {"pay"}
 
 
+def test_a_callback_that_waits_for_one_reply_runs_for_whoever_asked(tmp_path):
+    view = app(
+        tmp_path,
+        """@RestController class Desk { Map<Long, Runnable> waiting;
+            void ask(Runnable then) { waiting.put(1L, then); reply(); }
+            void reply() { Runnable then = waiting.remove(1L); then.run(); }
+            route pay() { ask(Ledger::charge); } route cancel() { ask(Ledger::refund); } }""",
+    )
+    assert entries(view) == {"pay"}
+
+
 def test_a_returned_callback_runs_for_whoever_runs_it(tmp_path):
     view = app(
         tmp_path,

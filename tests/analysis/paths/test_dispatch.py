@@ -119,6 +119,24 @@ def test_each_route_has_the_chain_through_its_own_handler(tmp_path):
     ]
 
 
+def test_an_unknown_key_stays_open_however_many_of_the_handlers_reach_the_code(tmp_path):
+    source = KEYED["a switch"].replace("handle() {  }", "handle() { Ledger.charge(); }")
+    assert entries(app(tmp_path, source)) == {"pay", "audit"}
+
+
+def test_a_hundred_handlers_that_reach_the_code_name_only_their_own_routes(tmp_path):
+    classes = (
+        f'@Service("k{n}") class H{n} implements Handler {{'
+        f" public void handle() {{ {'Ledger.charge();' * (n < 100)} }} }}"
+        f'@RestController class D{n} {{ Bus bus; route r{n}() {{ bus.send("k{n}"); }} }}'
+        for n in range(110)
+    )
+    bus = """class Bus { Map<String, Handler> all;
+        void send(String key) { run(all.get(key)); } void run(Handler one) { one.handle(); } }"""
+    found = rows(question(app(tmp_path, "\n".join([PLAIN, bus, *classes])), "impact", "Ledger.charge"), "entry_points")
+    assert {(row["name"], member(row["path"][-2])) for row in found} == {(f"r{n}", f"H{n}.handle") for n in range(100)}
+
+
 BEANS = PLAIN + handlers("@Service class $C implements Handler { $B }")
 
 
@@ -149,6 +167,12 @@ def test_a_loop_over_all_beans_runs_each(tmp_path):
     source = "@RestController class Desk { @Autowired List<Handler> all; route go() { all.forEach(Handler::handle); } }"
     view = app(tmp_path, BEANS + source)
     assert (entries(view), runs(view, "go")) == ({"go"}, {"charge", "refund"})
+
+
+def test_the_beans_that_a_bean_method_is_given_are_followed_through_a_method_reference(tmp_path):
+    source = """@Configuration class Setup { void use(Handler one) { one.handle(); }
+        @Bean Object wire(ObjectProvider<Handler> all) { all.stream().forEach(this::use); return null; } }"""
+    assert entries(app(tmp_path, BEANS + source)) == {"Setup.wire"}
 
 
 def test_an_object_of_which_nothing_is_known_is_followed_among_few_and_open_among_many(tmp_path):
