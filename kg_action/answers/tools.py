@@ -64,7 +64,7 @@ TOOLS = {
     ),
     "graph_entry_points": Tool(
         "entry-points",
-        "What frameworks call: HTTP routes, event and message listeners, schedules, lifecycle methods.",
+        "What frameworks call: HTTP routes, RPC handlers, listeners, schedules, lifecycle methods, callbacks.",
         ("kind", "tests", "path", "cursor"),
     ),
 }

@@ -29,7 +29,7 @@ COMMANDS = {
     "explore": ("query", "a symbol's source, callers, callees and blast radius; a package's outline"),
     "impact": ("query", "the entry points, transitive callers and tests that reach a symbol"),
     "tests": ("query", "the tests to run for a symbol or a branch, also as arguments for Maven and Gradle"),
-    "entry-points": ("query", "what frameworks call: routes, listeners, schedules and lifecycle methods"),
+    "entry-points": ("query", "what frameworks call: routes, listeners, schedules and callbacks"),
     "serve": ("serve", "serve the graph over MCP"),
     "bench": ("bench", "measure the tokens that the graph saves over grep"),
     "report": ("report", "print the pull request comment"),
