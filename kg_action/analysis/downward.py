@@ -5,14 +5,18 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kg_action.analysis.paths.callbacks import Runners
-from kg_action.analysis.paths.choices import Choice, Things
+from kg_action.analysis.paths.choices import ON_ITSELF, Choice, Question, Things
+from kg_action.analysis.paths.library_calls import LOOKING, is_container
 from kg_action.analysis.paths.program import Spot, function_named
 from kg_action.analysis.view import View
 from kg_action.frameworks.container.callbacks import callback_at
+from kg_action.frameworks.findings import Route
 from kg_action.graph import ids
+from kg_action.graph.description import DescribedCall, FieldValue, Result
 from kg_action.graph.model import CALLS, DOUBT, INFERRED, METHOD, Node
 from kg_action.graph.references import DIRECT, ON_THIS, SUPER
 from kg_action.settings import MESSAGE
+from kg_action.store.hierarchy import split_type
 
 _MOST_VISITS = 4  # Each way into a member may give it other objects.
 
@@ -24,11 +28,14 @@ class Run(NamedTuple):
     function: int = 0  # If this is set, only that lambda of the member runs.
     calls: tuple[Spot, ...] = ()  # These led here, the last one first.
     rivals: int = 0  # If this is set, the member is abstract or overridden, and one of so many runs in its place.
+    handler: str = ""  # This is the class of the object at the start of the calls, if that is known.
 
 
-def levels_below(view: View, member: Node, function: int = 0) -> Iterator[list[Run]]:
+def levels_below(view: View, route: Route) -> Iterator[list[Run]]:
     """Yield what is one call away, then two, and so on. Production code is not followed into the tests."""
-    level, visits, seen = [Run(member, 0, "", function)], Counter([(member.id, function)]), {member.id}
+    member = view.store.node(route.member)
+    level = [Run(member, 0, "", route.function, handler=route.served_by)]
+    visits, seen = Counter([(member.id, route.function)]), {member.id}
     applications = view.judges.program.applications_of
     while level:
         following, new = [], []
@@ -52,7 +59,7 @@ def _run_by(view: View, above: Run) -> list[Run]:
     found = list[Run]()
     for spot in (Spot(member.file, number) for number in flow.calls_of(member.id)):
         if _is_run(view, above, flow.function_around(spot.number)):
-            found += _called(view, above, spot)
+            found += (each._replace(handler=above.handler * bool(each.calls)) for each in _called(view, above, spot))
             found += _handed_over(view, above, spot)
     for link in view.wiring.links_from(member):
         if any(_is_run(view, above, each) for each in flow.functions_on(member.id, link.line)):
@@ -81,7 +88,7 @@ def _called(view: View, above: Run, spot: Spot) -> Iterator[Run]:
     }.values():
         target, doubt = store.node(binding.target), max(above.doubt, DOUBT[binding.provenance])
         is_in_project = bool(target.file)
-        if binding.dispatch in (DIRECT, SUPER):
+        if binding.dispatch in (DIRECT, SUPER) or (not is_in_project and _only_holds(call)):
             yield from [Run(target, doubt, "", 0, calls)] * is_in_project
             continue
         classes = program.receivers_of(spot)
@@ -89,28 +96,36 @@ def _called(view: View, above: Run, spot: Spot) -> Iterator[Run]:
         if is_in_project and len(methods) <= 1 and all(map(store.declares, classes)):
             yield from (Run(each, doubt, "", 0, calls) for each in dict.fromkeys(filter(None, (target, *methods))))
             continue
-        taken, rivals = _taken(view, view.judges.choices.of_receiver(spot), above.calls, target.id)
+        taken, rivals = _taken(view, view.judges.choices.of_receiver(spot), above, target.id)
         for thing in sorted(taken):
             if named := function_named(thing):
-                if _is_fired(view.judges.callbacks.of_function(*named), calls):
-                    yield Run(store.node(program.function(*named).source), max(doubt, DOUBT[INFERRED]), "", named[1])
+                if _is_run_at(view, view.judges.callbacks.of_function(*named), calls):
+                    # A lambda sees the parameters of the member that made it, if that is among the calls.
+                    maker, sources = program.function(*named).source, [program.call(each).source for each in calls]
+                    outer = calls[sources.index(maker) + 1 :] if maker in sources else ()
+                    yield Run(store.node(maker), max(doubt, DOUBT[INFERRED]), "", named[1], outer)
             elif store.declares(thing) and (method := program.method_of(thing, target.id)):
                 is_callback = program.is_handed_over(store.node(method.owner)) and binding.dispatch != ON_THIS
-                if not is_callback or _is_fired(view.judges.callbacks.of_method(method.id), calls):
+                if not is_callback or _is_run_at(view, view.judges.callbacks.of_method(method.id), calls):
                     yield Run(method, doubt, "", 0, calls)
         yield from [Run(target, doubt, rivals=rivals)] * bool(rivals and is_in_project)
 
 
-def _is_fired(runners: Runners, calls: tuple[Spot, ...]) -> bool:
-    """A callback that is only handed over is listed with the member that does so."""
-    return runners.may_be_anywhere or any(place.firing in calls for place in runners.places)
+def _only_holds(call: DescribedCall) -> bool:
+    """A call on a collection runs none of its elements itself."""
+    return is_container(call.receiver) or call.name in LOOKING
 
 
-def _taken(view: View, choice: Choice, calls: tuple[Spot, ...], target: str) -> tuple[set[str], int]:
+def _is_run_at(view: View, runners: Runners, calls: tuple[Spot, ...]) -> bool:
+    """A wrapper's field or parameter may hold the callbacks of all its callers, so ask each who runs it."""
+    places = {(call.source, call.line) for call in map(view.judges.program.call, calls)}
+    return runners.may_be_anywhere or any((each.member, each.line) in places for each in runners.places)
+
+
+def _taken(view: View, choice: Choice, above: Run, target: str) -> tuple[set[str], int]:
     """Return what a call is known to run, and the number of implementations among which it stays open."""
     program, taken, undecided = view.judges.program, set[str](), set[object]()
-    waiting = [(choice, calls)]
-    for current, outer in waiting:
+    for current, outer in _answers(view, choice, above.calls, above.handler):
         by_method: dict[object, Things] = {}
         for thing in current.sure | current.possible | current.open:
             method = program.method_of(thing, target) if view.store.declares(thing) else thing
@@ -120,18 +135,55 @@ def _taken(view: View, choice: Choice, calls: tuple[Spot, ...], target: str) -> 
                 taken |= things
             else:
                 undecided.add(implementation)
-        for question in current.questions:
-            waiting.append((view.judges.choices.at(outer[0], question) if outer else question.unanswered(), outer[1:]))
+        if current.by_owner:
+            itself = Choice(questions=(Question(ON_ITSELF, Things().union(*(own for _, own in current.by_owner))),))
+            answers = [each for each, _ in _answers(view, itself, outer, above.handler)]
+            taken.update(*(given for given, own in current.by_owner if any(each.takes(own) for each in answers)))
     return taken, len(undecided)
 
 
+def _answers(
+    view: View, choice: Choice, calls: tuple[Spot, ...], handler: str
+) -> list[tuple[Choice, tuple[Spot, ...]]]:
+    """Put each question to the calls that led to it. Each answer comes with those that led to its own member."""
+    found = [(choice, calls)]
+    for current, outer in found:
+        for question in current.questions:
+            if outer:
+                found.append((view.judges.choices.at(outer[0], question), outer[1:]))
+            else:
+                is_known = handler and question.positions == ON_ITSELF
+                found.append((Choice(frozenset([handler])) if is_known else question.unanswered(), ()))
+    return found
+
+
 def _handed_over(view: View, above: Run, spot: Spot) -> Iterator[Run]:
-    """Yield the methods of an object that the call makes, and that a library runs for the member."""
+    """Yield what a library runs for the member: the object that the call makes, or what the call gives to it."""
     judges, store, call = view.judges, view.store, view.judges.program.call(spot)
-    anonymous = judges.program.flow(spot.path).anonymous_classes.get(spot.number)
-    cls = anonymous or (ids.owner_of(call.targets[0]) if call.name == ids.CONSTRUCTOR_NAME and call.targets else "")
-    for method in store.members(cls) if cls and store.declares(cls) else ():
-        is_callback = store.overrides_anything(method) if anonymous else callback_at(judges.program.code, method)
-        is_asked = is_callback or (anonymous and method.kind != METHOD)
-        if is_asked and any(each.member == above.node.id for each in judges.callbacks.of_method(method.id).places):
-            yield Run(method, above.doubt)
+    things = {judges.program.flow(spot.path).anonymous_classes.get(spot.number, "")}
+    if call.name == ids.CONSTRUCTOR_NAME:
+        things.add(split_type(call.receiver)[0])
+    if not any(map(judges.program.is_written, call.targets)):
+        site = judges.program.site(spot)
+        given = (
+            site.argument(each) for each, value in enumerate(call.arguments) if isinstance(value, FieldValue | Result)
+        )
+        things.update(*(each.things for term in given for each in judges.origins.of(term, call.source)))
+    for thing in sorted(things - {""}):
+        if (named := function_named(thing)) and _runs_in(judges.callbacks.of_function(*named), above):
+            yield Run(
+                store.node(judges.program.function(*named).source), max(above.doubt, DOUBT[INFERRED]), "", named[1]
+            )
+        for method in store.members(thing) if store.declares(thing) else ():
+            is_anonymous = store.node(thing).is_anonymous
+            is_callback = (
+                store.overrides_anything(method) or method.kind != METHOD
+                if is_anonymous
+                else callback_at(judges.program.code, method)
+            )
+            if is_callback and _runs_in(judges.callbacks.of_method(method.id), above):
+                yield Run(method, above.doubt)
+
+
+def _runs_in(runners: Runners, above: Run) -> bool:
+    return any(each.member == above.node.id for each in runners.places)

@@ -1,6 +1,5 @@
 """Find the entry points among what reaches some code, and count those that lie behind an open dispatch."""
 
-import hashlib
 from typing import NamedTuple
 
 from kg_action.analysis.frontier import ALL_FUNCTIONS, OpenDispatch
@@ -8,9 +7,7 @@ from kg_action.analysis.paths.judges import IN_TESTS
 from kg_action.analysis.reach import Reach
 from kg_action.analysis.trails import Trail, node_of
 from kg_action.analysis.view import View
-from kg_action.frameworks.container.callbacks import CALLBACKS
 from kg_action.frameworks.findings import EntryPoint
-from kg_action.frameworks.saving import findings_of
 from kg_action.graph.model import DOUBT, FIELD, INITIALIZER, Node
 from kg_action.link.facts import ENCLOSES, EXPLAINS, IS_DECLARATION, IS_ENTRY_POINT, KIND_BITS, MAKES_OBJECT
 
@@ -36,26 +33,20 @@ def line_of(view: View, entry: EntryPoint) -> int:
     )
 
 
-def all_callbacks(view: View) -> list[EntryPoint]:
-    """These are no part of the wiring, since every file must be read for them, and no row rests on them."""
-    paths = hashlib.sha1(ascii(list(view.store.paths)).encode()).hexdigest()
-    found = findings_of(view.wiring.code, CALLBACKS, view.wiring.surroundings + paths).entry_points
-    known = {entry.member for entry in view.wiring.entry_points()}
-    return [entry for member, entries in found.items() if member not in known for entry in entries]
-
-
 def entry_points_reached(view: View, reach: Reach) -> dict[EntryPoint, Trail]:
     """The nearest come first. These are what the application's users would notice, so those of tests are left out."""
     found = dict[EntryPoint, Trail]()
-    for trail, function, callback in sorted(reach.arrivals, key=lambda each: each.trail.distance):
+    for trail, function, callback, demand in sorted(reach.arrivals, key=lambda each: each.trail.distance):
         if trail.applications == IN_TESTS:
             continue
         node = node_of(view, trail.fact)
         # A class reads a constant only in its annotations, such as in the start of its routes.
         if not node.is_type or (trail.toward and node_of(view, trail.toward.fact).kind in (FIELD, INITIALIZER)):
             entries = [each for each in entries_of(view, node) if function in (each.function, ALL_FUNCTIONS)]
-            for entry in entries or filter(None, [callback]):
-                found.setdefault(entry, trail._replace(doubt=max(trail.doubt, DOUBT[entry.provenance])))
+            for entry in entries if not callback else [callback] * (not entries):
+                if not (demand and entry.served_by) or entry.served_by in demand.things:
+                    own = demand.trail_for(frozenset([entry.served_by]), trail) if demand else trail
+                    found.setdefault(entry, own._replace(doubt=max(own.doubt, DOUBT[entry.provenance])))
     return found
 
 

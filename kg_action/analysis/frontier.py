@@ -67,6 +67,7 @@ class Arrival(NamedTuple):
     trail: Trail
     function: int = 0
     callback: EntryPoint | None = None
+    demand: Demand | None = None  # The chain holds only on objects of its classes.
 
 
 class OpenDispatch(NamedTuple):

@@ -9,8 +9,7 @@ from kg_action.analysis.paths.judges import IN_TESTS
 from kg_action.analysis.paths.program import OTHER_LAMBDAS, Spot, function_id
 from kg_action.analysis.trails import Given, Trail
 from kg_action.analysis.view import View
-from kg_action.frameworks.container.callbacks import callback_at
-from kg_action.frameworks.findings import EntryPoint
+from kg_action.frameworks.container.callbacks import callback_at, lambda_callback
 from kg_action.graph import ids
 from kg_action.graph.model import AMBIGUOUS, CONSTRUCTOR, DOUBT, INFERRED, METHOD, Node
 from kg_action.link.facts import (
@@ -28,7 +27,7 @@ from kg_action.link.facts import (
     OWN_CALL,
     OWN_DISPATCH,
 )
-from kg_action.settings import CALLBACK, HTTP, MESSAGE, RPC
+from kg_action.settings import HTTP, MESSAGE, RPC
 
 _MOST_HOPS = 10  # A question is put to this many levels of callers.
 
@@ -144,7 +143,7 @@ class Steps:
                 )
         if columns.flags[trail.fact] & IS_ENTRY_POINT:
             if is_settled or is_of_receiver or demand.question.unanswered().takes(demand.things):
-                self._frontier.arrivals.append(Arrival(trail))
+                self._frontier.arrivals.append(Arrival(trail, demand=demand if is_of_receiver else None))
             else:
                 self._leave_open(demand, trail)
 
@@ -202,6 +201,7 @@ class Steps:
             choice = self._choice(spot, receiver)
             if not (
                 choice.takes(receiver.things)
+                or any(not receiver.things.isdisjoint(each) for each, _ in choice.by_owner)
                 or any(each.unanswered().takes(receiver.things) for each in choice.questions)
             ):
                 if choice.leaves_open(receiver.things) or choice.questions:
@@ -224,6 +224,12 @@ class Steps:
             return
         if choice.leaves_open(things):
             self._leave_open(demand, trail)
+        for given, owners in (each for each in choice.by_owner if not things.isdisjoint(each[0])):
+            step, classes = demand.step_for(given, trail), self._program.classes_running(self._node_of(trail.fact).id)
+            own = Demand(Question(ON_ITSELF, classes), owners & classes)
+            self._frontier.confirm(step.toward)
+            if own.things:
+                self._frontier.add(step, function, None if classes <= owners else own.passed_on(own.question, step))
         for question in (each for each in choice.questions if not things.isdisjoint(each.things)):
             step, is_of_receiver = demand.step_for(question.things, trail), question.positions == ON_ITSELF
             if (
@@ -255,9 +261,7 @@ class Steps:
             self._frontier.arrivals.append(Arrival(trail, number))
             self._follow_links(trail, member, number)
         if runners.is_registered:
-            trigger = f"a lambda for {ids.type_name(function.interface)}" if function.interface else "a lambda"
-            entry = EntryPoint(member.id, CALLBACK, trigger, provenance=INFERRED, function=number)
-            self._frontier.arrivals.append(Arrival(trail, number, entry))
+            self._frontier.arrivals.append(Arrival(trail, number, lambda_callback(function, number)))
         for place in runners.places:
             # A lambda that its own object fires runs for that object's class.
             classes = self._program.classes_running(place.member) if demand else frozenset()

@@ -78,7 +78,7 @@ def _ask_of_handler(view: View, matches: list[Match], request: Request) -> Answe
         answer.notes.insert(0, f"It may not serve {symbol}: part of its route could not be worked out.")
     if request.query == "explore":
         listed = {row.node.id for section in answer.sections for row in section.rows}
-        answer.sections.extend(sections_below(view, handler, route.function, listed))
+        answer.sections.extend(sections_below(view, route, listed))
     return answer
 
 

@@ -23,6 +23,7 @@ class EntryPoint(NamedTuple):
     provenance: str = EXTRACTED
     function: int = 0  # If this is set, the framework calls that lambda of the member, and not the member itself.
     has_unseen_senders: bool = False  # Configuration may feed its channel too, whatever links lead to it.
+    served_by: str = ""  # If this is set, the member is inherited, and is run on an object of that class.
 
 
 class Route(NamedTuple):
@@ -37,10 +38,14 @@ class Route(NamedTuple):
     mount: str = ""  # The path starts with this, and a request may leave it out.
     class_path: str = ""
     function: int = 0
+    served_by: str = ""
 
     @property
     def entry_point(self) -> EntryPoint:
-        return EntryPoint(self.member, HTTP, f"{self.verb} {self.path}", self.note, self.provenance, self.function)
+        trigger = f"{self.verb} {self.path}"
+        return EntryPoint(
+            self.member, HTTP, trigger, self.note, self.provenance, self.function, served_by=self.served_by
+        )
 
 
 class Taken(NamedTuple):

@@ -70,6 +70,7 @@ class Element(NamedTuple):
     """This is an element of an array, or the variable of a loop over something."""
 
     of: "Value"
+    loop: int = 0  # This tells the loops of a file apart.
 
 
 class Case(NamedTuple):

@@ -5,6 +5,7 @@ callbacks       says who runs a lambda, an anonymous class, or an object that ov
 handing         follows such a value forwards, through wrappers and fields
 origins         follows a receiver backwards, to what it may be
 container       says which beans a container gives to a field or a parameter
+guice           reads what Guice's modules bind
 keys            finds the keys by which the implementations of one interface are told apart
 words           finds the constants that a value carries
 library_calls   says what a library does with what it is given

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from kg_action.analysis.paths import library_calls as library
 from kg_action.analysis.paths.container import Container
-from kg_action.analysis.paths.handing import KEEPS, REGISTERS, RETURNS, RUNS, STORES, Carrier, Event, Handing
+from kg_action.analysis.paths.handing import KEEPS, REGISTERS, RETURNS, RUNS, STORES, TAKES_OUT, Carrier, Event, Handing
 from kg_action.analysis.paths.program import Program, Spot
 from kg_action.frameworks.container.beans import COMPONENTS
 from kg_action.graph.description import FieldValue, FunctionValue, Result, This
@@ -122,35 +122,46 @@ class Callbacks:
 
     def _runners(self, seeds: list[_Seed], method: str, made: Place | None) -> Runners:
         """Where it is lost from sight, it runs for whoever made it."""
-        places, kinds, is_bean, is_for_maker = set[Place](), set[str](), False, False
-        is_loose = False
-        seen = set(seeds)
+        events, is_whole = self._all_events(seeds, method)
+        putting = (
+            self._program.call(each.spot).source for each, _ in events if each.spot and each.kind in (KEEPS, STORES)
+        )
+        # What a member takes out again while it is putting is its own, and no other caller's.
+        of_putting = {each for member in putting for each in self._handing.with_own_calls(member)}
+        places = {
+            self._place(each.spot, is_kept) for each, is_kept in events if each.spot and each.kind in (RUNS, TAKES_OUT)
+        }
+        taking = {each.spot for each, _ in events if each.kind == TAKES_OUT}
+        places = {each for each in places if not (each.firing in taking and each.member in of_putting)}
+
+        returning = [self._store.node(each.member) for each, is_kept in events if each.kind == RETURNS and not is_kept]
+        makers = (each for each, _ in events if each.kind == RETURNS and not each.holders)
+        is_bean = any(self._container.is_maker(self._store.node(each.member)) for each in makers)
+        loose = [each for each in returning if not (self._container.is_maker(each) or self._program.callers(each.id))]
+        is_registered = any(each.kind == REGISTERS for each, _ in events)
+        if made:
+            # A library may call a member that nothing else does, and run its result.
+            places.update(made if made.member == each.id else Place(each.id, 0, each.line) for each in loose)
+            is_of_one_job = any(
+                self._is_of_one_job(each.member) for each, is_kept in events if each.kind == KEEPS and not is_kept
+            )
+            if taking or is_of_one_job or not is_whole or not (places or is_registered or is_bean):
+                places.add(made)
+        return Runners(tuple(sorted(places, key=repr)), is_registered, is_bean, bool(loose))
+
+    def _all_events(self, seeds: list[_Seed], method: str) -> tuple[list[tuple[Event, bool]], bool]:
+        """Return each event with whether the callback was kept before it, and whether all were found."""
+        events, seen, is_whole = [], set(seeds), True
         for path, carrier, is_kept in seeds:
             for event in sorted(self._handing.events(path, carrier, method), key=repr):
-                kinds.add(event.kind)
-                following = self._after(event, is_kept)
-                if event.kind == RUNS and event.spot:
-                    places.add(self._place(event.spot, is_kept))
-                elif event.kind == RETURNS and self._container.is_maker(member := self._store.node(event.member)):
-                    is_bean |= not event.holders
-                elif event.kind == RETURNS and not following and not is_kept:
-                    is_loose = True  # A library may also call the member, and run the result.
-                    places.update(
-                        [made if made.member == member.id else Place(member.id, 0, member.line)] if made else ()
-                    )
-                elif event.kind in (KEEPS, STORES):
-                    is_for_maker |= not is_kept and event.kind == KEEPS and self._is_of_one_job(event.member)
-                elif event.kind not in (RETURNS, REGISTERS):
-                    is_for_maker = True
+                events.append((event, is_kept))
+                following = [each for each in self._after(event, is_kept) if each not in seen]
                 if len(seeds) + len(following) > _MOST_CARRIERS:
-                    is_for_maker = True
+                    is_whole = False
                 else:
-                    seeds += [each for each in following if each not in seen]
+                    seeds += following
                     seen.update(following)
-        is_registered = REGISTERS in kinds
-        if made and (is_for_maker or not (places or is_registered or is_bean)):
-            places.add(made)
-        return Runners(tuple(sorted(places, key=repr)), is_registered, is_bean, is_loose)
+        return events, is_whole
 
     def _after(self, event: Event, is_kept: bool) -> list[_Seed]:
         program, holders = self._program, event.holders

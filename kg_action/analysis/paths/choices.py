@@ -10,7 +10,7 @@ from kg_action.analysis.paths.origins import BRANCH, LOOKUP, Origin, Origins, Pi
 from kg_action.analysis.paths.program import Program, Spot
 from kg_action.analysis.paths.words import ITSELF, Supply, together
 from kg_action.frameworks.values.evaluation import Site, Term
-from kg_action.graph.description import This
+from kg_action.graph.description import FieldValue, This
 from kg_action.graph.references import ON_THIS, SUPER
 from kg_action.store.files import grouped
 from kg_action.store.hierarchy import split_type
@@ -40,6 +40,8 @@ class Choice(NamedTuple):
     open: Things = frozenset()  # A key says which, and that is not known.
     questions: tuple[Question, ...] = ()
     ruled_out: Things = frozenset()
+    # Each pair has some things, and the classes of the member's own object for which it is one of those.
+    by_owner: tuple[tuple[Things, Things], ...] = ()
 
     def takes(self, things: Things) -> bool:
         """One of a few is taken to run. So are some that make up half of all."""
@@ -71,6 +73,12 @@ class Choices:
         if question.table:
             return self._by_key(site, question, question.table, together(map(question.table.words.of, terms)))
         origins = [each for term in terms for each in self._origins.of(term, site.call.source)]
+        is_own_field = (
+            len(terms) == 1 and type(field := terms[0].value) is FieldValue and isinstance(field.on, This | None)
+        )
+        inherited = [each for each in origins if is_own_field and each.owners and each.things and not each.pick]
+        by_owner = tuple((each.things, each.owners) for each in inherited)
+        origins = [each for each in origins if each not in inherited]
         # The cases of one `switch` are picked by the same selector, and compete.
         groups = grouped(
             ((pick := each.pick) and (pick.how, *((term.path, repr(term.value)) for term in pick.selector)), each)
@@ -81,7 +89,7 @@ class Choices:
             if (pick := each[0].pick)
             else self._plain(site, question.things, each)
             for each in groups.values()
-        )
+        )._replace(by_owner=by_owner)
 
     def _given(self, site: Site, position: int) -> list[Term]:
         store, call = self._program.store, site.call
@@ -147,6 +155,6 @@ class Choices:
 
 
 def _joined(choices: Iterable[Choice]) -> Choice:
-    sure, possible, unknown, questions, ruled_out = zip(Choice(), *choices, strict=True)
+    sure, possible, unknown, questions, ruled_out, _ = zip(Choice(), *choices, strict=True)
     union, asked = frozenset[str]().union, tuple(dict.fromkeys(each for own in questions for each in own))
     return Choice(union(*sure), union(*possible), union(*unknown), asked, union(*ruled_out))

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import cache, cached_property
 from typing import NamedTuple
 
+from kg_action.analysis.paths import guice
 from kg_action.analysis.paths.program import Program
 from kg_action.frameworks.container.beans import BEAN, COMPONENTS, bean_methods, component_names, names_of_bean
 from kg_action.frameworks.container.injection import NAMING
@@ -20,7 +21,11 @@ _INJECTING = (
     "com.google.inject.Inject",
     *in_jakarta("inject.Inject", "annotation.Resource", "ejb.EJB"),
 )
-_QUALIFIERS = ("org.springframework.beans.factory.annotation.Qualifier", *in_jakarta("inject.Qualifier"))
+_QUALIFIERS = (
+    "org.springframework.beans.factory.annotation.Qualifier",
+    *in_jakarta("inject.Qualifier"),
+    *guice.BINDING_ANNOTATION,
+)
 _PRIMARY = ("org.springframework.context.annotation.Primary",)
 _PROVIDERS = ("Optional", "Provider", "ObjectProvider", "ObjectFactory", "Instance")
 _COLLECTIONS = ("List", "Set", "Collection", "Iterable", "Map")
@@ -63,6 +68,8 @@ class Container:
     def given_to(self, wanted: Wanted) -> frozenset[str]:
         """Return nothing where no bean is known, as with a container of another kind."""
         spelt, is_collection = element_type(wanted.type)
+        if bound := self._bound(wanted, known_class(spelt)):
+            return bound
         applications = self._program.applications_of
         beans = [
             bean
@@ -78,6 +85,40 @@ class Container:
             chosen = primary or named
             beans = chosen if any(not _is_conditional(each.declaration) for each in chosen) else beans
         return frozenset().union(*(each.things for each in beans))
+
+    def by_heir(self, wanted: Wanted, things: frozenset[str]) -> dict[str, frozenset[str]]:
+        """A generic class is given other beans for each subclass: those that share a type argument with it."""
+        program, cls = self._program, wanted.owner.owner
+        found = {}
+        for heir in sorted(program.classes_of(cls)) if len(things) > 1 else ():
+            own = {
+                each for above, given in map(split_type, self._store.views_of(heir)) if above == cls for each in given
+            }
+            if not own or not (fitting := frozenset(each for each in things if own & self._types_of(each))):
+                return {}
+            found[heir] = fitting
+        return found
+
+    def _types_of(self, thing: str) -> set[str]:
+        arguments = (each for view in self._store.views_of(thing) for each in split_type(view)[1])
+        return {
+            each for each in (*arguments, *self._program.hierarchy.ancestors_of(thing)) if self._store.declares(each)
+        }
+
+    def _bound(self, wanted: Wanted, cls: str) -> frozenset[str]:
+        if cls not in self._bindings:
+            return frozenset()
+        code, uses = (
+            self._code,
+            self._code.annotations.among(wanted.owner.file, wanted.annotations, (*NAMING, *guice.NAMED)),
+        )
+        qualifiers = {code.spelt(use.first("value")) for use in uses}
+        qualifiers.update(each.type for each in wanted.annotations if code.annotations.on(each.type, _QUALIFIERS))
+        return frozenset(each.given for each in self._bindings[cls] if each.qualifier in (qualifiers or [""]))
+
+    @cached_property
+    def _bindings(self) -> dict[str, list[guice.Bound]]:
+        return grouped((each.wanted, each) for each in guice.bindings(self._code))
 
     def names_of(self, thing: str) -> list[str]:
         own = component_names(self._code, thing) if self._store.declares(thing) else []

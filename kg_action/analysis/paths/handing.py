@@ -21,18 +21,17 @@ from kg_action.graph.description import (
     This,
     Value,
 )
-from kg_action.graph.model import CALLS, CONSTRUCTOR, FIELD, Node
+from kg_action.graph.model import CALLS, FIELD, Node
 from kg_action.graph.references import ON_THIS
 from kg_action.store import flows
 from kg_action.store.flows import Name, Use, name_of
-from kg_action.store.hierarchy import split_type
 
 RUNS = "runs"  # The call runs it, or hands it to something that does.
 REGISTERS = "registers"  # A library keeps it.
 RETURNS = "returns"
 STORES = "stores"  # It goes into a field of the member's own object.
 KEEPS = "keeps"  # It goes into a field of some other object.
-TAKES_OUT = "takes out"  # It was kept for a single use, and so still runs for whoever handed it over.
+TAKES_OUT = "takes out"  # It was kept for a single use, and so also runs for whoever handed it over.
 
 _MOST_HOLDERS = 3
 _MOST_IMPLEMENTATIONS = 4
@@ -62,7 +61,7 @@ class Handing:
         self._store = program.store
         self._container = container
         self._known = Recursion[frozenset[Event]](frozenset([Event(RUNS)]))
-        self._with_own_calls = cache(self._find_own_calls)
+        self.with_own_calls = cache(self._find_own_calls)
 
     def events(self, path: str, carrier: Carrier, method: str, within: str = "") -> frozenset[Event]:
         """`method` names what runs the callback, and is empty if any call does. `within` limits a field's uses."""
@@ -72,7 +71,7 @@ class Handing:
         flow, waiting, found = self._program.flow(path), [start], set[Event | Carrier]([start])
         for carrier in waiting:
             for use in flow.uses_of(carrier.name):
-                if within and carrier is start and self._member_of(path, use) not in self._with_own_calls(within):
+                if within and carrier is start and self._member_of(path, use) not in self.with_own_calls(within):
                     continue
                 for each in self._after(path, use, carrier.holders, method):
                     if each not in found and len(each.holders) <= _MOST_HOLDERS:
@@ -110,12 +109,13 @@ class Handing:
         is_own = any(map(program.is_written, call.targets))
         if not is_own and library.is_container(call.receiver):
             if call.name in library.TAKING_OUT:
-                yield from [Event(TAKES_OUT)] * any(
+                yield from [Event(TAKES_OUT, spot)] * any(
                     each.kind == RUNS for each in self.events(spot.path, result, method)
                 )
             elif call.name in library.OF_RECEIVER:
                 yield result
-            for function in (each.number for each in call.arguments if type(each) is FunctionValue):
+            visitors = call.arguments if call.name not in library.ADDING else ()
+            for function in (each.number for each in visitors if type(each) is FunctionValue):
                 yield from (Carrier(name_of(FunctionParameter(function, each)), holders) for each in (0, 1))
         elif holders and is_own:
             field = self._store.node(holders[0])
@@ -145,7 +145,7 @@ class Handing:
         if not method or not all(map(self._program.is_written, call.targets)):
             return call.name not in library.LOOKING
         members = map(
-            self._store.node, sorted({each for target in call.targets for each in self._with_own_calls(target)})
+            self._store.node, sorted({each for target in call.targets for each in self.with_own_calls(target)})
         )
         return any(
             each.name == method and each.dispatch == ON_THIS for one in members for each in self._store.bindings_in(one)
@@ -169,7 +169,8 @@ class Handing:
             is_container and call.name == ids.CONSTRUCTOR_NAME
         ):
             yield _result(spot, holders)
-        elif is_container and call.name in library.ADDING and not library.is_queue(call.receiver):
+        elif is_container and call.name in library.ADDING:
+            yield from [Event(RUNS, spot)] * library.is_queue(call.receiver)
             yield from self._put_into(spot, holders) if position == len(call.arguments) - 1 else ()
         elif call.name in library.LOOKING:
             return
@@ -183,7 +184,8 @@ class Handing:
     def _put_into(self, spot: Spot, holders: tuple[str, ...]) -> _Next:
         container = self._root(spot.path, self._program.call(spot).on, through_project=False)
         if type(container) is FieldValue:
-            yield from self._stored(spot.path, container.on or This(""), container.field, holders)
+            stored = self._stored(spot.path, container.on or This(""), container.field, holders)
+            yield from (each._replace(spot=spot) if type(each) is Event else each for each in stored)
         elif type(container) is LocalValue:
             yield Carrier(name_of(container), holders)
             held = self._store.description_of(spot.path).values_of(container)
@@ -202,10 +204,11 @@ class Handing:
                 yield _result(spot, event.holders)
             elif event.kind != STORES:
                 yield event
-            elif call.name == ids.CONSTRUCTOR_NAME and not self._is_constructor_call(spot):
+            elif call.name == ids.CONSTRUCTOR_NAME and not self._program.is_constructor_call(spot):
                 yield _result(spot, (event.member, *event.holders))
             else:
-                yield from self._stored(spot.path, call.on or This(""), event.member, event.holders)
+                stored = self._stored(spot.path, call.on or This(""), event.member, event.holders)
+                yield from (each._replace(spot=event.spot) if type(each) is Event else each for each in stored)
                 yield from [_result(spot, (event.member, *event.holders))] * self._is_new(spot.path, call.on)
 
     def _stored(self, path: str, on: Value, field: str, holders: tuple[str, ...]) -> _Next:
@@ -244,16 +247,6 @@ class Handing:
                 is_getter = len(returned) == 1 and type(returned[0]) is FieldValue
                 return FieldValue(returned[0].field, call.on) if is_getter else value  # type: ignore[union-attr]
         return value
-
-    def _is_constructor_call(self, spot: Spot) -> bool:
-        """Tell `this(...)` and `super(...)` from `new`."""
-        call = self._program.call(spot)
-        member = self._store.node(call.source)
-        is_above = self._program.hierarchy.is_subtype(member.owner, split_type(call.receiver)[0])
-        return member.kind == CONSTRUCTOR and is_above and not self._is_used(spot)
-
-    def _is_used(self, spot: Spot) -> bool:
-        return bool(self._program.flow(spot.path).uses_of(name_of(Result(spot.number))))
 
     def _find_own_calls(self, method_id: str) -> set[str]:
         """Return a method with all that it runs on its own object."""

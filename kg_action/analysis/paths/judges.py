@@ -19,7 +19,7 @@ class Judges:
         self.node_of = cache(node_of)
         self.uses_in = cache(self._uses_in)
         self.program = Program(wiring)
-        origins = Origins(self.program)
+        origins = self.origins = Origins(self.program)
         self.choices = Choices(self.program, origins)
         self.callbacks = Callbacks(self.program, origins.container)
         self._graph = graph

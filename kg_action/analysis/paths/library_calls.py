@@ -13,7 +13,7 @@ def _names(text: str) -> frozenset[str]:
 
 # These methods of a container put their last argument into it.
 ADDING = _names("add addAll addFirst addLast addIfAbsent offer push put putAll putIfAbsent set")
-LOOKING_UP = _names("get getOrDefault getIfPresent remove computeIfAbsent")
+LOOKING_UP = _names("get getOrDefault getIfPresent select remove computeIfAbsent")
 TAKING_OUT = _names("remove poll take pop pollFirst removeFirst getAndSet drainTo")
 # These return what their receiver holds.
 OF_RECEIVER = (

@@ -59,6 +59,7 @@ class Origin(NamedTuple):
     is_each: bool = False  # They do not compete: the container's set-up picks one, or a loop takes them all.
     pick: Pick | None = None
     labels: frozenset[Key] = frozenset()  # It is picked for one of these.
+    owners: frozenset[str] = frozenset()  # If there are any, a field holds it only in objects of these classes.
 
 
 class Origins:
@@ -96,7 +97,9 @@ class _Search:
     def of(self, term: Term) -> list[Origin]:
         key = term.path, name_of(term.value)
         self._steps += 1
-        if self._steps > _MOST_STEPS or len(self._open) > _DEEPEST or len(self._program.classes_of(term.type)) == 1:
+        if len(classes := self._program.classes_of(term.type)) == 1:
+            return [Origin(classes)]
+        if self._steps > _MOST_STEPS or len(self._open) > _DEEPEST:
             return [Origin(type=term.type)]
         if key[1] and key in self._open:
             return []
@@ -114,12 +117,12 @@ class _Search:
             return self._injected(Wanted(field, described.type, field.name, described.annotations))
         found = self.of_all(Term(field.file, each, type=described.type) for each in described.values)
         for path in self._program.files_using(field.id):
-            others = self._store.description_of(path).assignments if path != field.file else ()
-            found += self.of_all(
-                Term(path, each.value, type=described.type) for each in others if each.field.field == field.id
+            assigned = (
+                each.value for each in self._store.description_of(path).assignments if each.field.field == field.id
             )
+            found += self.of_all(Term(path, each, type=described.type) for each in assigned)
             found += self._added(Term(path, FieldValue(field.id)))
-        found = self.closed(found, "", described.annotations)
+        found = self.closed(list(dict.fromkeys(found)), "", described.annotations)
         # A mapper fills the fields of the entities that it makes.
         is_mapped = any("persistence" in each for each in field.annotations)
         return found if found and not is_mapped else [*found, Origin(type=described.type)]
@@ -140,6 +143,7 @@ class _Search:
                         is_each=each.is_each or origin.is_each,
                         pick=origin.pick or each.pick,
                         labels=origin.labels or each.labels,
+                        owners=each.owners or origin.owners,
                     )
                     waiting += [given] * (given not in seen)
                     seen.add(given)
@@ -290,14 +294,23 @@ class _Search:
         found = self._store.references_to(member_id, CALLS)
         if sum(len(places) for _, places in found) > _MOST_CALLERS or self._steps > _MOST_STEPS:
             return [Origin(type=declared.type)]
-        sites = list(map(self._program.site, self._program.callers(member_id)))
-        given = self.of_all(term for site in sites for term in self._program.arguments_at(site, position))
+        spots = self._program.callers(member_id)
+        given = [
+            each._replace(owners=self._program.heirs_behind(spot))
+            for spot in spots
+            for each in self.of_all(self._program.arguments_at(self._program.site(spot), position))
+        ]
         is_generated = any(binding.is_implicit for binding, _ in found)
-        return given if sites and not is_generated else [*given, Origin(type=declared.type)]
+        return given if spots and not is_generated else [*given, Origin(type=declared.type)]
 
     def _injected(self, wanted: Wanted) -> list[Origin]:
-        things = self._origins.container.given_to(wanted)
-        return [Origin(things, is_each=True) if things else Origin(type=wanted.type)]
+        container = self._origins.container
+        if not (things := container.given_to(wanted)):
+            return [Origin(type=wanted.type)]
+        by_heir = container.by_heir(wanted, things).items()
+        return [Origin(own, is_each=True, owners=frozenset([heir])) for heir, own in by_heir] or [
+            Origin(things, is_each=True)
+        ]
 
 
 def _objects(terms: list[Term]) -> list[Term]:

@@ -7,12 +7,12 @@ from kg_action.extract.mentions import EXTENDS_OR_OVERRIDES
 from kg_action.frameworks.values.evaluation import Site, Term
 from kg_action.frameworks.wiring import Wiring
 from kg_action.graph import ids
-from kg_action.graph.description import DescribedCall, DescribedFunction, This
-from kg_action.graph.model import CALLS, METHOD, Node
+from kg_action.graph.description import DescribedCall, DescribedFunction, Result, This
+from kg_action.graph.model import CALLS, CONSTRUCTOR, METHOD, Node
 from kg_action.graph.references import Binding, Places
 from kg_action.store.dispatch import OUTSIDE
-from kg_action.store.flows import Flow
-from kg_action.store.hierarchy import known_class
+from kg_action.store.flows import Flow, name_of
+from kg_action.store.hierarchy import known_class, split_type
 
 _LAMBDA = "lambda "
 OTHER_LAMBDAS = f"{_LAMBDA}0 "  # This stands for those of an interface, where it does not matter which.
@@ -93,6 +93,22 @@ class Program:
     def calls_of(self, member: str) -> list[Spot]:
         """Return the calls that name the member itself."""
         return self.spots_of(self.store.references_to(member, CALLS))
+
+    def is_constructor_call(self, spot: Spot) -> bool:
+        """Tell `this(...)` and `super(...)` from `new`."""
+        call = self.call(spot)
+        member = self.store.node(call.source)
+        if call.name != ids.CONSTRUCTOR_NAME or member.kind != CONSTRUCTOR:
+            return False
+        is_used = self.flow(spot.path).uses_of(name_of(Result(spot.number)))
+        return self.hierarchy.is_subtype(member.owner, split_type(call.receiver)[0]) and not is_used
+
+    def heirs_behind(self, spot: Spot) -> frozenset[str]:
+        """Return the classes whose objects are made through a call of `super(...)`, and nothing for any other call."""
+        call = self.call(spot)
+        cls = ids.owner_of(call.source)
+        is_super = self.is_constructor_call(spot) and cls != split_type(call.receiver)[0]
+        return self.classes_of(cls) if is_super else frozenset()
 
     def files_using(self, node_id: str) -> list[str]:
         paths = {self.store.node(node_id).file, *self.store.files_referring_to(node_id)}

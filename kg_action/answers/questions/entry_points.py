@@ -2,8 +2,9 @@
 
 import difflib
 
+from kg_action.analysis.callbacks import all_callbacks
 from kg_action.analysis.doubts import not_searched
-from kg_action.analysis.entry_points import all_callbacks, entries_of, line_of
+from kg_action.analysis.entry_points import entries_of, line_of
 from kg_action.analysis.names import unique_name
 from kg_action.analysis.view import View
 from kg_action.answers.answer import FLAT, FOUND, LISTED, NOT_FOUND, SEVERAL, Answer, Row, Section, in_file_order
@@ -32,7 +33,7 @@ _SUGGESTIONS = 8
 def answer_entry_points(view: View, request: Request) -> Answer:
     if view.sources is None:
         return Answer(NOT_FOUND, None, _NO_ANNOTATIONS, [], {}, [])
-    entries = view.wiring.entry_points() + (all_callbacks(view) if request.kind in (None, CALLBACK) else [])
+    entries = view.wiring.entry_points() + (all_callbacks(view.wiring) if request.kind in (None, CALLBACK) else [])
     rows = RowFilter(view, request)
     sections = [
         Section(

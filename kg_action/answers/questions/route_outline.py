@@ -3,7 +3,8 @@
 from kg_action.analysis.downward import Run, calls_anything, levels_below
 from kg_action.analysis.view import View
 from kg_action.answers.answer import LISTED, PACKED, Section, declaration_row, in_file_order
-from kg_action.graph.model import PROVENANCES, Node
+from kg_action.frameworks.findings import Route
+from kg_action.graph.model import PROVENANCES
 
 _DEEPEST = 5
 _MOST_MEMBERS = 400
@@ -11,11 +12,11 @@ _ROWS_SHOWN = 25
 _ACCESSORS = ("get", "set", "is")
 
 
-def sections_below(view: View, handler: Node, function: int, listed: set[str]) -> list[Section]:
+def sections_below(view: View, route: Route, listed: set[str]) -> list[Section]:
     """List the nearest members beyond those that are listed already, and apart from them all that a framework runs."""
     runs: list[Run] = []
     extent = "in all"
-    for depth, level in enumerate(levels_below(view, handler, function), 1):
+    for depth, level in enumerate(levels_below(view, route), 1):
         runs += level
         if depth == _DEEPEST or len(runs) + 1 >= _MOST_MEMBERS:
             extent = f"within {depth} calls"

@@ -1,10 +1,9 @@
 """Find the methods that a library calls because they override one of its own, and that no convention explains."""
 
-from collections.abc import Iterator
-
-from kg_action.frameworks.findings import EntryPoint, Family, Finding
+from kg_action.frameworks.findings import EntryPoint
 from kg_action.frameworks.values.code import Code
 from kg_action.graph import ids
+from kg_action.graph.description import DescribedFunction
 from kg_action.graph.model import AMBIGUOUS, INFERRED, METHOD, Node
 from kg_action.settings import CALLBACK
 
@@ -23,14 +22,9 @@ def callback_at(code: Code, method: Node) -> EntryPoint | None:
         return None
     owners = dict.fromkeys(ids.type_name(ids.owner_of(target)) for target in certain or overridden)
     trigger = f"{' or '.join(list(owners)[:2])}.{method.name}"
-    return EntryPoint(method.id, CALLBACK, trigger, provenance=INFERRED if certain else AMBIGUOUS)
+    return EntryPoint(method.id, CALLBACK, trigger, CALLBACK, INFERRED if certain else AMBIGUOUS)
 
 
-def _find(code: Code) -> Iterator[Finding]:
-    store = code.store
-    for file in (store.file(path) for path in store.paths if not store.is_test(path)):
-        methods = (each for each in file.outline.nodes if each.id in file.with_edges_up and not each.is_local)
-        yield from (each for method in methods if (each := callback_at(code, method)) and each.provenance != AMBIGUOUS)
-
-
-CALLBACKS = Family("callbacks", _find)
+def lambda_callback(function: DescribedFunction, number: int) -> EntryPoint:
+    trigger = f"a lambda for {ids.type_name(function.interface)}" if function.interface else "a lambda"
+    return EntryPoint(function.source, CALLBACK, trigger, CALLBACK, INFERRED, number)

@@ -103,6 +103,7 @@ def _method_routes(code: Code, method: Node, class_id: str, base: Route, trail: 
     ]
     for path in paths or [""]:
         here = base._replace(member=method.id, path=shown(join(base.path, path)).removesuffix("/") or "/")
+        here = here._replace(served_by=class_id if class_id != method.owner else "")
         for verb in verbs:
             note = "; ".join(filter(None, (*media, base.note)))
             yield here._replace(verb=shown(verb), note=note, has_other_conditions=bool(media))

@@ -46,6 +46,7 @@ def servlet_routes(code: Code, class_id: str, patterns: Iterable[str], note: str
         is_matched = not is_dispatcher and (path == "/" or has_literal(path) or (path == "/**" and not has_rivals))
         for method in methods:
             route = Route(method.id, SERVLET_METHODS[method.name], path, note, has_other_conditions=has_rivals)
+            route = route._replace(served_by=class_id) if class_id != method.owner else route
             yield route if is_matched else route.entry_point
 
 

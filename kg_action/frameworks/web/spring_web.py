@@ -118,7 +118,8 @@ def _served(
     remarks += [f"in {ids.type_name(controller)}"] if controller != method.owner else []
     for verb, path in itertools.product(mapping.verbs, mapping.paths):
         conditions = tuple(mapping.parameters), bool(others)
-        yield Served(Route(method.id, verb, shown(path), "; ".join(remarks), provenance, *conditions), controller)
+        route = Route(method.id, verb, shown(path), "; ".join(remarks), provenance, *conditions)
+        yield Served(route._replace(served_by=controller) if controller != method.owner else route, controller)
 
 
 def _prefixed(route: Route, prefix: str) -> Route:

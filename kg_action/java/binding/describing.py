@@ -158,7 +158,8 @@ class Describer:
             self._variables[inner, name] = tags.FUNCTION_PARAMETER, function, position
 
     def enter_loop(self, inner: Scope, loop: tree.ForEach) -> None:
-        self._variables[inner, loop.variable.name] = tags.ELEMENT, self._value(inner.parent or inner, loop.iterable)
+        iterable = self._value(inner.parent or inner, loop.iterable)
+        self._variables[inner, loop.variable.name] = tags.ELEMENT, iterable, len(self._variables)
 
     def enter_case(self, inner: Scope, switch: tree.Switch, case: tree.Case, *, has_value: bool) -> None:
         labels = [self._value(inner, each) for each in case.constants]
@@ -212,6 +213,9 @@ class Describer:
                 if effect.use == WRITES and effect.name in positions:
                     given = PARAMETER_VALUE, method.id, positions[effect.name]
                     self._held[field_id].append(given)
+                    self._assignments.append((tags.ASSIGNMENT, method.id, (FIELD_VALUE, field_id), given))
+                elif effect.use == WRITES and len(positions) == 1 and len(declaration.effects) == 1:
+                    given = PARAMETER_VALUE, method.id, 0  # A setter's parameter has no name.
                     self._assignments.append((tags.ASSIGNMENT, method.id, (FIELD_VALUE, field_id), given))
                 elif effect.use == READS and len(declaration.effects) == 1:
                     held.append((FIELD_VALUE, field_id))

@@ -53,6 +53,7 @@ BELLS = {
     "list": """List<Work> all = new ArrayList<>(); void on(Work w) { all.add(w); }
         void ring() { all.forEach(Work::perform); }""",
     "field": "Work one; void on(Work w) { one = w; } void ring() { one.perform(); }",
+    "setter": "@Setter Work on; void ring() { on.perform(); }",
     "copy": """Set<Work> all = new HashSet<>(); void on(Work w) { all.add(Objects.requireNonNull(w)); }
         void ring() { for (Work w : new ArrayList<>(all)) fire(w); } void fire(Work w) { w.perform(); }""",
     "lists in a map": """Map<Thread, List<Work>> all = new HashMap<>();
@@ -68,7 +69,7 @@ def test_a_kept_callback_runs_for_whoever_fires_it(tmp_path, callback, bell):
         tmp_path,
         f"""{WORK} {NAMED * (callback == "named")} @Component class Bell {{ {BELLS[bell]} void idle() {{}} }}
         @Configuration class Setup {{ @Bean Object wire(Bell bell) {{
-            bell.on({CALLBACKS[callback] % "charge"}); return null; }} }}
+            bell.{"setOn" if bell == "setter" else "on"}({CALLBACKS[callback] % "charge"}); return null; }} }}
         @RestController class Desk {{ Bell bell; route ring() {{ bell.ring(); }} route idle() {{ bell.idle(); }} }}""",
     )
     assert entries(view) == {"ring"}
@@ -100,13 +101,14 @@ def test_two_objects_of_one_class_keep_their_own_callbacks(tmp_path):
     assert (entries(view), entries(view, "Ledger.refund")) == ({"pay"}, {"cancel"})
 
 
-def test_work_in_a_queue_runs_for_whoever_put_it_there(tmp_path):
+def test_work_in_a_queue_runs_for_whoever_put_it_there_and_for_whoever_drains_it(tmp_path):
     view = app(
         tmp_path,
         """@RestController class Desk { BlockingQueue<Runnable> jobs;
-            route pay() { jobs.add(Ledger::charge); } route cancel() { jobs.add(Ledger::refund); } }""",
+            route pay() { jobs.add(Ledger::charge); } route cancel() { jobs.add(Ledger::refund); }
+            route drain() { Runnable job; while ((job = jobs.poll()) != null) job.run(); } }""",
     )
-    assert entries(view) == {"pay"}
+    assert entries(view) == {"pay", "drain"}
 
 
 def test_a_callback_that_waits_for_one_reply_runs_for_whoever_asked(tmp_path):
@@ -128,6 +130,7 @@ def test_a_returned_callback_runs_for_whoever_runs_it(tmp_path):
             route now() { charging().run(); } route keep() { kept = charging(); } route later() { kept.run(); } }""",
     )
     assert entries(view) == {"now", "later"}
+    assert [runs(view, each) for each in ("now", "keep", "later")] == [{"charge"}, set(), {"charge"}]
 
 
 def test_a_lambda_that_is_a_bean_runs_where_it_is_injected(tmp_path):
@@ -140,6 +143,7 @@ def test_a_lambda_that_is_a_bean_runs_where_it_is_injected(tmp_path):
             route pay() {{ paying.perform(); }}
             route cancel() {{ other.perform(); }} }}""",
     )
+    assert (runs(view, "pay"), runs(view, "cancel")) == ({"charge"}, {"refund"})
     assert (entries(view), entries(view, "Ledger.refund")) == ({"pay"}, {"cancel"})
 
 
@@ -171,6 +175,7 @@ def test_an_object_that_is_handed_to_a_library_for_one_call_also_runs_for_its_ca
     )
     assert entries(view) == {"fresh", "reused", "Rows.map"}
     assert entries(view, "Ledger.refund") == set()
+    assert [runs(view, each) for each in ("fresh", "reused", "neither")] == [{"charge"}, {"charge"}, set()]
 
 
 def test_a_bean_method_is_named_only_for_what_it_runs_itself(tmp_path):
@@ -185,6 +190,16 @@ def test_a_bean_method_is_named_only_for_what_it_runs_itself(tmp_path):
         [(False, [5])],
         [(True, [3])],
     ]
+
+
+def test_the_callbacks_that_bean_methods_make_are_listed(tmp_path):
+    view = app(
+        tmp_path,
+        """@Configuration class Setup { @Bean lib.Runner runner() { return all -> {}; }
+            @Bean lib.Filter filter() { return new lib.Filter() { @Override public void check() {} }; }
+            @Bean Object plain(List<String> all) { all.forEach(each -> {}); return null; } }""",
+    )
+    assert [trigger for _, trigger in triggers(view, "callback")] == ["Filter.check", "a lambda for Runner"]
 
 
 def test_each_functional_route_reaches_only_what_its_own_handler_runs(tmp_path):

@@ -209,6 +209,49 @@ def test_listeners_that_share_a_method_each_get_their_own_events(tmp_path):
     assert entries(view) == {"pay", "Base.onApplicationEvent"}
 
 
+GENERIC = "interface Store<T> { void handle(); }" + handlers(
+    "class $CRow {} @Service class $C implements Store<$CRow> { $B }"
+)
+
+
+@pytest.mark.parametrize(
+    ("base", "heir"),
+    [
+        ("@Autowired Store<T> store;", ""),
+        ("final Store<T> store; Crud(Store<T> store) { this.store = store; }", "Desk_$n($C own) { super(own); }"),
+    ],
+)
+def test_an_inherited_route_leads_to_what_its_own_class_was_given(tmp_path, base, heir):
+    view = app(
+        tmp_path,
+        f"{GENERIC} abstract class Crud<T> {{ {base} @PostMapping public void go() {{ store.handle(); }} }}"
+        + handlers(f'@RestController @RequestMapping("/$n") class Desk_$n extends Crud<$CRow> {{ {heir} }}'),
+    )
+    assert (entries(view), behind(view)) == ({"pay"}, (set(), 0))
+    assert (runs(view, "pay"), runs(view, "cancel")) == ({"charge"}, {"refund"})
+
+
+def test_a_module_of_guice_says_what_is_injected(tmp_path):
+    view = app(
+        tmp_path,
+        PLAIN
+        + handlers("class $C implements Handler { $B }")
+        + "class Wiring extends com.google.inject.AbstractModule { void configure() {"
+        + "bind(Handler.class).to(Pay.class);"
+        + 'bind(Handler.class).annotatedWith(com.google.inject.name.Names.named("other")).to(Cancel.class); } }'
+        + """@RestController class Desk { @javax.inject.Inject Handler one;
+            @javax.inject.Inject @javax.inject.Named("other") Handler two;
+            route pay() { one.handle(); } route cancel() { two.handle(); } }""",
+    )
+    assert (entries(view), entries(view, "Ledger.refund")) == ({"pay"}, {"cancel"})
+
+
+def test_a_loop_that_asks_for_no_key_runs_all_though_another_does(tmp_path):
+    everyone = "void ring() { for (Handler each : all) each.handle(); } void send("
+    source = KEYED["a method and a loop"].replace("void send(", everyone).replace("bus.send(key)", "bus.ring()")
+    assert entries(app(tmp_path, source)) == {"pay", "any"}
+
+
 def test_an_enum_constant_runs_its_own_body(tmp_path):
     view = app(
         tmp_path,
