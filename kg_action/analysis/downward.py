@@ -96,7 +96,7 @@ def _called(view: View, above: Run, spot: Spot) -> Iterator[Run]:
         if is_in_project and len(methods) <= 1 and all(map(store.declares, classes)):
             yield from (Run(each, doubt, "", 0, calls) for each in dict.fromkeys(filter(None, (target, *methods))))
             continue
-        taken, rivals = _taken(view, view.judges.choices.of_receiver(spot), above, target.id)
+        taken, rivals = _taken(view, view.judges.choices.of_receiver(spot), above, target)
         for thing in sorted(taken):
             if named := function_named(thing):
                 if _is_run_at(view, view.judges.callbacks.of_function(*named), calls):
@@ -122,13 +122,14 @@ def _is_run_at(view: View, runners: Runners, calls: tuple[Spot, ...]) -> bool:
     return runners.may_be_anywhere or any((each.member, each.line) in places for each in runners.places)
 
 
-def _taken(view: View, choice: Choice, above: Run, target: str) -> tuple[set[str], int]:
+def _taken(view: View, choice: Choice, above: Run, target: Node) -> tuple[set[str], int]:
     """Return what a call is known to run, and the number of implementations among which it stays open."""
     program, taken, undecided = view.judges.program, set[str](), set[object]()
     for current, outer in _answers(view, choice, above.calls, above.handler):
         by_method: dict[object, Things] = {}
-        for thing in current.sure | current.possible | current.open:
-            method = program.method_of(thing, target) if view.store.declares(thing) else thing
+        # Any number of classes that are not the project's implement an interface of the JDK.
+        for thing in current.sure | current.possible | current.open if target.file else current.sure:
+            method = program.method_of(thing, target.id) if view.store.declares(thing) else thing
             by_method[method] = by_method.get(method, frozenset()) | {thing}
         for implementation, things in by_method.items():
             if current.takes(things):

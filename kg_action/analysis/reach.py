@@ -98,6 +98,7 @@ class _Walk:
         self._view = view
         self._graph = view.graph
         self._ends_in_tests = ends_in_tests
+        self._is_rough = is_rough
         self._skipped = IS_TEST if skips_tests else 0
         self._passed: dict[tuple[int, int, int], int] = {}
         self.frontier = Frontier(view, self._skipped)
@@ -111,7 +112,8 @@ class _Walk:
                 # Going on from every class that merely names another would reach most of a project, so only here.
                 if start.given and start.given.node.is_type:
                     self.through(self._graph.number_of(NAMED + start.given.node.id), start, 0, _FROM_START)
-                self.steps.start(start)
+                if not self._is_rough:
+                    self.steps.callbacks.start(start)
                 for trail in users_outside_graph(self._view, start):
                     self.frontier.add(_placed(self._view, trail))
 
@@ -144,7 +146,7 @@ class _Walk:
                     self._passed[passed] = doubt
                     self.through(cause, toward, doubt, passed[1])
             elif way & IN_FUNCTION and applications != IN_TESTS:
-                steps.take(row, toward, doubt)
+                steps.calls.take(row, toward, doubt)
             else:
                 convention = self._graph.convention_of(row) if kind == LINK else ""
                 trail = new_trail((cause, toward[1] + 1, doubt, toward, row, convention, None, applications | IN_TESTS))

@@ -158,7 +158,8 @@ class Hierarchy:
             return self.is_subtype(cls, class_id) or cls in self._instance_types.of(class_id)
         views = map(split_type, self._store.views_of(class_id) if arguments else ())
         given = next((own for ancestor, own in views if ancestor == cls), ())
-        return not any(map(self.are_distinct, arguments, given))
+        # `Object` is what a cast or a free type variable gives, whatever the object's own argument is.
+        return not any(self.are_distinct(one, own) for one, own in zip(arguments, given, strict=False) if one != OBJECT)
 
     def _is_known(self, class_id: str) -> bool:
         return not ids.is_copy(class_id) and (class_id.startswith("java.") or self._store.declares(class_id))

@@ -8,7 +8,18 @@ from typing import NamedTuple
 
 from kg_action.analysis.paths import library_calls as library
 from kg_action.analysis.paths.container import Container
-from kg_action.analysis.paths.handing import KEEPS, REGISTERS, RETURNS, RUNS, STORES, TAKES_OUT, Carrier, Event, Handing
+from kg_action.analysis.paths.handing import (
+    KEEPS,
+    LOST,
+    REGISTERS,
+    RETURNS,
+    RUNS,
+    STORES,
+    TAKES_OUT,
+    Carrier,
+    Event,
+    Handing,
+)
 from kg_action.analysis.paths.program import Program, Spot
 from kg_action.frameworks.container.beans import COMPONENTS
 from kg_action.graph.description import FieldValue, FunctionValue, Result, This
@@ -131,6 +142,9 @@ class Callbacks:
         places = {
             self._place(each.spot, is_kept) for each, is_kept in events if each.spot and each.kind in (RUNS, TAKES_OUT)
         }
+        lost = [(each.spot, is_kept) for each, is_kept in events if each.kind == LOST]
+        places.update(self._place(spot, False) for spot, is_kept in lost if spot and not is_kept)
+        is_whole &= not any(is_kept for _, is_kept in lost)
         taking = {each.spot for each, _ in events if each.kind == TAKES_OUT}
         places = {each for each in places if not (each.firing in taking and each.member in of_putting)}
 

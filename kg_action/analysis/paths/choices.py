@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 from kg_action.analysis.paths.container import element_type
@@ -84,12 +85,13 @@ class Choices:
             ((pick := each.pick) and (pick.how, *((term.path, repr(term.value)) for term in pick.selector)), each)
             for each in origins
         )
-        return _joined(
+        choices = (
             self._picked(site, question.things, each, pick)
             if (pick := each[0].pick)
             else self._plain(site, question.things, each)
             for each in groups.values()
-        )._replace(by_owner=by_owner)
+        )
+        return _joined([Choice(by_owner=by_owner), *choices])
 
     def _given(self, site: Site, position: int) -> list[Term]:
         store, call = self._program.store, site.call
@@ -147,14 +149,25 @@ class Choices:
             )
             if picked := table.picked_by(further.words, may_grow=bool(further.positions)):
                 found.append(Choice(frozenset(picked)))
+            elif ("", ITSELF) in inputs and (by_owner := self._by_own_key(site, table, further.words)):
+                found.append(Choice(by_owner=by_owner))
             elif further.positions:
                 found.append(Choice(questions=(further._replace(things=table.left_by(further.words)),)))
             else:
                 found.append(further.unanswered())
         return _joined(found)
 
+    def _by_own_key(self, site: Site, table: Table, words: Key) -> tuple[tuple[Things, Things], ...]:
+        """Each subclass may give its superclass a key of its own."""
+        classes = sorted(self._program.classes_running(site.call.source))
+        own = (words.union(self._origins.keys.words_of_class(each)) for each in classes)
+        picked = [table.picked_by(each, may_grow=False) for each in own] if classes[1:] else []
+        return tuple(
+            (frozenset(things), frozenset([cls])) for things, cls in zip(picked, classes, strict=False) if things
+        )
+
 
 def _joined(choices: Iterable[Choice]) -> Choice:
-    sure, possible, unknown, questions, ruled_out, _ = zip(Choice(), *choices, strict=True)
+    sure, possible, unknown, questions, ruled_out, by_owner = zip(Choice(), *choices, strict=True)
     union, asked = frozenset[str]().union, tuple(dict.fromkeys(each for own in questions for each in own))
-    return Choice(union(*sure), union(*possible), union(*unknown), asked, union(*ruled_out))
+    return Choice(union(*sure), union(*possible), union(*unknown), asked, union(*ruled_out), tuple(chain(*by_owner)))

@@ -27,6 +27,7 @@ from kg_action.store import flows
 from kg_action.store.flows import Name, Use, name_of
 
 RUNS = "runs"  # The call runs it, or hands it to something that does.
+LOST = "lost"  # The call passes it to where it is not followed.
 REGISTERS = "registers"  # A library keeps it.
 RETURNS = "returns"
 STORES = "stores"  # It goes into a field of the member's own object.
@@ -60,7 +61,7 @@ class Handing:
         self._program = program
         self._store = program.store
         self._container = container
-        self._known = Recursion[frozenset[Event]](frozenset([Event(RUNS)]))
+        self._known = Recursion[frozenset[Event]](frozenset([Event(LOST)]))
         self.with_own_calls = cache(self._find_own_calls)
 
     def events(self, path: str, carrier: Carrier, method: str, within: str = "") -> frozenset[Event]:
@@ -155,7 +156,7 @@ class Handing:
         program, call = self._program, self._program.call(spot)
         targets = [each for target in call.targets for each in program.implementations(target)]
         if len(targets) > _MOST_IMPLEMENTATIONS:
-            yield Event(RUNS, spot)
+            yield Event(LOST, spot)
         elif not targets:
             yield from self._passed_to_library(spot, position, holders)
         for target in targets if len(targets) <= _MOST_IMPLEMENTATIONS else ():
@@ -170,7 +171,7 @@ class Handing:
         ):
             yield _result(spot, holders)
         elif is_container and call.name in library.ADDING:
-            yield from [Event(RUNS, spot)] * library.is_queue(call.receiver)
+            yield from [Event(LOST, spot)] * library.is_queue(call.receiver)
             yield from self._put_into(spot, holders) if position == len(call.arguments) - 1 else ()
         elif call.name in library.LOOKING:
             return
@@ -192,13 +193,13 @@ class Handing:
             for root in (self._root(spot.path, each, through_project=False) for each in held):
                 yield from [Event(KEEPS, None, root.field, holders)] if type(root) is FieldValue else ()
         else:
-            yield Event(RUNS, spot)
+            yield Event(LOST, spot)
 
     def _seen_from(self, spot: Spot, events: frozenset[Event]) -> _Next:
         """Turn what a method does with the callback into what its call does."""
         call = self._program.call(spot)
         for event in events:
-            if event.kind in (RUNS, REGISTERS):
+            if event.kind in (RUNS, LOST, REGISTERS):
                 yield Event(event.kind, spot)
             elif event.kind == RETURNS:
                 yield _result(spot, event.holders)

@@ -82,9 +82,9 @@ class Keys:
         classes = (cls for word in words if (cls := class_in(word)) and self._store.declares(cls))
         above = (each for cls in classes for each in self.program.hierarchy.ancestors_of(cls))
         family = frozenset(filter(self._store.declares, above))
-        return Vocabulary(words.__contains__, self._words_of_class, any(map(str.isdigit, words)), family)
+        return Vocabulary(words.__contains__, self.words_of_class, any(map(str.isdigit, words)), family)
 
-    def _words_of_class(self, cls: str) -> set[str]:
+    def words_of_class(self, cls: str) -> set[str]:
         rows = self._groups(cls).values()
         return {word for row in rows for words in row.values() if len(words) == 1 for word in words}
 

@@ -42,7 +42,7 @@ LOOKING = _names(
 _CONTAINER = re.compile(
     r"(List|Set|[mM]ap|Queue|Deque|Stack|Vector|Collection|Iterable|Iterator|Stream|Optional|Reference|Entry|Cache)$"
 )
-_REGISTERING = re.compile(r"(add|set|register)[A-Z].*|register")
+_REGISTERING = re.compile(r"(add|set|register)[A-Z].*|add|register")
 
 
 def is_container(spelt: str) -> bool:

@@ -97,7 +97,7 @@ class _Search:
     def of(self, term: Term) -> list[Origin]:
         key = term.path, name_of(term.value)
         self._steps += 1
-        if len(classes := self._program.classes_of(term.type)) == 1:
+        if len(classes := self._program.classes_of(term.type)) == 1 and self._store.declares(known_class(term.type)):
             return [Origin(classes)]
         if self._steps > _MOST_STEPS or len(self._open) > _DEEPEST:
             return [Origin(type=term.type)]
@@ -270,6 +270,10 @@ class _Search:
             ] * is_filled:
                 inner = Term(each.path, Result(number), each.passed)
                 added = self.of(each.argument(len(call.arguments) - 1)) if is_put else self._added(inner)
+                # A loop that fills a map asks each element for its key, and still takes them all.
+                added = [
+                    one._replace(pick=None) if has_key and one.pick and one.pick.how == TEST else one for one in added
+                ]
                 found += self._labelled(added, [each.argument(0)]) if has_key else added
         return found
 

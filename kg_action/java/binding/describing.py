@@ -206,19 +206,13 @@ class Describer:
         self._declarations[method.id] = tags.DECLARATION, signature, digest, annotations, returns, parameters, held
         if declaration.default_value:
             held.append(self._value(scope, declaration.default_value))
-        if declaration.effects:
-            positions = {parameter.name: position for position, parameter in enumerate(declaration.parameters)}
-            for effect in declaration.effects:
-                field_id = f"{method.owner.id}#{effect.name}"
-                if effect.use == WRITES and effect.name in positions:
-                    given = PARAMETER_VALUE, method.id, positions[effect.name]
-                    self._held[field_id].append(given)
-                    self._assignments.append((tags.ASSIGNMENT, method.id, (FIELD_VALUE, field_id), given))
-                elif effect.use == WRITES and len(positions) == 1 and len(declaration.effects) == 1:
-                    given = PARAMETER_VALUE, method.id, 0  # A setter's parameter has no name.
-                    self._assignments.append((tags.ASSIGNMENT, method.id, (FIELD_VALUE, field_id), given))
-                elif effect.use == READS and len(declaration.effects) == 1:
-                    held.append((FIELD_VALUE, field_id))
+        if len(declaration.effects) == 1 and declaration.effects[0].use == READS:
+            held.append((FIELD_VALUE, f"{method.owner.id}#{declaration.effects[0].name}"))
+        for position, name in _fields_filled_by(method):
+            field_id, given = f"{method.owner.id}#{name}", (PARAMETER_VALUE, method.id, position)
+            self._assignments.append((tags.ASSIGNMENT, method.id, (FIELD_VALUE, field_id), given))
+            if declaration.effects and declaration.parameters[position].name == name:
+                self._held[field_id].append(given)
 
     def _add_function(self, scope: Scope, written: tree.Expression, first_line: int, last_line: int) -> int:
         self._functions.append([tags.FUNCTION, scope.source.id, scope.function, first_line, last_line, "", [], []])
@@ -278,6 +272,18 @@ class Describer:
         if (holder, name) not in self._variables and holder.parent is None and holder.source.id.endswith(")"):
             self._variables[holder, name] = PARAMETER_VALUE, holder.source.id, list(holder.variables).index(name)
         return self._variables.get((holder, name))
+
+
+def _fields_filled_by(method: MethodSymbol) -> list[tuple[int, str]]:
+    """Pair parameters with the fields into which the compiler or Lombok stores them. Most of those have no names."""
+    declaration = method.declaration
+    if not declaration.effects and (method.name != tree.CONSTRUCTOR or method.owner.kind != "record"):
+        return []
+    names = [each.name for each in declaration.parameters]
+    written = [each.name for each in declaration.effects if each.use == WRITES] if declaration.effects else names
+    if not any(names) and len(written) == len(names):
+        return list(enumerate(written))
+    return [(position, name) for position, name in enumerate(names) if name in written]
 
 
 def _holder(scope: Scope, name: str) -> Scope | None:

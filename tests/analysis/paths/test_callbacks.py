@@ -54,6 +54,8 @@ BELLS = {
         void ring() { all.forEach(Work::perform); }""",
     "field": "Work one; void on(Work w) { one = w; } void ring() { one.perform(); }",
     "setter": "@Setter Work on; void ring() { on.perform(); }",
+    "record": """record Entry(int rank, Work work) {} List<Entry> all;
+        void on(Work w) { all.add(new Entry(1, w)); } void ring() { for (Entry each : all) each.work().perform(); }""",
     "copy": """Set<Work> all = new HashSet<>(); void on(Work w) { all.add(Objects.requireNonNull(w)); }
         void ring() { for (Work w : new ArrayList<>(all)) fire(w); } void fire(Work w) { w.perform(); }""",
     "lists in a map": """Map<Thread, List<Work>> all = new HashMap<>();
@@ -86,6 +88,15 @@ def test_a_kept_function_of_the_jdk_runs_for_whoever_fires_it_and_so_does_a_chan
     )
     assert (entries(view), entries(view, "Ledger.refund")) == ({"ring"}, {"join"})
     assert entries(view, "Desk.join") == {"join", "ring"}
+
+
+def test_a_call_on_an_interface_of_the_jdk_runs_no_class_that_is_never_given_to_it(tmp_path):
+    view = app(
+        tmp_path,
+        """class Sweeper extends TimerTask { @Override public void run() { Ledger.refund(); } }
+        @RestController class Desk { void with(Runnable r) { r.run(); } route pay() { with(Ledger::charge); } }""",
+    )
+    assert runs(view, "pay") == {"charge"}
 
 
 def test_two_objects_of_one_class_keep_their_own_callbacks(tmp_path):
@@ -176,6 +187,19 @@ def test_an_object_that_is_handed_to_a_library_for_one_call_also_runs_for_its_ca
     assert entries(view) == {"fresh", "reused", "Rows.map"}
     assert entries(view, "Ledger.refund") == set()
     assert [runs(view, each) for each in ("fresh", "reused", "neither")] == [{"charge"}, {"charge"}, set()]
+
+
+@pytest.mark.parametrize(
+    ("members", "reached"),
+    [
+        ("public void check() { Ledger.charge(); }", {"Guard.check", "save"}),
+        ("public void check() { Ledger.charge(); } @Override public void other() {}", set()),
+        ("int fee; public int getFee() { Ledger.charge(); return fee; }", set()),
+    ],
+)
+def test_an_unused_method_without_the_annotation_is_a_callback_only_where_it_looks_like_one(tmp_path, members, reached):
+    desk = "@RestController class Desk { lib.Store store; route save() { store.save(new Guard()); } }"
+    assert entries(app(tmp_path, f"class Guard extends lib.Base {{ {members} }} {desk}")) == reached
 
 
 def test_a_bean_method_is_named_only_for_what_it_runs_itself(tmp_path):

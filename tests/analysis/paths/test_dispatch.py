@@ -231,6 +231,33 @@ def test_an_inherited_route_leads_to_what_its_own_class_was_given(tmp_path, base
     assert (runs(view, "pay"), runs(view, "cancel")) == ({"charge"}, {"refund"})
 
 
+def test_each_subclass_gives_its_own_key(tmp_path):
+    view = app(
+        tmp_path,
+        KEYED["a bean's name"].replace("route ", "void ")
+        + "abstract class Base { Bus bus; abstract String key(); @PostMapping public void go() { bus.send(key()); } }"
+        + handlers('@RestController @RequestMapping("/$n") class D$C extends Base { String key() { return "$n"; } }'),
+    )
+    assert (entries(view), runs(view, "cancel")) == ({"pay"}, {"refund"})
+
+
+def test_a_type_argument_that_is_only_object_rules_no_implementation_out(tmp_path):
+    desk = """@RestController class Desk { @Autowired List<Store<?>> all;
+        <T> Store<T> first() { return (Store<T>) all.get(0); } route go() { first().handle(); } }"""
+    view = app(tmp_path, GENERIC + desk)
+    assert behind(view) == ({"Desk.go"}, 1)
+
+
+def test_a_loop_over_a_map_runs_all_that_were_put_there_by_their_keys(tmp_path):
+    source = KEYED["a method and a loop"].replace(
+        "final List<Handler> all;",
+        """Map<Kind, Handler> all;
+        void fill(@Autowired List<Handler> found) { for (Handler each : found) all.put(each.kind(), each); }""",
+    )
+    source = source.replace("each : all) if (each.kind() == kind)", "each : all.values())")
+    assert entries(app(tmp_path, source)) == {"pay", "cancel", "audit", "any"}
+
+
 def test_a_module_of_guice_says_what_is_injected(tmp_path):
     view = app(
         tmp_path,
