@@ -5,7 +5,8 @@ They are no part of the wiring, since every file must be read for them, and no r
 
 import hashlib
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
+from weakref import WeakKeyDictionary
 
 from kg_action.analysis.paths.callbacks import Callbacks
 from kg_action.analysis.paths.origins import Origins
@@ -16,15 +17,28 @@ from kg_action.frameworks.findings import EntryPoint, Family, Finding
 from kg_action.frameworks.saving import findings_of
 from kg_action.frameworks.values.code import Code
 from kg_action.frameworks.wiring import Wiring
+from kg_action.graph import ids
 from kg_action.graph.model import AMBIGUOUS
+from kg_action.store.files import grouped
+
+_KNOWN: "WeakKeyDictionary[Wiring, dict[str, list[EntryPoint]]]" = WeakKeyDictionary()
 
 
-def all_callbacks(wiring: Wiring) -> list[EntryPoint]:
-    paths = hashlib.sha1(ascii(list(wiring.code.store.paths)).encode()).hexdigest()
-    family = Family("callbacks", partial(_find, wiring))
-    found = findings_of(wiring.code, family, wiring.surroundings + paths).entry_points
-    known = {(entry.member, entry.function) for entry in wiring.entry_points()}
-    return [entry for entries in found.values() for entry in entries if (entry.member, entry.function) not in known]
+def callbacks_by_file(wiring: Wiring) -> dict[str, list[EntryPoint]]:
+    """A library has thousands, so their files are found without being read."""
+    if wiring not in _KNOWN:
+        store = wiring.code.store
+        paths = hashlib.sha1(ascii(list(store.paths)).encode()).hexdigest()
+        found = findings_of(wiring.code, Family("callbacks", partial(_find, wiring)), wiring.surroundings + paths)
+        known = {(entry.member, entry.function) for entry in wiring.entry_points()}
+        entries = (each for own in found.entry_points.values() for each in own)
+        path_of = cache(store.path_of_type)
+        _KNOWN[wiring] = grouped(
+            (path_of(ids.named_type(each.member)), each)
+            for each in entries
+            if (each.member, each.function) not in known
+        )
+    return _KNOWN[wiring]
 
 
 def _find(wiring: Wiring, code: Code) -> Iterator[Finding]:

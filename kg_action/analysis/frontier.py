@@ -96,6 +96,8 @@ class Frontier:
     def __init__(self, view: View, skipped: int) -> None:
         self._graph = view.graph
         self._skipped = skipped
+        self._most_files, self._judged_files = view.judges.most_files, set[int]()
+        self.is_cut = False
         # Each fact has the applications for which it has not been followed yet.
         self.left = view.judges.applications.copy()
         self.following: dict[int, Trail] = {}
@@ -114,6 +116,14 @@ class Frontier:
     @property
     def open(self) -> list[OpenDispatch]:
         return list(self._open.values())
+
+    def may_judge(self, fact: int) -> bool:
+        """Say whether values are followed in a declaration's file. The nearest files are granted that."""
+        file, judged = self._graph.columns.files[fact], self._judged_files
+        if file not in judged and len(judged) < self._most_files:
+            judged.add(file)
+        self.is_cut |= file not in judged
+        return file in judged
 
     def start(self, starts: list[Trail]) -> None:
         for start in starts:

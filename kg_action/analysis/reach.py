@@ -37,6 +37,7 @@ class Reach(NamedTuple):
     exhausted: bool  # This is false when a limit on depth left users out.
     arrivals: list[Arrival]
     open: list[OpenDispatch]
+    is_cut: bool  # Values were followed only in the nearest files.
 
 
 def find_reach(
@@ -73,7 +74,9 @@ def find_reach(
             walk.steps.expand(each)
     if is_exhausted and frontier.unconfirmed:
         trails = [each for each in trails if each.fact not in frontier.unconfirmed]
-    return Reach(starts, trails, [each[0] for each in trails], is_exhausted, frontier.arrivals, frontier.open)
+    return Reach(
+        starts, trails, [each[0] for each in trails], is_exhausted, frontier.arrivals, frontier.open, frontier.is_cut
+    )
 
 
 def without_idle_test_code(view: View, trails: Iterable[Trail], class_bits: int) -> list[Trail]:

@@ -72,7 +72,9 @@ class RowFilter:
 
     def by_file(self, pairs: Iterable[tuple[str, _Item]]) -> dict[str, list[_Item]]:
         """Group what is yet to become rows under the files that are shown."""
-        groups = grouped(pairs)
+        return self.of_groups(grouped(pairs))
+
+    def of_groups(self, groups: dict[str, list[_Item]]) -> dict[str, list[_Item]]:
         self.hidden += sum(len(group) for path, group in groups.items() if not self.shows(path))
         return {path: group for path, group in groups.items() if self.shows(path)}
 

@@ -3,8 +3,10 @@
 import ctypes
 import gc
 import sys
+import time
 
 IDLE_SECONDS = 1.0
+_REPLY_SECONDS = 0.05
 _MOST_QUESTIONS = 300
 _QUESTIONS_PER_VIEW = 100  # A view that was replaced holds a whole graph, so it weighs this much.
 
@@ -27,6 +29,7 @@ class Collector:
         self._weight += 1
         gc.freeze()
         if self._weight >= _MOST_QUESTIONS:
+            time.sleep(_REPLY_SECONDS)  # A collection stops every thread, also the one that is about to send the reply.
             self.collect()
 
     def collect(self) -> None:

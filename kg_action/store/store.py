@@ -152,6 +152,11 @@ class Store:
         member = ids.member_node(node_id, owner.file, owner.line)
         return member._replace(first_line=owner.first_line, last_line=owner.last_line, flags=owner.flags | IMPLICIT)
 
+    def path_of_type(self, type_id: str) -> str:
+        """Return the file of a declared type, mostly without reading it."""
+        paths = self.files_mentioning(mentions.DECLARES_TYPE + type_id)
+        return paths[0] if len(paths) == 1 else self.node(type_id).file
+
     def described(self, node_id: str) -> Declaration:
         path = self.node(node_id).file
         return self.description_of(path).declaration(node_id) if path in self.paths else Declaration()

@@ -18,7 +18,7 @@ from kg_action.store.hierarchy import split_type
 
 Things = frozenset[str]  # Each is a class, or names a lambda.
 # With this many rivals, an implementation is one of many.
-_MANY_RIVALS = 3
+MANY_RIVALS = 3
 
 
 class Question(NamedTuple):
@@ -49,7 +49,7 @@ class Choice(NamedTuple):
         if not things.isdisjoint(self.sure):
             return True
         shared = len(things & self.possible)
-        return shared > 0 and (len(self.possible) - shared < _MANY_RIVALS or 2 * shared >= len(self.possible))
+        return shared > 0 and (len(self.possible) - shared < MANY_RIVALS or 2 * shared >= len(self.possible))
 
     def leaves_open(self, things: Things) -> bool:
         return not (things.isdisjoint(self.possible) and things.isdisjoint(self.open))
@@ -105,7 +105,7 @@ class Choices:
     def _plain(self, site: Site, things: Things, origins: list[Origin]) -> Choice:
         sure = [each.things for each in origins if each.is_each]
         known = frozenset[str]().union(*(each.things for each in origins if not each.is_each))
-        sure += [known] if len(known) <= _MANY_RIVALS else []
+        sure += [known] if len(known) <= MANY_RIVALS else []
         inputs = [each for each in origins if self._is_input(site, each)]
         possible = [self._things_of(each, things) for each in origins if not each.is_each and each not in inputs]
         questions = tuple(
@@ -137,7 +137,7 @@ class Choices:
         table = keys.of_labels(labels) if is_labelled else keys.of_classes(things, pick.how == LOOKUP)
         if not table.has_keys:
             return Choice(possible=things)
-        question = Question(frozenset(), things, table, needs_key=pick.how != BRANCH or len(things) > _MANY_RIVALS)
+        question = Question(frozenset(), things, table, needs_key=pick.how != BRANCH or len(things) > MANY_RIVALS)
         return self._by_key(site, question, table, together(map(table.words.of, pick.selector)))
 
     def _by_key(self, site: Site, question: Question, table: Table, supply: Supply) -> Choice:

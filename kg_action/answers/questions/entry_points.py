@@ -1,13 +1,26 @@
 """Answer what frameworks call: all entry points, those of one symbol, and the handlers of a route."""
 
 import difflib
+from collections.abc import Sequence
+from functools import partial
 
-from kg_action.analysis.callbacks import all_callbacks
+from kg_action.analysis.callbacks import callbacks_by_file
 from kg_action.analysis.doubts import not_searched
 from kg_action.analysis.entry_points import entries_of, line_of
 from kg_action.analysis.names import unique_name
 from kg_action.analysis.view import View
-from kg_action.answers.answer import FLAT, FOUND, LISTED, NOT_FOUND, SEVERAL, Answer, Row, Section, in_file_order
+from kg_action.answers.answer import (
+    FLAT,
+    FOUND,
+    LISTED,
+    NOT_FOUND,
+    SEVERAL,
+    Answer,
+    LateRows,
+    Row,
+    Section,
+    in_file_order,
+)
 from kg_action.answers.questions.completeness import unread_xml
 from kg_action.answers.request import Request, RowFilter
 from kg_action.frameworks.findings import ANY_VERB, EntryPoint, Route
@@ -33,18 +46,19 @@ _SUGGESTIONS = 8
 def answer_entry_points(view: View, request: Request) -> Answer:
     if view.sources is None:
         return Answer(NOT_FOUND, None, _NO_ANNOTATIONS, [], {}, [])
-    entries = view.wiring.entry_points() + (all_callbacks(view.wiring) if request.kind in (None, CALLBACK) else [])
-    rows = RowFilter(view, request)
-    sections = [
-        Section(
-            kind,
-            title,
-            rows.apply(in_file_order(entry_row(view, each) for each in entries if each.kind == kind)),
-            LISTED,
-        )
-        for kind, title in zip(ENTRY_KINDS, _TITLES, strict=True)
-        if request.kind in (None, kind)
-    ]
+    entries, rows = view.wiring.entry_points(), RowFilter(view, request)
+
+    def rows_of(kind: str) -> Sequence[Row]:
+        own = [each for each in entries if each.kind == kind]
+        if kind != CALLBACK:
+            return rows.apply(in_file_order(entry_row(view, each) for each in own))
+        by_file = {path: list(found) for path, found in callbacks_by_file(view.wiring).items()}
+        for entry in own:
+            by_file.setdefault(view.store.node(entry.member).file, []).append(entry)
+        return LateRows(rows.of_groups(by_file), partial(entry_row, view))
+
+    kinds = zip(ENTRY_KINDS, _TITLES, strict=True)
+    sections = [Section(kind, title, rows_of(kind), LISTED) for kind, title in kinds if request.kind in (None, kind)]
     totals = {section.kind: len(section.rows) for section in sections}
     total = sum(totals.values())
     by_kind = ", ".join(f"{number:,} {kind}" for kind, number in totals.items() if number)

@@ -171,6 +171,9 @@ def _reach_answer(
         else "No test was found, but one may run it."
     )
     notes += [" ".join([lead, *doubts])] if doubts else []
+    if reach.is_cut:
+        nearest = count(view.judges.most_files, "file")
+        notes.append(f"Callbacks and keys were followed in the nearest {nearest}. Further off, types alone decide.")
     if not reach.exhausted:
         notes.insert(0, f"Stopped at depth {request.depth}, with more callers beyond: raise depth, or leave it out.")
     counted_tests = tests_in_words(totals, "known test" if doubts else "test")
