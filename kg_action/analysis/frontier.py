@@ -5,7 +5,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from kg_action.analysis.paths.choices import ON_ITSELF, Question, Things
-from kg_action.analysis.paths.judges import IN_TESTS
+from kg_action.analysis.paths.judges import IN_TESTS, LEAST_FILES
 from kg_action.analysis.trails import Trail
 from kg_action.analysis.view import View
 from kg_action.frameworks.findings import EntryPoint
@@ -96,10 +96,10 @@ class Frontier:
     def __init__(self, view: View, skipped: int) -> None:
         self._graph = view.graph
         self._skipped = skipped
-        self._most_files, self._judged_files = view.judges.most_files, set[int]()
+        self._judges, self._judged_files = view.judges, set[int]()
         self.is_cut = False
         # Each fact has the applications for which it has not been followed yet.
-        self.left = view.judges.applications.copy()
+        self.left = view.judges.applications[:]
         self.following: dict[int, Trail] = {}
         self.arrivals: list[Arrival] = []
         self._conditional: dict[int, list[Conditional]] = {}
@@ -120,7 +120,7 @@ class Frontier:
     def may_judge(self, fact: int) -> bool:
         """Say whether values are followed in a declaration's file. The nearest files are granted that."""
         file, judged = self._graph.columns.files[fact], self._judged_files
-        if file not in judged and len(judged) < self._most_files:
+        if file not in judged and (len(judged) < LEAST_FILES or len(judged) < self._judges.most_files):
             judged.add(file)
         self.is_cut |= file not in judged
         return file in judged

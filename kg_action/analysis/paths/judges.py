@@ -1,5 +1,6 @@
 """Put together all that a walk asks about one view."""
 
+from array import array
 from collections.abc import Callable
 from functools import cache, cached_property
 
@@ -14,7 +15,7 @@ from kg_action.link.graph import LinkedGraph
 from kg_action.settings import LIFECYCLE
 
 IN_TESTS = 1  # This is the lowest bit of a set of applications. Test code has it alone, and other code lacks it.
-_LEAST_FILES = 100
+LEAST_FILES = 100
 _FILES_PER_ENTRY_POINT = 3
 
 
@@ -32,7 +33,7 @@ class Judges:
     def most_files(self) -> int:
         """Say in how many files one walk follows values. The more routes and jobs there are, the more that pays."""
         entries = self.program.wiring.application_entry_points
-        return _LEAST_FILES + _FILES_PER_ENTRY_POINT * sum(each.kind != LIFECYCLE for each in entries)
+        return LEAST_FILES + _FILES_PER_ENTRY_POINT * sum(each.kind != LIFECYCLE for each in entries)
 
     def count_overrides(self, called: int) -> int:
         columns, applications = self._graph.columns, self.applications
@@ -51,11 +52,11 @@ class Judges:
         return [(spot, 0 if is_its_own(member.file, function) else function) for spot, function in found]
 
     @cached_property
-    def applications(self) -> list[int]:
+    def applications(self) -> "array[int]":
         """Give each fact the applications that may hold it."""
         program, paths = self.program, (file.path for file in self._graph.files[1:])
         by_file = [
             -1,
             *(IN_TESTS if program.store.is_test(each) else program.applications_of(each) << 1 for each in paths),
         ]
-        return list(map(by_file.__getitem__, self._graph.columns.files))
+        return array("q", map(by_file.__getitem__, self._graph.columns.files))

@@ -14,6 +14,7 @@ from kg_action.store.dispatch import OUTSIDE
 from kg_action.store.flows import Flow, name_of
 from kg_action.store.hierarchy import known_class, split_type
 
+_MOST_APPLICATIONS = 62  # A set of them must fit a machine word, so any more share their bits with these.
 _LAMBDA = "lambda "
 OTHER_LAMBDAS = f"{_LAMBDA}0 "  # This stands for those of an interface, where it does not matter which.
 
@@ -178,7 +179,7 @@ class Program:
         modules = self.store.modules
         scopes = modules.scopes_of(path)
         sees = (any(modules.sees(top, scope) for scope in scopes) for top in self._applications)
-        return sum(is_seen << number for number, is_seen in enumerate(sees)) or -1
+        return sum({is_seen << number % _MOST_APPLICATIONS for number, is_seen in enumerate(sees)}) or -1
 
     @cached_property
     def _applications(self) -> list[int]:
