@@ -1,8 +1,9 @@
 """Answer questions about a path from a layout. Where the layout is silent, the conventions of paths answer."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import product, starmap
+from operator import or_
 from typing import NamedTuple
 
 from kg_action.graph.paths import is_test_path, module_of
@@ -139,6 +140,14 @@ class Modules:
 
     def sees(self, viewpoint: int, scope: int) -> bool:
         return ANYWHERE in (viewpoint, scope) or bool(self._visible[viewpoint] >> scope & 1)
+
+    def applications(self) -> list[int]:
+        """Give each module on which no other depends a bit for every scope that it sees. A cycle counts as one."""
+        alike: dict[int, int] = {}
+        for main in self._first_part.values():
+            alike[self._visible[main]] = alike.get(self._visible[main], 0) | 1 << main
+        used = reduce(or_, (seen & ~mains for seen, mains in alike.items()), 0)
+        return [seen for seen, mains in alike.items() if mains & ~used]
 
     def sets(self) -> Iterator[tuple[Module, SourceSet]]:
         return ((module, source_set) for module in self.layout.modules for source_set in module.source_sets)

@@ -1,6 +1,7 @@
 """Give the application's calls, classes and modules, without those of the tests."""
 
-from functools import cache, cached_property
+from functools import cache, cached_property, reduce
+from operator import or_
 from typing import NamedTuple
 
 from kg_action.extract.mentions import EXTENDS_OR_OVERRIDES
@@ -10,6 +11,7 @@ from kg_action.graph import ids
 from kg_action.graph.description import DescribedCall, DescribedFunction, Result, This
 from kg_action.graph.model import CALLS, CONSTRUCTOR, METHOD, Node
 from kg_action.graph.references import Binding, Places
+from kg_action.project.lookup import ANYWHERE
 from kg_action.store.dispatch import OUTSIDE
 from kg_action.store.flows import Flow, name_of
 from kg_action.store.hierarchy import known_class, split_type
@@ -49,6 +51,7 @@ class Program:
         self.classes_running = cache(self._find_classes_running)
         self.implementations = cache(self._find_implementations)
         self.applications_of = cache(self._find_applications)
+        self._applications_seeing = cache(self._find_applications_seeing)
 
     def flow(self, path: str) -> Flow:
         return self.store.whole_file(path).flow
@@ -176,14 +179,13 @@ class Program:
 
     def _find_applications(self, path: str) -> int:
         """Return a bit for each application that may hold the file."""
-        modules = self.store.modules
-        scopes = modules.scopes_of(path)
-        sees = (any(modules.sees(top, scope) for scope in scopes) for top in self._applications)
-        return sum({is_seen << number % _MOST_APPLICATIONS for number, is_seen in enumerate(sees)}) or -1
+        return self._applications_seeing(frozenset(self.store.modules.scopes_of(path)))
+
+    def _find_applications_seeing(self, scopes: frozenset[int]) -> int:
+        bits = sum(1 << scope for scope in scopes - {ANYWHERE})
+        return sum(1 << number for number, seen in enumerate(self._applications) if seen & bits) or -1
 
     @cached_property
     def _applications(self) -> list[int]:
-        """An application is a module on which no other depends, with all that it sees."""
-        modules = self.store.modules
-        mains = list(map(modules.main_scope_of, modules.layout.modules))
-        return [top for top in mains if all(modules.sees(top, other) for other in mains if modules.sees(other, top))]
+        every = self.store.modules.applications()
+        return [reduce(or_, every[start::_MOST_APPLICATIONS]) for start in range(min(len(every), _MOST_APPLICATIONS))]
