@@ -92,7 +92,7 @@ class CodeSearch(TextSearch):
 
     def __init__(self, paths: Sequence[str], read: Callable[[], Iterable[bytes]]) -> None:
         super().__init__(paths, read)
-        self._code_of = cache(lambda path: _COMMENT_OR_STRING.sub(_code_in, self.text_of(path)))
+        self._code_of = cache(lambda path: _COMMENT_OR_STRING.sub(_code_in, re.sub(r"\r\n?", "\n", self.text_of(path))))
         self.occurrences = cache(lambda path, name: list(self._occurrences(path, name)))
         self.names_in = cache(lambda path: frozenset(_NAME.findall(self._code_of(path))))
 

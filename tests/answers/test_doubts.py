@@ -136,8 +136,9 @@ def lines_of_chores(view, query, symbol):
     return [int(each) for each in found[1].split(",")] if found else []
 
 
-def test_kotlin_uses_are_named_with_their_lines_beside_java_callers(tmp_path):
-    view = view_in(tmp_path, {"Ladder.java": LADDER, "Chores.kt": CHORES})
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_kotlin_uses_are_named_with_their_lines_beside_java_callers(tmp_path, line_end):
+    view = view_in(tmp_path, {"Ladder.java": LADDER, "Chores.kt": CHORES.replace("\n", line_end)})
     expected = {"getRungCount": [2, 4], "setRungCount": [3, 4], "isOpen": [5], "setOpen": [7], "getURLPath": [9]}
     expected |= {"climb": [8, 10], "getWeight": [], "make": [], "field:height": [11]}
     for query in ("callers", "explore", "impact"):
