@@ -108,7 +108,7 @@ class Steps:
                     )
 
     def _expand_under(self, trail: Trail, demand: Demand) -> None:
-        columns, is_settled = self._graph.columns, False
+        columns = self._graph.columns
         is_of_receiver = demand.question.positions == ON_ITSELF
         for row in self._graph.rows_into(trail.fact):
             if not (way := columns.ways[row]) & EXPLAINS:
@@ -122,7 +122,6 @@ class Steps:
             elif kind >= CALL:
                 self.calls.take(row, trail, doubt, None, demand)
             elif is_of_receiver or demand.question.unanswered().takes(demand.things):
-                is_settled = True
                 if kind in (MAKES_OBJECT, ENCLOSES):
                     self.into_override(row, trail, doubt)
                 elif columns.flags[columns.causes[row]] & IS_DECLARATION and (things := self._run_on(row, demand)):
@@ -139,7 +138,7 @@ class Steps:
                     None,
                 )
         if columns.flags[trail.fact] & IS_ENTRY_POINT:
-            if is_settled or is_of_receiver or demand.question.unanswered().takes(demand.things):
+            if is_of_receiver or demand.question.unanswered().takes(demand.things):
                 self._frontier.arrivals.append(Arrival(trail, demand=demand if is_of_receiver else None))
             else:
                 self.calls.leave_open(demand, trail)

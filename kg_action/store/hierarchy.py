@@ -12,7 +12,7 @@ from kg_action.store.reads import InheritedMemo, Memo
 from kg_action.store.store import Store
 
 OBJECT = "java.lang.Object"
-_UPPER_BOUND = "? extends "
+UPPER_BOUND = "? extends "
 _ANY_CLASS = ""
 _PACKAGE = re.compile(r"\A(?:[a-z]\w*\.)+")
 # Trying this many classes one by one is quicker than looking up a class's subclasses.
@@ -141,10 +141,10 @@ class Hierarchy:
 
     def are_distinct(self, wanted: str, given: str) -> bool:
         """Compare type arguments among the project's classes and the JDK's. A library's has several spellings."""
-        wanted_class, given_class = split_type(wanted.removeprefix(_UPPER_BOUND))[0], split_type(given)[0]
+        wanted_class, given_class = split_type(wanted.removeprefix(UPPER_BOUND))[0], split_type(given)[0]
         if not all(self._is_known(each) for each in (wanted_class, given_class)):
             return False
-        if wanted.startswith(_UPPER_BOUND):
+        if wanted.startswith(UPPER_BOUND):
             return self._store.declares(wanted_class) and not self.is_subtype(given_class, wanted_class)
         return wanted_class != given_class
 

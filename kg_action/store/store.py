@@ -28,6 +28,7 @@ from kg_action.graph.references import (
 from kg_action.java import NOT_READ
 from kg_action.project.lookup import Modules
 from kg_action.store.files import File
+from kg_action.store.flows import Flow
 from kg_action.store.postings import Postings, postings_of
 from kg_action.store.reads import Memo, Reads
 from kg_action.store.saved import SavedIndex
@@ -80,6 +81,9 @@ class Store:
 
     def description_of(self, path: str) -> Description:
         return self.whole_file(path).description
+
+    def flow_of(self, path: str) -> Flow:
+        return self.whole_file(path).flow
 
     @cached_property
     def unread_files(self) -> list[str]:

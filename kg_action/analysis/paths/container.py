@@ -14,7 +14,7 @@ from kg_action.graph import ids
 from kg_action.graph.description import Annotation
 from kg_action.graph.model import CALLS, CONSTRUCTOR, Node
 from kg_action.store.files import grouped
-from kg_action.store.hierarchy import known_class, simple_name, split_type
+from kg_action.store.hierarchy import UPPER_BOUND, known_class, simple_name, split_type
 
 _INJECTING = (
     "org.springframework.beans.factory.annotation.Autowired",
@@ -29,7 +29,6 @@ _QUALIFIERS = (
 _PRIMARY = ("org.springframework.context.annotation.Primary",)
 _PROVIDERS = ("Optional", "Provider", "ObjectProvider", "ObjectFactory", "Instance")
 _COLLECTIONS = ("List", "Set", "Collection", "Iterable", "Map")
-_UPPER_BOUND = "? extends "
 
 
 class Wanted(NamedTuple):
@@ -188,7 +187,7 @@ def element_type(spelt: str) -> tuple[str, bool]:
     if spelt.endswith("[]"):
         return spelt[:-2], True
     if arguments and simple_name(cls) in (*_PROVIDERS, *_COLLECTIONS):
-        inner, is_collection = element_type(arguments[-1].removeprefix(_UPPER_BOUND))
+        inner, is_collection = element_type(arguments[-1].removeprefix(UPPER_BOUND))
         return inner, is_collection or simple_name(cls) in _COLLECTIONS
     return spelt, False
 

@@ -157,9 +157,10 @@ class Handing:
         targets = [each for target in call.targets for each in program.implementations(target)]
         if len(targets) > _MOST_IMPLEMENTATIONS:
             yield Event(LOST, spot)
-        elif not targets:
+            return
+        if not targets:
             yield from self._passed_to_library(spot, position, holders)
-        for target in targets if len(targets) <= _MOST_IMPLEMENTATIONS else ():
+        for target in targets:
             parameter = ParameterValue(target.id, min(position, len(target.parameters) - 1))
             yield from self._seen_from(spot, self.events(target.file, Carrier(name_of(parameter), holders), method))
 
@@ -245,8 +246,8 @@ class Handing:
                 value = call.on
             else:
                 returned = [each for target in call.targets for each in self._store.described(target).values]
-                is_getter = len(returned) == 1 and type(returned[0]) is FieldValue
-                return FieldValue(returned[0].field, call.on) if is_getter else value  # type: ignore[union-attr]
+                only = returned[0] if len(returned) == 1 else None
+                return FieldValue(only.field, call.on) if type(only) is FieldValue else value
         return value
 
     def _find_own_calls(self, method_id: str) -> set[str]:

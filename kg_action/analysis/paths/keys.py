@@ -13,7 +13,6 @@ from kg_action.analysis.paths.container import Container
 from kg_action.analysis.paths.program import Program
 from kg_action.analysis.paths.words import Vocabulary, Words, class_in, class_word
 from kg_action.frameworks.container.beans import COMPONENTS
-from kg_action.frameworks.values.annotations import nested_use
 from kg_action.frameworks.values.evaluation import Term
 from kg_action.graph import ids
 from kg_action.graph.description import Annotation, FieldValue
@@ -128,7 +127,7 @@ class Keys:
 
     def _with_repeated(self, path: str, annotation: Annotation) -> list[Annotation]:
         held = Term(path, annotation.elements.get("value")).items()
-        return [each.value for each in held if nested_use(each) and type(each.value) is Annotation] or [annotation]
+        return [each.value for each in held if type(each.value) is Annotation] or [annotation]
 
     def _returned(self, method: Node) -> frozenset[str]:
         """A method that takes something and answers yes or no, such as `supports`, names its keys in its test."""

@@ -9,6 +9,7 @@ from kg_action.analysis.paths.keys import Key, Keys
 from kg_action.analysis.paths.library_calls import ADDING, LOOKING_UP, OF_ARGUMENTS, OF_RECEIVER
 from kg_action.analysis.paths.program import Program, function_id
 from kg_action.analysis.paths.words import ITSELF, Input
+from kg_action.frameworks.container.injection import returned_by
 from kg_action.frameworks.values.evaluation import Site, Term
 from kg_action.graph import ids
 from kg_action.graph.description import (
@@ -76,10 +77,9 @@ class Origins:
 
     def _made_by(self, maker: Node) -> frozenset[str]:
         """No field is followed, since a container may have filled it with what is being asked."""
-        described = self.program.store.described(maker.id)
-        terms = (Term(maker.file, each, type=described.type) for each in described.values)
-        found = _Search(self, depth=_MOST_FIELDS).of_all(terms)
-        return frozenset().union(*(each.things or self.program.classes_of(described.type) for each in found))
+        declared = self.program.store.described(maker.id).type
+        found = _Search(self, depth=_MOST_FIELDS).of_all(returned_by(self.program.code, maker))
+        return frozenset().union(*(each.things or self.program.classes_of(declared) for each in found))
 
 
 class _Search:
@@ -183,7 +183,7 @@ class _Search:
         flow = self._program.flow(term.path)
         call = flow.call(number)
         site = Site(term.path, call, term.passed)
-        arguments = [site.argument(position) for position in range(len(call.arguments))]
+        arguments = site.arguments
         if call.name == ids.CONSTRUCTOR_NAME:
             cls = flow.anonymous_classes.get(number) or split_type(call.receiver)[0]
             is_collection = cls.startswith("java.util.") and not self._store.declares(cls)

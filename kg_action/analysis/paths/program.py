@@ -54,7 +54,7 @@ class Program:
         self._applications_seeing = cache(self._find_applications_seeing)
 
     def flow(self, path: str) -> Flow:
-        return self.store.whole_file(path).flow
+        return self.store.flow_of(path)
 
     def call(self, spot: Spot) -> DescribedCall:
         return self.flow(spot.path).call(spot.number)

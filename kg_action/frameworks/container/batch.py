@@ -6,7 +6,6 @@ from typing import NamedTuple
 from kg_action.frameworks.container.builders import (
     Builders,
     Chain,
-    arguments_of,
     calls_in,
     files_naming,
     is_on,
@@ -110,12 +109,13 @@ class _Search:
         for site in (each for each in chain if each.call.arguments and _key_of(each) not in seen):
             seen.add(_key_of(site))
             # Each call has its own count of steps, or a long job would lose its last ones.
-            evaluation, name, arguments = self._code.evaluation(), site.call.name, arguments_of(site)
+            evaluation, name, arguments = self._code.evaluation(), site.call.name, site.arguments
             evaluation.open_members = outer.open_members
             steps = arguments if name in _TAKING_STEPS else []
             if name == "partitioner" and len(arguments) > 1:
                 # The workers find their step by the name of its bean.
-                makers = (self._injection.makers_by_name.get(each, ()) for each in evaluation.texts(arguments.pop(0)))
+                by_name = self._injection.beans.makers_by_name
+                makers = (by_name.get(each, ()) for each in evaluation.texts(arguments.pop(0)))
                 steps = [term for found in makers for each in found for term in returned_by(self._code, each)]
             if (role := name.removeprefix("item").lower()) in _ROLES:
                 yield from ((each, role, step) for each in self._handed(evaluation, arguments[0], _ROLES[role]))
@@ -139,7 +139,7 @@ class _Search:
             for call in calls:
                 # The constructor of any other class may take a lambda for another purpose.
                 is_list = call.call.name != ids.CONSTRUCTOR_NAME or name_of(call).startswith(("Composite", "Array"))
-                for inner in arguments_of(call) if call.call.name in _WRAPPING else ():
+                for inner in call.arguments if call.call.name in _WRAPPING else ():
                     if is_list or self._code.hierarchy.is_one_of(split_type(inner.type)[0], role.types):
                         yield from self._handed(evaluation, inner, role, level + 1)
 

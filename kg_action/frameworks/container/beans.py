@@ -81,7 +81,7 @@ class Beans:
         declared = code.store.described(parameter.member).parameters[parameter.position]
         uses = code.annotations.among(code.store.node(parameter.member).file, declared.annotations, _QUALIFIER)
         wanted = [text for use in uses for text in code.texts(use.first("value"))] or [declared.name]
-        typed = self._makers_by_type.get(declared.type, [])
+        typed = self.makers_by_type.get(declared.type, [])
         chosen = self.makers_by_name.get(wanted[0]) or (typed if len(typed) == 1 else [])
         return [Term(each.file, value) for each in chosen for value in code.store.described(each.id).values]
 
@@ -91,7 +91,7 @@ class Beans:
         return grouped((name, each) for each in bean_methods(code) for name in set(names_of_bean(code, each)))
 
     @cached_property
-    def _makers_by_type(self) -> dict[str, list[Node]]:
+    def makers_by_type(self) -> dict[str, list[Node]]:
         return grouped((self._code.store.described(each.id).type, each) for each in bean_methods(self._code))
 
     @cached_property

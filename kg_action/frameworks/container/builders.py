@@ -109,7 +109,3 @@ def is_on(code: Code, chain: Chain, classes: tuple[str, ...]) -> bool:
 def name_of(site: Site) -> str:
     """Return the name of the method that is called, or of the class that is created."""
     return simple_name(site.call.receiver) if site.call.name == ids.CONSTRUCTOR_NAME else site.call.name
-
-
-def arguments_of(site: Site) -> list[Term]:
-    return [site.argument(position) for position in range(len(site.call.arguments))]

@@ -1,7 +1,6 @@
 """Say what runs when a framework calls a value that it was handed: a lambda, a method reference, or an object."""
 
 from collections.abc import Collection, Iterator
-from functools import cache
 from typing import NamedTuple
 
 from kg_action.frameworks.container.builders import files_naming
@@ -34,9 +33,6 @@ class Handlers:
     def __init__(self, code: Code) -> None:
         self._code = code
         self._methods = methods_by_name(code)
-        self._anonymous = cache(
-            lambda path: {number: cls for cls, number in code.store.description_of(path).creations.items()}
-        )
 
     def of(self, evaluation: Evaluation, leaf: Term, names: Collection[str]) -> list[Handler]:
         """The value must be followed as far as it can be. Of an object, the methods with these names run."""
@@ -45,7 +41,8 @@ class Handlers:
             return self._of_function(leaf.path, leaf.value.number)
         site = evaluation.site_of(leaf)
         if site and type(leaf.value) is Result and site.call.name == ids.CONSTRUCTOR_NAME:
-            return self.of_class(self._anonymous(leaf.path).get(leaf.value.call) or site.call.receiver, names)
+            anonymous = code.store.flow_of(leaf.path).anonymous_classes.get(leaf.value.call)
+            return self.of_class(anonymous or site.call.receiver, names)
         cls = leaf.value.cls if type(leaf.value) is This else split_type(leaf.type)[0]
         if not code.store.declares(cls):
             return []

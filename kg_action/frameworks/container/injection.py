@@ -1,15 +1,12 @@
 """Follow a value on through the fields and parameters that Spring fills, to what a @Bean method returns."""
 
-from functools import cached_property
-
-from kg_action.frameworks.container.beans import BEAN, COMPONENTS, Beans, bean_methods
+from kg_action.frameworks.container.beans import BEAN, COMPONENTS, Beans
 from kg_action.frameworks.values.classes import in_jakarta
 from kg_action.frameworks.values.code import Code
 from kg_action.frameworks.values.evaluation import Evaluation, Term
 from kg_action.graph import ids
 from kg_action.graph.description import Annotation, FieldValue, Parameter, ParameterValue
 from kg_action.graph.model import CONSTRUCTOR, Node
-from kg_action.store.files import grouped
 
 NAMING = (
     "org.springframework.beans.factory.annotation.Qualifier",
@@ -24,6 +21,7 @@ class Injection:
 
     def __init__(self, code: Code) -> None:
         self._code = code
+        self.beans = Beans(code)
 
     def leaves(self, evaluation: Evaluation, term: Term) -> list[Term]:
         """Return all that a value may be. What is injected stands for itself if no @Bean method is known to make it."""
@@ -53,14 +51,6 @@ class Injection:
         uses = self._code.annotations.among(path, annotations, NAMING)
         return [text for use in uses for text in self._code.texts(use.first("value", "name"))]
 
-    @cached_property
-    def makers_by_name(self) -> dict[str, list[Node]]:
-        return Beans(self._code).makers_by_name
-
-    @cached_property
-    def _makers_by_type(self) -> dict[str, list[Node]]:
-        return grouped((self._code.store.described(each.id).type, each) for each in bean_methods(self._code))
-
     def _is_filled(self, member: Node) -> bool:
         may_bear = self._code.annotations.may_bear
         return may_bear(member, _FILLING) or (
@@ -72,8 +62,8 @@ class Injection:
         if not (place := self.place_of(evaluation, term)):
             return []
         code, qualifiers = self._code, self.qualifiers(term.path, place.annotations)
-        named = self.makers_by_name.get((*qualifiers, place.name)[0], [])
-        typed = [] if qualifiers else self._makers_by_type.get(place.type, [])
+        named = self.beans.makers_by_name.get((*qualifiers, place.name)[0], [])
+        typed = [] if qualifiers else self.beans.makers_by_type.get(place.type, [])
         for makers in (named, typed if len(typed) == 1 else []):
             if visible := [each for each in makers if code.is_visible_from(term.path, each.file)]:
                 return [each for each in visible if each.file == term.path] or visible

@@ -18,7 +18,7 @@ from kg_action.graph.model import AMBIGUOUS, INFERRED, Node
 from kg_action.graph.references import UNKNOWN_CLASS, Binding
 from kg_action.settings import EVENT
 from kg_action.store.files import grouped
-from kg_action.store.hierarchy import OBJECT, known_class, simple_name, split_type
+from kg_action.store.hierarchy import OBJECT, UPPER_BOUND, known_class, simple_name, split_type
 from kg_action.wording import listed
 
 
@@ -59,7 +59,6 @@ _APPLICATION_LISTENERS = (
 )
 _ON_EVENT = "onApplicationEvent"
 _ANY_EVENT = ("", UNKNOWN_CLASS, OBJECT)
-_UPPER_BOUND = "? extends "
 _WIDE_EVENTS = ("ApplicationEvent", "EventObject")
 
 
@@ -159,9 +158,9 @@ class _Listeners:
     def _wanted(self, arguments: tuple[str, ...]) -> Words:
         words = []
         for argument in arguments:
-            cls = self._comparable(argument.removeprefix(_UPPER_BOUND))
-            if argument.startswith(_UPPER_BOUND):
-                cls = _UPPER_BOUND + cls if self._code.store.declares(cls) else UNKNOWN
+            cls = self._comparable(argument.removeprefix(UPPER_BOUND))
+            if argument.startswith(UPPER_BOUND):
+                cls = UPPER_BOUND + cls if self._code.store.declares(cls) else UNKNOWN
             words.append(cls)
         return *words, ANY_WORDS
 
@@ -174,7 +173,7 @@ class _Listeners:
             views = map(split_type, code.store.views_of(cls) if is_compared else ())
             arguments = next((own for ancestor, own in views if ancestor == wanted_class), ())
         choices = [
-            [each, *self._arguments.intersection(_UPPER_BOUND + above for above in receivers.ancestors_of(each))]
+            [each, *self._arguments.intersection(UPPER_BOUND + above for above in receivers.ancestors_of(each))]
             for each in map(self._comparable, arguments)
         ]
         return [(*words, ANY_WORDS) for words in itertools.product(*choices)]
@@ -250,9 +249,7 @@ def _heirs(code: Code, method: Node, classes: list[str]) -> dict[str, list[str]]
 def _payload(spelt: str) -> str:
     cls, arguments = split_type(spelt)
     return (
-        arguments[0].removeprefix(_UPPER_BOUND)
-        if simple_name(cls) == "PayloadApplicationEvent" and arguments
-        else spelt
+        arguments[0].removeprefix(UPPER_BOUND) if simple_name(cls) == "PayloadApplicationEvent" and arguments else spelt
     )
 
 
@@ -288,7 +285,7 @@ def _returned(code: Code, listeners: list[_Listener]) -> Iterator[_Event]:
         if cls != "void":
             is_container = cls.startswith("java.") and len(arguments) == 1
             yield _Event(
-                method.id, method.line, arguments[0].removeprefix(_UPPER_BOUND) if is_container else returned, False
+                method.id, method.line, arguments[0].removeprefix(UPPER_BOUND) if is_container else returned, False
             )
 
 

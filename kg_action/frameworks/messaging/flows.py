@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from kg_action.frameworks.container.builders import Builders, Chain, arguments_of, calls_in, files_naming, is_on
+from kg_action.frameworks.container.builders import Builders, Chain, calls_in, files_naming, is_on
 from kg_action.frameworks.container.handlers import Handler, Handlers
 from kg_action.frameworks.messaging.channel_senders import Senders
 from kg_action.frameworks.messaging.delivery import Message
@@ -65,7 +65,7 @@ def _stages(code: Code, builders: Builders, handlers: Handlers, senders: Senders
 
 def _handlers_at(evaluation: Evaluation, builders: Builders, handlers: Handlers, site: Site) -> list[Handler]:
     """The type of the payload may come before the handler, and the name of its method after it."""
-    given = [each for each in arguments_of(site) if type(each.value) is not ClassValue]
+    given = [each for each in site.arguments if type(each.value) is not ClassValue]
     named = [text for each in given[1:2] for text in evaluation.texts(each) if text != UNKNOWN]
     leaves = (leaf for each in given[:1] for leaf in builders.injection.leaves(evaluation, each))
     return [each for leaf in leaves for each in handlers.of(evaluation, leaf, named or _STAGES[site.call.name])]

@@ -54,6 +54,10 @@ class Site(NamedTuple):
         return Term(self.path, self.call.arguments[position], self.passed, self.call.types[position])
 
     @property
+    def arguments(self) -> "list[Term]":
+        return [self.argument(position) for position in range(len(self.call.arguments))]
+
+    @property
     def receiver(self) -> "Term":
         return Term(self.path, self.call.on, self.passed, self.call.receiver)
 
@@ -174,7 +178,7 @@ class Evaluation:
 
     def _library_result(self, site: Site, trail: tuple[object, ...]) -> list[str | int]:
         call = site.call
-        arguments = [site.argument(position) for position in range(len(call.arguments))]
+        arguments = site.arguments
         if call.name in _SAME_AS_RECEIVER and not arguments:
             return self._constants(site.receiver, trail)
         if (simple_name(call.receiver), call.name) in _SAME_AS_ARGUMENT and arguments:

@@ -101,7 +101,7 @@ class ClassPredicates:
         return max(verdicts, default=YES) if before else MAYBE
 
     def _of_selector(self, name: str, site: Site) -> int:
-        arguments = [site.argument(place) for place in range(len(site.call.arguments))]
+        arguments = site.arguments
         if name == "basePackage":
             packages = [with_defaults(text) for each in arguments for text in self._code.texts(each)]
             return max((MAYBE if UNKNOWN in each else YES * self._is_in(each) for each in packages), default=YES)

@@ -3,7 +3,7 @@
 import itertools
 import re
 
-from kg_action.frameworks.container.builders import Builders, Chain, arguments_of, name_of
+from kg_action.frameworks.container.builders import Builders, Chain, name_of
 from kg_action.frameworks.values.evaluation import Evaluation, Site, Term
 from kg_action.frameworks.values.texts import UNKNOWN, with_defaults
 from kg_action.graph.description import FunctionParameter, FunctionValue
@@ -93,7 +93,7 @@ class Urls:
         ]
 
     def _after_call(self, urls: list[str], site: Site) -> list[str]:
-        name, arguments = name_of(site), arguments_of(site)
+        name, arguments = name_of(site), site.arguments
         if not arguments:
             return [""] if name in ("StringBuilder", "StringBuffer") else urls
         if name in _STARTING or (name == "get" and simple_name(site.call.receiver) == "HttpUrl"):

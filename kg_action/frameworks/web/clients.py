@@ -12,7 +12,6 @@ from typing import NamedTuple
 from kg_action.frameworks.container.builders import (
     Builders,
     Chain,
-    arguments_of,
     calls_in,
     files_naming,
     is_on,
@@ -192,7 +191,7 @@ class _Search:
 
 def _given(urls: Urls, site: Site) -> list[str]:
     """The URL is the first argument that can be one. RequestEntity's constructor takes a body before it."""
-    given = [each for each in arguments_of(site) if constant_name(each.value) not in VERBS]
+    given = [each for each in site.arguments if constant_name(each.value) not in VERBS]
     given = given[-1:] if name_of(site) == "RequestEntity" else given[:1]
     found = [url for each in given if ids.type_name(each.type) in _URL_TYPES for url in urls.of(each)]
     bases = urls.of(site.receiver) if site.call.on and not all(map(ORIGIN.match, found)) else [UNKNOWN]
@@ -205,7 +204,7 @@ def _verbs(evaluation: Evaluation, chain: Chain) -> list[str]:
         if named := _VERB_IN_NAME.fullmatch(name_of(site)):
             return [named[1].upper()]
         if name_of(site) in _TAKING_VERB and site.call.arguments:
-            for argument in arguments_of(site)[: 1 if name_of(site) in ("method", "build") else 3]:
+            for argument in site.arguments[: 1 if name_of(site) in ("method", "build") else 3]:
                 leaves = evaluation.leaves(argument)
                 spelt = [constant_name(leaf.value) or leaf.value for leaf in leaves]
                 if verbs := [each for each in VERBS if each in spelt]:

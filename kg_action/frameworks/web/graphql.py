@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from kg_action.frameworks.container.beans import Beans
-from kg_action.frameworks.container.builders import Builders, arguments_of, calls_in, files_naming
+from kg_action.frameworks.container.builders import Builders, calls_in, files_naming
 from kg_action.frameworks.container.handlers import Handler, Handlers
 from kg_action.frameworks.findings import EntryPoint, Family, Finding
 from kg_action.frameworks.values.annotations import Use, nested_use
@@ -139,11 +139,11 @@ def _find_fetchers(code: Code) -> Iterator[Finding]:
     types_of_lambdas = cache(lambda path: _types_of_lambdas(code, path))
 
     def fetchers(evaluation: Evaluation, site: Site) -> list[tuple[str, Handler]]:
-        *keys, fetcher = arguments_of(site)
+        *keys, fetcher = site.arguments
         chain = [each for chain in builders.chains_to(evaluation, site)[:1] for each in chain]
         on = chain[0].call.on
         if len(keys) == 1 and (coordinates := evaluation.site_of(keys[0])) and coordinates.call.name == "coordinates":
-            keys = arguments_of(coordinates)
+            keys = coordinates.arguments
         elif type(on) is FunctionParameter and len(keys) == 1:
             keys.insert(0, types_of_lambdas(chain[0].path).get(on.function, Term("", None)))
         elif len(keys) < 2:

@@ -82,8 +82,8 @@ def _find(code: Code) -> Iterator[Finding]:
 
 def _registered(code: Code, made: Site, bean: str) -> Iterator[Finding]:
     objects = [made.argument(0), *(each.argument(0) for each in code.calls_on_result_of(made, _SETTING_OBJECT))]
-    given = [term for term in _arguments(made)[1:] if term.type != "boolean" and bean == _SERVLET_BEAN]
-    given += [term for site in code.calls_on_result_of(made, _SETTING_PATTERNS) for term in _arguments(site)]
+    given = [term for term in made.arguments[1:] if term.type != "boolean" and bean == _SERVLET_BEAN]
+    given += [term for site in code.calls_on_result_of(made, _SETTING_PATTERNS) for term in site.arguments]
     patterns = [text for term in given for text in _patterns(code, term)] or ["/*"]
     for cls in dict.fromkeys(cls for term in objects for cls in _classes_of(code, term)):
         if bean == _SERVLET_BEAN:
@@ -95,7 +95,7 @@ def _registered(code: Code, made: Site, bean: str) -> Iterator[Finding]:
 def _patterns(code: Code, term: Term) -> Iterator[str]:
     for leaf in code.leaves(term):
         site = code.evaluation().site_of(leaf)
-        for each in _arguments(site) if site and site.call.name in _LISTING else [leaf]:
+        for each in site.arguments if site and site.call.name in _LISTING else [leaf]:
             yield from code.texts(each) or [UNKNOWN]
 
 
@@ -103,10 +103,6 @@ def _classes_of(code: Code, term: Term) -> list[str]:
     sites = filter(None, map(code.evaluation().site_of, code.leaves(term)))
     created = [site.call.receiver for site in sites if site.call.name == ids.CONSTRUCTOR_NAME]
     return [cls for each in created or [term.type] if code.store.declares(cls := split_type(each)[0])]
-
-
-def _arguments(site: Site) -> list[Term]:
-    return [site.argument(place) for place in range(len(site.call.arguments))]
 
 
 def _is_outside(binding: Binding) -> bool:

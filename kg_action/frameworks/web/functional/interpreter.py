@@ -44,7 +44,7 @@ class Interpreter:
         self._budget = _STEPS + _STEPS_PER_CALL * size
         self._steps = self._depth = 0
         self._running = Counter[tuple[str, int]]()
-        self._loops = cache(lambda path: Loops(code.store.description_of(path)))
+        self._loops = cache(lambda path: Loops(code.store.flow_of(path)))
         self.calls = Calls(code, self)
         self.turns: Mapping[object, int] = {}
         self.entered: set[str] = set()
@@ -179,7 +179,7 @@ class Interpreter:
         """Make a call once in each turn of the loops that it depends on, so that what it takes from one item agrees."""
         path, loops = scope.frame.path, self._loops(scope.frame.path)
         call = self._store.description_of(path).call(result.call)
-        if not (frame := _frame_of(scope, call.source, loops.function_around(result.call))):
+        if not (frame := _frame_of(scope, call.source, self._store.flow_of(path).function_around(result.call))):
             return [UNKNOWN]
         around, found, before = loops.around(call.source, result), list[Thing](), self.turns
         for turns in self._turns_of(Scope(frame, scope.turns), around):

@@ -3,7 +3,6 @@
 from kg_action.graph.description import (
     Array,
     Case,
-    Description,
     Element,
     FieldValue,
     FunctionValue,
@@ -13,6 +12,7 @@ from kg_action.graph.description import (
     Result,
     Value,
 )
+from kg_action.store.flows import Flow
 
 _MOST_PASSES = 6
 _Loops = dict[str, Element]  # An outer loop comes before those inside it.
@@ -25,22 +25,16 @@ def loop_key(element: Element) -> str:
 class Loops:
     """These are the loops of one file."""
 
-    def __init__(self, description: Description) -> None:
-        self._description = description
-        self._owners = {call: number for number, function in description.functions.items() for call in function.calls}
-        self._calls: dict[str, list[int]] = {}
-        for number in sorted(each for numbers in description.call_numbers.values() for each in numbers):
-            self._calls.setdefault(description.call(number).source, []).append(number)
+    def __init__(self, flow: Flow) -> None:
+        self._flow = flow
+        self._description = flow.description
         self._found: dict[tuple[type, int], _Loops] = {}
         self._settled: set[str] = set()
 
     def calls_in(self, member: str, function: int) -> list[int]:
         if function:
             return self._description.functions[function].calls
-        return [number for number in self._calls.get(member, ()) if number not in self._owners]
-
-    def function_around(self, call: int) -> int:
-        return self._owners.get(call, 0)
+        return [number for number in self._flow.calls_of(member) if not self._flow.function_around(number)]
 
     def around(self, member: str, value: Value) -> _Loops:
         """Return the loops on whose variables a value of the member depends."""
@@ -51,7 +45,8 @@ class Loops:
 
     def _settle(self, member: str) -> None:
         """A variable may be assigned after a call reads it, so this goes round until nothing is added."""
-        names: list[Result | LocalValue | FunctionValue] = list(map(Result, self._calls.get(member, ())))
+        written = (number for number in self._flow.calls_of(member) if number >= 0)
+        names: list[Result | LocalValue | FunctionValue] = list(map(Result, written))
         for _ in range(_MOST_PASSES):
             is_changed = False
             for name in names:

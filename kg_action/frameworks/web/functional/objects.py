@@ -25,7 +25,7 @@ from kg_action.graph import ids
 from kg_action.graph.description import Annotation, Assignment, FieldValue
 from kg_action.graph.model import CONSTRUCTOR, METHOD, Node
 from kg_action.store.files import grouped
-from kg_action.store.hierarchy import simple_name, split_type
+from kg_action.store.hierarchy import UPPER_BOUND, simple_name, split_type
 
 _VALUE = ("org.springframework.beans.factory.annotation.Value",)
 _HOLDING_BEANS = ("List", "Set", "Collection", "Iterable", "Map", "ObjectProvider", "Optional")
@@ -41,9 +41,6 @@ class Objects:
         self._made_by: dict[str, list[Thing]] = {}
         self._methods = cache(lambda cls: grouped((each.name, each) for each in code.hierarchy.methods(cls)))
         self._assignments = cache(self._find_assignments)
-        self._classes = cache(
-            lambda path: {call: cls for cls, call in code.store.description_of(path).creations.items()}
-        )
         self._bean_methods_in = cache(self._find_bean_methods_in)
         self.beans = cache(self._find_beans)
 
@@ -66,7 +63,7 @@ class Objects:
     def create(self, call: Call, number: int) -> list[Thing]:
         """Take `new`, and a constructor's call of another."""
         frame, cls = call.scope.frame, split_type(call.written.receiver)[0]
-        anonymous, node = self._classes(frame.path).get(number), self._store.node(frame.member)
+        anonymous, node = self._store.flow_of(frame.path).anonymous_classes.get(number), self._store.node(frame.member)
         if not (anonymous or self._store.declares(cls)):
             return []
         goes_on = (
@@ -183,7 +180,7 @@ class Objects:
         if cls.endswith("[]"):
             return [Bag(list(self.beans(cls.removesuffix("[]"))))]
         if arguments and simple_name(cls) in _HOLDING_BEANS:
-            beans = list(self.beans(arguments[-1].removeprefix("? extends ")))
+            beans = list(self.beans(arguments[-1].removeprefix(UPPER_BOUND)))
             return [by_name(beans) if simple_name(cls) == "Map" else Bag(beans)]
         return self.beans(cls)
 
