@@ -33,16 +33,8 @@ from kg_action.store.hierarchy import split_type
 
 ITSELF = -1  # This is the position of the object on which a member is called.
 _MOST_ALTERNATIVES = 256
-_NUMBERS = (
-    "int",
-    "long",
-    "boolean",
-    "java.lang.Integer",
-    "java.lang.Long",
-    "java.lang.Boolean",
-    "java.math.",
-    "java.time.",
-)
+_NUMBERS = ("int", "long", "boolean", "java.lang.Integer", "java.lang.Long", "java.lang.Boolean")
+_PACKAGES_OF_NUMBERS = ("java.math.", "java.time.")
 
 Input = tuple[str, int]  # This is a member, and the position of one of its parameters.
 # Each alternative is the words that the value then has, with the inputs from which it may get more.
@@ -217,7 +209,8 @@ class Words:
         return NOTHING if is_idle else self._typed(self._value(term.path, term.value), term.type)
 
     def _is_mere_number(self, spelt: str) -> bool:
-        return not self._vocabulary.has_numbers and spelt.startswith(_NUMBERS)
+        is_number = spelt.rstrip("[].") in _NUMBERS or spelt.startswith(_PACKAGES_OF_NUMBERS)
+        return is_number and not self._vocabulary.has_numbers
 
     def _typed(self, supply: Supply, spelt: str, *, is_exact: bool = False) -> Supply:
         """An object carries its class, and the constants that all objects of that class have."""

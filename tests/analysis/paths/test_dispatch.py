@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.analysis.paths.asking import app, behind, entries, routed, runs
+from tests.analysis.paths.asking import IMPORTS, LEDGER, app, behind, entries, routed, runs
 from tests.answers.shop import view_in
 from tests.frameworks.asking import java, member, notes, question, rows
 
@@ -109,6 +109,12 @@ def test_a_key_leads_only_to_its_handler_and_an_unknown_one_stays_open(tmp_path,
     assert (len(places), entry_points) == (1, 1)
     assert "Desk.any" not in {member(row["id"]) for row in rows(question(view, "impact", "Ledger.charge"), "members")}
     assert [runs(view, each) for each in ("pay", "cancel", "audit", "any")] == [{"charge"}, {"refund"}, set(), set()]
+
+
+@pytest.mark.parametrize("package", ["integration", "longhaul", "booleans"])
+def test_a_key_counts_in_a_package_whose_name_starts_like_a_primitive_type(tmp_path, package):
+    source = java(routed(LEDGER + KEYED["a switch"]), *IMPORTS).replace("package app", f"package {package}")
+    assert entries(view_in(tmp_path, {f"src/main/java/{package}/App.java": source})) == {"pay"}
 
 
 def test_each_route_has_the_chain_through_its_own_handler(tmp_path):
