@@ -14,7 +14,7 @@ import statistics
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,6 +25,7 @@ from processes import measure
 from pull_request import FakeGitHub, Stage
 from server_latency import choose_symbols, connect, time_call
 
+from kg_action.answers.tools import TOOLS
 from kg_action.extract.builder import Builder
 from kg_action.graph.model import CALLS
 from kg_action.snapshot.git import git
@@ -158,8 +159,11 @@ class Trials:
                 return times.values()
 
             await ask("graph_callers", [(self._symbols[0], None)])
-            for tool in ("graph_impact", "graph_tests"):
-                times = await ask(tool, [(symbol, None) for symbol in self._symbols])
+            by_tool: dict[str, list[list[float]]] = {tool: [[], []] for tool in TOOLS}
+            for number, (symbol, tool) in enumerate(product(self._symbols, TOOLS)):
+                for own, side in [*zip(by_tool[tool], self._sides, strict=True)][:: -1 if number % 2 else 1]:
+                    own.append(await time_call(clients[side], tool, symbol))
+            for tool, times in by_tool.items():
                 show(f"the server's {tool}", *times)
                 show("the same, slowest", *times, summary=max)
             for tool in ("graph_callers", "graph_impact"):

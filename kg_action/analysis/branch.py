@@ -11,10 +11,11 @@ from kg_action.frameworks.findings import EntryPoint
 
 
 class Branch:
-    def __init__(self, *, base: View, head: View, depth: int | None = None) -> None:
+    def __init__(self, *, base: View, head: View, depth: int | None = None, is_quick: bool = False) -> None:
         self.base = base
         self.head = head
         self._depth = depth
+        self._is_quick = is_quick
         self.changes = find_changes(base=base, head=head)
         self.tests = BranchTests(self.changes, base=base, head=head, depth=depth)
         self.starts = {each for change in self.changes for each in affected_by(change, base=base, head=head)}
@@ -22,7 +23,7 @@ class Branch:
     @cached_property
     def reach(self) -> Reach:
         """A path ends where it enters the tests. What a test's double calls says nothing about the application."""
-        return find_reach(self.head, self.starts, self._depth, ends_in_tests=True)
+        return find_reach(self.head, self.starts, self._depth, ends_in_tests=True, is_quick=self._is_quick)
 
     @cached_property
     def added_entry_points(self) -> list[EntryPoint]:

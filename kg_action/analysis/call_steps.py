@@ -7,7 +7,7 @@ from kg_action.analysis.paths.program import Spot
 from kg_action.analysis.trails import Given, Trail
 from kg_action.analysis.view import View
 from kg_action.graph import ids
-from kg_action.graph.model import AMBIGUOUS, CONSTRUCTOR, DOUBT, INFERRED
+from kg_action.graph.model import AMBIGUOUS, CONSTRUCTOR, DOUBT
 from kg_action.link.facts import (
     IN_FUNCTION,
     KIND_BITS,
@@ -40,10 +40,6 @@ class CallSteps:
             self._is_exact and (receiver or demand or columns.ways[row] & IN_FUNCTION)
         ):
             self._frontier.add(trail)
-            return
-        if not self._frontier.may_judge(trail.fact):
-            doubt = DOUBT[AMBIGUOUS if receiver or demand else INFERRED]
-            self._judge(trail._replace(doubt=max(doubt, trail.doubt)), None, 0, receiver, demand)
             return
         for spot, function in self._view.judges.uses_in(row, self.name_of(toward)):
             self._judge(trail, spot, function, receiver, demand)

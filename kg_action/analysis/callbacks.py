@@ -19,26 +19,31 @@ from kg_action.frameworks.values.code import Code
 from kg_action.frameworks.wiring import Wiring
 from kg_action.graph import ids
 from kg_action.graph.model import AMBIGUOUS
+from kg_action.settings import CALLBACK
 from kg_action.store.files import grouped
 
-_KNOWN: "WeakKeyDictionary[Wiring, dict[str, list[EntryPoint]]]" = WeakKeyDictionary()
+_ByFile = dict[str, list[EntryPoint]]
+_KNOWN: "WeakKeyDictionary[Wiring, dict[str, _ByFile]]" = WeakKeyDictionary()
 
 
-def callbacks_by_file(wiring: Wiring) -> dict[str, list[EntryPoint]]:
-    """A library has thousands, so their files are found without being read."""
-    if wiring not in _KNOWN:
-        store = wiring.code.store
-        paths = hashlib.sha1(ascii(list(store.paths)).encode()).hexdigest()
-        found = findings_of(wiring.code, Family("callbacks", partial(_find, wiring)), wiring.surroundings + paths)
-        known = {(entry.member, entry.function) for entry in wiring.entry_points()}
-        entries = (each for own in found.entry_points.values() for each in own)
-        path_of = cache(store.path_of_type)
-        _KNOWN[wiring] = grouped(
-            (path_of(ids.named_type(each.member)), each)
-            for each in entries
-            if (each.member, each.function) not in known
-        )
-    return _KNOWN[wiring]
+def entry_points_by_file(wiring: Wiring, kind: str) -> _ByFile:
+    """A project may have thousands, so their files are found without being read."""
+    known = _KNOWN.setdefault(wiring, {})
+    if kind not in known:
+        entries = [each for each in wiring.entry_points() if each.kind == kind]
+        entries += find_callbacks(wiring) if kind == CALLBACK else ()
+        path_of = cache(wiring.code.store.path_of_type)
+        known[kind] = grouped((path_of(ids.named_type(each.member)), each) for each in entries)
+    return known[kind]
+
+
+def find_callbacks(wiring: Wiring) -> list[EntryPoint]:
+    paths = hashlib.sha1(ascii(list(wiring.code.store.paths)).encode()).hexdigest()
+    found = findings_of(wiring.code, Family("callbacks", partial(_find, wiring)), wiring.surroundings + paths)
+    explained = {(entry.member, entry.function) for entry in wiring.entry_points()}
+    return [
+        each for own in found.entry_points.values() for each in own if (each.member, each.function) not in explained
+    ]
 
 
 def _find(wiring: Wiring, code: Code) -> Iterator[Finding]:

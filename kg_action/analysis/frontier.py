@@ -1,11 +1,11 @@
 """Keep what a walk towards the callers has reached, what it takes next, and where its chains end."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
 from kg_action.analysis.paths.choices import ON_ITSELF, Question, Things
-from kg_action.analysis.paths.judges import IN_TESTS, LEAST_FILES
+from kg_action.analysis.paths.judges import IN_TESTS
 from kg_action.analysis.trails import Trail
 from kg_action.analysis.view import View
 from kg_action.frameworks.findings import EntryPoint
@@ -92,14 +92,21 @@ def _is_sure(state: Conditional) -> bool:
     return demand.question.unanswered().takes(demand.things)
 
 
+class _Left(dict[int, int]):
+    """Map each fact to the applications for which it has not been followed yet."""
+
+    def __init__(self, applications: Sequence[int]) -> None:
+        self._applications = applications
+
+    def __missing__(self, fact: int) -> int:
+        return self._applications[fact]
+
+
 class Frontier:
     def __init__(self, view: View, skipped: int) -> None:
         self._graph = view.graph
         self._skipped = skipped
-        self._judges, self._judged_files = view.judges, set[int]()
-        self.is_cut = False
-        # Each fact has the applications for which it has not been followed yet.
-        self.left = view.judges.applications[:]
+        self.left = _Left(view.judges.applications)
         self.following: dict[int, Trail] = {}
         self.arrivals: list[Arrival] = []
         self._conditional: dict[int, list[Conditional]] = {}
@@ -116,14 +123,6 @@ class Frontier:
     @property
     def open(self) -> list[OpenDispatch]:
         return list(self._open.values())
-
-    def may_judge(self, fact: int) -> bool:
-        """Say whether values are followed in a declaration's file. The nearest files are granted that."""
-        file, judged = self._graph.columns.files[fact], self._judged_files
-        if file not in judged and (len(judged) < LEAST_FILES or len(judged) < self._judges.most_files):
-            judged.add(file)
-        self.is_cut |= file not in judged
-        return file in judged
 
     def start(self, starts: list[Trail]) -> None:
         for start in starts:
@@ -176,8 +175,12 @@ class Frontier:
         if self.left[behind] & ~IN_TESTS:
             self._open.setdefault(dispatch.fact, OpenDispatch(dispatch, rivals, [])).behind.append(behind)
             self.unconfirmed.discard(dispatch.fact)
-            if dispatch.fact not in self._listed:
-                self._mentioned.setdefault(dispatch.fact, dispatch)
+            self.mention(dispatch)
+
+    def mention(self, trail: Trail) -> None:
+        """Name a member without going on from it."""
+        if trail.fact not in self._listed:
+            self._mentioned.setdefault(trail.fact, trail)
 
     def next_level(self) -> Level:
         following, conditional, mentioned, left = self.following, self._conditional, self._mentioned, self.left

@@ -1,10 +1,14 @@
 """Find all that may run or use a symbol: its users, theirs, and so on. This reading names only real chains."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
-from typing import NamedTuple
+from math import inf
+from operator import attrgetter
+from typing import NamedTuple, TypeVarTuple
 
+from kg_action.analysis.callbacks import entry_points_by_file
 from kg_action.analysis.frontier import Arrival, Frontier, OpenDispatch
+from kg_action.analysis.paths.effort import EffortSpent
 from kg_action.analysis.paths.judges import IN_TESTS
 from kg_action.analysis.steps import Steps
 from kg_action.analysis.trails import Trail, new_trail, start_at, users_outside_graph
@@ -26,8 +30,13 @@ from kg_action.link.facts import (
     MAKES_OBJECT,
     NAMED,
 )
+from kg_action.settings import EVENT, HTTP, MESSAGE, RPC, SCHEDULE
 
 _FROM_START = EXPLAINS | EXPLAINS_START
+_SMALL_PROJECT = 2000  # With fewer sources, even a walk through all of them is quick.
+_LOOK_UPS, _LOOK_UPS_PER_ENTRY_POINT = 1000, 20
+_MEMBERS_WORTH_A_PAGE = 1000
+_Arguments = TypeVarTuple("_Arguments")
 
 
 class Reach(NamedTuple):
@@ -37,7 +46,11 @@ class Reach(NamedTuple):
     exhausted: bool  # This is false when a limit on depth left users out.
     arrivals: list[Arrival]
     open: list[OpenDispatch]
-    is_cut: bool  # Values were followed only in the nearest files.
+    is_partial: bool  # A quick walk left some steps out. What it names holds, but may not be all.
+
+    @property
+    def is_whole(self) -> bool:
+        return self.exhausted and not self.is_partial
 
 
 def find_reach(
@@ -48,35 +61,25 @@ def find_reach(
     ends_in_tests: bool = False,
     skips_tests: bool = False,
     is_rough: bool = False,
+    is_quick: bool = False,
+    is_for_size: bool = False,
 ) -> Reach:
     """Walk breadth first. `ends_in_tests` follows nothing from test code, and `skips_tests` leaves out test methods.
 
     A rough walk follows no values, and so takes every dispatch. That is all that a graph file allows.
+    A quick walk spends a bounded effort on values, and after that takes no step that depends on them.
+    A walk for the size alone does not judge the steps from its last level, which only entry points need.
     """
-    walk, trails, is_exhausted = (
-        _Walk(view, ends_in_tests, skips_tests, is_rough or not view.sources),
-        list[Trail](),
-        True,
-    )
+    walk = _Walk(view, ends_in_tests, skips_tests, is_rough or not view.sources)
     starts = [_placed(view, start_at(view, each)) for each in sorted(start_ids)]
+    with view.judges.program.effort.within(_quick_effort(view) if is_quick and not is_rough else inf):
+        trails, is_exhausted = walk.run(starts, inf if depth is None else depth, is_for_size)
     frontier = walk.frontier
-    walk.start(starts)
-    while frontier.has_more:
-        stop_if_cancelled()
-        level = frontier.next_level()
-        if level.new and depth is not None and level.new[0].distance > depth:
-            is_exhausted = False
-            break
-        trails += level.new
-        frontier.note_arrivals(level.plain)
-        walk.expand(level.plain)
-        for each in level.conditional:
-            walk.steps.expand(each)
-    if is_exhausted and frontier.unconfirmed:
+    if (is_exhausted or walk.is_partial) and frontier.unconfirmed:
         trails = [each for each in trails if each.fact not in frontier.unconfirmed]
-    return Reach(
-        starts, trails, [each[0] for each in trails], is_exhausted, frontier.arrivals, frontier.open, frontier.is_cut
-    )
+    trails.sort(key=attrgetter("distance"))
+    facts = [each[0] for each in trails]
+    return Reach(starts, trails, facts, is_exhausted, frontier.arrivals, frontier.open, walk.is_partial)
 
 
 def without_idle_test_code(view: View, trails: Iterable[Trail], class_bits: int) -> list[Trail]:
@@ -88,6 +91,15 @@ def without_idle_test_code(view: View, trails: Iterable[Trail], class_bits: int)
         cache(lambda number: view.is_test(graph.files[number].path)),
     )
     return [trail for trail in trails if not (is_test(files[trail.fact]) and is_idle(runs[trail.fact]))]
+
+
+def _quick_effort(view: View) -> float:
+    """The more routes, listeners and jobs a project has, the more a whole answer is worth waiting for."""
+    if len(view.store.paths) < _SMALL_PROJECT:
+        return inf
+    by_kind = (entry_points_by_file(view.wiring, kind) for kind in (HTTP, RPC, EVENT, MESSAGE, SCHEDULE))
+    entries = sum(len(own) for by_file in by_kind for path, own in by_file.items() if not view.is_test(path))
+    return _LOOK_UPS + _LOOK_UPS_PER_ENTRY_POINT * entries
 
 
 def _placed(view: View, trail: Trail) -> Trail:
@@ -106,8 +118,35 @@ class _Walk:
         self._passed: dict[tuple[int, int, int], int] = {}
         self.frontier = Frontier(view, self._skipped)
         self.steps = Steps(view, self.frontier, self.through, not is_rough)
+        self.is_partial = False
 
-    def start(self, starts: list[Trail]) -> None:
+    def run(self, starts: list[Trail], depth: float, is_for_size: bool) -> tuple[list[Trail], bool]:
+        """Return the trails, and whether they ended before the depth did."""
+        frontier, trails, is_exhausted = self.frontier, list[Trail](), True
+        farthest = depth - is_for_size  # The walk goes on from the members within this distance.
+        self._start(starts)
+        while frontier.has_more:
+            stop_if_cancelled()
+            # A step within one member takes a level and adds no distance, so a level may hold several distances.
+            level = frontier.next_level()
+            near = [each for each in level.new if each.distance <= depth]
+            plain = [each for each in level.plain if each.distance <= farthest]
+            is_exhausted &= not any(
+                each.distance > depth or self._has_users(each) for each in level.new if each.distance > farthest
+            )
+            trails += near
+            frontier.note_arrivals(plain)
+            for trail in plain:
+                if self.is_partial and len(trails) > _MEMBERS_WORTH_A_PAGE:
+                    return trails, is_exhausted
+                if not (self._ends_in_tests and trail.applications == IN_TESTS):
+                    self.through(trail[0], trail, trail[2])
+            for each in level.conditional:
+                if each.trail.distance <= farthest:
+                    self._attempt(self.steps.expand, each)
+        return trails, is_exhausted
+
+    def _start(self, starts: list[Trail]) -> None:
         self.frontier.start(starts)
         for start in starts:
             if not (self._ends_in_tests and start.applications == IN_TESTS):
@@ -116,25 +155,32 @@ class _Walk:
                 if start.given and start.given.node.is_type:
                     self.through(self._graph.number_of(NAMED + start.given.node.id), start, 0, _FROM_START)
                 if not self._is_rough:
-                    self.steps.callbacks.start(start)
+                    self._attempt(self.steps.callbacks.start, start)
                 for trail in users_outside_graph(self._view, start):
                     self.frontier.add(_placed(self._view, trail))
 
-    def expand(self, trails: list[Trail]) -> None:
-        for trail in trails:
-            if not (self._ends_in_tests and trail.applications == IN_TESTS):
-                self.through(trail[0], trail, trail[2])
+    def _has_users(self, trail: Trail) -> bool:
+        return any(self._graph.columns.ways[row] & EXPLAINS for row in self._graph.rows_into(trail.fact))
+
+    def _attempt(self, step: Callable[[*_Arguments], None], *arguments: *_Arguments) -> None:
+        """Take a step that depends on values, unless the effort for those is spent."""
+        try:
+            if not self.is_partial:
+                step(*arguments)
+        except EffortSpent:
+            self.is_partial = True
 
     def through(self, effect: int, toward: Trail, so_far: int, wanted: int = EXPLAINS) -> None:
         """Add the causes of a fact to the next level."""
         columns, steps, skipped = self._graph.columns, self.steps, self._skipped
         causes, ways, flags, starts = columns.causes, columns.ways, columns.flags, columns.into_starts
         left, following, within = self.frontier.left, self.frontier.following, toward.applications
+        holding = self._view.judges.applications
         for row in columns.into[starts[effect] : starts[effect + 1]]:
             if not (way := ways[row]) & wanted:
                 continue
             kind, cause = way & KIND_BITS, causes[row]
-            applications = left[cause] & (steps.across(toward) if kind == LINK else within)
+            applications = left.get(cause, holding[cause]) & (steps.across(toward) if kind == LINK else within)
             if not applications and kind != ENCLOSES:
                 continue
             if (known_flags := flags[cause]) & skipped:
@@ -142,14 +188,16 @@ class _Walk:
                 continue
             doubt = max(way & DOUBT_BITS, so_far)
             if kind >= DISPATCH or kind in (MAKES_OBJECT, ENCLOSES):
-                steps.into_override(row, toward, doubt)
+                self._attempt(steps.into_override, row, toward, doubt)
             elif not known_flags & IS_DECLARATION or kind in (BY_READS, BY_USES):
                 passed = cause, _FROM_START if kind == BY_USES else EXPLAINS, within
                 if self._passed.get(passed, DOUBT_BITS) > doubt:
                     self._passed[passed] = doubt
                     self.through(cause, toward, doubt, passed[1])
             elif way & IN_FUNCTION and applications != IN_TESTS:
-                steps.calls.take(row, toward, doubt)
+                self._attempt(steps.calls.take, row, toward, doubt)
+                if self.is_partial:  # Whoever runs the lambda, its member uses the effect.
+                    self.frontier.mention(steps.calls.step_to(cause, toward, doubt, row))
             else:
                 convention = self._graph.convention_of(row) if kind == LINK else ""
                 trail = new_trail((cause, toward[1] + 1, doubt, toward, row, convention, None, applications | IN_TESTS))

@@ -5,13 +5,12 @@ from collections.abc import Callable
 from kg_action.analysis.call_steps import CallSteps
 from kg_action.analysis.callback_steps import CallbackSteps
 from kg_action.analysis.frontier import Arrival, Conditional, Demand, Frontier
-from kg_action.analysis.paths.callbacks import Runners
-from kg_action.analysis.paths.choices import MANY_RIVALS, ON_ITSELF, Question, Things
+from kg_action.analysis.paths.choices import ON_ITSELF, Question, Things
 from kg_action.analysis.paths.judges import IN_TESTS
 from kg_action.analysis.trails import Trail
 from kg_action.analysis.view import View
 from kg_action.frameworks.container.callbacks import callback_at
-from kg_action.graph.model import AMBIGUOUS, DOUBT, INFERRED, METHOD, Node
+from kg_action.graph.model import METHOD, Node
 from kg_action.link.facts import (
     CALL,
     DISPATCH,
@@ -69,9 +68,7 @@ class Steps:
             elif self._is_new((cause, toward.applications), doubt):
                 self._through(cause, toward, doubt)
             return
-        if not (demand or self._frontier.may_judge(columns.effects[row])):
-            self._by_rows_alone(row, toward, doubt)
-            return
+        self._program.effort.check()
         method = self._node_of(columns.effects[row])
         cls = view.store.node(method.owner)
         is_handed = method.kind == METHOD and self._program.is_handed_over(cls)
@@ -86,26 +83,6 @@ class Steps:
             and (not is_handed or view.store.overrides_anything(method))
         ):
             self.callbacks.run_by(self._runners.of_method(method.id), toward, method)
-
-    def _by_rows_alone(self, row: int, toward: Trail, doubt: int) -> None:
-        """With no values followed, a callback runs for its maker, and a dispatch is open unless it is among few."""
-        graph, ways = self._graph, self._graph.columns.ways
-        kind, cause, method = ways[row] & KIND_BITS, graph.columns.causes[row], graph.columns.effects[row]
-        if kind == ENCLOSES:
-            self._frontier.add(self.calls.step_to(cause, toward, max(doubt, DOUBT[INFERRED]), row))
-        elif any(ways[each] & KIND_BITS == ENCLOSES for each in graph.rows_into(method)):
-            return
-        elif kind == MAKES_OBJECT:
-            self.callbacks.run_by(Runners(is_registered=True), toward, self._node_of(method))
-        elif self._is_new((cause, toward.applications), doubt):
-            rivals = self._view.judges.count_overrides(cause)
-            if rivals <= MANY_RIVALS:
-                self._through(cause, toward, doubt if rivals == 1 else DOUBT[AMBIGUOUS])
-            for call in graph.rows_into(cause) if rivals > MANY_RIVALS else ():
-                if self._frontier.left[caller := graph.columns.causes[call]] & toward.applications & ~IN_TESTS:
-                    self._frontier.leave_open(
-                        self.calls.step_to(caller, toward, DOUBT[AMBIGUOUS], call), rivals, caller
-                    )
 
     def _expand_under(self, trail: Trail, demand: Demand) -> None:
         columns = self._graph.columns

@@ -32,7 +32,14 @@ class View:
     def graph(self) -> "LinkedGraph":
         from kg_action.link.linker import linked  # A question of one step needs only the store.
 
-        return linked(self.wiring)
+        return linked(self.wiring, self._find_callbacks)
+
+    def _find_callbacks(self) -> None:
+        """This reads every file, which costs least when linking has just done so."""
+        from kg_action.analysis.callbacks import find_callbacks
+
+        if self.sources:
+            find_callbacks(self.wiring)
 
     @cached_property
     def judges(self) -> "Judges":

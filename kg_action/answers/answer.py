@@ -93,6 +93,7 @@ class Answer(NamedTuple):
     plan: Callable[[], RunPlan] | None = None
     modules: Modules = Modules(Layout())  # A page that is cut says in which of these the rest are.
     unfinished: Unfinished | None = None
+    is_partial: bool = False  # Only the first page was asked for, and more rows may belong among those that it has.
     gist: object = None  # A cursor is checked by this. It is needed where the headline depends on `unfinished`.
 
 

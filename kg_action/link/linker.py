@@ -1,6 +1,7 @@
 """Give the graph of a build. It starts from the saved one, and links again only the files whose rows may differ."""
 
 from array import array
+from collections.abc import Callable
 from zlib import crc32
 
 from kg_action.frameworks.wiring import Wiring
@@ -11,7 +12,7 @@ from kg_action.store.saved import Edits, Piece
 _NAME = "graph"
 
 
-def linked(wiring: Wiring) -> LinkedGraph:
+def linked(wiring: Wiring, after_linking_all: Callable[[], None]) -> LinkedGraph:
     saved, given = wiring.code.store.saved, wiring.surroundings
     with without_garbage_collection():
         piece = next(saved.find(_NAME, given, LinkedGraph.unpacked), None)
@@ -19,6 +20,8 @@ def linked(wiring: Wiring) -> LinkedGraph:
             return saved.hold(_NAME, piece.value, given)
         piece = None if piece and _is_mostly_replaced(piece.value) else piece
         graph = _relinked(wiring, piece)
+        if not piece:
+            after_linking_all()
         if not piece or piece.is_worth_saving_again:
             saved.save(_NAME, graph.packed(), given, kept=1)
         return saved.hold(_NAME, graph, given)

@@ -22,6 +22,14 @@ class Reads:
         self.keys: set[int] = set()
         self.shared: set[Keys] = set()  # These were read by work that is remembered.
 
+    @property
+    def count(self) -> int:
+        return len(self.keys) + len(self.shared)
+
+    def forget(self) -> None:
+        """Call this only outside `during`."""
+        self.keys, self.shared = set(), set()
+
     def during(self, work: Callable[[_Argument], _Value], argument: _Argument) -> tuple[_Value, Keys]:
         """Return the result of some work with the keys that it read. Those do not count for the work around it."""
         around = self.keys, self.shared

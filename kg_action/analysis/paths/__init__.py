@@ -10,6 +10,7 @@ keys            finds the keys by which the implementations of one interface are
 words           finds the constants that a value carries
 library_calls   says what a library does with what it is given
 recursion       remembers work that may lead back to itself
+effort          bounds the work of one walk
 judges          puts all these together, and is the way in
 program         gives all of these their view of the application: its calls, its classes and its modules
 

@@ -10,13 +10,9 @@ from kg_action.analysis.paths.origins import Origins
 from kg_action.analysis.paths.program import Program, Spot
 from kg_action.frameworks.wiring import Wiring
 from kg_action.graph.model import Node
-from kg_action.link.facts import EXPLAINS
 from kg_action.link.graph import LinkedGraph
-from kg_action.settings import LIFECYCLE
 
 IN_TESTS = 1  # This is the lowest bit of a set of applications. Test code has it alone, and other code lacks it.
-LEAST_FILES = 100
-_FILES_PER_ENTRY_POINT = 3
 
 
 class Judges:
@@ -28,17 +24,6 @@ class Judges:
         self.choices = Choices(self.program, origins)
         self.callbacks = Callbacks(self.program, origins.container)
         self._graph = graph
-
-    @cached_property
-    def most_files(self) -> int:
-        """Say in how many files one walk follows values. The more routes and jobs there are, the more that pays."""
-        entries = self.program.wiring.application_entry_points
-        return LEAST_FILES + _FILES_PER_ENTRY_POINT * sum(each.kind != LIFECYCLE for each in entries)
-
-    def count_overrides(self, called: int) -> int:
-        columns, applications = self._graph.columns, self.applications
-        rows = (row for row in self._graph.rows_out_of(called) if columns.ways[row] & EXPLAINS)
-        return sum(applications[columns.effects[row]] != IN_TESTS for row in rows)
 
     def _uses_in(self, row: int, name: str) -> list[tuple[Spot | None, int]]:
         """Return each use that a row stands for: its call if it is one, and its lambda if others run that."""

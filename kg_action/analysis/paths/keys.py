@@ -169,9 +169,10 @@ def _telling_columns(rows: list[_Row], total: int) -> Iterator[tuple[str, ...]]:
     """Yield the smallest sets of columns that tell as many rows apart as all of them do."""
 
     def distinct(columns: Iterable[str]) -> int:
-        return len({tuple(row.get(each) for each in columns) for row in rows})
+        return len(set(zip(*(cells[each] for each in columns), strict=True)))
 
     every = sorted({column for row in rows for column in row})
+    cells = {column: [row.get(column) for row in rows] for column in every}
     varying = [each for each in every if distinct([each]) > 1 or len(rows) < total][:_MOST_COLUMNS]
     most, found = distinct(varying), list[set[str]]()
     for size in (1, 2, 3):

@@ -4,6 +4,7 @@ from functools import cache, cached_property, reduce
 from operator import or_
 from typing import NamedTuple
 
+from kg_action.analysis.paths.effort import Effort
 from kg_action.extract.mentions import EXTENDS_OR_OVERRIDES
 from kg_action.frameworks.values.evaluation import Site, Term
 from kg_action.frameworks.wiring import Wiring
@@ -46,6 +47,7 @@ class Program:
         self.code = wiring.code
         self.store = wiring.code.store
         self.hierarchy = wiring.code.hierarchy
+        self.effort = Effort(self.store.reads)
         self.callers = cache(self._find_callers)
         self.classes_of = cache(self._find_classes)
         self.classes_running = cache(self._find_classes_running)
@@ -54,6 +56,7 @@ class Program:
         self._applications_seeing = cache(self._find_applications_seeing)
 
     def flow(self, path: str) -> Flow:
+        self.effort.check()
         return self.store.flow_of(path)
 
     def call(self, spot: Spot) -> DescribedCall:
@@ -144,6 +147,7 @@ class Program:
 
     def _find_classes(self, spelt: str) -> frozenset[str]:
         """Return the classes that a value of the type may have. An abstract one counts if nothing extends it."""
+        self.effort.check()
         store, cls = self.store, known_class(spelt)
         below = [each for each in self._in_application(cls) if store.declares(each)] if cls else []
         classes = {each for each in below if not (self.code.is_abstract(each) and self._in_application(each)[1:])}

@@ -1,10 +1,9 @@
 """Answer what frameworks call: all entry points, those of one symbol, and the handlers of a route."""
 
 import difflib
-from collections.abc import Sequence
 from functools import partial
 
-from kg_action.analysis.callbacks import callbacks_by_file
+from kg_action.analysis.callbacks import entry_points_by_file
 from kg_action.analysis.doubts import not_searched
 from kg_action.analysis.entry_points import entries_of, line_of
 from kg_action.analysis.names import unique_name
@@ -26,7 +25,7 @@ from kg_action.answers.request import Request, RowFilter
 from kg_action.frameworks.findings import ANY_VERB, EntryPoint, Route
 from kg_action.frameworks.web.url_patterns import HttpRequest, Match, handlers_of, spelt_alike
 from kg_action.graph.model import Node
-from kg_action.settings import CALLBACK, ENTRY_KINDS, HTTP
+from kg_action.settings import ENTRY_KINDS, HTTP
 from kg_action.wording import count, listed
 
 ENTRY_POINTS = "entry_points"
@@ -46,16 +45,10 @@ _SUGGESTIONS = 8
 def answer_entry_points(view: View, request: Request) -> Answer:
     if view.sources is None:
         return Answer(NOT_FOUND, None, _NO_ANNOTATIONS, [], {}, [])
-    entries, rows = view.wiring.entry_points(), RowFilter(view, request)
+    rows = RowFilter(view, request)
 
-    def rows_of(kind: str) -> Sequence[Row]:
-        own = [each for each in entries if each.kind == kind]
-        if kind != CALLBACK:
-            return rows.apply(in_file_order(entry_row(view, each) for each in own))
-        by_file = {path: list(found) for path, found in callbacks_by_file(view.wiring).items()}
-        for entry in own:
-            by_file.setdefault(view.store.node(entry.member).file, []).append(entry)
-        return LateRows(rows.of_groups(by_file), partial(entry_row, view))
+    def rows_of(kind: str) -> LateRows:
+        return LateRows(rows.of_groups(entry_points_by_file(view.wiring, kind)), partial(entry_row, view))
 
     kinds = zip(ENTRY_KINDS, _TITLES, strict=True)
     sections = [Section(kind, title, rows_of(kind), LISTED) for kind, title in kinds if request.kind in (None, kind)]

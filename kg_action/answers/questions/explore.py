@@ -31,7 +31,7 @@ def answer_explore(view: View, subject: Node, request: Request) -> Answer:
     parts = parts_of(view.store, subject)
     totals = caller_totals(view, callers) | {section.kind: len(section.rows) for section in callees}
     is_rough = totals["callers"] + rows.hidden > _MOST_JUDGED
-    reach = find_reach(view, parts, _RADIUS_DEPTH, is_rough=is_rough)
+    reach = find_reach(view, parts, _RADIUS_DEPTH, is_rough=is_rough, is_quick=True, is_for_size=True)
     graph, classes = view.graph, Starts(view, parts).classes if view.sources else 0
     shown = [
         each.fact
@@ -41,17 +41,16 @@ def answer_explore(view: View, subject: Node, request: Request) -> Answer:
     reached = len(shown)
     tests = sum(graph.columns.flags[fact] & IS_TEST > 0 and view.is_test(graph.path_of(fact)) for fact in shown)
     totals |= {"radius_members": reached - tests, "radius_tests": tests}
-    radius = (
-        f"{'about ' * is_rough}{count(totals['radius_members'], 'member')} and {count(totals['radius_tests'], 'test')}"
-    )
-    extent = "in all" if reach.exhausted else f"within {_RADIUS_DEPTH} calls; impact lists these and those beyond"
+    bound = "about " if is_rough else "at least " if reach.is_partial else ""
+    radius = f"{bound}{count(totals['radius_members'], 'member')} and {count(totals['radius_tests'], 'test')}"
+    extent = "in all" if reach.is_whole else f"within {_RADIUS_DEPTH} calls; impact lists these and those beyond"
 
     source, signature = _read_declaration(view, subject)
     entries = entry_section(view, subject)
     totals[entries.kind] = len(entries.rows)
     remarks = usage_notes(view, subject, is_zero=not totals["callers"] + rows.hidden + len(entries.rows))
     blast = f"{radius} {extent}"
-    if not reach.trails and (entries.rows or remarks):
+    if reach.is_whole and not reach.trails and (entries.rows or remarks):
         blast = "whoever uses its entry points" if entries.rows else "unknown"
     notes = [
         declared_at(subject),

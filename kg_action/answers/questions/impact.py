@@ -65,7 +65,9 @@ def answer_impact(view: View, subject: Node, request: Request) -> Answer:
     starts = parts_of(view.store, subject)
     selection = selection_for(view, starts, request.depth) if view.sources else None
     # A selection lists the tests. Only a limit on depth needs to know how far away they are.
-    reach = find_reach(view, starts, request.depth, skips_tests=bool(selection) and not request.depth)
+    reach = find_reach(
+        view, starts, request.depth, skips_tests=bool(selection) and not request.depth, is_quick=request.is_first_page
+    )
     answer, is_zero = _reach_answer(view, reach, [subject], selection, request)
     remarks = usage_notes(view, subject, is_zero=is_zero)
     headline = "nothing was found to reach it, but something may." if is_zero and remarks else answer.headline
@@ -77,7 +79,7 @@ def answer_impact(view: View, subject: Node, request: Request) -> Answer:
 
 
 def answer_branch_impact(*, base: View, head: View, request: Request) -> Answer:
-    branch = Branch(base=base, head=head, depth=request.depth)
+    branch = Branch(base=base, head=head, depth=request.depth, is_quick=request.is_first_page)
     changes = branch.changes
     unseen = [doubt.sentence for doubt in branch.tests.outside_graph]
     if not changes:
@@ -124,7 +126,7 @@ def _reach_answer(
     of_tests = HAS_ROLE if selection else IS_TEST
     reached = entry_points_reached(view, reach)
     entries = rows.apply(_entry_rows(view, reached))
-    behind = behind_open_dispatches(view, reach, reached)
+    behind = [] if reach.is_partial else behind_open_dispatches(view, reach, reached)
     opened = _open_section(view, behind, rows)
     leading = len(entries) + len(opened.rows)
     members = _by_distance(view, [each for each in trails if not flags[each.fact] & of_tests], rows)
@@ -159,7 +161,7 @@ def _reach_answer(
             placed[0, distance, 1] = Section(TESTS, f"Tests {count(distance, 'call')} away, with a path", level, LISTED)
         totals[TESTS], has_tests = sum(map(len, levels.values())), bool(levels)
 
-    is_zero = reach.exhausted and not (entries or has_tests) and all(flags[each.fact] & IS_IMPLICIT for each in trails)
+    is_zero = reach.is_whole and not (entries or has_tests) and all(flags[each.fact] & IS_IMPLICIT for each in trails)
     notes = [*rows.notes(), *_entered_by_frameworks(view, reach), *_doubts_on_the_way(view, reach)]
     # Where nothing at all reaches it, the doubts about its users say more.
     doubts = (
@@ -171,17 +173,17 @@ def _reach_answer(
         else "No test was found, but one may run it."
     )
     notes += [" ".join([lead, *doubts])] if doubts else []
-    if reach.is_cut:
-        nearest = count(view.judges.most_files, "file")
-        notes.append(f"Callbacks and keys were followed in the nearest {nearest}. Further off, types alone decide.")
     if not reach.exhausted:
         notes.insert(0, f"Stopped at depth {request.depth}, with more callers beyond: raise depth, or leave it out.")
     counted_tests = tests_in_words(totals, "known test" if doubts else "test")
     if selection and unfinished:
         counted_tests = f"tests in {count(selection.found_bits.bit_count(), 'class')}"
-    headline = f"reached by {count(totals[_MEMBERS], 'member')} and {counted_tests}, nearest first."
+    least = "at least " * reach.is_partial
+    headline = f"by {least}{count(totals[_MEMBERS], 'member')} and {counted_tests}, nearest first."
     if entries:
-        headline = f"reached from {count(len(entries), 'entry point')}, and {headline.removeprefix('reached ')}"
+        headline = f"from {least}{count(len(entries), 'entry point')}, and {headline}"
+    if reach.is_partial and not entries:
+        headline += " Entry points may lie further off."
     if totals[_BEHIND]:
         headline += f" {count(totals[_BEHIND], 'more entry point')} may reach it, behind an open dispatch."
     sections = [
@@ -189,9 +191,11 @@ def _reach_answer(
         opened,
         *map(placed.__getitem__, sorted(placed)),
     ]
-    answer = Answer(FOUND, None, headline, notes, totals, [*sections, unresolved_section(view, subjects, rows)])
+    answer = Answer(
+        FOUND, None, f"reached {headline}", notes, totals, [*sections, unresolved_section(view, subjects, rows)]
+    )
     gist = len(entries), totals[_MEMBERS], selection and selection.found_bits.bit_count()
-    return answer._replace(unfinished=unfinished, gist=gist), is_zero
+    return answer._replace(unfinished=unfinished, is_partial=reach.is_partial, gist=gist), is_zero
 
 
 def _place_of(remoteness: Remoteness) -> tuple[int, int, int]:
@@ -235,7 +239,7 @@ def _entered_by_frameworks(view: View, reach: Reach) -> list[str]:
     ends = _with_flags(view, reach, IS_MARKED, IS_ENTRY_POINT | IS_LINKED)
     passed = {trail.toward.fact for trail in reach.trails if trail.toward} if ends else ()
     ends = [fact for fact in ends if fact not in passed]
-    annotations = listed(active_annotations(node_of(view, fact) for fact in ends)) if reach.exhausted else ""
+    annotations = listed(active_annotations(node_of(view, fact) for fact in ends)) if reach.is_whole else ""
     return [f"Some paths end at methods that a framework may run, for {annotations}."] if annotations else []
 
 

@@ -12,6 +12,7 @@ from kg_action.answers.answer import FLAT, FOUND, PACKED, Answer, LateRows, Row,
 from kg_action.errors import UserError, printable
 from kg_action.graph.model import EXTRACTED
 from kg_action.project.lookup import Modules
+from kg_action.store.files import grouped
 from kg_action.wording import count
 
 BYTES_PER_TOKEN = 4
@@ -19,6 +20,7 @@ PAGE_TOKENS = 6000
 _CHOICE_PAGE_TOKENS = 1000  # A list of declarations is only the way to an answer.
 _CLOSING_BYTES = 800  # Kept free for the summary and the cursor.
 _SUMMARY_BYTES = 550
+_FROM_THE_START = "0"  # This cursor leads from a partial answer to the whole one.
 
 
 class Page(NamedTuple):
@@ -36,7 +38,7 @@ def all_pages(answer: Answer) -> Iterator[str]:
 
 def render_page(answer: Answer, cursor: str | None = None, *, unlimited: bool = False) -> Page:
     total = sum(len(section.rows) for section in answer.sections)
-    start = _position_of(cursor, answer, total) if cursor else 0
+    start = _position_of(cursor, answer, total) if cursor and cursor != _FROM_THE_START else 0
     opening = _opening(answer) if start == 0 else [f"{answer.headline} Continued from {start + 1:,} of {total:,}."]
     pieces = ["\n".join(map(printable, opening))]
     budget = PAGE_TOKENS if answer.status == FOUND else _CHOICE_PAGE_TOKENS
@@ -51,6 +53,11 @@ def render_page(answer: Answer, cursor: str | None = None, *, unlimited: bool = 
             break
         pieces.append(piece)
         position, previous = position + 1, (section, row)
+    if answer.is_partial:
+        closing = (
+            "Only the nearest callbacks and dispatches were followed. The whole answer takes longer, and starts anew"
+        )
+        return Page(f"{''.join(pieces)}\n{closing}: ask again with cursor {_FROM_THE_START}.", _FROM_THE_START)
     if position == total and not answer.unfinished:
         return Page("".join(pieces), None)
     next_cursor = _cursor_at(position, answer)
@@ -130,12 +137,10 @@ def _by_module(files: Counter[str], known: Modules) -> str:
     """Count by module, or by folder where all are in one module."""
     modules: Counter[str] = Counter()
     folders: Counter[str] = Counter()
-    for path, rows in files.items():
-        module, folder = known.module_of(path).folder, path.rpartition("/")[0]
-        modules[
-            module or ("" if known.source_set_of(path) or path.startswith("src/") else folder.partition("/")[0]) or "."
-        ] += rows
-        folders[folder or "."] += rows
+    for folder, paths in grouped((path.rpartition("/")[0], path) for path in files).items():
+        rows = folders[folder or "."] = sum(map(files.__getitem__, paths))
+        is_in_sources = known.source_set_of(paths[0]) or paths[0].startswith("src/")
+        modules[known.module_of(paths[0]).folder or ("" if is_in_sources else folder.partition("/")[0]) or "."] += rows
     ranked = sorted((modules if len(modules) > 1 else folders).items(), key=lambda item: (-item[1], item[0]))
     entries = [f"{name} {rows:,}" for name, rows in ranked]
     sizes = itertools.accumulate(len(entry.encode()) + 2 for entry in entries)

@@ -4,7 +4,7 @@ import pytest
 
 from tests.analysis.paths.asking import IMPORTS, LEDGER, app, behind, entries, routed, runs
 from tests.answers.shop import view_in
-from tests.frameworks.asking import java, member, notes, question, rows
+from tests.frameworks.asking import java, member, question, rows
 
 NAMES = ("pay", "cancel", "audit", "close", "renew")
 BODIES = {"pay": "Ledger.charge();", "cancel": "Ledger.refund();"}
@@ -314,23 +314,6 @@ def test_a_chain_stays_within_one_application(tmp_path):
     view = view_in(tmp_path, files)
     assert entries(view, "adminUsers.load") == {"admin"}
     assert entries(view, "Audit.note") == {"admin", "portal"}
-
-
-def test_past_the_nearest_files_types_alone_decide_and_the_answer_says_so(tmp_path):
-    relay = "class R{0} {{ static void go() {{ java.util.List.of(1).forEach(each -> {1}); }} }}"
-    files = {
-        f"src/main/java/app/R{n}.java": java(relay.format(n, f"R{n - 1}.go()" if n else "Ledger.charge()"))
-        for n in range(120)
-    }
-    source = (
-        BEANS.replace("Ledger.charge()", "R119.go()")
-        + """@RestController class Desk { @Autowired Handler pay;
-        route picked() { pay.handle(); } route plain() { R119.go(); } }"""
-    )
-    view = app(tmp_path, source, files)
-    assert (entries(view), behind(view)) == ({"plain"}, ({"Desk.picked"}, 1))
-    assert "106" in notes(view, "impact", "Ledger.charge")
-    assert entries(view, "R100.go") == {"plain", "picked"}
 
 
 def test_whatever_stays_open_still_selects_its_tests(tmp_path):
