@@ -59,12 +59,13 @@ class RowFilter:
         self._is_test = view.is_test
         self._request = request
         self._pattern = compile_globs([request.path, f"**/{request.path}"]) if request.path else None
-        self.shows: Callable[[str], bool] = cache(self._decide)
+        self._is_active = self._pattern is not None or request.tests != "include"
+        self.shows: Callable[[str], bool] = cache(self._decide) if self._is_active else lambda _: True
         self.hidden = 0
 
     def apply(self, rows: Iterable[Row]) -> list[Row]:
         rows = list(rows)
-        if self._pattern is None and self._request.tests == "include":
+        if not self._is_active:
             return rows
         shown = [row for row in rows if self.shows(row.node.file)]
         self.hidden += len(rows) - len(shown)
@@ -75,6 +76,8 @@ class RowFilter:
         return self.of_groups(grouped(pairs))
 
     def of_groups(self, groups: dict[str, list[_Item]]) -> dict[str, list[_Item]]:
+        if not self._is_active:
+            return groups
         self.hidden += sum(len(group) for path, group in groups.items() if not self.shows(path))
         return {path: group for path, group in groups.items() if self.shows(path)}
 

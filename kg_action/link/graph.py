@@ -147,4 +147,4 @@ class LinkedGraph:
 
 def with_bits(values: Iterable[str], classes: int) -> list[str]:
     """Given a value for each of a graph's test classes, return those of some classes."""
-    return list(compress(values, map("1".__eq__, reversed(f"{classes:b}"))))
+    return list(compress(values, f"{classes:b}".encode()[::-1].replace(b"0", b"\0")))

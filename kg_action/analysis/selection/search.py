@@ -70,7 +70,8 @@ class Search:
         self._graph = graph = starts.view.graph
         self._classes = starts.classes
         self._depth = depth
-        self._left = _Unreached(graph)
+        # A fact that the search has passed has the classes for which it has not. Any other has all that can reach it.
+        self._left: dict[int, int] = {}
         self._mocking = _Mocking(graph)
         self._ways: dict[int, list[_Way]] = {}
         self._passages: dict[int, list[_Passage]] = {}
@@ -100,14 +101,16 @@ class Search:
     def _take(self, round_: int, distance: int) -> dict[int, int]:
         """Return the declarations at a distance, with the classes that each gains. Other facts count toward none."""
         flags, left, known = self._graph.columns.flags, self._left, self._ways
+        class_sets, runs = self._graph.class_sets, self._graph.columns.runs
         level: dict[int, int] = {}
         wanted = self._classes & ~self._set_up if round_ & _BY_GUESS else -1
         while ways := self._waiting[round_].pop(distance, None):
             stop_if_cancelled()
             between: dict[int, int] = {}
             for fact, row, offered, effect in ways:
-                if classes := offered & wanted & left[fact]:
-                    left[fact] ^= classes
+                unreached = left[fact] if fact in left else class_sets[runs[fact]]
+                if classes := offered & wanted & unreached:
+                    left[fact] = unreached ^ classes
                     known.setdefault(fact, []).append((fact, row, classes, effect))
                     taken = level if flags[fact] & IS_DECLARATION else between
                     taken[fact] = taken[fact] | classes if fact in taken else classes
@@ -127,14 +130,17 @@ class Search:
         found: defaultdict[int, list[_Way]] = defaultdict(list)
         for effect, reached in effects.items():
             for row in into[starts[effect] : starts[effect + 1]]:
-                if (way := ways[row]) & SAFE and (classes := left[causes[row]] & reached):
+                if not (way := ways[row]) & SAFE:
+                    continue
+                cause = causes[row]
+                if classes := (left[cause] if cause in left else class_sets[runs[cause]]) & reached:
                     if condition := conditions[row]:
                         classes &= class_sets[runs[condition]]
                     if way & KIND_BITS in _ON_A_RECEIVER and (on_mock := mocking[labels[row]] & classes):
-                        found[_AMBIGUOUS].append((causes[row], row, on_mock, effect))
+                        found[_AMBIGUOUS].append((cause, row, on_mock, effect))
                         classes ^= on_mock
                     if classes:
-                        found[way & (DOUBT_BITS | THROUGH_CONTAINER)].append((causes[row], row, classes, effect))
+                        found[way & (DOUBT_BITS | THROUGH_CONTAINER)].append((cause, row, classes, effect))
         for way in sorted(found):
             later = _BY_GUESS * (way & DOUBT_BITS == _AMBIGUOUS) | _BY_CONTAINER * bool(way & THROUGH_CONTAINER)
             self._waiting[round_ | later][distance] += found[way]
@@ -170,17 +176,6 @@ class Search:
             known = shared, trail, doubt, convention
             self._passages.setdefault(cause, []).append(known)
         return known
-
-
-class _Unreached(dict[int, int]):
-    """Map each fact to the test classes that can reach it, and for which the search has not yet passed it."""
-
-    def __init__(self, graph: LinkedGraph) -> None:
-        self._runs, self._class_sets = graph.columns.runs, graph.class_sets
-
-    def __missing__(self, fact: int) -> int:
-        classes = self[fact] = self._class_sets[self._runs[fact]]
-        return classes
 
 
 class _Mocking(dict[int, int]):

@@ -1,7 +1,8 @@
 """What a member calls, or the members of a type."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from functools import cache, partial
 
 from kg_action.analysis.names import declared_at, short_name
 from kg_action.analysis.view import View
@@ -10,8 +11,8 @@ from kg_action.answers.questions.completeness import completeness, unread_xml, u
 from kg_action.answers.questions.hierarchy import implementations
 from kg_action.answers.request import Request, RowFilter
 from kg_action.graph import ids
-from kg_action.graph.model import CALLS, METHOD, PROVENANCES, Edge, FileGraph, Node
-from kg_action.graph.references import JDK, LIBRARY, PROJECT, call_edges
+from kg_action.graph.model import CALLS, METHOD, PROVENANCES, Edge, Node
+from kg_action.graph.references import PROJECT, References, call_edges, call_views
 from kg_action.wording import count
 
 
@@ -26,25 +27,19 @@ def answer_callees(view: View, subject: Node, request: Request) -> Answer:
 
 def callee_sections(view: View, subject: Node, rows: RowFilter) -> list[Section]:
     """Calls in the subject's anonymous and local classes count as its own, as they do to someone reading it."""
-    file = (
-        view.store.records.file_graph(subject.file)
-        if subject.file in view.store.paths
-        else FileGraph(subject.file, (), ())
-    )
-    edges = [edge for edge in file.edges if edge.relation == CALLS and ids.is_within(edge.source, subject)]
-    unresolved = unresolved_rows(view.store, (call for call in file.unresolved if ids.is_within(call.caller, subject)))
-    implicit = call_edges(
-        (binding, [(source, line)])
-        for source, line, binding in view.store.references_in(subject.file)
-        if binding.use == CALLS and binding.is_implicit and binding.origin == PROJECT and ids.is_within(source, subject)
-    )
+    own = _calls_within(view, subject)
+    edges, external, unresolved = call_views(own)
+    edges += call_edges(each for each in own.items() if each[0].is_implicit and each[0].origin == PROJECT)
     overrides = implementations(view, subject) if subject.kind == METHOD else []
     return [
+        Section("callees", "Callees, each at its declaration", rows.apply(_callee_rows(view, edges)), LISTED),
+        Section("external", "Calls into the JDK or libraries", rows.apply(_external_rows(subject, external)), PACKED),
         Section(
-            "callees", "Callees, each at its declaration", rows.apply(_callee_rows(view, edges + implicit)), LISTED
+            "unresolved_callees",
+            "Calls it makes that are unresolved",
+            rows.apply(unresolved_rows(view.store, unresolved)),
+            LISTED,
         ),
-        Section("external", "Calls into the JDK or libraries", rows.apply(_external_rows(view, subject)), PACKED),
-        Section("unresolved_callees", "Calls it makes that are unresolved", rows.apply(unresolved), LISTED),
         Section("implementations", "A call of it may run one of these instead", rows.apply(overrides), LISTED),
         Section(
             "linked_callees", "A framework also runs, by convention", rows.apply(_linked_rows(view, subject)), LISTED
@@ -99,16 +94,16 @@ def _parts(view: View, subject: Node) -> list[Node]:
     return [node for node in nodes if ids.is_within(node.id, subject)]
 
 
-def _external_rows(view: View, subject: Node) -> list[Row]:
-    lines = defaultdict(set)
-    for source, line, binding in view.store.references_in(subject.file):
-        if (
-            binding.use == CALLS
-            and not binding.is_implicit
-            and binding.origin in (JDK, LIBRARY)
-            and ids.is_within(source, subject)
-        ):
-            lines[binding.name].add(line)
+def _calls_within(view: View, subject: Node) -> References:
+    if subject.file not in view.store.paths:
+        return {}
+    is_own = cache(partial(ids.is_within, whole=subject))
+    calls = (each for each in view.store.references_of(subject.file).references().items() if each[0].use == CALLS)
+    return {binding: own for binding, places in calls if (own := [each for each in places if is_own(each[0])])}
+
+
+def _external_rows(subject: Node, lines: Mapping[str, list[int]]) -> list[Row]:
     return in_file_order(
-        Row(Node(name, "external", name, subject.file), tuple(sorted(found)), None) for name, found in lines.items()
+        Row(Node(name, "external", name, subject.file), tuple(sorted(set(found))), None)
+        for name, found in lines.items()
     )

@@ -151,7 +151,7 @@ def _reach_answer(
             title = f"Tests {ways_in_words(remoteness)}, with a path" if remoteness.distance else "Changed tests"
             placed[_place_of(remoteness)] = Section(TESTS, title, level, LISTED)
         totals |= tests.totals
-        has_tests = bool(tests.listed_classes or tests.covered)
+        has_tests = bool(tests.listed_bits or tests.covered)
         if tests.covered:
             settled = sum(len(section.rows) for place, section in placed.items() if place <= _place_of(tests.covered))
             unfinished = Unfinished(leading + settled, tests.files_of_unlisted_classes(rows))

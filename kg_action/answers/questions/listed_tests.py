@@ -1,7 +1,8 @@
 """Turn a selection into rows, nearest first. `tests` and `impact` both list these."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from functools import partial, reduce
+from operator import or_
 
 from kg_action.analysis.names import short_name
 from kg_action.analysis.selection.search import Found, Level, Remoteness, Search
@@ -48,7 +49,7 @@ class ListedTests:
                 if _is_enough(names + other_names_within(distance), selection.search.rows_needed):
                     self.covered = level.remoteness
                     break
-        self.listed_classes = {each.test_class for level in levels for each in level.found}
+        self.listed_bits = reduce(or_, {each.bit for level in levels for each in level.found}, 0)
         chained = {each.test_class for level in levels if not level.remoteness.is_ambiguous for each in level.found}
         self.with_chain = len(chained)
         self.has_all_chains = not self.covered or self.covered.is_ambiguous
@@ -63,9 +64,8 @@ class ListedTests:
         self.totals = {TESTS: len(firsts) - set_ups, **({SET_UPS: set_ups} if set_ups else {})}
 
     def files_of_unlisted_classes(self, rows: RowFilter) -> list[str]:
-        graph, classes = self._view.graph, self._selection.found_bits
-        pairs = zip(*(with_bits(each, classes) for each in (graph.test_classes, graph.test_class_files)), strict=True)
-        return [path for cls, path in pairs if cls not in self.listed_classes and rows.shows(path)]
+        unlisted = self._selection.found_bits & ~self.listed_bits
+        return list(filter(rows.shows, with_bits(self._view.graph.test_class_files, unlisted)))
 
 
 def _is_enough(names: int, rows_needed: int) -> bool:

@@ -59,7 +59,7 @@ def _answer(view: View, selection: Selection, request: Request, pronoun: str) ->
         Section(TESTS, ways_in_words(remoteness) if remoteness.distance else "Tests themselves", level, LISTED)
         for remoteness, level in tests.levels.items()
     ]
-    listed_rows, classes = sum(map(len, tests.levels.values())), len(selection.classes)
+    listed_rows, classes = sum(map(len, tests.levels.values())), selection.class_bits.bit_count()
     is_all = bool(selection.reasons_to_run_all)
     if classes and not tests.covered and not is_all:
         sections += _whole_classes(view, selection, rows)

@@ -122,10 +122,8 @@ def _closing(answer: Answer, position: int, total: int, cursor: str, *, summaris
     text += f", nor are any further tests{more_classes}." if answer.unfinished else "."
     for section in answer.sections if summarise else ():
         rows = section.rows
-        files += (
-            rows.files_from(position)
-            if isinstance(rows, LateRows)
-            else Counter(row.node.file for row in rows[position:])
+        files.update(
+            rows.files_from(position) if isinstance(rows, LateRows) else (row.node.file for row in rows[position:])
         )
         position = max(0, position - len(rows))
     if summarise and files:
