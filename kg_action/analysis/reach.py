@@ -1,10 +1,11 @@
 """Find all that may run or use a symbol: its users, theirs, and so on. This reading names only real chains."""
 
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, partial
 from math import inf
 from operator import attrgetter
 from typing import NamedTuple, TypeVarTuple
+from weakref import proxy
 
 from kg_action.analysis.callbacks import entry_points_by_file
 from kg_action.analysis.frontier import Arrival, Frontier, OpenDispatch
@@ -117,7 +118,8 @@ class _Walk:
         self._skipped = IS_TEST if skips_tests else 0
         self._passed: dict[tuple[int, int, int], int] = {}
         self.frontier = Frontier(view, self._skipped)
-        self.steps = Steps(view, self.frontier, self.through, not is_rough)
+        # A cycle here would keep the graph in memory after an edit has replaced it.
+        self.steps = Steps(view, self.frontier, partial(_Walk.through, proxy(self)), not is_rough)
         self.is_partial = False
 
     def run(self, starts: list[Trail], depth: float, is_for_size: bool) -> tuple[list[Trail], bool]:

@@ -6,7 +6,6 @@ from bisect import bisect, insort
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import accumulate, chain, compress, count, filterfalse, repeat
-from operator import sub
 from typing import Any
 
 from kg_action.link.facts import IS_LABELLED, REPEAT, SAFE
@@ -149,15 +148,25 @@ def _indexed(
     if not index:
         return array("I", accumulate(map(gains.get, range(size), repeat(0)), initial=0)), in_order
     starts = _copied("I", starts) + array("I", [len(index)]) * (size + 1 - len(starts))
-    counts, gone = array("I", map(sub, starts[1:], starts)), set(removed[0])
+    gone, shifts = set(removed[0]), array("I")
     result, copied, taken = array("I"), 0, 0
     for fact in sorted({*gains, *removed[1]}):
         first, end = starts[fact], starts[fact + 1]
         listed = list(filterfalse(gone.__contains__, index[first:end]))
         for row in in_order[taken : taken + gains[fact]]:
             insort(listed, row, key=order) if order else listed.append(row)
+        shifts += array("I", [len(index) + len(result) - copied]) * (fact + 1 - len(shifts))
         result += index[copied:first]
         result.fromlist(listed)
-        counts[fact], copied, taken = len(listed), end, taken + gains[fact]
+        copied, taken = end, taken + gains[fact]
+    shifts += array("I", [len(index) + len(result) - copied]) * (len(starts) - len(shifts))
     result += index[copied:]
-    return array("I", accumulate(counts, initial=0)), result
+    return _shifted(starts, shifts, len(index)), result
+
+
+def _shifted(starts: "array[int]", shifts: "array[int]", bias: int) -> "array[int]":
+    """Add each shift less the bias. No sum leaves its word, so all are made at once, as long numbers."""
+    one, other, excess = (
+        int.from_bytes(each, sys.byteorder) for each in (starts, shifts, array("I", [bias]) * len(starts))
+    )
+    return array("I", (one + other - excess).to_bytes(len(starts) * starts.itemsize, sys.byteorder))

@@ -1,7 +1,7 @@
 """Answer questions about a path from a layout. Where the layout is silent, the conventions of paths answer."""
 
-from collections.abc import Iterator
-from functools import cached_property, reduce
+from collections.abc import Callable, Iterator, Set
+from functools import cache, cached_property, reduce
 from itertools import product, starmap
 from operator import or_
 from typing import NamedTuple
@@ -34,6 +34,8 @@ class Modules:
         self.layout = layout
         self._modules = {module.folder: module for module in layout.modules}
         self._first_part = {module.folder: number * len(_PARTS) for number, module in enumerate(layout.modules)}
+        self.is_test: Callable[[str], bool] = cache(self._is_test)
+        self.scopes_of: Callable[[str], frozenset[int]] = cache(self._scopes_of)
         self._places: dict[str, _Place] = {}
         self._holders: dict[str, list[_Holder]] = {}
         for module in layout.modules:
@@ -48,7 +50,7 @@ class Modules:
         holders = self._place(path).holders
         return holders[0].source_set if holders else None
 
-    def is_test(self, path: str) -> bool:
+    def _is_test(self, path: str) -> bool:
         holders = self._place(path).holders
         if not holders:
             return is_test_path(path)
@@ -102,9 +104,10 @@ class Modules:
         viewpoints = [self.viewpoint_of_set(each.module, each.source_set) for each in self._place(from_path).holders]
         return not viewpoints or any(starmap(self.sees, product(viewpoints, self.scopes_of(to_path))))
 
-    def scopes_of(self, path: str) -> set[int]:
+    def _scopes_of(self, path: str) -> frozenset[int]:
         """Return the parts of modules as which others see a file. Modules may share a folder."""
-        return {self.scope_of_set(each.module, each.source_set) for each in self._place(path).holders} or {ANYWHERE}
+        scopes = [self.scope_of_set(each.module, each.source_set) for each in self._place(path).holders]
+        return frozenset(scopes or [ANYWHERE])
 
     def scope_of(self, path: str) -> int:
         return self._only(self.scopes_of(path))
@@ -164,8 +167,8 @@ class Modules:
         return found | {ANYWHERE: scopes}
 
     @staticmethod
-    def _only(parts: set[int]) -> int:
-        return parts.pop() if len(parts) == 1 else ANYWHERE
+    def _only(parts: Set[int]) -> int:
+        return min(parts) if len(parts) == 1 else ANYWHERE
 
     @cached_property
     def _visible(self) -> list[int]:

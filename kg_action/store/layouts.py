@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping
+from functools import lru_cache
 
 from kg_action.extract.packing import pack, unpack
 from kg_action.project.inputs import is_build_file, source_roots
@@ -21,12 +22,18 @@ def modules_of(snapshot: Snapshot, saved: SavedIndex) -> Modules:
     contents = {path: content for path, content in read if content or snapshot.content_id(path)}
     given = _digest_of_files(contents) + _digest_of_files(dict.fromkeys(source_roots(snapshot.paths), b""))
     if packed := saved.find_unchanging(_NAME, given):
-        return Modules(unpack_layout(packed))
+        return _modules_in(packed)
     from kg_action.project.reading import read_layout  # Most runs need no reader.
 
     layout = read_layout(snapshot.paths, contents)
     saved.save(_NAME, pack_layout(layout), given)
     return Modules(layout)
+
+
+@lru_cache(maxsize=2)
+def _modules_in(packed: bytes) -> Modules:
+    """Most edits leave the layout alone, so a server's views share what has been looked up in it."""
+    return Modules(unpack_layout(packed))
 
 
 def _digest_of_files(contents: Mapping[str, bytes | Unread]) -> str:

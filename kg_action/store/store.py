@@ -5,7 +5,7 @@ lines of a node, unless it has also read that file's references or description.
 """
 
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 
 from kg_action.extract import cache as tables
 from kg_action.extract import mentions
@@ -41,7 +41,7 @@ class Store:
         self.records = records
         self.saved = saved
         self.modules = modules
-        self.is_test: Callable[[str], bool] = cache(modules.is_test)
+        self.is_test = modules.is_test
         self.paths = records.versions
         self.problems = records.problems
         self.reads = Reads()

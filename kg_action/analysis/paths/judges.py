@@ -18,15 +18,21 @@ IN_TESTS = 1  # This is the lowest bit of a set of applications. Test code has i
 class Judges:
     def __init__(self, wiring: Wiring, graph: LinkedGraph, node_of: Callable[[int], Node]) -> None:
         self.node_of = cache(node_of)
-        self.uses_in = cache(self._uses_in)
+        self._uses: dict[tuple[int, str], list[tuple[Spot | None, int]]] = {}
         self.program = Program(wiring)
         origins = self.origins = Origins(self.program)
         self.choices = Choices(self.program, origins)
         self.callbacks = Callbacks(self.program, origins.container)
         self._graph = graph
 
-    def _uses_in(self, row: int, name: str) -> list[tuple[Spot | None, int]]:
+    def uses_in(self, row: int, name: str) -> list[tuple[Spot | None, int]]:
         """Return each use that a row stands for: its call if it is one, and its lambda if others run that."""
+        # To cache a bound method would make a cycle, which keeps the graph in memory after an edit.
+        if (row, name) not in self._uses:
+            self._uses[row, name] = self._find_uses(row, name)
+        return self._uses[row, name]
+
+    def _find_uses(self, row: int, name: str) -> list[tuple[Spot | None, int]]:
         member, found = self.node_of(self._graph.columns.causes[row]), list[tuple[Spot | None, int]]()
         flow = self.program.flow(member.file)
         for line in self._graph.lines_of(row):

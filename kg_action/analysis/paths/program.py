@@ -183,7 +183,7 @@ class Program:
 
     def _find_applications(self, path: str) -> int:
         """Return a bit for each application that may hold the file."""
-        return self._applications_seeing(frozenset(self.store.modules.scopes_of(path)))
+        return self._applications_seeing(self.store.modules.scopes_of(path))
 
     def _find_applications_seeing(self, scopes: frozenset[int]) -> int:
         bits = sum(1 << scope for scope in scopes - {ANYWHERE})

@@ -3,10 +3,12 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 
 from kg_action.analysis.view import View
 from kg_action.store.files import grouped
+from kg_action.store.sources import Sources
+from kg_action.store.store import Store
 
 _DOCUMENT = re.compile(r".*\.(?:md|adoc|rst|png|jpe?g|gif|svg)|(?:LICENSE|NOTICE|CODEOWNERS|README).*|\..*", re.DOTALL)
 # These are a build file's strings and the texts of its elements. Those that name an artifact are no paths.
@@ -25,8 +27,8 @@ class NamedPaths:
     def __init__(self, view: View) -> None:
         self._view = view
         self._sources = view.require_sources()
-        self._in_build = cache(self._find_in_build)
-        self._in_code = cache(self._find_in_code)
+        self._in_build = cache(partial(_paths_in_build, self._sources))
+        self._in_code = cache(partial(_paths_in_code, view.store))
 
     def files_naming(self, path: str) -> Iterator[str]:
         """Yield the build files that name a file or a folder that holds it, and the other files that have its name."""
@@ -62,25 +64,26 @@ class NamedPaths:
             for user in self._sources.in_build_files.with_text(word):
                 yield from ((user, each) for each in self._in_build(user).get(word, ()) if _names(each, path, user))
 
-    def _find_in_build(self, path: str) -> dict[str, list[str]]:
-        """List what may be paths in a build file, under each of their names."""
-        values = " ".join(map("".join, _VALUE.findall(self._sources.in_build_files.text_of(path))))
-        paths = dict.fromkeys(map(_relative, _PATH.findall(values)))
-        return grouped((word, each) for each in paths for word in each.split("/"))
 
-    def _find_in_code(self, path: str) -> dict[str, list[tuple[str, int]]]:
-        """One word alone is taken for a folder only in a test, or in code that opens files."""
-        store = self._view.store
-        file = store.whole_file(path)
-        opens_files = store.is_test(path) or any(each.name in _FILE_CLASSES for each in file.references.references())
-        return grouped(
-            (word, (written, line))
-            for literal, lines in file.string_lines.items()
-            for written in [_relative(literal.strip('"').rpartition(":")[2].rpartition(" ")[2])]
-            if opens_files or "/" in written or "." in written
-            for word in written.split("/")
-            for line in lines
-        )
+def _paths_in_build(sources: Sources, path: str) -> dict[str, list[str]]:
+    """List what may be paths in a build file, under each of their names."""
+    values = " ".join(map("".join, _VALUE.findall(sources.in_build_files.text_of(path))))
+    paths = dict.fromkeys(map(_relative, _PATH.findall(values)))
+    return grouped((word, each) for each in paths for word in each.split("/"))
+
+
+def _paths_in_code(store: Store, path: str) -> dict[str, list[tuple[str, int]]]:
+    """One word alone is taken for a folder only in a test, or in code that opens files."""
+    file = store.whole_file(path)
+    opens_files = store.is_test(path) or any(each.name in _FILE_CLASSES for each in file.references.references())
+    return grouped(
+        (word, (written, line))
+        for literal, lines in file.string_lines.items()
+        for written in [_relative(literal.strip('"').rpartition(":")[2].rpartition(" ")[2])]
+        if opens_files or "/" in written or "." in written
+        for word in written.split("/")
+        for line in lines
+    )
 
 
 def _relative(written: str) -> str:

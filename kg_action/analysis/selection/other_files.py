@@ -95,7 +95,7 @@ def _scopes_holding(modules: Modules, path: str) -> set[int]:
     if is_build_code(path):
         return {ANYWHERE}
     if modules.source_set_of(path) and not is_script:
-        return modules.scopes_of(path)
+        return set(modules.scopes_of(path))
     if (folder := _configured_folder(path)) is not None:
         is_own = posixpath.basename(path).startswith(("pom.", "build.")) or path.startswith(
             f"{folder}/{posixpath.basename(folder)}."
