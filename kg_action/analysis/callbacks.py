@@ -1,6 +1,6 @@
-"""List the entry points that only a library's calls explain.
+"""List the entry points of a kind, with those that only a library's calls explain.
 
-They are no part of the wiring, since every file must be read for them, and no row rests on them.
+Those are no part of the wiring, since every file must be read for them, and no row rests on them.
 """
 
 import hashlib
