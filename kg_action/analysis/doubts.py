@@ -46,7 +46,7 @@ def outside_override(view: View, subject: Node) -> list[str]:
         return []
     if ids.is_library_member(subject.id):
         return ["It is inherited from a library: overloads are merged, and calls on the library's own type not seen."]
-    overridden = view.hierarchy.overridden_outside([subject.id, *view.hierarchy.all_above(subject.id)])
+    overridden = view.hierarchy.overridden_outside(subject.id)
     certain = [target for target, provenance in overridden.items() if provenance != AMBIGUOUS]
     if not certain:
         return []

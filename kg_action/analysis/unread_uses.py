@@ -75,8 +75,7 @@ def _may_be_on_any_value(view: View, member: Node, path: str) -> bool:
     """
     if member.kind not in (METHOD, FIELD) or member.is_static or member.flags & PRIVATE or not member.file:
         return False
-    declarations = [member.id, *view.hierarchy.all_above(member.id)]
-    outside = view.hierarchy.overridden_outside(declarations)
+    outside = view.hierarchy.overridden_outside(member.id)
     if any(target.startswith(_ON_EVERYTHING) and how != AMBIGUOUS for target, how in outside.items()):
         return False
     names = view.require_sources().in_other_code.names_in(path)

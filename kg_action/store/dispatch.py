@@ -79,7 +79,7 @@ class Dispatch:
         for edge in edges:
             for target, provenance in self._overridden.of(edge.target).items():
                 found.setdefault(target, weakest(edge.provenance, provenance))
-        return found | self._hierarchy.overridden_outside([method_id])
+        return found | {edge.target: edge.provenance for edge in sorted(self._store.above_outside(method_id))}
 
     def _find_bindings(self, target: str) -> dict[str, list[Binding]]:
         return grouped((known_class(each.receiver), each) for each in sorted(self._store.dispatched_to(target)))

@@ -1,7 +1,7 @@
 """Relate types and methods to those above and below them, and say what the receiver of a call can be."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from functools import cache
 from typing import Literal, NamedTuple
 
@@ -62,6 +62,7 @@ class Hierarchy:
         self._store = store
         self._ancestors = InheritedMemo(store.reads, self._find_ancestors, self.parents, frozenset[str]())
         self._names = InheritedMemo(store.reads, self._find_names, self.parents, frozenset[str]())
+        self._outside = InheritedMemo(store.reads, self._find_overridden_outside, self.parents, dict[str, str]())
         self._lineages = Memo(store.reads, self._find_lineage)
         self._descendants = Memo[str, list[str]](
             store.reads, lambda top: [top, *(each.id for each in self.relatives(top, "below"))]
@@ -109,9 +110,9 @@ class Hierarchy:
         """Say whether a type is one of the named classes, or is below one."""
         return not self._names.of(split_type(spelt)[0]).isdisjoint(spellings(names))
 
-    def overridden_outside(self, method_ids: Iterable[str]) -> dict[str, str]:
-        """Map the JDK's and libraries' methods that some of these override to the provenance of that."""
-        return {edge.target: edge.provenance for each in method_ids for edge in sorted(self._store.above_outside(each))}
+    def overridden_outside(self, method_id: str) -> dict[str, str]:
+        """Map the JDK's and libraries' methods that one overrides, also through its parents, to their provenance."""
+        return self._outside.of(method_id)
 
     def methods(self, class_id: str, names: Collection[str] | None = None) -> list[Node]:
         """Return the methods that a class declares or inherits, without those that it overrides."""
@@ -173,6 +174,12 @@ class Hierarchy:
         own = [ids.qualified_name(class_id) if ids.is_copy(class_id) else class_id]
         own += [edge.target for edge in self._store.above_outside(class_id)]
         return frozenset(own).union(*map(self._names.of, self.parents(class_id)))
+
+    def _find_overridden_outside(self, method_id: str) -> dict[str, str]:
+        found = {edge.target: edge.provenance for edge in sorted(self._store.above_outside(method_id))}
+        for parent in sorted(self.parents(method_id)):
+            found |= self._outside.of(parent)
+        return found
 
     def _find_lineage(self, class_id: str) -> list[str]:
         found: dict[str, None] = {}

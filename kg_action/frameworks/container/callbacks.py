@@ -17,7 +17,7 @@ _ACCESSOR = re.compile("(get|set|is)[A-Z]")
 def callback_at(code: Code, method: Node) -> EntryPoint | None:
     if method.kind != METHOD or method.implicit or method.is_abstract or method.name in OF_EVERY_OBJECT:
         return None
-    overridden = code.hierarchy.overridden_outside([method.id, *code.hierarchy.all_above(method.id)])
+    overridden = code.hierarchy.overridden_outside(method.id)
     certain = [target for target, provenance in overridden.items() if provenance != AMBIGUOUS]
     if not certain and not (overridden and _is_likely_override(code, method)):
         return None
