@@ -1,7 +1,8 @@
 """Take the step to a caller if its call may be made on the right object, or pass the question on to its callers."""
 
-from kg_action.analysis.frontier import Demand, Frontier
-from kg_action.analysis.paths.choices import ON_ITSELF, Choice, Question
+from kg_action.analysis.demands import Demand
+from kg_action.analysis.frontier import Frontier
+from kg_action.analysis.paths.choices import ON_ITSELF, Choice, Question, Things
 from kg_action.analysis.paths.judges import IN_TESTS
 from kg_action.analysis.paths.program import Spot
 from kg_action.analysis.trails import Given, Trail
@@ -27,6 +28,7 @@ class CallSteps:
         self._choices = view.judges.choices
         self._applications = view.judges.applications
         self._node_of = view.judges.node_of
+        self._fitting: dict[tuple[str, Things], Things] = {}
 
     def take(
         self, row: int, toward: Trail, doubt: int, receiver: Demand | None = None, demand: Demand | None = None
@@ -53,8 +55,8 @@ class CallSteps:
         if not self._frontier.left[cause] & toward.applications and not columns.ways[row] & IN_FUNCTION:
             return
         if self._applications[cause] == IN_TESTS:
-            if any(program.hierarchy.may_be(spelt, each) for each in receiver.things):
-                self._frontier.add(self.step_to(cause, toward, doubt, row))
+            if fitting := self._that_fit(spelt, receiver.things):
+                self._frontier.add(receiver.step_for(fitting, self.step_to(cause, toward, doubt, row)))
         elif rivals and rivals <= receiver.things:
             self.take(row, receiver.trail_for(rivals, toward), doubt, None, demand)
         elif not rivals or not rivals.isdisjoint(receiver.things):
@@ -65,6 +67,12 @@ class CallSteps:
                 )
             else:
                 self.take(row, toward, doubt, receiver, demand)
+
+    def _that_fit(self, spelt: str, classes: Things) -> Things:
+        if (spelt, classes) not in self._fitting:
+            may_be = self._program.hierarchy.may_be
+            self._fitting[spelt, classes] = frozenset(each for each in classes if may_be(spelt, each))
+        return self._fitting[spelt, classes]
 
     def _judge(
         self, trail: Trail, spot: Spot | None, function: int, receiver: Demand | None, demand: Demand | None
@@ -96,7 +104,7 @@ class CallSteps:
             self._frontier.add(taken, function)
             return
         if choice.leaves_open(things):
-            self.leave_open(demand, trail)
+            self.leave_open(demand, demand.step_for(choice.possible | choice.open, trail))
         for given, owners in (each for each in choice.by_owner if not things.isdisjoint(each[0])):
             step, classes = demand.step_for(given, trail), self._program.classes_running(self._node_of(trail.fact).id)
             own = Demand(Question(ON_ITSELF, classes), owners & classes)

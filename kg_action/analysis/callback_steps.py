@@ -1,7 +1,8 @@
 """Take the step from a callback to whoever runs it."""
 
 from kg_action.analysis.call_steps import CallSteps
-from kg_action.analysis.frontier import Arrival, Demand, Frontier
+from kg_action.analysis.demands import Demand
+from kg_action.analysis.frontier import Arrival, Frontier
 from kg_action.analysis.paths.callbacks import Place, Runners
 from kg_action.analysis.paths.choices import ON_ITSELF, Choice, Question
 from kg_action.analysis.paths.judges import IN_TESTS
@@ -56,7 +57,7 @@ class CallbackSteps:
                 place,
                 trail,
                 function_id(member.file, number),
-                demand._replace(trails={}) if demand and is_own else None,
+                demand._replace(approaches=()) if demand and is_own else None,
             )
 
     def _follow_links(self, trail: Trail, member: Node, function: int) -> None:

@@ -1,10 +1,11 @@
 """Keep what a walk towards the callers has reached, what it takes next, and where its chains end."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
-from kg_action.analysis.paths.choices import ON_ITSELF, Question, Things
+from kg_action.analysis.demands import Demand, joined
+from kg_action.analysis.paths.choices import Question, Things
 from kg_action.analysis.paths.judges import IN_TESTS
 from kg_action.analysis.trails import Trail
 from kg_action.analysis.view import View
@@ -12,45 +13,6 @@ from kg_action.frameworks.findings import EntryPoint
 from kg_action.link.facts import IS_ENTRY_POINT
 
 ALL_FUNCTIONS = -1
-
-
-class Demand(NamedTuple):
-    """A member leads to the start only if the answer to the question is one of these things."""
-
-    question: Question
-    things: Things
-    dispatch: Trail | None = None  # This is the call at which they part.
-    hops: int = 0
-    # The demands that put one question to a member are followed together. Each thing keeps the trail that it came by.
-    trails: Mapping[str, Trail] = {}
-
-    def trail_for(self, things: Things, otherwise: Trail) -> Trail:
-        """Return the firmest trail of these things."""
-        trails = self.trails
-        own = (trails[each] for each in sorted(things & self.things)) if trails else ()
-        return min(own, key=attrgetter("doubt"), default=otherwise)
-
-    def step_for(self, things: Things, step: Trail) -> Trail:
-        """Make a step to a caller lead on by the trail of one of these things."""
-        toward = step.toward and self.trail_for(things, step.toward)
-        return (
-            step
-            if toward is step.toward or not toward
-            else step._replace(toward=toward, doubt=max(step.doubt, toward.doubt))
-        )
-
-    def passed_on(self, question: Question, step: Trail) -> "Demand":
-        """A call on `this` is no choice yet. That is made where the object is picked."""
-        things, steps = self.things & question.things, dict[int, Trail]()
-        dispatch = self.dispatch or (None if question.positions == ON_ITSELF else step)
-        if not self.trails:
-            return Demand(question, things, dispatch, self.hops + 1, dict.fromkeys(things, step))
-        for thing in things:
-            if id(self.trails[thing]) not in steps:
-                steps[id(self.trails[thing])] = self.step_for(frozenset([thing]), step)
-        return Demand(
-            question, things, dispatch, self.hops + 1, {each: steps[id(self.trails[each])] for each in things}
-        )
 
 
 class Conditional(NamedTuple):
@@ -140,7 +102,7 @@ class Frontier:
             key = trail.fact, function, demand.question if demand else None, trail.applications
             things, followed = demand.things if demand else frozenset([""]), self._followed.get(key, frozenset())
             if not things <= followed:
-                self._followed[key] = followed | things
+                self._followed[key] = followed | things if followed else things
                 self._add_conditional(Conditional(trail, function, demand))
         elif (known := self.following.get(trail.fact)) is None:
             self.following[trail.fact] = trail
@@ -155,11 +117,7 @@ class Frontier:
         for place, (trail, function, other) in enumerate(known):
             is_alike = (trail.applications, function) == (state.trail.applications, state.function)
             if demand and other and is_alike and other.question == demand.question:
-                own = demand.trails or dict.fromkeys(demand.things, state.trail)
-                both = other._replace(
-                    things=other.things | demand.things,
-                    trails={**own, **(other.trails or dict.fromkeys(other.things, trail))},
-                )
+                both = joined([(other, trail), (demand, state.trail)])
                 known[place] = Conditional(min(trail, state.trail, key=attrgetter("doubt")), function, both)
                 return
         known.append(state)

@@ -146,6 +146,7 @@ class _Walk:
             for each in level.conditional:
                 if each.trail.distance <= farthest:
                     self._attempt(self.steps.expand, each)
+            self._attempt(self.steps.end_level)
         return trails, is_exhausted
 
     def _start(self, starts: list[Trail]) -> None:
@@ -160,6 +161,7 @@ class _Walk:
                     self._attempt(self.steps.callbacks.start, start)
                 for trail in users_outside_graph(self._view, start):
                     self.frontier.add(_placed(self._view, trail))
+        self._attempt(self.steps.end_level)
 
     def _has_users(self, trail: Trail) -> bool:
         return any(self._graph.columns.ways[row] & EXPLAINS for row in self._graph.rows_into(trail.fact))

@@ -1,10 +1,12 @@
 """Judge the rows that lead into an override, and those into a member that is followed under a demand."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from kg_action.analysis.call_steps import CallSteps
 from kg_action.analysis.callback_steps import CallbackSteps
-from kg_action.analysis.frontier import Arrival, Conditional, Demand, Frontier
+from kg_action.analysis.demands import Demand, joined
+from kg_action.analysis.frontier import Arrival, Conditional, Frontier
 from kg_action.analysis.paths.choices import ON_ITSELF, Question, Things
 from kg_action.analysis.paths.judges import IN_TESTS
 from kg_action.analysis.trails import Trail
@@ -27,6 +29,18 @@ from kg_action.link.facts import (
 from kg_action.settings import HTTP, MESSAGE, RPC
 
 
+class _Dispatch(NamedTuple):
+    """The overrides that a level comes to alike are judged together, so each call of their parent is read once."""
+
+    called: int
+    spelt: str
+    is_own: bool
+    doubt: int
+    distance: int
+    applications: int
+    hops: int
+
+
 class Steps:
     def __init__(
         self, view: View, frontier: Frontier, through: Callable[[int, Trail, int], None], is_exact: bool
@@ -41,6 +55,7 @@ class Steps:
         self._runners = view.judges.callbacks
         self._node_of = view.judges.node_of
         self._passed: dict[object, int] = {}
+        self._waiting: dict[_Dispatch, list[tuple[Demand, Trail]]] = {}
         self.calls = CallSteps(view, frontier, is_exact)
         self.callbacks = CallbackSteps(view, frontier, self.calls)
 
@@ -83,6 +98,14 @@ class Steps:
             and (not is_handed or view.store.overrides_anything(method))
         ):
             self.callbacks.run_by(self._runners.of_method(method.id), toward, method)
+
+    def end_level(self) -> None:
+        """Take the calls that may run the overrides which this level came to."""
+        waiting, self._waiting = self._waiting, {}
+        for at, receivers in waiting.items():
+            among = frozenset[str]().union(*(each.question.things for each, _ in receivers))
+            receiver = joined(receivers)._replace(question=Question(ON_ITSELF, among))
+            self._take_calls(at, receivers[0][1], receiver, None)
 
     def _expand_under(self, trail: Trail, demand: Demand) -> None:
         columns = self._graph.columns
@@ -140,9 +163,17 @@ class Steps:
                 self._through(called, receiver.trail_for(self._program.classes_of(spelt), toward), doubt)
         elif self._is_new((called, toward.applications, receiver.things, demand and demand[:2]), doubt):
             is_own = columns.ways[row] & KIND_BITS >= OWN_DISPATCH
-            for call in self._graph.rows_into(called):
-                if (way := columns.ways[call]) & EXPLAINS:
-                    self.calls.take_call(call, toward, max(doubt, way & DOUBT_BITS), spelt, is_own, receiver, demand)
+            at = _Dispatch(called, spelt, is_own, doubt, toward.distance, toward.applications, receiver.hops)
+            if demand:
+                self._take_calls(at, toward, receiver, demand)
+            else:
+                self._waiting.setdefault(at, []).append((receiver, toward))
+
+    def _take_calls(self, at: _Dispatch, toward: Trail, receiver: Demand, demand: Demand | None) -> None:
+        for call in self._graph.rows_into(at.called):
+            if (way := self._graph.columns.ways[call]) & EXPLAINS:
+                doubt = max(at.doubt, way & DOUBT_BITS)
+                self.calls.take_call(call, toward, doubt, at.spelt, at.is_own, receiver, demand)
 
     def _is_new(self, key: object, doubt: int) -> bool:
         if is_new := self._passed.get(key, DOUBT_BITS) > doubt:

@@ -191,6 +191,24 @@ def test_an_object_of_which_nothing_is_known_is_followed_among_few_and_open_amon
     assert (entries(few), behind(few)) == ({"go"}, (set(), 0))
 
 
+def test_an_unknown_object_is_followed_when_most_implementations_each_reach_the_code(tmp_path):
+    bodies = ["Ledger.charge();"] * 5 + ["Ledger.refund();"] * 2
+    classes = (f"class H{n} implements Handler {{ public void handle() {{ {own} }} }}" for n, own in enumerate(bodies))
+    source = "@RestController class Desk { lib.Store store; route go() { ((Handler) store.load()).handle(); } }"
+    view = app(tmp_path, "\n".join([PLAIN, *classes, source]))
+    assert (entries(view), behind(view)) == ({"go"}, (set(), 0))
+    assert (entries(view, "Ledger.refund"), behind(view, "Ledger.refund")) == (set(), ({"Desk.go"}, 1))
+
+
+def test_a_caller_of_the_interface_has_the_chain_through_the_implementation_that_it_holds(tmp_path):
+    routes = " ".join(f"route {name}() {{ Handler one = new {name.title()}(); one.handle(); }}" for name in NAMES)
+    view = app(tmp_path, f"{BEANS.replace('refund', 'charge')} @RestController class Desk {{ {routes} }}")
+    found = rows(question(view, "impact", "Ledger.charge"), "entry_points")
+    assert sorted(list(map(member, row["path"])) for row in found) == [
+        [f"Desk.{name}", f"{name.title()}.handle", "Ledger.charge"] for name in ("cancel", "pay")
+    ]
+
+
 def test_a_template_method_leads_to_the_hook_of_the_object_that_it_is_called_on(tmp_path):
     view = app(
         tmp_path,
