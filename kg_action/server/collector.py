@@ -8,7 +8,7 @@ import time
 IDLE_SECONDS = 1.0
 _REPLY_SECONDS = 0.05
 _MOST_QUESTIONS = 300
-_QUESTIONS_PER_VIEW = 50  # A view that was replaced leaves its store behind, which weighs this much.
+_QUESTIONS_PER_VIEW = 100  # A view that was replaced leaves its store behind, which weighs this much.
 
 
 class Collector:

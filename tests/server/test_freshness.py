@@ -235,6 +235,6 @@ def test_edits_leave_no_garbage_behind(tmp_path, monkeypatch):
         for number in range(16):
             write_files(tmp_path, {"src/Edit.java": caller(f"Edit{number}")})
             assert f"Edit{number}" in session.call("graph_impact", {"symbol": "ring"}).result().text
-            assert 1 <= len(stores) <= 7 and len(graphs) == 1
+            assert 1 <= len(stores) <= 4 and len(graphs) == 1
     finally:
         gc.unfreeze()
