@@ -159,13 +159,12 @@ class Trials:
                 return times.values()
 
             await ask("graph_callers", [(self._symbols[0], None)])
-            by_tool: dict[str, list[list[float]]] = {tool: [[], []] for tool in TOOLS}
-            for number, (symbol, tool) in enumerate(product(self._symbols, TOOLS)):
-                for own, side in [*zip(by_tool[tool], self._sides, strict=True)][:: -1 if number % 2 else 1]:
-                    own.append(await time_call(clients[side], tool, symbol))
+            by_tool = {tool: {side: list[float]() for side in self._sides} for tool in TOOLS}
+            for side, (symbol, tool) in self._in_turns(product(self._symbols, TOOLS)):
+                by_tool[tool][side].append(await time_call(clients[side], tool, symbol))
             for tool, times in by_tool.items():
-                show(f"the server's {tool}", *times)
-                show("the same, slowest", *times, summary=max)
+                show(f"the server's {tool}", *times.values())
+                show("the same, slowest", *times.values(), summary=max)
             for tool in ("graph_callers", "graph_impact"):
                 turns = zip(self._symbols[: 3 * self._slow_repeats], self._body_edits, strict=False)
                 show(f"the server's {tool}, after a body edit", *await ask(tool, turns))
