@@ -20,7 +20,9 @@ from kg_action.answers.questions.hierarchy import answer_hierarchy
 from kg_action.answers.questions.impact import answer_impact
 from kg_action.answers.questions.outline import answer_outline
 from kg_action.answers.questions.route_outline import sections_below
+from kg_action.answers.questions.search import answer_search
 from kg_action.answers.questions.tests import answer_tests
+from kg_action.answers.questions.unused import answer_unused
 from kg_action.answers.request import Request
 from kg_action.frameworks.web.url_patterns import Match, parse_request
 from kg_action.garbage import without_garbage_collection
@@ -34,12 +36,13 @@ _QUERIES: dict[str, Callable[[View, Node, Request], Answer]] = {
     "impact": answer_impact,
     "tests": lambda view, subject, request: answer_tests(view, [subject], request),
 }
+_WITHOUT_SYMBOL = {"entry-points": answer_entry_points, "search": answer_search, "unused": answer_unused}
 
 
 def ask(view: View, request: Request) -> Answer:
     with without_garbage_collection():
-        if request.query == "entry-points":
-            return answer_entry_points(view, request)
+        if request.query in _WITHOUT_SYMBOL:
+            return _WITHOUT_SYMBOL[request.query](view, request)
         symbol = request.symbol or ""
         route = None if parse_place(bare(symbol)) else parse_request(bare(symbol))
         if route and (matches := find_handlers(view, route, request)):

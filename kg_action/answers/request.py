@@ -18,8 +18,8 @@ _MOST_WILDCARDS = 8
 
 
 class Request(NamedTuple):
-    query: str  # A command's name: callers, callees, hierarchy, explore, impact, tests or entry-points.
-    symbol: str | None = None
+    query: str  # This is a command's name.
+    symbol: str | None = None  # For `search` these are the words, and for `unused` the scope.
     tests: str = "include"
     path: str | None = None
     direct: bool = False
@@ -27,6 +27,7 @@ class Request(NamedTuple):
     base: str | None = None
     cursor: str | None = None
     kind: str | None = None
+    all: bool = False  # What is only counted by default is listed too.
     takes_all: bool = False  # A runner cannot choose among several declarations, so it gets the tests of them all.
     is_first_page: bool = False  # Nothing will be read of the answer but its first page.
 
@@ -38,7 +39,7 @@ class Request(NamedTuple):
                 raise UserError(f"{name} holds a NUL or half of a surrogate pair", "give plain text")
         if self.base and self.symbol:
             raise UserError("both a symbol and a base were given", "give one of them")
-        if not self.base and not (self.symbol or "").strip() and self.query != "entry-points":
+        if not self.base and not (self.symbol or "").strip() and self.query not in ("entry-points", "unused"):
             alternative = ", or a base revision" if self.query in ("impact", "tests") else ""
             raise UserError("no symbol was given", f"give one such as `Cart.total` or `Cart.java:120`{alternative}")
         if self.tests not in TEST_CHOICES:

@@ -21,11 +21,15 @@ _PARAMETERS: dict[str, dict[str, Any]] = {
     "tests": {"type": "string", "enum": list(TEST_CHOICES)},
     "path": {"type": "string"},
     "direct": {"type": "boolean"},
+    "words": {"type": "string"},
+    "scope": {"type": "string"},
+    "all": {"type": "boolean"},
     "depth": {"type": "integer"},
     "base": {"type": "string"},
     "cursor": {"type": "string"},
     "kind": {"type": "string", "enum": list(ENTRY_KINDS)},
 }
+_FIELDS = {"words": "symbol", "scope": "symbol"}  # A request has these arguments under other names.
 _PYTHON_TYPES = {"string": str, "boolean": bool, "integer": int}
 _ADDED_BY_CLIENTS = ("wait_for_previous",)  # Gemini CLI puts it in every tool's schema, and then forwards it.
 _LIST_OPTIONS = ("symbol", "tests", "path", "cursor")
@@ -35,6 +39,13 @@ class Tool(NamedTuple):
     query: str
     description: str
     parameters: tuple[str, ...]
+
+    @property
+    def required(self) -> list[str]:
+        return [each for each in self.parameters if each in ("symbol", "words") and "base" not in self.parameters]
+
+    def arguments_about(self, symbol: str) -> dict[str, str]:
+        return {each: symbol for each in self.parameters if _FIELDS.get(each, each) == "symbol"}
 
 
 TOOLS = {
@@ -67,6 +78,12 @@ TOOLS = {
         "What frameworks call: HTTP routes, RPC handlers, listeners, schedules, lifecycle methods, callbacks.",
         ("kind", "tests", "path", "cursor"),
     ),
+    "graph_search": Tool("search", "Find code by what it does, in plain words.", ("words", "tests", "path", "cursor")),
+    "graph_unused": Tool(
+        "unused",
+        "What nothing uses in a type, package or folder, and what only tests use. all: the doubtful too.",
+        ("scope", "path", "all", "cursor"),
+    ),
 }
 
 
@@ -79,7 +96,7 @@ def tool_list() -> list[dict[str, Any]]:
             "inputSchema": {
                 "type": "object",
                 "properties": {parameter: _PARAMETERS[parameter] for parameter in tool.parameters},
-                **({"required": ["symbol"]} if "symbol" in tool.parameters and "base" not in tool.parameters else {}),
+                **({"required": tool.required} if tool.required else {}),
             },
             "annotations": {"readOnlyHint": True},
         }
@@ -109,4 +126,4 @@ def request_for(name: str, arguments: Mapping[str, object]) -> Request:
         expected = _PARAMETERS[key]["type"]
         if type(value) is not _PYTHON_TYPES[expected]:
             raise UserError(f"{key} has the wrong type", f"give it as a JSON {expected}")
-    return Request(tool.query, **given).checked()
+    return Request(tool.query, **{_FIELDS.get(key, key): value for key, value in given.items()}).checked()

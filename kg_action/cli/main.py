@@ -30,6 +30,8 @@ COMMANDS = {
     "impact": ("query", "the entry points, transitive callers and tests that reach a symbol"),
     "tests": ("query", "the tests to run for a symbol or a branch, also as arguments for Maven and Gradle"),
     "entry-points": ("query", "what frameworks call: routes, listeners, schedules and callbacks"),
+    "search": ("query", "the declarations and routes that fit some words, best first"),
+    "unused": ("query", "what nothing uses in a type, a package or a folder, and what only tests use"),
     "serve": ("serve", "serve the graph over MCP"),
     "bench": ("bench", "measure the tokens that the graph saves over grep"),
     "report": ("report", "print the pull request comment"),

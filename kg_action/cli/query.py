@@ -25,6 +25,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     command = parser.get_default("command")
     if command == "entry-points":
         parser.add_argument("--kind", choices=ENTRY_KINDS, help="list only this kind")
+    elif command == "search":
+        parser.add_argument("words", metavar="WORD", nargs="+", help="plain words, such as: token for two-factor login")
+    elif command == "unused":
+        parser.add_argument("symbol", metavar="SCOPE", nargs="?", help="a type, a package or a folder (default: all)")
     else:
         parser.add_argument(
             "symbol",
@@ -46,12 +50,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     if command == "tests":
         output.add_argument("--format", choices=("text", *FORMATS), help="print class names, or a runner's arguments")
     output.add_argument("--cursor", help="continue an answer that was cut")
-    output.add_argument("--all", action="store_true", help="print the whole answer, however long")
     output.add_argument("--json", action="store_true", help="print the whole answer as JSON")
+    parser.add_argument("--all", action="store_true", help="print the whole answer, however long")
 
 
 def run(arguments: argparse.Namespace) -> int:
     options = {name: value for name, value in vars(arguments).items() if name in Request._fields}
+    if "words" in arguments:
+        options["symbol"] = " ".join(arguments.words)
     spell = FORMATS.get(getattr(arguments, "format", None) or "text")
     query = "callers" if arguments.command == "usages" else arguments.command
     is_first_page = not (arguments.cursor or arguments.all or arguments.json)

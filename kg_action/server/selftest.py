@@ -31,10 +31,7 @@ async def selftest(options: Sequence[str], view: View) -> list[str]:
     try:
         async with asyncio.timeout(_MINUTES * 60), Client(server) as client:
             offered = [tool.name for tool in (await client.list_tools()).tools]
-            results = {
-                name: await _ask(client, name, {"symbol": symbol} if "symbol" in tool.parameters else {})
-                for name, tool in TOOLS.items()
-            }
+            results = {name: await _ask(client, name, tool.arguments_about(symbol)) for name, tool in TOOLS.items()}
     except TimeoutError:
         raise UserError(
             f"the server did not answer in {_MINUTES} minutes", "see what `kg-action extract` says"
