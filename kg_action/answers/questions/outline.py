@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from kg_action.analysis.names import short_name
 from kg_action.analysis.view import View
 from kg_action.answers.answer import FLAT, FOUND, Answer, Row, Section, declaration_row
+from kg_action.answers.lookup.scopes import files_meant
 from kg_action.answers.request import Request, RowFilter
-from kg_action.files import from_root
 from kg_action.graph import ids
 from kg_action.graph.model import Node
 from kg_action.graph.references import LIBRARY, PROJECT, UNKNOWN_CLASS
@@ -19,7 +19,7 @@ _ROWS_SHOWN = 12
 def answer_outline(view: View, symbol: str, request: Request) -> Answer | None:
     """Return None if the symbol names neither a package nor a folder. Either includes all that is below it."""
     store, rows = view.store, RowFilter(view, request)
-    kind, inside = _files_meant(view, symbol)
+    kind, inside = files_meant(view, symbol)
     if not inside:
         return None
     shown = [path for path in inside if rows.shows(path)]
@@ -49,19 +49,6 @@ def answer_outline(view: View, symbol: str, request: Request) -> Answer | None:
     )
     notes = [] if view.sources else ["Read from a graph file, so only calls and inheritance count as uses."]
     return Answer(FOUND, Node(symbol, kind, symbol, ""), headline, notes, totals, sections)
-
-
-def _files_meant(view: View, symbol: str) -> tuple[str, list[str]]:
-    files = view.store.paths
-    path = from_root(symbol, view.sources.snapshot.project.root) if view.sources else symbol
-    folder = path.replace("\\", "/").removeprefix("./").strip("/")
-    if folder in ("", "."):
-        return "folder", list(files)
-    if at_top := [each for each in files if each.startswith(folder + "/")]:
-        return "folder", at_top
-    if in_package := view.store.files_in_package(symbol.removesuffix(".*")):
-        return "package", in_package
-    return "folder", [each for each in files if f"/{folder}/" in each or f"/{folder.replace('.', '/')}/" in each]
 
 
 def _is_named_type(node: Node) -> bool:
