@@ -30,6 +30,7 @@ class CacheFailure(Exception):
 class Cache:
     def __init__(self, file: Path | None) -> None:
         self._file = file
+        self.folder = file.parent if file else None
         self._unsaved: dict[str, dict[str, bytes]] = {table: {} for table in TABLES}
         self._database = self._open()
 

@@ -59,6 +59,7 @@ class SavedIndex:
 
     def __init__(self, build: Build | None, previous: "SavedIndex | None" = None) -> None:
         self._build = build
+        self.folder = build.cache.folder if build else None  # A piece that needs a file of its own keeps it here.
         self._held: dict[str, _Held] = previous._held if previous else {}
         self._edits: dict[str, Edits | None] = {}
 
