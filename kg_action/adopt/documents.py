@@ -12,7 +12,7 @@ import tomlkit
 import yaml
 from tomlkit.exceptions import TOMLKitError
 
-from kg_action.adopt import yaml_text
+from kg_action.adopt import jsonc_text, yaml_text
 from kg_action.adopt.plan import Plan
 from kg_action.adopt.yaml_text import Keys
 from kg_action.errors import UserError
@@ -23,12 +23,17 @@ _MISFITS = (AttributeError, LookupError, TypeError, ValueError, TOMLKitError, Us
 class Document:
     """Every method raises UserError for a file that cannot be read, or cannot take the edit."""
 
-    def __init__(self, plan: Plan, file: Path, within: Keys = ()) -> None:
-        """`within` leads to the table that holds the settings, where they share a file with others."""
+    def __init__(self, plan: Plan, file: Path, within: Keys = (), *, is_jsonc: bool = False) -> None:
+        """`within` leads to the table that holds the settings, where they share a file with others.
+
+        `is_jsonc` says that the file's reader allows comments and trailing commas. Its lists cannot be appended to.
+        """
         self.file = file
         self.name = plan.name(file)
         self._plan = plan
         self._within = within
+        self._is_jsonc = is_jsonc
+        self._splices = jsonc_text if is_jsonc else yaml_text
 
     @property
     def text(self) -> str:
@@ -47,7 +52,7 @@ class Document:
         while keys[:-1] and self.get(*keys[:-1]) is None:
             keys, value = keys[:-1], {keys[-1]: value}
         if self.get(*keys) != value:
-            self._edit(keys, operator.setitem, yaml_text.with_value, value)
+            self._edit(keys, operator.setitem, self._splices.with_value, value)
 
     def append(self, keys: Keys, item: Any) -> None:
         if self.get(*keys) is None:
@@ -56,7 +61,7 @@ class Document:
             self._edit(keys, lambda parent, key, new: parent[key].append(new), yaml_text.with_item, item)
 
     def delete(self, keys: Keys) -> None:
-        self._edit(keys, operator.delitem, yaml_text.without)
+        self._edit(keys, operator.delitem, self._splices.without)
 
     def prune(self, keys: Keys) -> None:
         """Delete a key together with the mappings that hold nothing else."""
@@ -73,7 +78,7 @@ class Document:
                 document = tomlkit.parse(old)
                 change(_below(document, keys[:-1]), keys[-1], *map(_for_toml, values))
                 new = document.as_string().rstrip("\n") + (old[len(old.rstrip("\n")) :] or "\n")
-            elif self.file.suffix.startswith(".json"):
+            elif self.file.suffix.startswith(".json") and not self._is_jsonc:
                 indent = re.search(r"^[ \t]+", old, re.MULTILINE)
                 new = json.dumps(wanted, indent=indent[0] if indent else 2, ensure_ascii=False) + "\n"
             else:
@@ -91,6 +96,8 @@ class Document:
         if not is_toml and not self.file.suffix.startswith(".json"):
             return (yaml_text.parse(text, self.name) and yaml.safe_load(text)) or {}
         try:
+            if self._is_jsonc:
+                return jsonc_text.parse(text)
             return tomlkit.parse(text).unwrap() if is_toml else json.loads(text.strip() or "{}")
         except (ValueError, RecursionError, TOMLKitError) as error:
             raise UserError(

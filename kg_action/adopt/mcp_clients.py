@@ -23,7 +23,9 @@ CLIENT_FILES = {
     "codex": ".codex/config.toml",
     "cursor": ".cursor/mcp.json",
     "gemini": ".gemini/settings.json",
+    "vscode": ".vscode/mcp.json",
 }
+_SERVERS_KEYS = {"codex": "mcp_servers", "vscode": "servers"}
 # A release put a script in the entry, which followed a bookmark in this folder, at times to another repository.
 _BOOKMARKS = "~/.local/state/kg-action"
 _SCRIPT = re.compile(rf"alias\.kg-action=!.*{re.escape(_BOOKMARKS)}/([0-9a-f]{{16}})")
@@ -38,13 +40,17 @@ def plan_mcp_entries(plan: Plan, module: str, chosen: Collection[str]) -> None:
             continue
         try:
             # An entry that the user has changed is theirs.
-            if settings.get(*keys) in (None, _entry_on_path(module)):
+            if settings.get(*keys) in (None, *_earlier_entries(client, module)):
                 settings.set(keys, _entry(client, module))
         except UserError as error:
             if chosen or client == "claude":
                 raise
             # Nobody asked for this client, and it may accept more than we can edit, such as comments in JSON.
-            plan.notes.append(f"{error.message}, so copy the server's entry from {CLIENT_FILES['claude']} to {name}")
+            copy = f"copy the server's entry from {CLIENT_FILES['claude']} to `{keys[0]}` in {name}"
+            plan.notes.append(f"{error.message}, so {copy}")
+        if settings.file in plan.edits and _is_private(plan, name):
+            # Such a file may hold secrets, so the advice is not to commit it.
+            plan.notes.append(f"git ignores {name}, so each other clone needs its own `init --mcp {client}`")
 
 
 def remove_mcp_entries(plan: Plan, module: str) -> None:
@@ -52,15 +58,28 @@ def remove_mcp_entries(plan: Plan, module: str) -> None:
     for client in CLIENT_FILES:
         settings, keys = _place(plan, client, module)
         with contextlib.suppress(UserError):  # The user is told of whatever is left.
-            if settings.get(*keys) in (_entry(client, module), _entry_on_path(module)):
+            if settings.get(*keys) not in (_entry(client, module), *_earlier_entries(client, module)):
+                continue
+            if client == "vscode":
+                settings.delete(keys)  # An empty `servers` is usually the user's, and may hold comments.
+            else:
                 settings.prune(keys)
-                if settings.text.strip() in ("", "{}"):
-                    plan.remove(settings.file)
+            if "".join(settings.text.split()) in ("", "{}", '{"servers":{}}'):
+                plan.remove(settings.file)
+
+
+def _is_private(plan: Plan, name: str) -> bool:
+    return plan.repository.ignores(name) and not plan.repository.git("ls-files", "--", name)
 
 
 def _place(plan: Plan, client: str, module: str) -> tuple[Document, list[str]]:
-    servers = "mcp_servers" if client == "codex" else "mcpServers"
-    return Document(plan, plan.top / CLIENT_FILES[client]), [servers, tool_name(module)]
+    settings = Document(plan, plan.top / CLIENT_FILES[client], is_jsonc=client == "vscode")
+    return settings, [_SERVERS_KEYS.get(client, "mcpServers"), tool_name(module)]
+
+
+def _earlier_entries(client: str, module: str) -> list[dict[str, Any]]:
+    """What earlier releases wrote. None of them set VS Code up."""
+    return [] if client == "vscode" else [_entry_on_path(module)]
 
 
 def _entry_on_path(module: str) -> dict[str, Any]:
@@ -69,8 +88,10 @@ def _entry_on_path(module: str) -> dict[str, Any]:
 
 
 def _entry(client: str, module: str) -> dict[str, Any]:
-    folder = ["-C", "${workspaceFolder}"] if client == "cursor" else []  # It may start a server outside the project.
-    return {"args": [*folder, "kg-action", *_entry_on_path(module)["args"]], "command": "git"}
+    # These two may start a server outside the project.
+    folder = ["-C", "${workspaceFolder}"] if client in ("cursor", "vscode") else []
+    entry = {"args": [*folder, "kg-action", *_entry_on_path(module)["args"]], "command": "git"}
+    return entry | {"type": "stdio"} if client == "vscode" else entry
 
 
 def _remove_bookmarks(plan: Plan) -> None:

@@ -54,6 +54,13 @@ class Plan:
         text = text.replace("\r\n", "\n") if _uses_crlf(text) else text
         return text + "\n" * _is_unended(text)
 
+    def holds(self, file: Path, words: str) -> bool:
+        """False for a file that `init` cannot read, and so has not written."""
+        try:
+            return words in (self.read(file) or "")
+        except UserError:
+            return False
+
     def write(self, file: Path, text: str | None, *, executable: bool = False) -> None:
         current = self.read(file)
         if text != current:

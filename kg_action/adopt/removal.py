@@ -57,5 +57,5 @@ def _note_what_is_left(plan: Plan, guidance_files: list[Path]) -> None:
         *guidance_files,
     ]
     for file in dict.fromkeys(files):
-        if plan.owns(file) and "kg-action" in (plan.read(file) or ""):
+        if plan.holds(file, "kg-action"):
             plan.notes.append(f"{plan.name(file)} still names kg-action, in lines that are not as init writes them")

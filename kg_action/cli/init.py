@@ -43,7 +43,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="an MCP client to set up; repeat it for more (default: claude, and those with a folder here)",
     )
     parser.add_argument(
-        "--guidance", nargs="?", const=DEFAULT_FILE, metavar="FILE", help="add advice for agents (default: AGENTS.md)"
+        "--guidance",
+        nargs="?",
+        const=DEFAULT_FILE,
+        metavar="FILE",
+        help="add or renew advice for agents (default: AGENTS.md)",
     )
     either = argparse.BooleanOptionalAction
     parser.add_argument(

@@ -182,7 +182,12 @@ def test_other_clones_get_the_push_hook_unless_it_would_run_the_teams_hooks(repo
 
 @pytest.mark.parametrize(
     ("own", "content", "gets_it"),
-    [("CLAUDE.md", "Mine\n", True), ("GEMINI.md", "Mine\n", True), (".claude/CLAUDE.md", "@../AGENTS.md\n", False)],
+    [
+        ("CLAUDE.md", "Mine\n", True),
+        ("GEMINI.md", "Mine\n", True),
+        (".claude/CLAUDE.md", "@../AGENTS.md\n", False),
+        (".github/copilot-instructions.md", "See @AGENTS.md\n", True),
+    ],
 )
 def test_guidance_also_reaches_an_agent_that_would_not_read_agents_md(repo, own, content, gets_it):
     repo.write({own: content})
@@ -213,7 +218,7 @@ def test_enterprise_server_has_no_hosted_runners(repo, server, runner):
 
 def test_an_ignored_graph_is_pointed_out(repo):
     repo.write({".gitignore": "*.json\n"})
-    assert "add `!/graph.json` to .gitignore" in set_up(repo).notes[0]
+    assert "add `!/graph.json` to .gitignore" in set_up(repo).notes[-1]
 
 
 @pytest.mark.parametrize(("remote_default", "expected"), [(None, "main"), ("release/2.x", "release/2.x")])

@@ -9,7 +9,8 @@ from tests.support import Repo, posix_only, write_files
 
 pytestmark = posix_only
 PIN = ("--action", f"OWNER/kg-action@{'a' * 40}")
-EVERYTHING = (*PIN, "--guidance", "--split", "--stage", *(f"--mcp={name}" for name in ("claude", "codex", "gemini")))
+CLIENTS = ("claude", "codex", "gemini", "vscode")
+EVERYTHING = (*PIN, "--guidance", "--split", "--stage", *(f"--mcp={name}" for name in CLIENTS))
 LINT = "repos:\n- repo: https://example.invalid/lint\n  rev: v9 # Pinned.\n  hooks:\n"
 TEAMS = {
     "nothing": {},

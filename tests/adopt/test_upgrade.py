@@ -63,9 +63,7 @@ def test_init_leaves_it_as_a_new_set_up_would_be(old, tmp_path):
     new.write(SHOP | old.before)
     assert new.kg("init", *OPTIONS[old.kind]).code == 0
 
-    assert (
-        old.kg("init", *[option for option in OPTIONS[old.kind] if option not in ("--stage", "--guidance")]).code == 0
-    )
+    assert old.kg("init", *[option for option in OPTIONS[old.kind] if option != "--stage"]).code == 0
 
     assert state_of(old)[0] == state_of(new)[0]
     assert not old.bookmark.exists()
