@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, get_args
 
 from kg_action.extract.packing import pack, unpack
 from kg_action.graph.model import EXTRACTED, INFERRED, Node
@@ -112,8 +112,49 @@ class Unreadable(NamedTuple):
     cause: str
 
 
-Finding = EntryPoint | Route | Taken | Link | LinkDoubt | UnreadRequest | Gap | Outside | Unreadable
-_KINDS: tuple[Any, ...] = (EntryPoint, Route, Taken, Link, LinkDoubt, UnreadRequest, Gap, Outside, Unreadable)
+class TableAccess(NamedTuple):
+    """The member's own code or declaration touches a table on that line."""
+
+    member: str
+    line: int
+    table: str
+    use: str  # This is `reads`, `writes`, or `uses` where it does not show.
+    entity: str = ""
+    provenance: str = INFERRED
+    role: str = ""  # `data/touches.py` lists these.
+    called: str = ""  # This is the method of a repository, a mapper or a DAO that the line calls.
+
+
+class TableMapping(NamedTuple):
+    """The member is the entity itself, or its field. `data/entities.py` lists the ways."""
+
+    member: str
+    line: int
+    table: str
+    entity: str
+    way: str
+
+
+class TableSpelling(NamedTuple):
+    """A naming strategy decides whether `OrderLine` is kept in `order_line` or in `orderline`, so both mean it."""
+
+    spelling: str
+    table: str
+
+
+class KeyUse(NamedTuple):
+    """The member reads a configuration key. `configuration/keys.py` says how a key may stand for several."""
+
+    member: str
+    line: int
+    key: str
+    way: str
+    provenance: str = EXTRACTED
+
+
+_OfRuns = EntryPoint | Route | Taken | Link | LinkDoubt | UnreadRequest | Gap | Outside | Unreadable
+Finding = _OfRuns | TableAccess | TableMapping | TableSpelling | KeyUse
+_KINDS: tuple[Any, ...] = get_args(Finding)
 
 
 class Family(NamedTuple):
@@ -154,19 +195,19 @@ class Findings:
 
     @cached_property
     def routes(self) -> list[Route]:
-        return self._of_kind(Route)
+        return self.of_kind(Route)
 
     @cached_property
     def gaps(self) -> list[Gap]:
-        return self._of_kind(Gap)
+        return self.of_kind(Gap)
 
     @cached_property
     def unreadable(self) -> list[Unreadable]:
-        return self._of_kind(Unreadable)
+        return self.of_kind(Unreadable)
 
     @cached_property
     def outside(self) -> dict[str, Outside]:
-        return {place.id: place for place in self._of_kind(Outside)}
+        return {place.id: place for place in self.of_kind(Outside)}
 
     @cached_property
     def outside_by_file(self) -> dict[str, list[Outside]]:
@@ -174,28 +215,31 @@ class Findings:
 
     @cached_property
     def entry_points(self) -> dict[str, list[EntryPoint]]:
-        entries = (*(route.entry_point for route in self.routes), *self._of_kind(EntryPoint))
+        entries = (*(route.entry_point for route in self.routes), *self.of_kind(EntryPoint))
         return grouped((entry.member, entry) for entry in entries)
 
     @cached_property
     def taken(self) -> set[Taken]:
-        return set(self._of_kind(Taken))
+        return set(self.of_kind(Taken))
 
     @cached_property
     def links_to(self) -> dict[str, list[Link]]:
-        return grouped((link.target, link) for link in self._of_kind(Link))
+        return grouped((link.target, link) for link in self.of_kind(Link))
 
     @cached_property
     def links_from(self) -> dict[str, list[Link]]:
-        return grouped((link.source, link) for link in self._of_kind(Link))
+        return grouped((link.source, link) for link in self.of_kind(Link))
 
     @cached_property
     def doubts(self) -> dict[str, list[LinkDoubt]]:
-        return grouped((doubt.member, doubt) for doubt in self._of_kind(LinkDoubt))
+        return grouped((doubt.member, doubt) for doubt in self.of_kind(LinkDoubt))
 
     @cached_property
     def unread_requests(self) -> dict[str, list[UnreadRequest]]:
-        return grouped((request.member, request) for request in self._of_kind(UnreadRequest))
+        return grouped((request.member, request) for request in self.of_kind(UnreadRequest))
 
-    def _of_kind(self, kind: Any) -> list[Any]:
+    def of_kind(self, kind: Any) -> list[Any]:
         return list(map(kind._make, unpack(self.packed[kind])))
+
+
+NO_FINDINGS = Findings(packed_findings(()), {})

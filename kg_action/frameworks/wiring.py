@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterator
 from functools import cached_property
+from typing import TYPE_CHECKING
 from zlib import crc32
 
 from kg_action.frameworks.container.advice import ADVICE
@@ -13,6 +14,7 @@ from kg_action.frameworks.container.named_methods import NAMED_METHODS
 from kg_action.frameworks.data.fragments import FRAGMENTS
 from kg_action.frameworks.declared import DECLARED
 from kg_action.frameworks.findings import (
+    NO_FINDINGS,
     EntryPoint,
     Family,
     Finding,
@@ -20,6 +22,7 @@ from kg_action.frameworks.findings import (
     Link,
     Outside,
     Route,
+    TableAccess,
     Taken,
     Unreadable,
     UnreadRequest,
@@ -30,6 +33,7 @@ from kg_action.frameworks.messaging.messages import MESSAGES
 from kg_action.frameworks.saving import findings_of
 from kg_action.frameworks.testing.suites import ARGUMENT_SOURCES, Suites
 from kg_action.frameworks.values.code import Code
+from kg_action.frameworks.values.literal_files import files_with_literals
 from kg_action.frameworks.web.clients import find_client_links
 from kg_action.frameworks.web.graphql import FETCHERS, GRAPHQL
 from kg_action.frameworks.web.grpc import GRPC
@@ -43,6 +47,9 @@ from kg_action.snapshot.inputs import is_wiring
 from kg_action.snapshot.limits import Unread
 from kg_action.store.resources import Resources
 from kg_action.store.store import Store
+
+if TYPE_CHECKING:
+    from kg_action.frameworks.data.tables import Tables
 
 _FAMILIES = (
     *(*ROUTE_FAMILIES, GRPC, GRAPHQL, FETCHERS, EVENTS, MESSAGES, CHANNELS, JOBS, BATCH),
@@ -146,12 +153,31 @@ class Wiring:
         contents = self.resources.read([each.file for each in files])
         return [each for each in files if isinstance(found := contents[each.file], Unread) or word in found]
 
+    def tables_touched_by(self, node: Node) -> list[TableAccess]:
+        """List what the member's own code or declaration touches, in the order of its lines."""
+        return self.tables.touched_by(node.id)
+
+    def tables_of(self, entity: Node) -> list[str]:
+        """List the main table first, and then the secondary, join and collection tables."""
+        return self.tables.of_entity(entity.id)
+
+    @cached_property
+    def tables(self) -> "Tables":
+        from kg_action.frameworks.data.sql_strings import KEYWORDS
+        from kg_action.frameworks.data.tables import Tables, find_tables
+
+        if not self._snapshot:
+            return Tables(NO_FINDINGS)
+        paths = files_with_literals(self.code.store, "SQL", KEYWORDS)
+        family = Family("tables", lambda code: find_tables(code, paths, self._read_xml()))
+        return Tables(self._findings(family, self.xml_digest + _digest_of(paths)))
+
     @cached_property
     def in_xml(self) -> Findings:
         def find(code: Code) -> Iterator[Finding]:
             from kg_action.frameworks.data.xml_wiring import find_in_xml
 
-            return find_in_xml(code, self.resources.read(list(filter(is_wiring, self.resources.stamps))))
+            return find_in_xml(code, self._read_xml())
 
         return self._findings(Family("xml", find), self.xml_digest)
 
@@ -189,6 +215,9 @@ class Wiring:
     def _all(self) -> list[Findings]:
         return [*map(self._findings, self._families), self.in_xml]
 
+    def _read_xml(self) -> dict[str, bytes | Unread]:
+        return self.resources.read(list(filter(is_wiring, self.resources.stamps)))
+
     def _concerning(self, node: Node) -> list[Findings]:
         """Leave out the families that cannot lead to the node, so that `callers` works out few of them."""
         if "_all" in vars(self):
@@ -211,3 +240,7 @@ class Wiring:
         if family.name not in self._found:
             self._found[family.name] = findings_of(self.code, family, self.surroundings + given)
         return self._found[family.name]
+
+
+def _digest_of(paths: list[str]) -> str:
+    return hashlib.sha1(ascii(paths).encode()).hexdigest()

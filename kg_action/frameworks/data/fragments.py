@@ -15,7 +15,7 @@ from kg_action.store.hierarchy import split_type
 
 _DATA = "org.springframework.data"
 _STORES = ("Jpa", "Mongo", "Cassandra", "Elasticsearch", "Neo4j", "Couchbase", "R2dbc", "Ldap", "KeyValue")
-_REPOSITORIES = (
+REPOSITORIES = (
     *(
         f"{_DATA}.repository.{kind}Repository"
         for kind in ("", "Crud", "ListCrud", "PagingAndSorting", "ListPagingAndSorting")
@@ -24,7 +24,7 @@ _REPOSITORIES = (
     *(f"{_DATA}.{each.lower()}.repository.{kind}{each}Repository" for each in _STORES for kind in ("", "Reactive")),
     f"{_DATA}.jpa.repository.support.JpaRepositoryImplementation",
 )
-_DEFINITION = (f"{_DATA}.repository.RepositoryDefinition",)
+DEFINITION = (f"{_DATA}.repository.RepositoryDefinition",)
 _ENABLING = tuple(
     f"Enable{kind}{each}Repositories"
     for each in (*_STORES, "Jdbc", "Redis", "Envers", "Map")
@@ -38,8 +38,8 @@ _Implementation = tuple[str, str]  # These are a class and the provenance of its
 
 def _find(code: Code) -> Iterator[Finding]:
     store, hierarchy = code.store, code.hierarchy
-    tops = [edge.source for name in _REPOSITORIES for edge in store.below(name)]
-    tops += [node.id for node in code.annotations.bearers(_DEFINITION)]
+    tops = [edge.source for name in REPOSITORIES for edge in store.below(name)]
+    tops += [node.id for node in code.annotations.bearers(DEFINITION)]
     repositories = {each for top in tops for each in hierarchy.at_or_below(top) if store.node(each).kind == "interface"}
     if not repositories:
         return

@@ -17,14 +17,14 @@ from kg_action.snapshot.limits import Unread
 from kg_action.store.files import grouped
 
 STATEMENT = "statement"
-_STATEMENTS = ("select", "insert", "update", "delete")
+STATEMENTS = ("select", "insert", "update", "delete")
 _TYPE_ATTRIBUTES = ("type", "ofType", "javaType", "resultType", "parameterType", "typeHandler")
 # Each of these elements names a bean with `ref` and one of its methods with `method`.
 _KIND_OF_ELEMENT = {"scheduled": SCHEDULE, "listener": MESSAGE}
 _LIFECYCLE_ATTRIBUTES = ("init-method", "destroy-method")
 
 
-class _Names:
+class Names:
     """Find the classes and members that XML names. Many elements name the same ones, so each is looked up once."""
 
     def __init__(self, code: Code) -> None:
@@ -63,7 +63,7 @@ def find_in_xml(code: Code, contents: Mapping[str, bytes | Unread]) -> Iterator[
                 roots[path] = root
         except MalformedXml as error:
             yield Unreadable(path, str(error))
-    names = _Names(code)
+    names = Names(code)
     for path, root in roots.items():
         if root.name not in DESCRIPTORS:
             yield from _mapper(names, path, root) if root.name == "mapper" else _beans(names, path, root)
@@ -71,14 +71,14 @@ def find_in_xml(code: Code, contents: Mapping[str, bytes | Unread]) -> Iterator[
     yield from find_in_descriptors(code, descriptors, names.classes)
 
 
-def _mapper(names: _Names, path: str, mapper: Element) -> Iterator[Finding]:
+def _mapper(names: Names, path: str, mapper: Element) -> Iterator[Finding]:
     # Any statement may use the result maps and the fragments, so an edit to one counts for all.
-    shared = [each.meaning() for each in mapper.children if each.name not in _STATEMENTS]
+    shared = [each.meaning() for each in mapper.children if each.name not in STATEMENTS]
     shared_digest = _digest(shared)
     interfaces = names.classes(mapper.attributes.get("namespace", ""), path)
     for element in mapper.children:
         name = element.attributes.get("id", "")
-        place = _place(path, element, STATEMENT if element.name in _STATEMENTS else element.name, name)
+        place = place_of(path, element, STATEMENT if element.name in STATEMENTS else element.name, name)
         links = [
             Link(place.id, each.line, cls, "a type in a MyBatis mapper")
             for each in (element, *element.descendants())
@@ -86,7 +86,7 @@ def _mapper(names: _Names, path: str, mapper: Element) -> Iterator[Finding]:
             if attribute in each.attributes
             for cls in names.classes(each.attributes[attribute], path)
         ]
-        if element.name in _STATEMENTS:
+        if element.name in STATEMENTS:
             links += [
                 Link(each.id, each.line, place.id, "its MyBatis statement") for each in names.methods(interfaces, name)
             ]
@@ -95,7 +95,7 @@ def _mapper(names: _Names, path: str, mapper: Element) -> Iterator[Finding]:
             yield from links
 
 
-def _beans(names: _Names, path: str, root: Element) -> Iterator[Finding]:
+def _beans(names: Names, path: str, root: Element) -> Iterator[Finding]:
     elements = list(root.descendants())
     by_name = {
         name: each
@@ -112,7 +112,7 @@ def _beans(names: _Names, path: str, root: Element) -> Iterator[Finding]:
 
     for element in elements:
         attributes = element.attributes
-        place = _place(path, element, element.name, attributes.get("id") or attributes.get("name") or element.name)
+        place = place_of(path, element, element.name, attributes.get("id") or attributes.get("name") or element.name)
         found: list[Finding] = []
         if element.name == "bean":
             classes = names.classes(attributes.get("class", ""), path)
@@ -132,7 +132,7 @@ def _beans(names: _Names, path: str, root: Element) -> Iterator[Finding]:
         yield from [place._replace(digest=_digest(element.meaning())), *found] if found else []
 
 
-def _of_bean(names: _Names, place: Outside, bean: Element, classes: list[str], root: Element) -> Iterator[Finding]:
+def _of_bean(names: Names, place: Outside, bean: Element, classes: list[str], root: Element) -> Iterator[Finding]:
     yield from (Link(place.id, place.line, cls, "a bean's class in XML") for cls in classes)
     for attribute in _LIFECYCLE_ATTRIBUTES:
         methods = names.methods(classes, bean.attributes.get(attribute) or root.attributes.get(f"default-{attribute}"))
@@ -157,7 +157,7 @@ def _links(place: Outside, members: list[Node], convention: str) -> list[Link]:
     return [Link(place.id, place.line, each.id, f"{convention} in XML", provenance) for each in members]
 
 
-def _place(path: str, element: Element, kind: str, name: str) -> Outside:
+def place_of(path: str, element: Element, kind: str, name: str) -> Outside:
     return Outside(
         f"file:{path.replace('#', '%23')}:{element.line}:{name.replace('#', '%23')}",
         kind,

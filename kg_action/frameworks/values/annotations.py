@@ -13,7 +13,7 @@ from kg_action.store.store import Store
 
 _ALIAS_FOR = ("org.springframework.core.annotation.AliasFor",)
 # The container of a repeatable annotation is named for it with an `s`, except for these.
-_CONTAINERS = {"Schedules": "Scheduled"}
+_CONTAINERS = {"Schedules": "Scheduled", "NamedQueries": "NamedQuery", "NamedNativeQueries": "NamedNativeQuery"}
 # In Spring's annotations, setting one element of such a pair overrides the other too.
 _ALIASES = ({"value", "path"}, {"value", "url"}, {"value", "classes"})
 # These speak only to the compiler, to a checker or to a reader, so nothing finds a declaration by them.
