@@ -1,36 +1,29 @@
 """Give the concrete reasons why a symbol may be used although no use of it was found."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 
+from kg_action.analysis.annotation_roles import AnnotationRoles
 from kg_action.analysis.names import short_name
+from kg_action.analysis.names_in_text import NamesInText
+from kg_action.analysis.reflection import Reflection, is_launched
 from kg_action.analysis.unread_uses import property_of, unread_uses
 from kg_action.analysis.view import View
-from kg_action.frameworks.values.annotations import active_annotations
 from kg_action.graph import ids
-from kg_action.graph.model import AMBIGUOUS, CALLS, CONSTRUCTOR, FIELD, INFERRED, INITIALIZER, METHOD, Node
-from kg_action.graph.references import READS, WRITES
+from kg_action.graph.flags import PRIVATE, VARARGS
+from kg_action.graph.model import AMBIGUOUS, CALLS, CONSTRUCTOR, INFERRED, METHOD, Node
 from kg_action.store.hierarchy import OBJECT
 from kg_action.store.store import Store
 from kg_action.wording import count, listed
 
-_SERIALIZATION = frozenset(
-    (
-        "serialVersionUID",
-        "serialPersistentFields",
-        "readObject",
-        "readObjectNoData",
-        "writeObject",
-        "readResolve",
-        "writeReplace",
-    )
+# Spring Data's interfaces declare no other methods. Any other that a repository has is a query of its own.
+_OF_SPRING_DATA = re.compile(
+    r"(?:save|insert|find|exists|count|delete|get|getReference)(?:All|One)?(?:By|ById)?(?:AndFlush|InBatch)?|flush"
 )
-_FACTORIES = ("valueOf", "fromString", "of", "from")
 
 
 def doubts_about(view: View, subject: Node) -> list[str]:
-    doubts = [*_from_declaration(view, subject), *_from_text(view, subject)] if subject.file else []
-    return doubts + not_searched(view)
+    return [*(Doubts(view).about(subject) if subject.file else ()), *not_searched(view)]
 
 
 def not_searched(view: View) -> list[str]:
@@ -59,127 +52,124 @@ def outside_override(view: View, subject: Node) -> list[str]:
     return [sentence]
 
 
-def _from_declaration(view: View, subject: Node) -> Iterator[str]:
-    store, is_type = view.store, subject.is_type
-    owner = subject if is_type else store.node(subject.owner)
-    # A framework that knows an interface's method runs the implementation.
-    bearers = [subject, *map(store.node, () if is_type else view.hierarchy.all_above(subject.id))]
-    if own := listed(active_annotations([*bearers, *(store.members(subject.id) if is_type else ())])):
-        yield f"A framework may use it for its annotations{', or those of its members' if is_type else ''}: {own}."
-    elif not is_type and (around := listed(active_annotations([owner]))):
-        yield f"A framework may use it for the annotations of its class: {around}."
-    above = store.above_outside(subject.id)
-    if outside := [ids.qualified_name(edge.target) for edge in above if is_type or edge.provenance == AMBIGUOUS]:
-        relation = "is a subtype" if is_type else "may override a method"
-        yield f"It {relation} of {listed(outside)}, which is outside the project."
-    if subject.kind == METHOD and (overrides := store.below(subject.id)):
-        yield f"It is overridden, as by {listed([short_name(edge.source) for edge in overrides])}."
-    if reason := _convention(view, subject) or _reflective_creation(store, subject, owner):
-        yield reason
-    if subject.kind in (METHOD, CONSTRUCTOR):
-        yield from _from_namesakes(view, subject, owner)
+class Doubts:
+    """Keep what is worked out about one class for its other members. Only files that `counts` accepts give doubts."""
 
+    def __init__(self, view: View, counts: Callable[[str], bool] = bool) -> None:
+        self._view = view
+        self._store = view.store
+        self._counts = counts
+        self.roles = AnnotationRoles(view.store)
+        self._reflection = Reflection(view, self.roles, counts)
+        self._names = NamesInText(view)
 
-def _from_namesakes(view: View, method: Node, owner: Node) -> Iterator[str]:
-    store = view.store
-    lineage = [owner.id, *view.hierarchy.all_above(owner.id)] if method.kind == METHOD else [owner.id]
-    namesakes = [each for cls in lineage for each in store.members(cls) if each.name == method.name and each != method]
-    # JUnit takes a parameterized test's arguments from the method of the same name.
-    if any(each.endswith("MethodSource") for node in namesakes for each in node.annotations):
-        yield "A test of the same name bears @MethodSource, and may take its arguments from it."
-    arity = len(method.parameters)
-    overloads = (each for each in namesakes if len(each.parameters) == arity)
-    guessed = [edge for overload in overloads for edge in store.calls_to(overload.id) if edge.provenance == INFERRED]
-    if places := sorted(f"{store.node(edge.source).file}:{edge.lines[0]}" for edge in guessed):
-        yield f"Calls were bound to another overload by a guess about a library's types: {listed(places)}."
+    def about(self, subject: Node) -> Iterator[str]:
+        """Those that cost least to find come first."""
+        yield from self._of_type(subject) if subject.is_type else self._of_member(subject)
+        yield from self._from_text(subject)
+        if subject.kind == METHOD and (overrides := [each for each in self._overrides(subject) if self._may_run(each)]):
+            yield f"It is overridden, as by {listed([short_name(each.id) for each in overrides])}."
 
+    def _of_type(self, cls: Node) -> Iterator[str]:
+        store, lineage = self._store, [cls.id, *self._view.hierarchy.all_above(cls.id)]
+        members = [*store.members(cls.id), *store.fields(cls.id)]
+        if own := listed(self.roles.finding([cls, *members])):
+            yield f"A framework may use it for its annotations, or those of its members: {own}."
+        elif inherited := self.roles.finding(
+            part for each in lineage[1:] for part in (store.node(each), *store.members(each))
+        ):
+            yield f"A framework may use it for the annotations that it inherits: {listed(inherited)}."
+        # The JDK finds a class only by its name, which a resource or a string then holds.
+        above = (ids.qualified_name(edge.target) for each in lineage for edge in store.above_outside(each))
+        if outside := [each for each in above if not each.startswith("java.")]:
+            yield f"It is a subtype of {listed(outside)}, which is outside the project."
+        if any(map(is_launched, members)):
+            yield "The JVM starts a program with it."
 
-def _reflective_creation(store: Store, subject: Node, owner: Node) -> str | None:
-    parameters = subject.parameters if subject is not owner else ()
-    is_factory = subject.kind == METHOD and subject.is_static and subject.name in _FACTORIES
-    if (is_factory or subject.kind == CONSTRUCTOR) and parameters == ("String",):
-        return "Serializers and web frameworks call it by reflection, to convert a string."
-    if subject.kind != CONSTRUCTOR:
-        return None
-    if not parameters:
-        return "Serializers, mappers and containers call a constructor without parameters by reflection."
-    constructors = [member for member in store.members(owner.id) if member.kind == CONSTRUCTOR]
-    is_never_made = not any(store.references_to(each.id, CALLS) for each in constructors)
-    if is_never_made and set(store.files_referring_to(owner.id)) - {owner.file}:
-        return "Other files use its class although no constructor is called, so one may be called by reflection."
-    return None
+    def _of_member(self, member: Node) -> Iterator[str]:
+        store = self._store
+        # A framework that knows an interface's method runs the implementation.
+        if own := listed(self.roles.finding([member, *map(store.node, self._view.hierarchy.all_above(member.id))])):
+            yield f"A framework may use it for its annotations: {own}."
+        guessed = self._view.hierarchy.overridden_outside(member.id).items() if member.kind == METHOD else ()
+        outside = [ids.qualified_name(target) for target, provenance in guessed if provenance == AMBIGUOUS]
+        if outside := [each for each in outside if _may_declare(each, member)]:
+            yield f"It may override a method of {listed(outside)}, which is outside the project."
+        yield from self._reflection.reasons(member)
+        if member.kind in (METHOD, CONSTRUCTOR):
+            yield from self._from_namesakes(member)
 
+    def _overrides(self, method: Node) -> list[Node]:
+        return list(map(self._store.node, self._view.hierarchy.at_or_below(method.id)[1:]))
 
-def _convention(view: View, subject: Node) -> str | None:
-    if subject.name in _SERIALIZATION:
-        return "Java's serialization finds it by its name."
-    if any(
-        ids.owner_of(each).endswith(("MBean", "MXBean")) for each in (subject.id, *view.hierarchy.all_above(subject.id))
-    ):
-        return "JMX calls the methods of an MBean interface."
-    if subject.kind == INITIALIZER:
-        return "It runs when its class is initialized or instantiated: ask for its impact."
-    if subject.kind == METHOD and property_of(subject):
-        return (
-            f"Serializers, mappers and templates may call it by reflection, for the property `{property_of(subject)}`."
-        )
-    if subject.kind == FIELD:
-        generated = {
-            source
-            for use in (READS, WRITES)
-            for _, found in view.store.references_to(subject.id, use)
-            for source, _ in found
+    def _may_run(self, override: Node) -> bool:
+        view = self._view
+        if any(map(self._counts, self._store.files_referring_to(override.id))):
+            return True
+        if not self._counts(override.file):
+            return False
+        is_called = view.wiring.entry_points_of(override) or view.wiring.links_to(override)
+        return bool(is_called or outside_override(view, override) or next(self._of_member(override), None))
+
+    def _from_namesakes(self, method: Node) -> Iterator[str]:
+        store = self._store
+        lineage = {method.owner} if method.kind == CONSTRUCTOR else self._view.hierarchy.ancestors_of(method.owner)
+        files = (store.file(store.node(each).file) for each in lineage if store.declares(each))
+        named = {each for file in files for each in file.named.get(method.name, ()) if each.owner in lineage}
+        namesakes = [each for each in named if each != method and each.kind == method.kind]
+        # JUnit takes a parameterized test's arguments from the method of the same name.
+        if any(each.endswith("MethodSource") for node in namesakes for each in node.annotations):
+            yield "A test of the same name bears @MethodSource, and may take its arguments from it."
+        overloads = (each for each in namesakes if _may_take_as_many(each, method))
+        guessed = [
+            edge for overload in overloads for edge in store.calls_to(overload.id) if edge.provenance == INFERRED
+        ]
+        if places := self._places((store.node(edge.source).file, edge.lines[0]) for edge in guessed):
+            yield f"Calls were bound to another overload by a guess about a library's types: {places}."
+
+    def _from_text(self, subject: Node) -> Iterator[str]:
+        store = self._store
+        if resources := list(filter(self._counts, self._names.resources(subject))):
+            yield f"Resources hold its name: {listed(resources)}."
+        if code := [path for path in self._other_code_holding(subject) if self._counts(path)]:
+            yield f"Code that is not read holds its name: {listed(code)}."
+        if strings := self._places(self._names.strings(subject)):
+            yield f"Strings hold its name, as for reflection or in an annotation: {strings}."
+        is_inherited = subject.kind == METHOD and not subject.is_static and not subject.flags & PRIVATE
+        if is_inherited and (places := self._places(_calls_on_missing_classes(store, subject))):
+            yield f"Calls of that name are made on a library's values, or on a class without sources: {places}."
+
+    def _other_code_holding(self, subject: Node) -> list[str]:
+        """`gaps` lists the uses in other code. What is left may hand the name to reflection."""
+        search, name = self._view.require_sources().in_other_code, subject.name
+        cls = name if subject.is_type else ids.type_name(subject.owner)
+        holding = {
+            path
+            for word in filter(None, (name, property_of(subject)))
+            for path in search.with_text(word)
+            if search.has_word(path, cls) and search.is_outside_comments(path, word)
         }
-        if generated:
-            names = sorted({ids.member_name(member) for member in generated})
-            return f"Generated members use it, which serializers and mappers call by reflection: {listed(names)}."
-    return None
+        unlisted = holding - unread_uses(self._view, subject).keys() if holding else holding
+        return sorted(path for path in unlisted if self._store.modules.can_see(path, subject.file))
+
+    def _places(self, places: Iterable[tuple[str, int]]) -> str:
+        return listed([f"{path}:{line}" for path, line in sorted(places) if self._counts(path)])
 
 
-def strings_naming(view: View, name: str) -> list[str]:
-    """Return the places of the Java strings that hold a name as code does, and not as a word of a sentence."""
-    if not (paths := view.store.strings.with_text(name)):
-        return []
-    word = re.escape(name)
-    as_code = re.compile(rf'[".#:]{word}(?:"|(?=[.#(]\w))|(?<![\w$]){word}\(|[@#]{word}\b')
-    places = {
-        (path, line)
-        for path in paths
-        for text, lines in view.store.whole_file(path).string_lines.items()
-        if name in text and as_code.search(text)
-        for line in lines
-    }
-    return [f"{path}:{line}" for path, line in sorted(places)]
+def _may_declare(library_class: str, method: Node) -> bool:
+    is_repository = library_class.startswith("org.springframework.data.") and ".repository." in library_class
+    return not is_repository or bool(_OF_SPRING_DATA.fullmatch(method.name))
 
 
-def _from_text(view: View, subject: Node) -> Iterator[str]:
-    store, sources, name = view.store, view.require_sources(), subject.name
-    cls = name if subject.is_type else ids.type_name(subject.owner)
-    named = {(name, name), (property_of(subject) or name, cls)}
-    with_class = sources.in_resources.holding({(word, cls) for word, _ in named})
-    if resources := list(dict.fromkeys(with_class + sources.in_resources.holding(named))):
-        yield f"Resources hold its name: {listed(resources)}."
-    # `gaps` has already listed the uses in other code. What is left may hand the name to reflection.
-    search, known = sources.in_other_code, unread_uses(view, subject)
-    holding = (
-        path
-        for word, other in named
-        for path in search.holding({(word, other)})
-        if search.is_outside_comments(path, word)
-    )
-    if code := sorted({path for path in holding if path not in known and store.modules.can_see(path, subject.file)}):
-        yield f"Code that is not read holds its name: {listed(code)}."
-    if strings := strings_naming(view, name):
-        yield f"Strings hold its name, as for reflection or in an annotation: {listed(strings)}."
-    if subject.kind == METHOD and not subject.is_static and (places := _calls_on_missing_classes(store, subject)):
-        yield f"Calls of that name are made on a library's values, or on a class without sources: {listed(places)}."
+def _may_take_as_many(one: Node, other: Node) -> bool:
+    return len(one.parameters) == len(other.parameters) or bool((one.flags | other.flags) & VARARGS)
 
 
-def _calls_on_missing_classes(store: Store, method: Node) -> list[str]:
+def _calls_on_missing_classes(store: Store, method: Node) -> Iterator[tuple[str, int]]:
     """A class that is missing although its name is local may be generated, and may extend one of the project's."""
     places = [(call.caller, call.line) for call in store.calls_on_unknown_classes(method.name)]
     own_root = ids.package_of(method.id).split(".")[:2]
     for node in store.outside_named(method.name):
         if ids.package_of(node.id).split(".")[:2] in ([""], own_root):
             places += [place for _, found in store.references_to(node.id, CALLS) for place in found]
-    return sorted(f"{store.node(source).file}:{line}" for source, line in places)
+    return ((store.node(source).file, line) for source, line in places)

@@ -14,6 +14,11 @@ _RESOURCE = re.compile(
     r"\.(?:xml|properties|ya?ml|gradle|kts|aj|clj|jspx?|tag|tld|xhtml|fxml|ftlh?|vm|mustache|drl|bpmn|conf)\Z"
     r"|(?:^|/)META-INF/|/(?:resources|webapp)/.*\.(?:html|json)\Z"
 )
+_SCRIPT = re.compile(
+    r"\.(?:[cm]?js|py|rb|sh|bat|cmd|ps1|bsh|mvel|sql|feature|robot|jmx|html|toml|ini|cfg|pro|c|cc|cpp|g4|jj"
+    r"|tpl|hbs|peb|jte|stg?|jrxml|xslt?|tagx|dmn|cmmn)\Z|(?:^|/)(?:Dockerfile|Makefile|Procfile|Jenkinsfile)"
+    r"|(?:^|/)src/.*\.json\Z"
+)
 
 
 class Sources:
@@ -68,7 +73,7 @@ class Sources:
 
     def forget_other_files(self) -> None:
         """A server calls this before each question, since nothing tells it when a file that is not code changes."""
-        for name in ("in_resources", "skipped"):
+        for name in ("in_resources", "in_resources_and_scripts", "skipped"):
             vars(self).pop(name, None)
 
     @cached_property
@@ -78,6 +83,11 @@ class Sources:
     @cached_property
     def in_resources(self) -> TextSearch:
         return self.search_in(self.resources)
+
+    @cached_property
+    def in_resources_and_scripts(self) -> TextSearch:
+        """Give a search through all that may name a class or a member to a library. Documentation does not."""
+        return self.search_in(sorted({*self.resources, *filter(_SCRIPT.search, self.snapshot.paths)}))
 
     @cached_property
     def in_build_files(self) -> TextSearch:

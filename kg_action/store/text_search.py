@@ -70,6 +70,12 @@ class TextSearch:
     def text_of(self, path: str) -> str:
         return self._contents[path].decode("utf-8", "replace")
 
+    def has_word(self, path: str, word: str) -> bool:
+        return _encoded(word) in self._words_in(path)
+
+    def has_same_texts(self, other: "TextSearch") -> bool:
+        return self._contents == other._contents
+
     def _has(self, path: str, *words: str) -> bool:
         return self._words_in(path).issuperset(map(_encoded, words))
 
@@ -84,7 +90,7 @@ class TextSearch:
 
     @cached_property
     def _index(self) -> dict[bytes, list[str]]:
-        return grouped((word, path) for path, content in self._contents.items() for word in set(_WORD.findall(content)))
+        return grouped((word, path) for path in self._contents for word in self._words_in(path))
 
 
 class CodeSearch(TextSearch):

@@ -1,16 +1,87 @@
-"""Answer what nothing uses."""
+"""Answer what nothing uses in some types, packages or folders, and what only tests use."""
 
+import re
+from collections.abc import Iterator
+
+from kg_action.analysis.doubts import not_searched
+from kg_action.analysis.unused import DOUBTFUL, ONLY_TESTS, ONLY_UNUSED, UNUSED, Verdict, types_in, usage_of
 from kg_action.analysis.view import View
-from kg_action.answers.answer import FOUND, Answer, Section, declaration_row, in_file_order
-from kg_action.answers.lookup.symbols import look_up
-from kg_action.answers.questions.callers import answer_callers
-from kg_action.answers.request import Request
-from kg_action.wording import count
+from kg_action.answers.answer import FOUND, LISTED, PACKED, Answer, Row, Section, declaration_row, in_file_order
+from kg_action.answers.lookup.scopes import files_meant
+from kg_action.answers.lookup.symbols import bare, look_up
+from kg_action.answers.questions.choices import answer_miss
+from kg_action.answers.request import Request, RowFilter
+from kg_action.graph.flags import ACCESS, PRIVATE, PROTECTED, PUBLIC
+from kg_action.graph.model import CONSTRUCTOR, INITIALIZER, METHOD, Node
+from kg_action.store.files import grouped
+from kg_action.wording import count, listed
+
+# Each kind of section has its title, and its words in the headline.
+_KINDS = {
+    UNUSED: ("Unused", "unused"),
+    ONLY_TESTS: ("Only tests use", "used only by tests"),
+    ONLY_UNUSED: ("Only unused code uses", "used only by unused code"),
+}
+_VISIBILITY = {PUBLIC: "", PROTECTED: "protected", PRIVATE: "private", 0: "package-private"}
+_WORD = re.compile(r"(?:[^\s,(]|\([^()]*\)?)+")
+_MOST_WORDS_IN_A_FOLDER = 8
 
 
 def answer_unused(view: View, request: Request) -> Answer:
-    members = (member for cls in look_up(view, request.symbol or "") for member in view.store.members(cls.id))
-    asked = ((each, answer_callers(view, each, Request("callers"))) for each in members if not each.implicit)
-    rows = in_file_order(declaration_row(each) for each, answer in asked if answer.headline.endswith(": 0 callers."))
-    headline = f"{count(len(rows), 'member')} that nothing uses."
-    return Answer(FOUND, None, headline, [], {"unused": len(rows)}, [Section("unused", "", rows)])
+    if view.sources is None:
+        headline = "A graph file cannot show what is unused: it has no fields, annotations or uses of types."
+        return Answer(FOUND, None, headline, ["Give --repo with the folder of the Java sources."], {}, [])
+    nodes: list[Node] = []
+    for name, found in _scopes(view, (request.symbol or "").strip(", \t\r\n") or "."):
+        if not found:
+            return answer_miss(view, request._replace(symbol=name))
+        # Tests are judged only where they are what is asked about.
+        production = [node for node in found if not view.is_test(node.file)]
+        nodes += production if production and request.tests != "only" else found
+    shows = RowFilter(view, request).shows
+    if not (nodes := [node for node in dict.fromkeys(nodes) if shows(node.file)]):
+        return Answer(FOUND, None, "The filter leaves nothing to judge.", [], {}, [])
+
+    rows = grouped((each.kind, _row(each)) for each in set(usage_of(view).verdicts(nodes)))
+    totals = {kind: len(rows.get(kind, ())) for kind in (*_KINDS, DOUBTFUL)}
+    sections = [Section(kind, title, in_file_order(rows.get(kind, ())), PACKED) for kind, (title, _) in _KINDS.items()]
+    if request.all:
+        sections.append(Section(DOUBTFUL, "In doubt", in_file_order(rows.get(DOUBTFUL, ())), LISTED))
+    unread = [f"Not read at all: {listed(view.store.unread_files)}."] if view.store.unread_files else []
+    return Answer(FOUND, None, _headline(totals, request), [*unread, *not_searched(view)], totals, sections)
+
+
+def _headline(totals: dict[str, int], request: Request) -> str:
+    parts = ", ".join(f"{totals[kind]:,} {words}" for kind, (_, words) in _KINDS.items() if totals[kind])
+    if not totals[DOUBTFUL]:
+        return f"{parts} (public unless marked). All else is used." if parts else "Everything in it is used."
+    doubtful = f"{count(totals[DOUBTFUL], 'declaration')} in doubt{'' if request.all else ' (--all says why)'}"
+    return (
+        f"{f'{parts} (public unless marked)' if parts else 'Nothing is surely unused'}; {doubtful}. All else is used."
+    )
+
+
+def _row(verdict: Verdict) -> Row:
+    node = verdict.node
+    marks = " ".join(
+        filter(None, (_VISIBILITY[node.flags & ACCESS], node.kind * (node.kind not in (METHOD, CONSTRUCTOR))))
+    )
+    return declaration_row(node, " ".join(filter(None, (marks and f"({marks})", verdict.doubt))))
+
+
+def _scopes(view: View, text: str) -> Iterator[tuple[str, list[Node]]]:
+    """Yield each scope with its declarations. Spaces and commas part them, unless they are in a folder's name."""
+    words, start = list(_WORD.finditer(text)), 0
+    while start < len(words):
+        ends = range(min(len(words), start + _MOST_WORDS_IN_A_FOLDER) - 1, start, -1)
+        names = ((end, text[words[start].start() : words[end].end()]) for end in ends)
+        end, name = next((each for each in names if files_meant(view, bare(each[1]))[1]), (start, words[start][0]))
+        yield name, _declarations(view, name, is_folder=end > start)
+        start = end + 1
+
+
+def _declarations(view: View, name: str, *, is_folder: bool) -> list[Node]:
+    """A type comes before a package or a folder of that name, and those before a member."""
+    named = [] if is_folder or name == "." else look_up(view, name)
+    named = [node for node in named if view.store.declares(node.id) and not node.is_local and node.kind != INITIALIZER]
+    return [node for node in named if node.is_type] or types_in(view, files_meant(view, bare(name))[1]) or named
