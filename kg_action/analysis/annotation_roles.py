@@ -16,7 +16,8 @@ def _names(text: str) -> frozenset[str]:
 
 # A container makes an object of such a class, to do work rather than to hold data.
 _WORKERS = _names("Service Repository Controller RestController ControllerAdvice RestControllerAdvice Aspect")
-_BEANS = _WORKERS | _names("Component Configuration AutoConfiguration SpringBootApplication")
+_CONFIGURATIONS = _names("Configuration AutoConfiguration SpringBootApplication")
+_BEANS = _WORKERS | _CONFIGURATIONS | {"Component"}
 # With one of these, a library or generated code may call any method of the class that bears it, or that it names.
 _CALLING_ANY_METHOD = _names("""
     MapperConfig DecoratedWith JsonPOJOBuilder RepositoryRestResource ManagedResource MXBean WebService Stateless
@@ -26,14 +27,14 @@ _CALLING_ANY_METHOD = _names("""
 _AROUND_A_CALL = _names("""
     Transactional Cacheable CacheEvict CachePut Caching Async Retryable PreAuthorize PostAuthorize Secured Valid
     Validated NotNull NotBlank NotEmpty Size Min Max Positive Query Modifying Param Lock QueryHints EntityGraph Select
-    Insert Update Delete Options Results ResultMap SneakyThrows Synchronized
+    Insert Update Delete Options Results ResultMap SneakyThrows Synchronized JsonIgnore
 """)
 # A framework is sure to call, fill or read a member that bears one of these.
 _USING = _names("""
     PrePersist PostPersist PreUpdate PostUpdate PreRemove PostRemove PostLoad Id EmbeddedId Version Column JoinColumn
     OneToOne OneToMany ManyToOne ManyToMany Embedded ElementCollection Autowired Inject Resource Value Bean
     JsonProperty JsonCreator JsonValue JsonGetter JsonSetter JsonAnyGetter JsonAnySetter SerializedName XmlElement
-    XmlAttribute
+    XmlAttribute Schema ApiModelProperty
 """)
 _OF_LOMBOK = _names("""
     Data Getter Setter Builder SuperBuilder ToString EqualsAndHashCode NoArgsConstructor AllArgsConstructor Slf4j
@@ -59,6 +60,9 @@ class AnnotationRoles:
 
     def is_bean(self, cls: Node) -> bool:
         return not _BEANS.isdisjoint(self._simple_names(cls))
+
+    def is_configuration(self, cls: Node) -> bool:
+        return not _CONFIGURATIONS.isdisjoint(self._simple_names(cls))
 
     def is_worker(self, cls: Node) -> bool:
         """Nothing serializes a service or a controller, and only properties that it asks for are bound to one."""

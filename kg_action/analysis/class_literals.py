@@ -44,13 +44,24 @@ def kinds_listed_in(store: Store, path: str) -> list[str]:
     return [kind for kind, listings in _LISTING.items() if any(each in targets for each in listings)]
 
 
+def _kinds_listed_by(store: Store, member_id: str) -> list[str]:
+    """Follow a method's calls within its file. A constructor or a field may keep the class for any other member."""
+    member = store.node(member_id)
+    if not (kinds := kinds_listed_in(store, member.file)) or member.kind != METHOD:
+        return kinds
+    bindings, reached = store.whole_file(member.file).bindings, [member_id]
+    for current in reached:
+        reached += {each.target for each in bindings.get(current, ())}.difference(reached)
+    return [kind for kind in kinds if any(each in reached for each in _LISTING[kind])]
+
+
 def _kinds_reached(store: Store, roles: AnnotationRoles, class_id: str, source: str, path: str) -> set[str]:
     literal, description = ClassValue(class_id), store.description_of(path)
     numbers = store.flow_of(path).calls_of(source)
     calls = [call for call in map(description.call, numbers) if _holds(Array([call.on, *call.arguments]), literal)]
     if calls and all(call.name in _LOGGING for call in calls):
         return set()
-    kinds = {CONSTRUCTOR, *kinds_listed_in(store, path)}
+    kinds = {CONSTRUCTOR, *_kinds_listed_by(store, source)}
     for annotation in description.declaration(source).annotations:
         is_calling = roles.calls_any_method(annotation.type, path) and _holds(annotation, literal)
         if is_calling or _holds(annotation.elements.get("builder"), literal):
@@ -59,7 +70,7 @@ def _kinds_reached(store: Store, roles: AnnotationRoles, class_id: str, source: 
         kinds.update(kind for kind, names in _LISTING_HELPERS.items() if call.name in names)
         for target in call.targets:
             if store.declares(ids.named_type(target)):
-                kinds.update(kinds_listed_in(store, store.node(target).file))
+                kinds.update(_kinds_listed_by(store, target))
             elif conduct_of(target) == Conduct.UNKNOWN:
                 kinds.update((METHOD, FIELD))
     return kinds

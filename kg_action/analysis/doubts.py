@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 
 from kg_action.analysis.annotation_roles import AnnotationRoles
 from kg_action.analysis.names import short_name
-from kg_action.analysis.names_in_text import NamesInText
+from kg_action.analysis.names_in_resources import NamesInResources
+from kg_action.analysis.names_in_strings import NamesInStrings
 from kg_action.analysis.reflection import Reflection, is_launched
 from kg_action.analysis.unread_uses import property_of, unread_uses
 from kg_action.analysis.view import View
@@ -16,10 +17,17 @@ from kg_action.store.hierarchy import OBJECT
 from kg_action.store.store import Store
 from kg_action.wording import count, listed
 
-# Spring Data's interfaces declare no other methods. Any other that a repository has is a query of its own.
-_OF_SPRING_DATA = re.compile(
-    r"(?:save|insert|find|exists|count|delete|get|getReference)(?:All|One)?(?:By|ById)?(?:AndFlush|InBatch)?|flush"
-)
+# A library's signatures are unknown, but these common types are known to declare only the methods that fit.
+_DECLARED_BY = {
+    r"org\.springframework\.data\..*\w(?:Repository|Executor)": (
+        r"(?:save|insert|find|exists|count|delete|get|getReference)(?:All|One)?(?:By|ById)?(?:AndFlush|InBatch)?|flush"
+    ),
+    r"org\.springframework\.data\.domain\.(?:Persistable|Auditable)": r"getId|isNew|[gs]et(?:Created|LastModified)\w+",
+    r"org\.springframework\..*\.(?:InitializingBean|DisposableBean|Ordered)": "afterPropertiesSet|destroy|getOrder",
+    r"org\.springframework\..*\.ApplicationListener": "onApplicationEvent|supportsAsyncExecution",
+    r"org\.springframework\.(?:beans|context)\..*Aware": r"set\w+",
+    r"org\.springframework\.security\..*\.(?:UserDetails|GrantedAuthority)": r"(?:get|is)\w+",
+}
 
 
 def doubts_about(view: View, subject: Node) -> list[str]:
@@ -61,7 +69,8 @@ class Doubts:
         self._counts = counts
         self.roles = AnnotationRoles(view.store)
         self._reflection = Reflection(view, self.roles, counts)
-        self._names = NamesInText(view)
+        self._resources = NamesInResources(view)
+        self._strings = NamesInStrings(view, counts)
 
     def about(self, subject: Node) -> Iterator[str]:
         """Those that cost least to find come first."""
@@ -129,11 +138,11 @@ class Doubts:
 
     def _from_text(self, subject: Node) -> Iterator[str]:
         store = self._store
-        if resources := list(filter(self._counts, self._names.resources(subject))):
+        if resources := list(filter(self._counts, self._resources.naming(subject))):
             yield f"Resources hold its name: {listed(resources)}."
         if code := [path for path in self._other_code_holding(subject) if self._counts(path)]:
             yield f"Code that is not read holds its name: {listed(code)}."
-        if strings := self._places(self._names.strings(subject)):
+        if strings := self._places(self._strings.naming(subject)):
             yield f"Strings hold its name, as for reflection or in an annotation: {strings}."
         is_inherited = subject.kind == METHOD and not subject.is_static and not subject.flags & PRIVATE
         if is_inherited and (places := self._places(_calls_on_missing_classes(store, subject))):
@@ -157,8 +166,8 @@ class Doubts:
 
 
 def _may_declare(library_class: str, method: Node) -> bool:
-    is_repository = library_class.startswith("org.springframework.data.") and ".repository." in library_class
-    return not is_repository or bool(_OF_SPRING_DATA.fullmatch(method.name))
+    known = (names for cls, names in _DECLARED_BY.items() if re.fullmatch(cls, library_class))
+    return bool(re.fullmatch(next(known, ".*"), method.name))
 
 
 def _may_take_as_many(one: Node, other: Node) -> bool:

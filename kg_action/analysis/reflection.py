@@ -8,7 +8,7 @@ from kg_action.analysis.class_literals import handings_of, kinds_listed_in
 from kg_action.analysis.unread_uses import property_of
 from kg_action.analysis.view import View
 from kg_action.graph import ids
-from kg_action.graph.flags import PRIVATE, TRANSIENT
+from kg_action.graph.flags import PRIVATE, STATIC, TRANSIENT
 from kg_action.graph.model import CALLS, CONSTRUCTOR, FIELD, INITIALIZER, METHOD, Node
 from kg_action.graph.references import ON_THIS, READS, SIGNATURE, USES, WRITES
 from kg_action.wording import listed
@@ -31,6 +31,13 @@ def is_launched(member: Node) -> bool:
     return member.kind == METHOD and member.name in _LAUNCHED and member.parameters[:1] in _ARGUMENTS
 
 
+def _may_serve_mapping(member: Node) -> bool:
+    """A generated mapper calls constructors, accessors in any style, and builders."""
+    if member.flags & PRIVATE or member.kind not in (METHOD, CONSTRUCTOR):
+        return False
+    return member.kind == CONSTRUCTOR or len(member.parameters) < (1 if member.is_static else 2)
+
+
 class Reflection:
     """Only what the files that `counts` accepts do is a reason."""
 
@@ -39,6 +46,7 @@ class Reflection:
         self._store = view.store
         self._roles = roles
         self._counts = counts
+        self._handings = cache(lambda class_id: list(handings_of(view.store, roles, class_id)))
         self._handed = cache(self._find_handed)
         self._holders = cache(self._find_holders)
         self._is_mapped = cache(self._decide_mapped)
@@ -59,8 +67,7 @@ class Reflection:
             yield from self._of_method(member, owner)
         if places := self._handed(owner.id, member.kind):
             yield f"Its class is handed to code that may use it by reflection: {listed(places)}."
-        is_for_mapping = member.kind == CONSTRUCTOR or (member.kind == METHOD and len(member.parameters) < 2)
-        if is_for_mapping and not member.flags & PRIVATE and (mappers := self._mappers(owner.id)):
+        if _may_serve_mapping(member) and (mappers := self._mappers(owner.id)):
             yield f"The code that MapStruct generates may call it: {listed(mappers)}."
 
     def _of_method(self, method: Node, owner: Node) -> Iterator[str]:
@@ -93,7 +100,9 @@ class Reflection:
         constructors = [member for member in store.members(owner.id) if member.kind == CONSTRUCTOR]
         if owner.kind == "enum":
             return
-        if not constructor.parameters:
+        if self._view.hierarchy.is_subtype(owner.id, "java.lang.Throwable"):
+            pass  # An exception is thrown, and not bound from data.
+        elif not constructor.parameters:
             yield "Serializers, mappers and containers call a constructor without parameters by reflection."
         elif constructor.parameters == ("String",):
             yield "Serializers and web frameworks call it by reflection, to convert a string."
@@ -104,7 +113,7 @@ class Reflection:
             yield f"A framework may use it for the annotations of its class: {listed(marks)}."
         makers = {path for each in constructors for path in store.files_referring_to(each.id)}
         users = set(store.files_referring_to(owner.id)) - {owner.file}
-        if not any(map(self._counts, makers)) and any(map(self._counts, users)):
+        if not has_blank and not any(map(self._counts, makers)) and any(map(self._counts, users)):
             yield "Other files use its class although no constructor is called, so one may be called by reflection."
 
     def _of_field(self, field: Node, owner: Node) -> Iterator[str]:
@@ -116,9 +125,11 @@ class Reflection:
         elif generated:
             names = sorted(map(ids.member_name, generated))
             yield f"Generated members use it, which serializers and mappers call by reflection: {listed(names)}."
-        elif not field.flags & TRANSIENT and not field.is_static and not self._is_worker(owner.id):
-            if field.is_public or self._is_mapped(owner.id):
-                yield "Serializers and mappers may read or fill the fields of its class."
+        elif self._may_be_data(field) and (field.is_public or self._is_mapped(owner.id)):
+            yield "Serializers and mappers may read or fill the fields of its class."
+
+    def _may_be_data(self, field: Node) -> bool:
+        return not field.flags & (TRANSIENT | STATIC) and not self._is_worker(field.owner)
 
     def _is_looked_up(self, enum: Node) -> bool:
         """A value that comes from outside arrives in a field, or through a method that a framework sees."""
@@ -151,9 +162,9 @@ class Reflection:
         seen = dict.fromkeys(self._view.hierarchy.at_or_below(class_id))
         waiting = list(seen)
         for current in waiting:
-            if self._roles.is_bean(cls := self._store.node(current)) and self._is_worker(current):
+            if self._is_worker(current):
                 continue
-            if self._shows_mapping(cls):
+            if self._shows_mapping(self._store.node(current)):
                 return True
             waiting += [each for each in self._holders(current) if each not in seen]
             seen |= dict.fromkeys(self._holders(current))
@@ -177,7 +188,7 @@ class Reflection:
         """A class is also looked through as part of a subclass, and by its own or its parents' `getClass()`."""
         store, hierarchy = self._store, self._view.hierarchy
         classes = [class_id] if kind == CONSTRUCTOR else hierarchy.at_or_below(class_id)
-        found = (each for cls in classes for each in handings_of(store, self._roles, cls))
+        found = (each for cls in classes for each in self._handings(cls))
         places = [f"{each.path}:{each.line}" for each in found if each.kind == kind and self._counts(each.path)]
         files = (store.node(each).file for each in (class_id, *hierarchy.all_above(class_id)))
         own = [each for each in files if kind in kinds_listed_in(store, each) and self._asks_for_own_class(each)]

@@ -9,7 +9,7 @@ from itertools import chain
 from typing import NamedTuple
 from weakref import WeakKeyDictionary, proxy
 
-from kg_action.analysis.doubts import Doubts, outside_override
+from kg_action.analysis.doubts import Doubts
 from kg_action.analysis.names import short_name
 from kg_action.analysis.reflection import SERIALIZATION, is_launched
 from kg_action.analysis.unread_uses import unread_uses
@@ -18,7 +18,7 @@ from kg_action.analysis.view import View
 from kg_action.cancellation import stop_if_cancelled
 from kg_action.graph import ids
 from kg_action.graph.flags import PRIVATE
-from kg_action.graph.model import CALLS, CONSTRUCTOR, FIELD, FILE, INITIALIZER, METHOD, Node
+from kg_action.graph.model import AMBIGUOUS, CALLS, CONSTRUCTOR, FIELD, FILE, INITIALIZER, METHOD, Node
 from kg_action.graph.references import READS, USES, WRITES
 from kg_action.wording import listed
 
@@ -50,7 +50,7 @@ class Usage:
         self._is_run = cache(self._decide_run)
 
     def verdicts(self, nodes: Iterable[Node]) -> Iterator[Verdict]:
-        """Yield what is not plainly in use, of some declarations and of all inside them. A type stands for its parts."""
+        """Judge some declarations and all inside them, and leave out what is in use. A type stands for its parts."""
         waiting: list[tuple[Node, str | None]] = [(node, None) for node in nodes]
         for node, around in waiting:
             stop_if_cancelled()
@@ -66,6 +66,8 @@ class Usage:
                 waiting += [(each, kind) for each in parts if not each.implicit and each.kind != INITIALIZER]
 
     def _judge(self, node: Node) -> Verdict | None:
+        if self._overrides_outside(node):
+            return None
         has_tests = has_guesses = False
         for user in self._users.of(node):
             if user.id == TESTS:
@@ -119,24 +121,31 @@ class Usage:
             field = ids.field_of_initializer(node_id)
             yield field if field and self._store.node(field).is_constant else node.owner
             return
+        if node.is_member and (node.implicit or self._overrides_outside(node)):
+            yield node.owner
+            return
         yield from (user.id for user in self._users.of(node))
         if node.is_type:
             yield from [TESTS] * bool(self._is_run(node) or self._doubt(node, False))
-        elif node.implicit or self._is_run(node) or self._doubt(node, False):
+        elif self._is_run(node) or self._doubt(node, False):
             yield node.owner  # Nothing can run a member of a class that is never loaded.
         elif node.kind == METHOD:
             yield from self._view.hierarchy.all_above(node_id)
+
+    def _overrides_outside(self, node: Node) -> bool:
+        """The JDK or a library may call such a method on any object that it is given."""
+        if node.kind != METHOD or not self._store.overrides_anything(node):
+            return False
+        return any(each != AMBIGUOUS for each in self._view.hierarchy.overridden_outside(node.id).values())
 
     def _decide_run(self, node: Node) -> bool:
         """Say whether the JVM, a framework or the language's habits are known to need a declaration."""
         view, roles = self._view, self._anywhere.roles
         if node.is_type:
-            parts = list(self._users.parts_of(node))
-            is_serving = any(each.kind == METHOD and self._store.overrides_anything(each) for each in parts)
-            return (is_serving and roles.is_bean(node)) or any(map(self._is_started, parts))
-        if node.name in SERIALIZATION or roles.is_used_by_framework(node):
-            return True
-        if outside_override(view, node) or self._is_started(node):
+            # A container injects a bean wherever one of its supertypes is asked for.
+            is_injected = roles.is_bean(node) and len(view.hierarchy.ancestors_of(node.id)) > 1
+            return is_injected or roles.is_configuration(node) or any(map(self._is_started, self._users.parts_of(node)))
+        if node.name in SERIALIZATION or roles.is_used_by_framework(node) or self._is_started(node):
             return True
         if node.kind != CONSTRUCTOR or sum(each.kind == CONSTRUCTOR for each in self._store.members(node.owner)) > 1:
             return False

@@ -23,7 +23,7 @@ _KINDS = {
     ONLY_UNUSED: ("Only unused code uses", "used only by unused code"),
 }
 _VISIBILITY = {PUBLIC: "", PROTECTED: "protected", PRIVATE: "private", 0: "package-private"}
-_WORD = re.compile(r"(?:[^\s,(]|\([^()]*\)?)+")
+_WORD = re.compile(r"(?:new +)?(?:[^\s,(]|\([^()]*\)?)+")
 _MOST_WORDS_IN_A_FOLDER = 8
 
 
