@@ -46,8 +46,8 @@ class NamesInStrings:
 
     def _is_own_name(self, path: str, line: int, text: str, subject: Node) -> bool:
         """A constant's value and a log message often repeat the name of the declaration that they stand in."""
-        if subject.kind == CONSTRUCTOR and f".{subject.name}" in text:
-            return False  # A query in the class's own annotations may create it.
+        if line in self._annotation_lines(path) and text != f'"{subject.name}"':
+            return False  # An expression or a query there may well use it.
         namesakes = self._store.file(path).named.get(subject.name, ())
         return any(each.line <= line <= each.last_line for each in namesakes) and not self._reflects(path)
 
