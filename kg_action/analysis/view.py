@@ -1,6 +1,7 @@
 """What a question is asked of: a store, the graph that is linked from it, and its sources where there are any."""
 
 from functools import cached_property, partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 from weakref import proxy
 
@@ -15,11 +16,13 @@ from kg_action.store.text_search import TextSearch
 
 if TYPE_CHECKING:
     from kg_action.analysis.paths.judges import Judges
+    from kg_action.analysis.search.database import Database
+    from kg_action.analysis.search.index import WordIndex
     from kg_action.link.graph import LinkedGraph
 
 
 class View:
-    def __init__(self, store: Store, sources: Sources | None = None) -> None:
+    def __init__(self, store: Store, sources: Sources | None = None, previous: "View | None" = None) -> None:
         self.store = store
         self.sources = sources
         self.is_test = store.is_test
@@ -27,6 +30,7 @@ class View:
         self.suites = self.wiring.suites
         self.hierarchy = self.wiring.code.hierarchy
         self.dispatch = self.wiring.code.dispatch
+        self._word_databases: dict[Path | None, Database] = previous._word_databases if previous else {}
 
     @cached_property
     def graph(self) -> "LinkedGraph":
@@ -49,6 +53,12 @@ class View:
         return Judges(self.wiring, self.graph, partial(node_of, proxy(self)))
 
     @cached_property
+    def words(self) -> "WordIndex":
+        from kg_action.analysis.search.index import WordIndex
+
+        return WordIndex(self.wiring, self.sources, self._word_databases)
+
+    @cached_property
     def in_damaged_files(self) -> TextSearch:
         """Give a search through the Java files that were read only in part."""
         return self.require_sources().search_in(sorted(self.store.problems.keys() - self.store.unread_files))
@@ -63,4 +73,4 @@ def view_of(snapshot: Snapshot, build: Build, previous: View | None = None) -> V
     """Given the view of an earlier build by the same builder, only the differences cost time. Both stay usable."""
     saved = SavedIndex(build, previous.store.saved if previous else None)
     store = Store(build, saved, modules_of(snapshot, saved), previous.store if previous else None)
-    return View(store, Sources(snapshot, previous.sources if previous else None))
+    return View(store, Sources(snapshot, previous.sources if previous else None), previous)
