@@ -1,4 +1,4 @@
-"""Find the types, members and fields that differ between two builds. Comments and layout do not count."""
+"""Find the declarations and configuration keys that differ between two builds. Comments and layout do not count."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -12,9 +12,11 @@ from kg_action.analysis.documentation import (
     written_annotations,
 )
 from kg_action.analysis.view import View
+from kg_action.frameworks.data_nodes import PROPERTY
 from kg_action.graph import ids
 from kg_action.graph.description import Declaration
 from kg_action.graph.model import FIELD, FILE, MEMBER_KINDS, Node
+from kg_action.snapshot.inputs import may_set_keys
 from kg_action.store.files import File
 from kg_action.store.store import Store
 
@@ -49,7 +51,8 @@ def find_changes(*, base: View, head: View) -> list[Change]:
             and all(is_only_documentation(each.store, node.id) for each in (base, head))
         ):
             changes[node.id] = Change(node, DOCUMENTED)
-    return sorted(changes.values(), key=lambda change: (change.node.file, change.node.line, change.node.id))
+    found = [*changes.values(), *_of_keys(base, head)]
+    return sorted(found, key=lambda change: (change.node.file, change.node.line, change.node.id))
 
 
 def parts_of(store: Store, node: Node) -> list[str]:
@@ -61,6 +64,9 @@ def parts_of(store: Store, node: Node) -> list[str]:
 def affected_by(change: Change, *, base: View, head: View) -> list[str]:
     """Return the head's declarations that may now behave differently."""
     node, status, _ = change
+    if node.kind == PROPERTY:
+        # What the tests set for themselves changes nothing in the application.
+        return [] if head.is_test(node.file) else [node.id]
     if status == REMOVED:
         # Its callers show up as changed themselves. Those that reached it by dispatch now run what it overrode.
         return [member for member in base.hierarchy.all_above(node.id) if head.store.declares(member)]
@@ -143,6 +149,17 @@ def _declarations(view: View, file: File) -> Iterator[_Declared]:
             named, marks = meanings[node.id], names_in_annotations(declaration)
             open_to = wildcards if wildcards and any("." not in each.partition("#")[0] for _, each in named) else set()
             yield _Declared(node, source_set, *declaration[:2], acting, documenting, order, named, marks, open_to)
+
+
+def _of_keys(base: View, head: View) -> list[Change]:
+    stamps = base.wiring.resources.stamps.items() ^ head.wiring.resources.stamps.items()
+    if not (paths := sorted({path for path, _ in stamps if may_set_keys(path)})):
+        return []
+    from kg_action.analysis.key_changes import changed_keys  # Most branches need none of what this imports.
+
+    pairs = changed_keys(paths, base=base, head=head)
+    changes = ((new or old, EDITED if old and new else ADDED if new else REMOVED) for old, new in pairs)
+    return [Change(node, status, is_in_body=True) for node, status in changes if node]
 
 
 def _rewired(base: View, head: View) -> list[Change]:

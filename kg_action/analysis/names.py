@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from kg_action.frameworks.data_nodes import TABLE, is_data
 from kg_action.graph import ids
 from kg_action.graph.model import FIELD, FILE, INITIALIZER, METHOD, Node
 from kg_action.store.store import Store
@@ -10,6 +11,8 @@ from kg_action.store.store import Store
 @lru_cache(maxsize=4096)  # The chains on a page have most of their steps in common.
 def short_name(node_id: str) -> str:
     """Without the package: `Cart.Line#total(List)`."""
+    if is_data(node_id):
+        return node_id
     _, mark, rest = node_id.partition("#")
     return ids.qualified_name(node_id).removeprefix(ids.package_of(node_id) + ".") + mark + rest
 
@@ -36,7 +39,7 @@ def name_in_file(node: Node, *, parameters: bool) -> str:
     """For a reader who has just seen the file's name: `Line.total`, or with parameters `Line.total(List)`."""
     if node.kind == FILE:
         return "(file)"
-    if ids.is_place(node.id):
+    if ids.is_place(node.id) or is_data(node.id):
         return node.name
     name = short_name(node.id)
     file_type = node.file.rpartition("/")[2].removesuffix(".java")
@@ -51,6 +54,10 @@ def without_parameters(name: str) -> str:
 
 
 def declared_at(node: Node) -> str:
+    if is_data(node.id):
+        return "Ask for its callers to see where it is " + (
+            "mapped, read and written." if node.kind == TABLE else "set."
+        )
     if not node.file:
         return f"{node.id} is declared outside the project." + (
             " Its overloads are merged." if ids.is_library_member(node.id) else ""

@@ -5,6 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from kg_action.analysis.view import View
+from kg_action.frameworks.data_nodes import DATA_KINDS
 from kg_action.graph.model import CALLS, FIELD, PROVENANCES, Node
 from kg_action.graph.references import READS, SETS, USES, WRITES, call_edges
 from kg_action.link.facts import EXPLAINS, EXPLAINS_START, IS_DECLARATION, IS_LABELLED
@@ -43,8 +44,12 @@ def step_to(
 
 
 def users_outside_graph(view: View, start: Trail) -> Iterator[Trail]:
-    """Yield the first steps to something of the JDK or a library. Few questions need those, so no row holds them."""
-    if start.given and not (node := start.given.node).file:
+    """Yield the first steps to a table, a key, or something of the JDK or a library. No row holds those."""
+    if start.given and start.given.node.kind in DATA_KINDS:
+        from kg_action.analysis.data_users import users_of  # Few questions need all that this imports.
+
+        yield from (step_to(view, start, *each) for each in users_of(view, start.given.node))
+    elif start.given and not (node := start.given.node).file:
         uses = (USES,) if node.is_type else (READS, WRITES) if node.kind == FIELD else (CALLS, SETS)
         for edge in call_edges(each for use in uses for each in view.store.references_to(node.id, use)):
             yield step_to(view, start, edge.source, edge.lines, edge.provenance)

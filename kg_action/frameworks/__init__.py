@@ -11,6 +11,9 @@ web/         finds HTTP, gRPC and GraphQL handlers, and links the URLs of client
 messaging/   links events, and the messages of brokers and channels, to their listeners
 container/   finds beans, schedules, batch jobs and lifecycle methods, links advice and the methods that annotations
              imply, and follows values through injection and builders
-data/        reads Spring beans and MyBatis mappers from XML, and links Spring Data repositories to their fragments
+data/        reads Spring beans and MyBatis mappers from XML, links Spring Data repositories to their fragments, and
+             finds what touches each table, in `tables`
+configuration/  finds who reads each configuration key, and which files set it, in `index`
+data_nodes   makes the nodes of tables and keys
 testing/     finds tests as their runners do, the containers that they start, and the calls that only stub a mock
 """

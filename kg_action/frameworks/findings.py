@@ -112,6 +112,17 @@ class Unreadable(NamedTuple):
     cause: str
 
 
+class Publishing(NamedTuple):
+    source: str
+    line: int
+    type: str
+
+
+class Listening(NamedTuple):
+    member: str
+    type: str
+
+
 class TableAccess(NamedTuple):
     """The member's own code or declaration touches a table on that line."""
 
@@ -153,7 +164,7 @@ class KeyUse(NamedTuple):
 
 
 _OfRuns = EntryPoint | Route | Taken | Link | LinkDoubt | UnreadRequest | Gap | Outside | Unreadable
-Finding = _OfRuns | TableAccess | TableMapping | TableSpelling | KeyUse
+Finding = _OfRuns | Publishing | Listening | TableAccess | TableMapping | TableSpelling | KeyUse
 _KINDS: tuple[Any, ...] = get_args(Finding)
 
 

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 from zlib import crc32
 
@@ -12,6 +12,7 @@ from kg_action.frameworks.container.default_methods import DESTROY_METHODS, RECO
 from kg_action.frameworks.container.jobs import JOBS
 from kg_action.frameworks.container.named_methods import NAMED_METHODS
 from kg_action.frameworks.data.fragments import FRAGMENTS
+from kg_action.frameworks.data_nodes import is_data, node_for
 from kg_action.frameworks.declared import DECLARED
 from kg_action.frameworks.findings import (
     NO_FINDINGS,
@@ -49,6 +50,7 @@ from kg_action.store.resources import Resources
 from kg_action.store.store import Store
 
 if TYPE_CHECKING:
+    from kg_action.frameworks.configuration.index import Keys
     from kg_action.frameworks.data.tables import Tables
 
 _FAMILIES = (
@@ -76,7 +78,7 @@ class Wiring:
         ).hexdigest()
 
     def entry_points(self) -> list[EntryPoint]:
-        families = (self._findings(family) for family in self._families if family is not ADVICE)  # It has only links.
+        families = (self.findings_of(family) for family in self._families if family is not ADVICE)  # It has only links.
         return [entry for each in (*families, self.in_xml) for found in each.entry_points.values() for entry in found]
 
     @cached_property
@@ -132,7 +134,9 @@ class Wiring:
         return digests
 
     def node(self, node_id: str) -> Node:
-        """Return a link's end, which may stand in XML."""
+        """Return a link's end, which may stand in XML, or be a table or a key."""
+        if is_data(node_id):
+            return node_for(node_id)
         outside = self.in_xml.outside.get(node_id) if ids.is_place(node_id) else None
         return outside.node if outside else self.code.store.node(node_id)
 
@@ -170,7 +174,14 @@ class Wiring:
             return Tables(NO_FINDINGS)
         paths = files_with_literals(self.code.store, "SQL", KEYWORDS)
         family = Family("tables", lambda code: find_tables(code, paths, self._read_xml()))
-        return Tables(self._findings(family, self.xml_digest + _digest_of(paths)))
+        return Tables(self.findings_of(family, self.xml_digest + _digest_of(paths)))
+
+    @cached_property
+    def keys(self) -> "Keys":
+        from kg_action.frameworks.configuration.index import Keys
+
+        # A cycle here would keep the store in memory after an edit has replaced it.
+        return Keys(partial(_find_key_uses, self.code, self.surroundings), self.resources, self.code.store.saved)
 
     @cached_property
     def in_xml(self) -> Findings:
@@ -179,7 +190,7 @@ class Wiring:
 
             return find_in_xml(code, self._read_xml())
 
-        return self._findings(Family("xml", find), self.xml_digest)
+        return self.findings_of(Family("xml", find), self.xml_digest)
 
     @cached_property
     def xml_digest(self) -> str:
@@ -187,12 +198,14 @@ class Wiring:
 
     @cached_property
     def _requests(self) -> Findings:
-        return self._findings(Family("requests", lambda code: find_requests(code, self.routes())), self._routes_digest)
+        return self.findings_of(
+            Family("requests", lambda code: find_requests(code, self.routes())), self._routes_digest
+        )
 
     @cached_property
     def _clients(self) -> Findings:
         family = Family("clients", lambda code: find_client_links(code, self.routes()))
-        return self._findings(family, self._routes_digest)
+        return self.findings_of(family, self._routes_digest)
 
     @cached_property
     def _routes_digest(self) -> str:
@@ -200,7 +213,7 @@ class Wiring:
 
     @cached_property
     def _with_routes(self) -> list[Findings]:
-        return [*(self._findings(family) for family in self._families if family.has_routes), self.in_xml]
+        return [*(self.findings_of(family) for family in self._families if family.has_routes), self.in_xml]
 
     @cached_property
     def _families(self) -> list[Family]:
@@ -213,7 +226,7 @@ class Wiring:
 
     @cached_property
     def _all(self) -> list[Findings]:
-        return [*map(self._findings, self._families), self.in_xml]
+        return [*map(self.findings_of, self._families), self.in_xml]
 
     def _read_xml(self) -> dict[str, bytes | Unread]:
         return self.resources.read(list(filter(is_wiring, self.resources.stamps)))
@@ -226,7 +239,7 @@ class Wiring:
         key = written, node.name if node.name in self._method_names else ""
         if key not in self._concerned:
             self._concerned[key] = [
-                self._findings(family)
+                self.findings_of(family)
                 for family in self._families
                 if not (family.annotations or family.method_names or family.may_concern)
                 or node.name in family.method_names
@@ -234,12 +247,19 @@ class Wiring:
             ] + [self.in_xml]
         found = self._concerned[key]
         tested = (each for each in self._families if each.may_concern and each.may_concern(self.code, node))
-        return found + [findings for findings in map(self._findings, tested) if findings not in found]
+        return found + [findings for findings in map(self.findings_of, tested) if findings not in found]
 
-    def _findings(self, family: Family, given: str = "") -> Findings:
+    def findings_of(self, family: Family, given: str = "") -> Findings:
         if family.name not in self._found:
             self._found[family.name] = findings_of(self.code, family, self.surroundings + given)
         return self._found[family.name]
+
+
+def _find_key_uses(code: Code, surroundings: str) -> Findings:
+    from kg_action.frameworks.configuration.readers import PLACEHOLDERS, find_key_uses
+
+    paths = files_with_literals(code.store, "placeholders", PLACEHOLDERS)
+    return findings_of(code, Family("keys", lambda code: find_key_uses(code, paths)), surroundings + _digest_of(paths))
 
 
 def _digest_of(paths: list[str]) -> str:

@@ -19,6 +19,8 @@ _NAMING = (
     ".kts",
 )
 _RESOURCE_FOLDERS = ("/resources/", "/webapp/", "/META-INF/")
+_CONFIGURING_FOLDERS = frozenset(("resources", "config", "conf", "configuration"))
+_OF_BUILDS = ("gradle.properties", "gradle-wrapper.", "maven-wrapper.")
 _NAMING_NOTHING = (
     *(".png", ".jpg", ".jpeg", ".gif", ".ico", ".svg", ".webp", ".woff", ".woff2", ".ttf", ".eot", ".otf", ".pdf"),
     *(".zip", ".jar", ".gz", ".class", ".css", ".scss", ".less", ".map", ".min.js", ".mp3", ".mp4", ".xls", ".xlsx"),
@@ -46,6 +48,17 @@ def is_code(path: str) -> bool:
 def is_wiring(path: str) -> bool:
     """Answers read Spring's beans, MyBatis's mappers and servlets from these. The graph does not depend on them."""
     return path.endswith(".xml")
+
+
+def may_set_keys(path: str) -> bool:
+    """Answers read configuration keys from these. YAML elsewhere is mostly for other tools, and may be large."""
+    if not path.endswith((".properties", ".yml", ".yaml")):
+        return False
+    *folders, name = path.split("/")
+    if any(each.startswith(".") for each in folders) or name.startswith(_OF_BUILDS):
+        return False
+    is_named = name.endswith(".properties") or name.startswith(("application", "bootstrap"))
+    return is_named or not _CONFIGURING_FOLDERS.isdisjoint(folders)
 
 
 def is_resource(path: str) -> bool:

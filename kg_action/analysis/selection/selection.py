@@ -13,10 +13,11 @@ from kg_action.analysis.selection.plan import RunPlan, SelectedClass
 from kg_action.analysis.selection.reasons import Reason, Widening
 from kg_action.analysis.selection.search import Found, Level, Search
 from kg_action.analysis.selection.shapes import steps_of_shapes
-from kg_action.analysis.selection.starts import Starts
+from kg_action.analysis.selection.starts import Starts, steps_of_key
 from kg_action.analysis.selection.unread_tests import classes_in_unread, unread_tests
 from kg_action.analysis.trails import node_of
 from kg_action.analysis.view import View
+from kg_action.frameworks.data_nodes import PROPERTY
 from kg_action.frameworks.testing.runners import holds_steps
 from kg_action.frameworks.testing.testng import classes_needed_by
 from kg_action.graph.model import Node
@@ -147,9 +148,11 @@ class BranchTests:
     def selection(self) -> Selection:
         base, head = self._base, self._head
         is_ignored = head.require_sources().snapshot.settings.tests.ignores
-        changes = [each for each in self._changes if not is_ignored(each.node.file)]
+        kept = [each for each in self._changes if not is_ignored(each.node.file)]
+        changes = [each for each in kept if each.node.kind != PROPERTY]
+        of_keys = [step for each in kept if each.node.kind == PROPERTY for step in self._starts_of(each).first_steps]
         start_ids = {node.id for each in changes for node in self._starts_of(each).nodes}
-        starts = Starts(head, start_ids, steps_of_shapes(changes, base=base, head=head))
+        starts = Starts(head, start_ids, [*steps_of_shapes(changes, base=base, head=head), *of_keys])
         paths = {change.node.file for change in changes}
         old, new = (each.require_sources().snapshot.sources for each in (base, head))
         touched = {path for path, _ in old.items() ^ new.items() if not is_ignored(path)}
@@ -171,7 +174,9 @@ class BranchTests:
 
     def _starts_of(self, change: Change) -> Starts:
         """Return the declarations whose tests a change can break."""
-        if change not in self._starts:
+        if change not in self._starts and change.node.kind == PROPERTY:
+            self._starts[change] = Starts(self._head, (), steps_of_key(self._head, change.node))
+        elif change not in self._starts:
             node, status, _ = change
             # Frameworks read a type's header where it is merely named.
             own = [node.id] if node.is_type and status not in (REMOVED, DOCUMENTED) else []

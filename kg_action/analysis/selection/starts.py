@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from kg_action.analysis.trails import Given, Trail, node_of, start_at, step_to, users_outside_graph
 from kg_action.analysis.view import View
+from kg_action.frameworks.data_nodes import TABLE
 from kg_action.graph import ids
-from kg_action.graph.model import AMBIGUOUS, DOUBT, FIELD, INITIALIZER, METHOD, Node
+from kg_action.graph.model import AMBIGUOUS, CONSTRUCTOR, DOUBT, FIELD, INITIALIZER, METHOD, Node
 from kg_action.link.facts import EXPOSED, IS_DECLARATION, NAMED, SEES
 
 
@@ -57,6 +58,16 @@ class Starts:
             calls = (*view.store.unresolved_named(node.name), *view.store.calls_on_unknown_classes(node.name))
             others += [step_to(view, start, call.caller, (call.line,), AMBIGUOUS) for call in calls]
         yield from ((trail.fact, trail) for trail in others)
+        # Whoever has an entity's object may have its row read or written, with no call that shows it.
+        for entity in view.wiring.tables.entities_in(node.name) if node.kind == TABLE else ():
+            for member in (each.id for each in view.store.members(entity) if each.kind == CONSTRUCTOR):
+                yield graph.number_of(member), step_to(view, start, member, (), AMBIGUOUS, "its entity")
+
+
+def steps_of_key(view: View, key: Node) -> list[FirstStep]:
+    """A changed key concerns only the tests that have its file, if that is on a class path."""
+    seeing = classes_seeing(view, key.file if view.store.modules.source_set_of(key.file) else "")
+    return [step._replace(classes=step.classes & seeing) for step in Starts(view, [key.id]).first_steps]
 
 
 def classes_seeing(view: View, path: str) -> int:

@@ -5,9 +5,11 @@ import os
 import re
 
 from kg_action.analysis.view import View
+from kg_action.answers.lookup.data_names import look_up_data
 from kg_action.answers.lookup.pasted import Anonymous, Frame, in_source_form, parse_anonymous, parse_frame
 from kg_action.answers.lookup.spelling import Place, Spelling, parameters_fit, parse_place, parse_spelling
 from kg_action.files import from_root
+from kg_action.frameworks.data_nodes import is_data
 from kg_action.graph import ids
 from kg_action.graph.model import CONSTRUCTOR, FIELD, INITIALIZER, MEMBER_KINDS, METHOD, TYPE_KINDS, Node
 from kg_action.graph.record import Outline
@@ -17,9 +19,11 @@ _KIND_PREFIX = re.compile(rf"\A(?:{'|'.join((*TYPE_KINDS, *MEMBER_KINDS, FIELD))
 
 
 def look_up(view: View, symbol: str) -> list[Node]:
-    """Search the project's types and members, then its fields, and then what it uses of the JDK and libraries."""
+    """Search the project's types and members, then its fields, what it uses of libraries, and last tables and keys."""
     wants_field = symbol.strip().strip("`'\"").startswith(f"{FIELD}:")
     symbol = bare(symbol)
+    if is_data(symbol) and "::" not in symbol:
+        return look_up_data(view, symbol)
     if view.store.knows(symbol) and not wants_field:
         return [view.store.node(symbol)]
     if frame := parse_frame(symbol):
@@ -28,6 +32,7 @@ def look_up(view: View, symbol: str) -> list[Node]:
         found = _in_xml(view, place) if place.path.endswith(".xml") else _at_place(view, place)
     else:
         found = _by_short_id(view, symbol) or _by_name(view, in_source_form(symbol), wants_field)
+        found = found or look_up_data(view, symbol)
     return sorted(found, key=lambda node: (node.file, node.line, node.id))
 
 

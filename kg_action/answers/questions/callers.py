@@ -8,7 +8,9 @@ from kg_action.analysis.view import View
 from kg_action.answers.answer import FOUND, Answer, Row, Section, in_file_order
 from kg_action.answers.questions.completeness import completeness, unread_xml, unresolved_section
 from kg_action.answers.questions.entry_points import entry_section
+from kg_action.answers.questions.event_types import event_sections
 from kg_action.answers.request import Request, RowFilter
+from kg_action.frameworks.data_nodes import DATA_KINDS
 from kg_action.graph import ids
 from kg_action.graph.model import AMBIGUOUS, FIELD, INITIALIZER, TYPE_KINDS, Edge, Node
 from kg_action.graph.references import READS, SETS, USES, WRITES, call_edges
@@ -34,6 +36,10 @@ _KINDS = {
 
 
 def answer_callers(view: View, subject: Node, request: Request) -> Answer:
+    if subject.kind in DATA_KINDS:
+        from kg_action.answers.questions.data_symbols import answer_data_users  # Few questions need its imports.
+
+        return answer_data_users(view, subject, request)
     rows = RowFilter(view, request)
     sections = caller_sections(view, subject, rows, direct_only=request.direct)
     totals = caller_totals(view, sections)
@@ -52,6 +58,10 @@ def answer_callers(view: View, subject: Node, request: Request) -> Answer:
 
 def usage_notes(view: View, subject: Node, *, is_zero: bool) -> list[str]:
     """Say what else may use the symbol. Where nothing was found to, look for every way that we know."""
+    if subject.kind in DATA_KINDS:
+        from kg_action.answers.questions.data_symbols import data_notes
+
+        return data_notes(view, subject)
     notes = [
         *completeness(view, [subject]),
         *outside_override(view, subject),
@@ -63,7 +73,8 @@ def usage_notes(view: View, subject: Node, *, is_zero: bool) -> list[str]:
 def caller_sections(view: View, subject: Node, rows: RowFilter, *, direct_only: bool = False) -> list[Section]:
     store, dispatch = view.store, view.dispatch
     if subject.is_type:
-        sections = [Section(USES, "Names it", _rows(store, _uses(store, subject.id, USES)))]
+        sections = event_sections(view, subject, LINKED)
+        sections.append(Section(USES, "Names it", _rows(store, _uses(store, subject.id, USES))))
         for member in store.members(subject.id):
             found = _call_sections(store, dispatch, member, ids.member_key(member.id))
             sections += [section for section in found if section.kind != OUTSIDE]

@@ -4,9 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from kg_action.analysis.unread_uses import unread_uses
+from kg_action.analysis.unresolved import may_mean
 from kg_action.analysis.view import View
 from kg_action.answers.answer import LISTED, Row, Section, in_file_order
 from kg_action.answers.request import RowFilter
+from kg_action.frameworks.data_nodes import is_data
 from kg_action.graph import ids
 from kg_action.graph.model import CALLS, FIELD, Node, UnresolvedCall
 from kg_action.graph.references import READS, USES, WRITES
@@ -45,6 +47,7 @@ def gaps(view: View, subjects: Sequence[Node]) -> list[str]:
     """Name the code that is missing from the graph, and that may use one of the subjects."""
     if view.sources is None:
         return []
+    subjects = [subject for subject in subjects if not is_data(subject.id)]
     names = {(subject.name, _class_name(subject)) for subject in subjects}
     sentences = []
     unread: dict[str, set[int]] = {}
@@ -76,14 +79,16 @@ def _class_name(node: Node) -> str:
 def _unresolved(view: View, subjects: Sequence[Node]) -> list[UnresolvedCall]:
     store = view.store
     found: dict[UnresolvedCall, None] = {}
-    for subject in subjects:
+    for subject in (each for each in subjects if not is_data(each.id)):
         if not subject.is_type:
             uses = (READS, WRITES) if subject.kind == FIELD else (CALLS,)
-            found |= dict.fromkeys(store.unresolved_named(subject.name, uses))
+            named = store.unresolved_named(subject.name, uses)
+            found |= dict.fromkeys(each for each in named if may_mean(view, each, subject))
             if not subject.file:  # A call on an unknown class of some library may be on this one.
                 found |= dict.fromkeys(store.calls_on_unknown_classes(subject.name))
             continue
-        found |= dict.fromkeys(store.unresolved_named(subject.name, (CALLS, USES)))
+        named = store.unresolved_named(subject.name, (CALLS, USES))
+        found |= dict.fromkeys(each for each in named if may_mean(view, each, subject))
         # A type has many members with common names, so only the files that name the type are searched for those.
         users = {subject.file, *store.files_referring_to(subject.id)}
         for name in {member.name for member in store.members(subject.id)} - _OBJECT_METHODS:

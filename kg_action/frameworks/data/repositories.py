@@ -15,7 +15,8 @@ from kg_action.frameworks.values.classes import in_package
 from kg_action.frameworks.values.evaluation import class_named
 from kg_action.graph import ids
 from kg_action.graph.model import AMBIGUOUS, CALLS, METHOD, Node, weakest
-from kg_action.graph.references import READS, USES, WRITES
+from kg_action.graph.references import JDK, READS, USES, WRITES
+from kg_action.store.files import grouped
 from kg_action.store.hierarchy import split_type
 
 _PLUS = "com.baomidou.mybatisplus"
@@ -41,6 +42,14 @@ _QUERIES = (
     *in_package("org.jdbi.v3.sqlobject.statement", "SqlQuery", "SqlUpdate", "SqlBatch"),
     *(*_MYBATIS, *_PROVIDERS),
 )
+_FORMULAS = in_package("org.hibernate.annotations", "Formula", "Subselect")
+_CLAUSES = {
+    "FROM": "from",
+    "UPDATE": "update",
+    "INSERT_INTO": "insert into",
+    "DELETE_FROM": "delete from",
+    **{f"{each}JOIN": "join" for each in ("", "INNER_", "OUTER_", "LEFT_OUTER_", "RIGHT_OUTER_")},
+}
 _READING = re.compile(r"(?:find|read|get|query|search|stream|count|exists|select|list|page|load|lambdaQuery)(?![a-z])")
 _WRITING = re.compile(r"(?:save|delete|remove|insert|update|persist|merge|upsert|lambdaUpdate)(?![a-z])")
 _IDLE = frozenset(("toString", "hashCode", "equals", "getClass", "getBaseMapper", "getEntityClass", "flush", "clear"))
@@ -87,6 +96,13 @@ class Repositories:
                 own = self._of_method(method, self.entity_of(method.owner))
                 yield from (each.by(method.id, method.line, DECLARES) for each in own)
             yield from self._calls_of(method.id)
+        for member, text in ((member, text) for member, texts in self._built.items() for text in texts):
+            node = store.node(member)
+            yield from (each.by(member, node.line, SPELLS) for each in self._touches.of_query(text, SQL, node.file))
+        for node in self._code.annotations.bearers(_FORMULAS):
+            for use in self._code.annotations.on(node.id, _FORMULAS):
+                for text in self._code.texts(use.first("value")):
+                    yield from (each.by(node.id, use.line) for each in self._touches.of_query(text, SQL, node.file))
         for base in BASES:
             for method in store.members(base):
                 yield from self._calls_of(method.id)
@@ -109,6 +125,20 @@ class Repositories:
             for method in names.methods(names.classes(each.namespace, each.place.file), each.place.name):
                 found.setdefault(method.id, []).append(each)
         return found
+
+    @cached_property
+    def _built(self) -> dict[str, list[str]]:
+        """Give each method the clauses that it hands to MyBatis's builder, mostly in an anonymous subclass of that."""
+        sites = (each for name in _CLAUSES for each in self._code.sites(name, lambda binding: binding.origin != JDK))
+        return grouped(
+            (
+                ids.enclosing_member(ids.owner_of(site.call.source)) or site.call.source,
+                f"{_CLAUSES[site.call.name]} {text}",
+            )
+            for site in sites
+            for argument in site.arguments
+            for text in self._code.texts(argument)
+        )
 
     def _calls_of(self, target: str) -> Iterator[Finding]:
         method = self._code.store.node(target)
@@ -157,7 +187,8 @@ class Repositories:
         cls = class_named(use.first("type", "value").value) or ""
         names = self._code.texts(use.first("method")) or [method.name, "provideSql"]
         providers = self._code.hierarchy.methods(cls, names)
-        return [spelt(text) for each in providers for text in self._assembly.held_by(each.id)]
+        built = [text for each in providers for text in self._built.get(each.id, ())]
+        return built or [spelt(text) for each in providers for text in self._assembly.held_by(each.id)]
 
     def _find_entity(self, receiver: str) -> str:
         """Return the entity of a repository or a DAO: the first among the type arguments of it or of a supertype."""

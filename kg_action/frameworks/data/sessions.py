@@ -78,19 +78,25 @@ class Sessions:
         """Find the calls that name a query, a statement or a table."""
         code, repositories = self._code, self._repositories
         for site in (each for name in ("createNamedQuery", "getNamedQuery") for each in code.sites(name, bool)):
-            for name in code.texts(site.argument(0)):
-                yield from _at(site, repositories.of_named_query(name))
+            for origin, name in self._names_given(site):
+                yield from _at(origin, repositories.of_named_query(name))
         statements = grouped(
             (name, each)
             for each in self._statements
             for name in (f"{each.namespace}.{each.place.name}", each.place.name)
         )
         for site in (each for name in _STATEMENT_CALLS if statements for each in code.sites_on(_SQL_SESSIONS, name)):
-            for statement in (each for name in code.texts(site.argument(0)) for each in statements.get(name, ())):
-                yield from _at(site, repositories.of_xml(statement))
+            for origin, name in self._names_given(site):
+                yield from _at(
+                    origin, [touch for each in statements.get(name, ()) for touch in repositories.of_xml(each)]
+                )
         for site in code.sites("withTableName", lambda binding: binding.receiver.endswith(("SimpleJdbcInsert", "?"))):
             names = filter(str.isidentifier, code.texts(site.argument(0)))
             yield from _at(site, [Touch(name.lower(), WRITES, "", EXTRACTED) for name in names])
+
+    def _names_given(self, site: Site) -> Iterator[tuple[Site, str]]:
+        origins = self._code.origins(site, lambda evaluation, inner: evaluation.texts(inner.argument(0)))
+        return ((origin, name) for origin, names in origins for name in names)
 
     def _on_generic_repositories(self) -> Iterator[tuple[str, str]]:
         store, repositories = self._code.store, self._repositories

@@ -63,7 +63,7 @@ def read_sql(text: str) -> Statement:
         is_alias = _NAME.fullmatch(_at(words, after)) and words[after] not in _FOLLOWING
         is_function = _at(words, place + 1) == "(" and keyword not in ("into", "table")
         is_other = is_function or words[place] in own or words[place] in _NO_TABLES or words[place][0] == ":"
-        if _NAME.fullmatch(parts[-1]) and not is_other and parts[0].lower() not in _CATALOGS:
+        if _NAME.fullmatch(parts[-1]) and parts[-1][-1] != "_" and not is_other and parts[0].lower() not in _CATALOGS:
             names.append(Named(parts, is_written, tokens[after] if is_alias else ""))
             is_well_formed &= words[place] not in _DETERMINERS and _may_follow(keyword, words, after + bool(is_alias))
     return Statement(names, _certainty(tokens, words, names) if names and is_well_formed else PROSE)
@@ -77,7 +77,7 @@ def _is_defined_at(words: list[str], place: int) -> bool:
     """Say whether a `with` clause gives a query the name that stands there."""
     if _at(words, place - 1) not in ("with", "recursive", ",", UNKNOWN):
         return False
-    after = place + 1
+    after = place + 1 + (_at(words, place + 1) == UNKNOWN)
     if _at(words, after) == "(":
         after += 1
         while _at(words, after + 1) == ",":

@@ -113,7 +113,7 @@ class SqlStrings:
                         )
 
     def _is_in_annotation(self, node: Node, line: int) -> bool:
-        return node.is_type or line < node.line
+        return node.is_type or node.is_abstract or line < node.line
 
     def _find_literals(self, path: str) -> dict[str, list[tuple[Node, int]]]:
         """Give each literal's value the innermost declarations around it, with its lines."""

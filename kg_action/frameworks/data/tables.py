@@ -62,6 +62,9 @@ class Tables:
         """Leave out the tables that may or may not be loaded along with an entity."""
         return self._by_member.get(member, [])
 
+    def entities_in(self, table: str) -> list[str]:
+        return sorted({each.entity for each in self.mappings.get(table, ()) if each.way != CASCADE})
+
     def of_entity(self, cls: str) -> list[str]:
         ways = (MAIN, PART, COLLECTION)
         ordered = sorted(self._by_entity.get(cls, ()), key=lambda each: (ways.index(each.way), each.line))

@@ -7,7 +7,7 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from kg_action.frameworks.container.beans import Beans
-from kg_action.frameworks.findings import Family, Finding, Gap, Link, LinkDoubt
+from kg_action.frameworks.findings import Family, Finding, Gap, Link, LinkDoubt, Listening, Publishing
 from kg_action.frameworks.values.classes import in_jakarta
 from kg_action.frameworks.values.code import Code
 from kg_action.frameworks.values.evaluation import Evaluation, Site, class_named
@@ -88,11 +88,24 @@ def _find(code: Code) -> Iterator[Finding]:
         for listener in listeners:
             names = ", ".join(dict.fromkeys(map(simple_name, listener.types)))
             yield beans.entry_point(listener.method, EVENT, f"{listener.label} {names}".rstrip(), listener.annotation)
+            yield from (Listening(listener.method.id, each) for each in listener.types)
+        yield from (Publishing(*each[:3]) for each in events)
         yield from _links(code, listeners, events)
         yield from _doubts(code, listeners, events)
     lambdas = code.store.functions_implementing(_APPLICATION_LISTENERS[0])
     if places := sorted(f"{code.store.node(each.source).file}:{each.first_line}" for each in lambdas):
         yield Gap(EVENT, f"Lambdas that are an ApplicationListener are not listed: {listed(places)}.")
+
+
+def may_be_event(code: Code, cls: Node) -> bool:
+    """Every question about a type asks this, so it reads no file but those of the type and its supertypes."""
+    store = code.store
+    ancestors = [each for each in code.hierarchy.ancestors_of(cls.id) if not each.startswith("java.")]
+    if any(simple_name(each).endswith("Event") for each in ancestors):
+        return True
+    marks = (*(each for bus in _BUSES for each in bus.annotations), *_APPLICATION_LISTENERS)
+    listening = {path for each in marks for path in store.files_naming_outside(simple_name(each))}
+    return any(not listening.isdisjoint(store.files_referring_to(each)) for each in ancestors if listening)
 
 
 def _links(code: Code, listeners: list[_Listener], events: list[_Event]) -> Iterator[Link]:
@@ -141,9 +154,9 @@ class _Listeners:
         found = []
         for number in {number for each in classes for number in self._by_class[each].find(*self._given(spelt, each))}:
             listener = self._listeners[number]
-            if verdicts := [verdict for wanted in listener.types if (verdict := _takes(code, wanted, spelt, is_exact))]:
+            if verdicts := [verdict for wanted in listener.types if (verdict := takes(code, wanted, spelt, is_exact))]:
                 link = Link("", 0, listener.method.id, f"an event of its type, for {listener.label}", max(verdicts))
-                missed = (own for wanted, own in listener.heirs.items() if not _takes(code, wanted, spelt, is_exact))
+                missed = (own for wanted, own in listener.heirs.items() if not takes(code, wanted, spelt, is_exact))
                 found.append(link._replace(spares=tuple(sorted(itertools.chain(*missed)))))
         return found
 
@@ -184,7 +197,7 @@ class _Listeners:
         return cls if "@" not in cls and (cls.startswith("java.") or self._code.store.declares(cls)) else UNKNOWN
 
 
-def _takes(code: Code, wanted: str, given: str, is_exact: bool) -> str | None:
+def takes(code: Code, wanted: str, given: str, is_exact: bool) -> str | None:
     """Return the provenance with which a listener of the wanted type gets an event of the given one, if it may."""
     receivers = code.hierarchy
     (wanted_class, wanted_arguments), (cls, arguments) = split_type(wanted), split_type(given)

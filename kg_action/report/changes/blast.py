@@ -8,6 +8,7 @@ from kg_action.analysis.changes import ADDED, EDITED, REBOUND, Change
 from kg_action.analysis.selection.reasons import Widening
 from kg_action.analysis.trails import Step, Trail
 from kg_action.analysis.view import View
+from kg_action.frameworks.data_nodes import PROPERTY
 from kg_action.graph.model import FIELD, TYPE_KINDS, Node
 from kg_action.report.model import BlastRadius, Caller, ChangedMethod, Edit, Listing, ReportedDoubt, Symbol, TestClass
 from kg_action.report.places import Places
@@ -19,7 +20,7 @@ def changed_production_code(view: View, changes: Sequence[Change]) -> list[Chang
         change
         for change in changes
         if change.status in (ADDED, EDITED, REBOUND)
-        and change.node.kind not in (FIELD, *TYPE_KINDS)
+        and change.node.kind not in (FIELD, PROPERTY, *TYPE_KINDS)
         and not change.node.implicit
         and not view.is_test(change.node.file)
     ]

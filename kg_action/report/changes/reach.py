@@ -7,8 +7,10 @@ from kg_action.analysis.changes import ADDED, DOCUMENTED, EDITED, MOVED, REBOUND
 from kg_action.analysis.entry_points import behind_open_dispatches, entry_points_reached, line_of
 from kg_action.analysis.trails import Step
 from kg_action.analysis.view import View
-from kg_action.answers.questions.callers import caller_sections, caller_totals
+from kg_action.answers.questions.callers import answer_callers, caller_sections, caller_totals
 from kg_action.answers.request import Request, RowFilter
+from kg_action.frameworks.configuration.keys import without_defaults
+from kg_action.frameworks.data_nodes import PROPERTY
 from kg_action.frameworks.findings import EntryPoint
 from kg_action.graph.model import AMBIGUOUS, DOUBT, FIELD, METHOD, TYPE_KINDS, Node
 from kg_action.report.changes.blast import nearest_as_reported
@@ -52,7 +54,10 @@ def describe_reach(branch: Branch, *, base_places: Places, places: Places) -> Re
         return places.of(step.node, min(step.lines(), default=0))
 
     def reached(*kinds: str) -> Listing[Entry]:
-        return _entries(head, places, [each for each in certain_first if each.kind in kinds and each not in added])
+        entries = [each for each in certain_first if each.kind in kinds and each not in added]
+        if any(change.node.kind == PROPERTY for change in changes):
+            entries = [each._replace(trigger=without_defaults(each.trigger)) for each in entries]
+        return _entries(head, places, entries)
 
     return Reach(
         declarations=Listing.of(changes).map(describe),
@@ -102,10 +107,13 @@ def _written_changes(branch: Branch) -> list[Change]:
 def _is_testable(change: Change) -> bool:
     """A new type or field does nothing until a member uses it, and that member is judged."""
     is_new_data = change.status == ADDED and change.node.kind in (FIELD, *TYPE_KINDS)
-    return change.status not in (REMOVED, DOCUMENTED) and not is_new_data
+    # A library may read a key, so no test is known to miss one.
+    return change.status not in (REMOVED, DOCUMENTED) and not is_new_data and change.node.kind != PROPERTY
 
 
 def _count_users(view: View, node: Node) -> int:
+    if node.kind == PROPERTY:
+        return answer_callers(view, node, Request("callers")).totals["callers"]
     return caller_totals(view, caller_sections(view, node, RowFilter(view, Request("callers"))))["callers"]
 
 

@@ -9,6 +9,7 @@ from kg_action.analysis.view import View
 from kg_action.bench import results
 from kg_action.bench.measure import Bench
 from kg_action.bench.users import measure_searches
+from kg_action.frameworks.data_nodes import PROPERTY
 from kg_action.graph.model import INITIALIZER, Node
 from kg_action.report.changes.reach import outermost_changes
 from kg_action.report.model import CostOfChange, Listing, Saving, Share
@@ -45,4 +46,5 @@ def as_saving(saving: results.Saving) -> Saving:
 
 
 def _has_a_name(node: Node) -> bool:
-    return node.kind != INITIALIZER and not node.is_local
+    """A search of the Java sources is no match for a question about a key."""
+    return node.kind not in (INITIALIZER, PROPERTY) and not node.is_local

@@ -1,0 +1,44 @@
+"""Rule out the unresolved uses of a name that cannot mean a declaration."""
+
+from kg_action.analysis.view import View
+from kg_action.graph import ids
+from kg_action.graph.description import DescribedCall, Result
+from kg_action.graph.model import Node, UnresolvedCall
+from kg_action.store.hierarchy import known_class, simple_name
+
+# Mockito gives back an object of the mock's own type from these, which shows in no signature that we know.
+_GIVING_THE_MOCK = ("verify", "when", "given", "then")
+_MOCKING = ("Mockito", "BDDMockito", "InOrder")
+
+
+def may_mean(view: View, use: UnresolvedCall, subject: Node) -> bool:
+    store, path = view.store, view.store.node(use.caller).file
+    if not subject.file or path not in store.paths:
+        return True
+    # Code that cannot see a method may still run it, through one that it overrides.
+    declaring = [subject, *map(store.node, view.hierarchy.all_above(subject.id))]
+    if not (
+        view.hierarchy.overridden_outside(subject.id) or any(store.modules.can_see(path, e.file) for e in declaring)
+    ):
+        return False
+    if subject.is_type:
+        return True
+    calls = [each for each in store.description_of(path).calls_at(use.name, use.line) if each.source == use.caller]
+    mocked = [_mocked_class(view, path, each) for each in calls]
+    return not mocked or any(not store.declares(each) or view.hierarchy.may_be(each, subject.owner) for each in mocked)
+
+
+def _mocked_class(view: View, path: str, call: DescribedCall) -> str:
+    """Return the class of the mock in `verify(mock).call()` and the like, or nothing."""
+    description = view.store.description_of(path)
+    before = description.call(call.on.call) if type(call.on) is Result else None
+    if before and before.name == "should" and type(before.on) is Result:
+        before = description.call(before.on.call)
+    if not before or before.name not in _GIVING_THE_MOCK or not before.types:
+        return ""
+    root = before
+    while type(root.on) is Result:
+        root = description.call(root.on.call)
+    owners = {simple_name(root.receiver), *(ids.type_name(ids.owner_of(each)) for each in root.targets)}
+    is_imported = not root.receiver and any(each.startswith("org.mockito.") for each in description.wildcard_imports)
+    return known_class(before.types[0]) if is_imported or not owners.isdisjoint(_MOCKING) else ""
