@@ -11,6 +11,7 @@ ANY_PART, ALL_BELOW = "*", "**"
 Parts = tuple[str, ...]
 
 _INDEX = re.compile(r"\[\d+\]")
+_IGNORED = re.compile(r"[-_\s]")
 _KEY = re.compile(r"[\w\0][\w\0.\-/\[\]]*")
 _PLACEHOLDER = re.compile(r"(?<!\\)\$\{\s*([\w.\-/\[\]]+)\s*(\$\{|[:}])")
 # These are an expression's ways to the environment, as in `#{systemProperties['a.b']}`.
@@ -23,7 +24,7 @@ _WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])")
 def parts_of(key: str) -> Parts:
     """Spring's relaxed binding ignores case, dashes and underscores. A list is one key with all its elements."""
     dotted = _INDEX.sub("", key).replace("[", ".").replace("]", "")
-    return tuple(filter(None, dotted.lower().replace("-", "").replace("_", "").split(".")))
+    return tuple(filter(None, _IGNORED.sub("", dotted.lower()).split(".")))
 
 
 def dashed(name: str) -> str:

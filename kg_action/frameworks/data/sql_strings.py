@@ -23,7 +23,8 @@ _RUNNING = re.compile(r"query|execute|prepare|(?:batchU|u)pdate|addBatch|sql|cre
 _DATABASES = re.compile(r"Jdbc|Connection|Statement|EntityManager|Session|Database|Sql|Jdbi|Handle$|DSL|QueryRunner")
 _HANDLING_TEXT = re.compile(r"(?:String|StringUtils|Strings|Objects|MessageFormat|Pattern|StringB\w+|StringJoiner)\Z")
 _TELLING = re.compile(r"(?:Logger|Log|Exception|Error|PrintStream|PrintWriter|Assert|Assertions|Preconditions)\Z")
-_TELLING_NAMES = re.compile(r"(?:trace|debug|info|warn|error|log|fail|isEqualTo|contains|hasMessage\w*|assert\w*)\Z")
+_TELLING_NAMES = re.compile(r"(?:trace|debug|info|warn|error|log|fail|isEqualTo|contains)\Z|hasMessage|assert")
+_INSPECTING = re.compile(r"(?:validate|check|parse|escape|sanitize)(?![a-z])")
 
 
 class SqlStrings:
@@ -59,7 +60,7 @@ class SqlStrings:
         description = self._store.description_of(path)
         for number, (source, _, name, receiver, types) in enumerate(description.plain.calls):
             cls = simple_name(receiver)
-            if _HANDLING_TEXT.match(cls) or not any(each in _TEXTS for each in types):
+            if _HANDLING_TEXT.match(cls) or _INSPECTING.match(name) or not any(each in _TEXTS for each in types):
                 continue
             call = description.call(number)
             given = (value for value, kind in zip(call.arguments, types, strict=True) if kind in _TEXTS)
