@@ -1,6 +1,6 @@
 """Follow a class's literals, such as `Cart.class`, to the code that may look through its members."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from kg_action.analysis.annotation_roles import AnnotationRoles
@@ -8,7 +8,7 @@ from kg_action.frameworks.libraries import Conduct, conduct_of
 from kg_action.graph import ids
 from kg_action.graph.description import Annotation, Array, ClassValue, Value
 from kg_action.graph.model import CONSTRUCTOR, FIELD, METHOD
-from kg_action.graph.references import LITERAL, USES
+from kg_action.graph.references import LITERAL
 from kg_action.store.store import Store
 
 _LISTING = {
@@ -30,12 +30,14 @@ class Handing(NamedTuple):
     line: int
 
 
-def handings_of(store: Store, roles: AnnotationRoles, class_id: str) -> Iterator[Handing]:
+def handings_of(
+    store: Store, roles: AnnotationRoles, class_id: str, counts: Callable[[str], bool]
+) -> Iterator[Handing]:
     """Whoever has a class can create it. Only some code goes through its methods or its static fields."""
-    literals = (places for binding, places in store.references_to(class_id, USES) if binding.dispatch == LITERAL)
-    for source, line in sorted({place for places in literals for place in places}):
-        path = store.node(source).file
-        yield from (Handing(kind, path, line) for kind in _kinds_reached(store, roles, class_id, source, path))
+    for path in filter(counts, store.files_referring_to(class_id)):
+        literals = (places for binding, places in store.references_of(path).to(class_id) if binding.dispatch == LITERAL)
+        for source, line in sorted({place for places in literals for place in places}):
+            yield from (Handing(kind, path, line) for kind in _kinds_reached(store, roles, class_id, source, path))
 
 
 def kinds_listed_in(store: Store, path: str) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 
 from kg_action.analysis.names_in_resources import class_words, is_telling
+from kg_action.analysis.unread_uses import property_of
 from kg_action.analysis.view import View
 from kg_action.graph.model import CONSTRUCTOR, FIELD, Node
 
@@ -22,6 +23,11 @@ _REFLECTING = frozenset(
 )
 
 
+def _is_expression(text: str, name: str) -> bool:
+    """Expressions name their variables and beans with one of these marks, as in `#order.total` or `@prices.rate`."""
+    return any(mark in text.rpartition(name)[0] for mark in "#@$")
+
+
 class NamesInStrings:
     def __init__(self, view: View, counts: Callable[[str], bool]) -> None:
         self._store = view.store
@@ -34,8 +40,10 @@ class NamesInStrings:
 
     def naming(self, subject: Node) -> Iterator[tuple[str, int]]:
         for path, line, text in self._holding(subject.name):
-            if not self._is_own_name(path, line, text, subject) and self._may_name(path, line, text, subject):
+            if not self._is_own_name(path, line, subject) and self._may_name(path, line, text, subject):
                 yield path, line
+        if name := property_of(subject):
+            yield from ((path, line) for path, line, text in self._holding(name) if _is_expression(text, name))
 
     def _find_holding(self, name: str) -> Iterator[tuple[str, int, str]]:
         for path in filter(self._counts, self._store.strings.with_text(name)):
@@ -44,10 +52,10 @@ class NamesInStrings:
                 if name in text and _AS_CODE.search(text.replace(name, "\0")):
                     yield from ((path, line, text) for line in lines)
 
-    def _is_own_name(self, path: str, line: int, text: str, subject: Node) -> bool:
+    def _is_own_name(self, path: str, line: int, subject: Node) -> bool:
         """A constant's value and a log message often repeat the name of the declaration that they stand in."""
-        if line in self._annotation_lines(path) and text != f'"{subject.name}"':
-            return False  # An expression or a query there may well use it.
+        if line in self._annotation_lines(path):
+            return False  # A name, an expression or a query there may well be a use.
         namesakes = self._store.file(path).named.get(subject.name, ())
         return any(each.line <= line <= each.last_line for each in namesakes) and not self._reflects(path)
 
@@ -63,7 +71,7 @@ class NamesInStrings:
             return False
         if not is_whole:
             is_call = f"{name}(" in text and (is_telling(name) or line in self._annotation_lines(path))
-            return is_call or any(mark in text for mark in "#@$")
+            return is_call or _is_expression(text, name)
         # A name may go to a library with the object, as in `new MessageListenerAdapter(receiver, "receive")`.
         classes = self._hierarchy.at_or_below(subject.owner)
         if path == subject.file or any(each in self._store.references_of(path).targets for each in classes):

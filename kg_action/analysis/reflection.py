@@ -46,7 +46,7 @@ class Reflection:
         self._store = view.store
         self._roles = roles
         self._counts = counts
-        self._handings = cache(lambda class_id: list(handings_of(view.store, roles, class_id)))
+        self._handings = cache(lambda class_id: list(handings_of(view.store, roles, class_id, counts)))
         self._handed = cache(self._find_handed)
         self._holders = cache(self._find_holders)
         self._is_mapped = cache(self._decide_mapped)
@@ -78,9 +78,9 @@ class Reflection:
             yield "JMX calls the methods of an MBean interface."
         if method.is_static and method.name in _FACTORIES and method.parameters == ("String",):
             yield "Serializers and web frameworks call it by reflection, to convert a string."
-        if method.flags & PRIVATE:
-            return
-        classes = [owner, *(store.node(ids.owner_of(each)) for each in above)]
+        if method.name == "canEqual" and store.declares(f"{owner.id}#equals(Object)"):
+            yield "The `equals` that Lombok generates calls it."
+        classes = [] if method.flags & PRIVATE else [owner, *(store.node(ids.owner_of(each)) for each in above)]
         marks = self._roles.finding([owner]) if owner.kind == "annotation" else []
         if marks := marks or [each for cls in classes if cls.annotations for each in self._roles.serving(cls)]:
             yield f"A framework may use it for the annotations of its class: {listed(marks)}."
@@ -88,12 +88,13 @@ class Reflection:
             yield f"Serializers, mappers and templates may call it for the property `{name}`."
 
     def _property(self, method: Node, owner: Node) -> str | None:
-        """Templates and some mappers also take `name()`, `withName(x)` and the like for accessors."""
-        if (name := property_of(method)) or len(method.parameters) > 1:
-            return name
+        """Some mappers also call private accessors, and take `name()`, `withName(x)` and the like for accessors."""
+        if name := property_of(method):
+            return name if not method.flags & PRIVATE or method.parameters or self._is_mapped(owner.id) else None
         rest = next((method.name.removeprefix(each) for each in _FLUENT if method.name.startswith(each)), method.name)
         name = rest[:1].lower() + rest[1:]
-        return name if self._store.declares(f"{owner.id}#{name}") and self._is_mapped(owner.id) else None
+        fits = len(method.parameters) < 2 and self._store.declares(f"{owner.id}#{name}")
+        return name if fits and (owner.kind == "record" or self._is_mapped(owner.id)) else None
 
     def _of_constructor(self, constructor: Node, owner: Node) -> Iterator[str]:
         store = self._store
@@ -189,7 +190,7 @@ class Reflection:
         store, hierarchy = self._store, self._view.hierarchy
         classes = [class_id] if kind == CONSTRUCTOR else hierarchy.at_or_below(class_id)
         found = (each for cls in classes for each in self._handings(cls))
-        places = [f"{each.path}:{each.line}" for each in found if each.kind == kind and self._counts(each.path)]
+        places = [f"{each.path}:{each.line}" for each in found if each.kind == kind]
         files = (store.node(each).file for each in (class_id, *hierarchy.all_above(class_id)))
         own = [each for each in files if kind in kinds_listed_in(store, each) and self._asks_for_own_class(each)]
         return places + own

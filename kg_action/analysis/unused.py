@@ -86,7 +86,7 @@ class Usage:
 
     def _obligation(self, node: Node, has_tests: bool) -> str:
         """An override cannot go, or be left to the tests, while the method above it is in use."""
-        for parent in self._view.hierarchy.all_above(node.id) if node.kind == METHOD else ():
+        for parent in reversed(self._view.hierarchy.all_above(node.id)) if node.kind == METHOD else ():
             verdict = self._verdict(self._store.node(parent))
             if not verdict or verdict.kind == DOUBTFUL or (verdict.kind == ONLY_TESTS and not has_tests):
                 return f"It overrides {short_name(parent)}, which may be in use."

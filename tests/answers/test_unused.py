@@ -88,6 +88,11 @@ IN_DOUBT = [
     ("class Lamp extends lib.Base { public void on() {} }", NEW, {}, "Lamp.on"),
     ("class Base extends lib.Base {} class Lamp extends Base {}", "", {}, "Lamp"),
     ("class Lamp { int getWatts() {} }", NEW, {}, "Lamp.getWatts"),
+    ("class Lamp { private void setWatts(int watts) {} }", NEW, {}, "Lamp.setWatts"),
+    ("record Lamp(int watts) { public int watts() {} }", "new Lamp(1);", {}, "Lamp.watts"),
+    (f'{SERVICE} class Lamp {{ boolean isLit() {{}} }} @lib.If("@lamp.lit") class Door {{}}', NEW, {}, "Lamp.isLit"),
+    ('class Lamp { @lib.Retry(otherwise = "dim") void on() {} void dim() {} }', NEW, {}, "Lamp.dim"),
+    ("@lombok.Data class Lamp { boolean canEqual(Object o) {} }", NEW, {}, "Lamp.canEqual"),
     ("@jakarta.persistence.Entity class Lamp { private int watts; }", NEW, {}, "Lamp.watts"),
     ("class Lamp { private Bulb bulb; } class Bulb { private int watts; }", "x.read(Lamp.class);", {}, "Bulb.watts"),
     ("class Lamp { private int watts; }", "new com.google.gson.Gson().toJson(new Lamp());", {}, "Lamp.watts"),
@@ -159,6 +164,12 @@ def test_no_needless_doubt_hides_an_entry_and_callers_agrees(tmp_path, body, run
     view = view_in(tmp_path, project(body, run, others=others))
     assert verdicts(view)[symbol] == "unused"
     assert question(view, "callers", symbol)["headline"].endswith((": 0 callers.", ": 0 users."))
+
+
+def test_a_module_uses_the_services_that_it_provides(tmp_path):
+    module = {"src/main/java/module-info.java": "module m { provides java.lang.Runnable with p.Lamp; }"}
+    body = "public class Lamp implements Runnable { public void run() {} }"
+    assert verdicts(view_in(tmp_path, project(body, others=module))).get("Lamp") != "unused"
 
 
 def test_what_a_doubtful_member_uses_is_not_listed(tmp_path):
