@@ -16,7 +16,7 @@ _RESOURCE = re.compile(
 )
 _SCRIPT = re.compile(
     r"\.(?:[cm]?js|py|rb|sh|bat|cmd|ps1|bsh|mvel|sql|feature|robot|jmx|toml|ini|cfg|pro|c|cc|cpp|g4|jj"
-    r"|tpl|hbs|peb|jte|stg?|jrxml|xslt?|tagx|dmn|cmmn)\Z|(?:^|/)(?:Dockerfile|Makefile|Procfile|Jenkinsfile)"
+    r"|tpl|hbs|peb|jte|stg?|jrxml|xslt?|tagx|dmn|cmmn)\Z|(?:^|/)(?:Dockerfile|Makefile|Procfile|Jenkinsfile|module-info\.java)"
     r"|(?:^|/)src/.*\.json\Z"
 )
 

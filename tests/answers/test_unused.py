@@ -116,6 +116,7 @@ IN_DOUBT = [
     (ON, "", {f"{RESOURCES}META-INF/services/a.B": "p.Lamp\r\n"}, "Lamp"),
     ("class Lamp { static class Tip {} }", "", {f"{RESOURCES}a.properties": "tip=p.Lamp$Tip"}, "Lamp"),
     (ON, "", {f"{RESOURCES}Map.xml": '<select id="all" resultType="lamp"/>'}, "Lamp"),
+    (ON, "", {"src/main/java/module-info.java": "module m { provides a.B with p.Lamp; }"}, "Lamp"),
     (ON, "", {"bin/run.sh": "java -cp x p.Lamp"}, "Lamp"),
     (ON, NEW, {f"{RESOURCES}templates/a.html": '<p th:text="${it.on()}">'.encode("utf-16")}, "Lamp.on"),
     (ON, NEW, {f"{RESOURCES}a.vm": "$!thing.on()"}, "Lamp.on"),
@@ -164,12 +165,6 @@ def test_no_needless_doubt_hides_an_entry_and_callers_agrees(tmp_path, body, run
     view = view_in(tmp_path, project(body, run, others=others))
     assert verdicts(view)[symbol] == "unused"
     assert question(view, "callers", symbol)["headline"].endswith((": 0 callers.", ": 0 users."))
-
-
-def test_a_module_uses_the_services_that_it_provides(tmp_path):
-    module = {"src/main/java/module-info.java": "module m { provides java.lang.Runnable with p.Lamp; }"}
-    body = "public class Lamp implements Runnable { public void run() {} }"
-    assert verdicts(view_in(tmp_path, project(body, others=module))).get("Lamp") != "unused"
 
 
 def test_what_a_doubtful_member_uses_is_not_listed(tmp_path):
