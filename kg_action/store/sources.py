@@ -15,9 +15,9 @@ _RESOURCE = re.compile(
     r"|(?:^|/)META-INF/|/(?:resources|webapp)/.*\.(?:html|json)\Z"
 )
 _SCRIPT = re.compile(
-    r"\.(?:[cm]?js|py|rb|sh|bat|cmd|ps1|bsh|mvel|sql|feature|robot|jmx|toml|ini|cfg|pro|c|cc|cpp|g4|jj"
-    r"|tpl|hbs|peb|jte|stg?|jrxml|xslt?|tagx|dmn|cmmn)\Z|(?:^|/)(?:Dockerfile|Makefile|Procfile|Jenkinsfile|module-info\.java)"
-    r"|(?:^|/)src/.*\.json\Z"
+    r"(?i)\.(?:[cm]?js|py|rb|sh|bat|cmd|ps1|bsh|mvel|sql|feature|robot|jmx|toml|ini|cfg|pro|c|cc|cpp|g4|jj"
+    r"|tpl|hbs|peb|jte|stg?|jrxml|xslt?|tagx|dmn|cmmn)\Z"
+    r"|(?:^|/)(?:Dockerfile|Makefile|Procfile|Jenkinsfile|module-info\.java|src/.*\.json\Z)"
 )
 
 

@@ -117,7 +117,7 @@ IN_DOUBT = [
     ("class Lamp { static class Tip {} }", "", {f"{RESOURCES}a.properties": "tip=p.Lamp$Tip"}, "Lamp"),
     (ON, "", {f"{RESOURCES}Map.xml": '<select id="all" resultType="lamp"/>'}, "Lamp"),
     (ON, "", {"src/main/java/module-info.java": "module m { provides a.B with p.Lamp; }"}, "Lamp"),
-    (ON, "", {"bin/run.sh": "java -cp x p.Lamp"}, "Lamp"),
+    (ON, "", {"bin/RUN.BAT": "java -cp x p.Lamp"}, "Lamp"),
     (ON, NEW, {f"{RESOURCES}templates/a.html": '<p th:text="${it.on()}">'.encode("utf-16")}, "Lamp.on"),
     (ON, NEW, {f"{RESOURCES}a.vm": "$!thing.on()"}, "Lamp.on"),
     (ON, NEW, {f"{RESOURCES}flow.xml": '<call bean="x" method="on"/>'}, "Lamp.on"),
