@@ -37,6 +37,8 @@ public class Berths implements Moorings {
     void refuse(long id) {
         throw new IllegalStateException("Ship " + id + " does not fit this berth, so it must wait at anchor");
     }
+    void warn(String flag) { throw new IllegalStateException("Unknown flag: " + flag); }
+    void unknownFlag() {}
     void shipDoesNotFitBerthMustWaitAtAnchor() {}
 
     /** 取消超时订单 */
@@ -112,6 +114,8 @@ def found(view, words, **options):
         ("Kra\u0308ne", "Berths#bill()"),
         ("Ship 7 does not fit this berth, so it must wait at anchor", "Berths#refuse(long)"),
         ("so it must wait at anchor", "Berths#refuse(long)"),
+        ("Unknown flag: zulu", "Berths#warn(String)"),
+        ("unknown flag", "Berths#unknownFlag()"),
         ("lowerFenders", "Berths#lowerFenders()"),
         ("other.Cargo", "other.Cargo"),
         ("chargesShipThatOverstayed", "BerthsTest#chargesShipThatOverstayed()"),

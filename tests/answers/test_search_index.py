@@ -9,7 +9,7 @@ import pytest
 from kg_action.extract.builder import Builder
 from tests.answers.shop import view_in
 from tests.answers.test_search import FILES, MAIN, found
-from tests.support import Repo, write_files
+from tests.support import Repo, posix_only, write_files
 
 CHARGING = ["yard.Berths#settleFees(long)", "yard.BerthsTest#chargesShipThatOverstayed()"]
 
@@ -120,3 +120,9 @@ def test_an_index_that_another_run_holds_is_left_alone(yard):
 def test_sources_as_people_save_them(tmp_path, encoding, line_end):
     source = "class Crane {\n void idle() {}\n /** Hebt Fässer. */\n void lift() {}\n}\n".replace("\n", line_end)
     assert found(view_in(tmp_path, {"Crane.java": source.encode(encoding)}), "fässer") == ["Crane#lift()"]
+
+
+@posix_only
+def test_copies_of_a_class_in_a_folder_whose_name_is_no_utf8(tmp_path):
+    files = dict.fromkeys(["a/Tug.java", "caf\udce9/Tug.java"], "class Tug { void tow() {} }")
+    assert found(view_in(tmp_path, files), "tow") == [f"Tug@{path}#tow()" for path in files]

@@ -5,6 +5,7 @@ FTS5's own ranking would visit every entry that has a common word. The tokens of
 nothing where production code gives enough.
 """
 
+import marshal
 import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -13,7 +14,7 @@ from itertools import pairwise
 from pathlib import Path
 from zlib import crc32
 
-from msgspec import json, msgpack
+from msgspec import json
 
 from kg_action.analysis.search.entries import TOP_LEVEL, Entry
 from kg_action.extract.cache import CacheFailure
@@ -22,12 +23,12 @@ FILE_BITS = 18  # An entry's number is that of its file, followed by this many b
 _BAND = 3  # This many levels share a list.
 _BANDS = [level // _BAND * _BAND + 1 for level in range(TOP_LEVEL + 1)]  # Each goes by its middle level.
 _LOCK_WAIT_SECONDS = 5.0  # Long enough for another run to index an edit.
-_ENTRY, _NUMBERS = msgpack.Decoder(Entry), json.Decoder(list[int])
+_NUMBERS = json.Decoder(list[int])
 _SCHEMA = """
 PRAGMA page_size = 8192;
 PRAGMA cache_size = -16000;
 CREATE TABLE IF NOT EXISTS state (digest TEXT, size INTEGER);
-CREATE TABLE IF NOT EXISTS files (number INTEGER PRIMARY KEY, path BLOB UNIQUE, version TEXT, is_test INTEGER);
+CREATE TABLE IF NOT EXISTS files (number INTEGER PRIMARY KEY, path BLOB UNIQUE, checksum, version, is_test);
 CREATE TABLE IF NOT EXISTS entries (number INTEGER PRIMARY KEY, checksum INTEGER, entry BLOB);
 CREATE TABLE IF NOT EXISTS counts (is_test, term, band, entries, PRIMARY KEY (is_test, term, band)) WITHOUT ROWID;
 CREATE VIRTUAL TABLE IF NOT EXISTS tokens
@@ -64,7 +65,8 @@ class Database:
         return str(self._sql.execute("SELECT max(digest) FROM state").fetchone()[0])
 
     def versions(self) -> dict[str, str]:
-        return {_text(path): version for path, version in self._sql.execute("SELECT path, version FROM files")}
+        rows = self._sql.execute("SELECT path, checksum, version FROM files")
+        return {_text(_checked(path, checksum)): version for path, checksum, version in rows}
 
     def update(self, removed: Iterable[str], added: Iterable[tuple[str, str, bool, list[Entry]]], digest: str) -> None:
         """Each added file has its path and version, says whether it is a test's, and lists its entries."""
@@ -88,9 +90,10 @@ class Database:
         self._sql.execute("INSERT INTO tokens (tokens) VALUES ('optimize')")
 
     def _add(self, path: str, version: str, is_test: bool, entries: Sequence[Entry]) -> None:
-        added = self._sql.execute("INSERT INTO files VALUES (NULL, ?, ?, ?)", (_bytes(path), version, is_test))
+        file = _bytes(path), crc32(_bytes(path)), version, is_test
+        added = self._sql.execute("INSERT INTO files VALUES (NULL, ?, ?, ?, ?)", file)
         numbers = _numbers_in(added.lastrowid or 0)
-        packed = zip(numbers, map(msgpack.encode, entries), strict=False)
+        packed = zip(numbers, (marshal.dumps(tuple(entry)) for entry in entries), strict=False)
         self._sql.executemany("INSERT INTO entries VALUES (?, ?, ?)", [(n, crc32(each), each) for n, each in packed])
         tokens = zip(numbers, (_tokens_of(entry, is_test) for entry in entries), strict=False)
         self._sql.executemany("INSERT INTO tokens (rowid, text) VALUES (?, ?)", tokens)
@@ -113,13 +116,18 @@ class Database:
 
     def paths(self, files: Iterable[int] | None = None) -> dict[int, str]:
         among = "" if files is None else f"WHERE number IN ({','.join(map(str, files))})"
-        return {number: _text(path) for number, path in self._sql.execute(f"SELECT number, path FROM files {among}")}
+        rows = self._sql.execute(f"SELECT number, path, checksum FROM files {among}")
+        return {number: _text(_checked(path, checksum)) for number, path, checksum in rows}
 
     def size(self) -> int:
         return int(self._sql.execute("SELECT total(size) FROM state").fetchone()[0])
 
     def entries(self, numbers: Iterable[int]) -> dict[int, Entry]:
-        return self._entries(f"number IN ({','.join(map(str, numbers))})")
+        wanted = set(numbers)
+        found = self._entries(f"number IN ({','.join(map(str, wanted))})")
+        if found.keys() != wanted:
+            raise CacheFailure("entries")
+        return found
 
     def counts(self, terms: Iterable[str], is_test: bool) -> Mapping[str, Mapping[int, int]]:
         """Count the entries that have each term in each band."""
@@ -129,8 +137,11 @@ class Database:
             counts[term][band] = entries
         return counts
 
-    def with_term(self, term: str, band: int, is_test: bool) -> list[int]:
-        return self._with(_token(term, band, is_test))
+    def with_term(self, term: str, band: int, is_test: bool, count: int) -> list[int]:
+        """FTS5's lists have no checksum, so a damaged one shows only by differing from its count."""
+        if len(numbers := self._with(_token(term, band, is_test))) != count:
+            raise CacheFailure("tokens")
+        return numbers
 
     def named(self, name: str, is_test: bool) -> list[int]:
         return self._with(_token(_key(name.casefold()), _NAMED, is_test))
@@ -151,13 +162,8 @@ class Database:
         return _NUMBERS.decode(f"[{found}]") if found else []
 
     def _entries(self, condition: str) -> dict[int, Entry]:
-        rows = self._sql.execute(f"SELECT number, checksum, CAST(entry AS BLOB) FROM entries WHERE {condition}")
-        found = {}
-        for number, checksum, packed in rows:
-            if not packed or crc32(packed) != checksum:
-                raise CacheFailure("entries")
-            found[number] = _ENTRY.decode(packed)
-        return found
+        rows = self._sql.execute(f"SELECT number, entry, checksum FROM entries WHERE {condition}")
+        return {number: Entry._make(marshal.loads(_checked(entry, checksum))) for number, entry, checksum in rows}
 
 
 def _numbers_in(file: int) -> range:
@@ -190,7 +196,11 @@ def _bytes(text: str) -> bytes:
     return text.encode("utf-8", "surrogatepass")
 
 
-def _text(content: object) -> str:
-    if not isinstance(content, bytes):
-        raise CacheFailure("files")
+def _text(content: bytes) -> str:
     return content.decode("utf-8", "surrogatepass")
+
+
+def _checked(content: object, checksum: object) -> bytes:
+    if not isinstance(content, bytes) or crc32(content) != checksum:
+        raise CacheFailure("words")
+    return content

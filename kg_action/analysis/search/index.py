@@ -1,4 +1,4 @@
-"""Keep the index of words up to date with a view. Whatever goes wrong with its file costs time, never an answer."""
+"""Keep the index of words up to date with a view. A file that is damaged or cannot be written costs only time."""
 
 import hashlib
 import sqlite3

@@ -84,15 +84,15 @@ class _Search:
     def _strongest(self) -> list[int]:
         scores: dict[int, float] = {}
         known, room = scores.get, _LISTED_PER_WORD * max(3, len(self._question.concepts))
-        for weight, term, band in sorted(self._weighed_lists(), reverse=True):
-            numbers = self._shown(self._database.with_term(term, band, self._is_test))
+        for weight, term, band, count in sorted(self._weighed_lists(), reverse=True):
+            numbers = self._shown(self._database.with_term(term, band, self._is_test, count))
             for number in numbers:
                 scores[number] = known(number, 0) + weight
             if (room := room - len(numbers)) < 0:
                 break
         return _highest(scores, _CANDIDATES)
 
-    def _weighed_lists(self) -> list[tuple[float, str, int]]:
+    def _weighed_lists(self) -> list[tuple[float, str, int, int]]:
         """Weigh the terms, and say what each of their lists adds to a score. A rarer term adds more."""
         concepts, size = [*self._question.concepts, *self._question.pairs], self._database.size()
         counts = self._database.counts(chain.from_iterable(concepts), self._is_test)
@@ -105,7 +105,7 @@ class _Search:
                 rarity = sqrt(log(1 + size / max(typed, totals[term])))
                 self._weights.setdefault(term, []).append((position, concept[term] * rarity))
         summed = {term: sum(weight for _, weight in weights) for term, weights in self._weights.items()}
-        return [(weight * band, term, band) for term, weight in summed.items() for band in counts[term]]
+        return [(summed[term] * band, term, band, count) for term in summed for band, count in counts[term].items()]
 
     def _scored(self, number: int, entry: Entry) -> _Scored:
         weights, levels, typed = self._weights, entry.levels, len(self._question.concepts)
