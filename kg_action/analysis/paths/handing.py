@@ -181,7 +181,15 @@ class Handing:
         elif not holders or self._store.above_outside(ids.owner_of(holders[0])):
             # What a @Bean method gives to a library's builder is part of the bean.
             is_set_up = self._container.is_maker(self._store.node(call.source)) and not library.is_of_jdk(call)
-            yield Event(REGISTERS if is_set_up or library.registers(call) else RUNS, spot)
+            is_kept = (is_set_up and not self._is_in_handler(spot)) or library.registers(call)
+            yield Event(REGISTERS if is_kept else RUNS, spot)
+
+    def _is_in_handler(self, spot: Spot) -> bool:
+        """A handler's lambda runs for each request, long after the method around it has made its bean."""
+        program, number = self._program, self._program.flow(spot.path).function_around(spot.number)
+        while number and not program.wiring.is_taken(program.call(spot).source, number):
+            number = program.function(spot.path, number).around
+        return bool(number)
 
     def _put_into(self, spot: Spot, holders: tuple[str, ...]) -> _Next:
         container = self._root(spot.path, self._program.call(spot).on, through_project=False)

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.analysis.paths.asking import app, behind, entries, runs
-from tests.frameworks.asking import member, question, rows, triggers
+from tests.frameworks.asking import application, member, question, rows, triggers
 
 WORK = "interface Work { void perform(); }"
 CALLBACKS = {
@@ -241,3 +241,14 @@ def test_each_functional_route_reaches_only_what_its_own_handler_runs(tmp_path):
     assert (entries(view), entries(view, "Ledger.refund")) == ({"pay", "relay"}, {"cancel"})
     assert [runs(view, each) for each in ("pay", "relay", "cancel")] == [{"charge"}, {"charge"}, {"refund"}]
     assert behind(view) == (set(), 0)
+
+
+def test_a_lambda_in_a_handler_runs_for_its_route_though_a_bean_method_holds_it(tmp_path):
+    source = """@Configuration class Setup { @Bean RouterFunction<ServerResponse> routes() {
+            return RouterFunctions.route()
+                .POST("/pay", request -> request.bodyToMono(String.class).flatMap(body -> Ledger.charge()))
+                .build(); } }
+        class Ledger { static reactor.core.publisher.Mono<ServerResponse> charge() { return null; } }"""
+    imports = ("org.springframework.context.annotation.*", "org.springframework.web.reactive.function.server.*")
+    answer = question(application(tmp_path, source, *imports), "impact", "Ledger.charge")
+    assert [row["trigger"] for row in rows(answer, "entry_points")] == ["POST /pay"]
