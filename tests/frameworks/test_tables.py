@@ -189,3 +189,15 @@ def test_sql_that_an_edit_adds_to_an_unrelated_file_is_found(tmp_path):
     assert question(view, "callers", "table:tide")["status"] == "not_found"
     view = view_in(tmp_path / "project", {path: source.replace('"x"', '"delete from tide"')}, builder)
     assert users(view, "tide", "writes") == {"Dao.run"}
+
+
+def test_a_plain_interface_has_the_table_of_the_one_repository_that_extends_it(tmp_path):
+    source = """@Entity class Pilot {} @Entity class Tug {}
+        interface Roster { Object findByName(String name); }
+        interface Counted { long countByName(String name); }
+        interface Pilots extends JpaRepository<Pilot, Long>, Roster, Counted {}
+        interface Tugs extends JpaRepository<Tug, Long>, Counted {}
+        class Office { void look(Roster roster) { roster.findByName(""); }
+            void tally(Counted counted) { counted.countByName(""); } }"""
+    found = rows(question(application(tmp_path, source, *JPA), "callers", "table:pilot"), "reads")
+    assert [member(row["id"]) for row in found] == ["Office.look"]

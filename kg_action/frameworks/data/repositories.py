@@ -119,6 +119,16 @@ class Repositories:
         ]
 
     @cached_property
+    def _plain_parents(self) -> dict[str, str]:
+        """Give an entity to each interface that is no repository, but that only those of one entity extend."""
+        hierarchy, found = self._code.hierarchy, dict[str, str]()
+        for parent in {each for cls in self.types for each in hierarchy.all_above(cls)} - self.types:
+            below = (each for each in hierarchy.at_or_below(parent)[1:] if not self._code.is_test(self._file_of(each)))
+            entities = {self._entity_named_by(each) if each in self.types else "" for each in below}
+            found |= {parent: entities.pop()} if len(entities) == 1 else {}
+        return found
+
+    @cached_property
     def _mapped(self) -> dict[str, list[MappedStatement]]:
         names, found = Names(self._code), dict[str, list[MappedStatement]]()
         for each in self._statements:
@@ -191,6 +201,9 @@ class Repositories:
         return built or [spelt(text) for each in providers for text in self._assembly.held_by(each.id)]
 
     def _find_entity(self, receiver: str) -> str:
+        return self._entity_named_by(receiver) or self._plain_parents.get(split_type(receiver)[0], "")
+
+    def _entity_named_by(self, receiver: str) -> str:
         """Return the entity of a repository or a DAO: the first among the type arguments of it or of a supertype."""
         store, entities = self._code.store, self._touches.entities
         cls, arguments = split_type(receiver)
