@@ -20,16 +20,23 @@ _GUIDANCE = f"""\
 {_MARK}
 ## Java call graph
 
-Put structural questions to the `kg-action` MCP server before searching: who calls this (`graph_callers`), what it
-calls (`graph_callees`), what implements or overrides it (`graph_hierarchy`), what a change reaches (`graph_impact`),
-which tests to run (`graph_tests`), or a summary of a symbol (`explore`). A route such as `POST /orders/7` is a symbol,
-and `graph_entry_points` lists routes, listeners and jobs. For "why" questions, and for reflection, configuration and
-comments, read the files. Never read or edit the graph's JSON file: `kg-action check --fix` regenerates it.
+Ask the `kg-action` MCP server before you grep or read Java files. One question is usually enough:
+
+- Where is the code that does something: `graph_search`, in plain words. Then `explore` shows a method's source.
+- Who uses a method, a type, `table:NAME` or `property:KEY`: `graph_callers`. What implements it: `graph_hierarchy`.
+- Which routes, listeners and jobs trigger it, through each caller: `graph_impact`, with `kind` for only one kind.
+- What a route such as `POST /orders/7` runs and writes: `explore`. How it comes to some code: `graph_path`.
+- Why a request may be refused: `graph_path` from its route to `*Exception`.
+- Which tests to run: `graph_tests`, with `base` for a whole branch. What is dead: `graph_unused`.
+
+`by` rolls a list up by class, package or module. An answer says what it may lack, so search only for that. Never read
+or edit the graph's JSON file: `kg-action check --fix` regenerates it.
 """
 # The SHA-256 of each paragraph that init has ever written, today's included, with its number of lines.
 _WRITTEN = {
     "216570625ce07f9dc810314379286dbafcdf992168507378a3f5cb0d5d267137": 7,  # 0.1.0
     "8937064b3e84dfadbf7b92aad63cfe21355fa513a5ffd235efb2d3ad67c2f213": 8,  # 0.2.0
+    "a44c815704f51acf8f320368640505b600b83be8fe9edf57fb6da4498ce961e4": 14,
 }
 
 
