@@ -25,7 +25,6 @@ from processes import measure
 from pull_request import FakeGitHub, Stage
 from server_latency import choose_symbols, connect, time_call
 
-from kg_action.answers.tools import TOOLS
 from kg_action.extract.builder import Builder
 from kg_action.graph.model import CALLS
 from kg_action.snapshot.git import git
@@ -159,8 +158,9 @@ class Trials:
                 return times.values()
 
             await ask("graph_callers", [(self._symbols[0], None)])
-            by_tool = {tool: {side: list[float]() for side in self._sides} for tool in TOOLS}
-            for side, (symbol, tool) in self._in_turns(product(self._symbols, TOOLS)):
+            tools = [each.name for each in (await first.list_tools()).tools if each.name != "graph_path"]
+            by_tool = {tool: {side: list[float]() for side in self._sides} for tool in tools}
+            for side, (symbol, tool) in self._in_turns(product(self._symbols, tools)):
                 by_tool[tool][side].append(await time_call(clients[side], tool, symbol))
             for tool, times in by_tool.items():
                 show(f"the server's {tool}", *times.values())

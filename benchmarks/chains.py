@@ -28,7 +28,7 @@ def drawn(view: View, number: int, chance: random.Random, *, is_weighted: bool) 
     chance.shuffle(methods)
     found = []
     for method in methods:
-        reached = entry_points_reached(view, find_reach(view, [method], skips_tests=True))
+        reached = entry_points_reached(view, find_reach(view, [method], skips_tests=True).arrivals)
         if pairs := [(entry, trail) for entry, trail in reached.items() if trail.distance]:
             found.append(pairs)
         if len(found) == number * (METHODS_PER_PAIR if is_weighted else 1):

@@ -9,7 +9,7 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 'es' if noun.endswith('s') else 's'}"
 
 
-def listed(items: Sequence[str], separator: str = ", ") -> str:
+def listed(items: Sequence[str], separator: str = ", ", most: int = _NAMED) -> str:
     """Name the first few, and count the rest."""
     items = list(dict.fromkeys(items))
-    return separator.join(items[:_NAMED]) + (f" and {len(items) - _NAMED:,} more" if items[_NAMED:] else "")
+    return separator.join(items[:most]) + (f" and {len(items) - most:,} more" if items[most:] else "")

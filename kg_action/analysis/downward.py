@@ -1,14 +1,18 @@
 """Follow what a member runs: its calls, the implementations that they pick, its callbacks, and frameworks' links."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 from kg_action.analysis.paths.callbacks import Runners
 from kg_action.analysis.paths.choices import ON_ITSELF, Choice, Question, Things
 from kg_action.analysis.paths.library_calls import LOOKING, is_container
 from kg_action.analysis.paths.program import Spot, function_named
+from kg_action.analysis.trails import Given, Trail
 from kg_action.analysis.view import View
+from kg_action.cancellation import stop_if_cancelled
 from kg_action.frameworks.container.callbacks import callback_at
 from kg_action.frameworks.findings import Route
 from kg_action.graph import ids
@@ -29,25 +33,58 @@ class Run(NamedTuple):
     calls: tuple[Spot, ...] = ()  # These led here, the last one first.
     rivals: int = 0  # If this is set, the member is abstract or overridden, and one of so many runs in its place.
     handler: str = ""  # This is the class of the object at the start of the calls, if that is known.
+    before: "Run | None" = None
+    line: int = 0  # The member before leads to this one on that line.
 
 
-def levels_below(view: View, route: Route) -> Iterator[list[Run]]:
-    """Yield what is one call away, then two, and so on. Production code is not followed into the tests."""
-    member = view.store.node(route.member)
-    level = [Run(member, 0, "", route.function, handler=route.served_by)]
-    visits, seen = Counter([(member.id, route.function)]), {member.id}
-    applications = view.judges.program.applications_of
-    while level:
-        following, new = [], []
-        for run in (each for above in level if above.node.file in view.store.paths for each in _run_by(view, above)):
-            is_near = run.convention or applications(run.node.file) & applications(member.file)
-            if is_near and (view.is_test(member.file) or not view.is_test(run.node.file)):
-                visits[run.node.id, run.function] += 1
-                following += [run] * (visits[run.node.id, run.function] <= _MOST_VISITS and not run.rivals)
-                new += [run] * (run.node.id not in seen)
-                seen.add(run.node.id)
-        level = following
-        yield from [new] if new else []
+def run_of(view: View, route: Route) -> Run:
+    return Run(view.store.node(route.member), 0, "", route.function, handler=route.served_by)
+
+
+class Descent:
+    """Follow runs in any order. Production code is not followed into the tests, nor into another application."""
+
+    def __init__(self, view: View, starts: Sequence[Run]) -> None:
+        self._view = view
+        self._visits = Counter((each.node.id, each.function) for each in starts)
+        self._applications_of = view.judges.program.applications_of
+        self._applications = reduce(or_, (self._applications_of(each.node.file) for each in starts), 0)
+        self._is_from_tests = any(view.is_test(each.node.file) for each in starts)
+
+    def below(self, above: Run) -> Iterator[tuple[Run, bool]]:
+        """Yield what a run leads to, each with whether it is worth following."""
+        stop_if_cancelled()
+        view = self._view
+        for run in _run_by(view, above) if above.node.file in view.store.paths else ():
+            is_near = run.convention or self._applications_of(run.node.file) & self._applications
+            if is_near and (self._is_from_tests or not view.is_test(run.node.file)):
+                self._visits[run.node.id, run.function] += 1
+                yield run, self._visits[run.node.id, run.function] <= _MOST_VISITS and not run.rivals
+
+
+def trail_through(view: View, run: Run, last: Given | None = None) -> Trail:
+    """Give the way to a run as a trail, which leads from the first caller. `last` is what the run goes on to use."""
+    steps: list[tuple[Node, tuple[int, ...], str]] = [(last.node, (), "")] if last else []
+    lines, convention = last.lines if last else (), ""
+    current: Run | None = run
+    while current:
+        # A member that runs a lambda of its own is one step.
+        if not steps or steps[-1][0] != current.node:
+            steps.append((current.node, lines, convention))
+        lines, convention, current = (current.line,), current.convention, current.before
+    trail: Trail | None = None
+    for distance, (node, cited, through) in enumerate(steps):
+        trail = Trail(view.graph.number_of(node.id), distance, run.doubt, trail, 0, through, Given(node, cited))
+    assert trail
+    return trail
+
+
+def is_run_on(view: View, run: Run, line: int) -> bool:
+    """Say whether a line of the member is part of the run, and not of a lambda that others run."""
+    if run.node.file not in view.store.paths:
+        return True
+    functions = view.judges.program.flow(run.node.file).functions_on(run.node.id, line)
+    return any(_is_run(view, run, each) for each in functions)
 
 
 def calls_anything(view: View, member: Node) -> bool:
@@ -59,14 +96,16 @@ def _run_by(view: View, above: Run) -> list[Run]:
     found = list[Run]()
     for spot in (Spot(member.file, number) for number in flow.calls_of(member.id)):
         if _is_run(view, above, flow.function_around(spot.number)):
-            found += (each._replace(handler=above.handler * bool(each.calls)) for each in _called(view, above, spot))
-            found += _handed_over(view, above, spot)
+            called = (each._replace(handler=above.handler * bool(each.calls)) for each in _called(view, above, spot))
+            line = flow.call(spot.number).line
+            found += (each._replace(before=above, line=line) for each in (*called, *_handed_over(view, above, spot)))
     for link in view.wiring.links_from(member):
-        if any(_is_run(view, above, each) for each in flow.functions_on(member.id, link.line)):
+        if is_run_on(view, above, link.line):
             doubt = max(above.doubt, DOUBT[link.provenance])
             target = view.wiring.node(link.target)
             own = [each.function for each in view.wiring.entry_points_of(target) if each.kind == MESSAGE]
-            found.append(Run(target, doubt, link.convention, link.function or max(own, default=0)))
+            function = link.function or max(own, default=0)
+            found.append(Run(target, doubt, link.convention, function, before=above, line=link.line))
     return sorted(found, key=lambda run: (bool(run.convention), run.node.name))
 
 

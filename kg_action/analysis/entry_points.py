@@ -1,15 +1,17 @@
 """Find the entry points among what reaches some code, and count those that lie behind an open dispatch."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from kg_action.analysis.frontier import ALL_FUNCTIONS, OpenDispatch
+from kg_action.analysis.frontier import ALL_FUNCTIONS, Arrival, OpenDispatch
 from kg_action.analysis.paths.judges import IN_TESTS
-from kg_action.analysis.reach import Reach
+from kg_action.analysis.reach import Aim, Reach, find_reach_until
 from kg_action.analysis.trails import Trail, node_of
 from kg_action.analysis.view import View
 from kg_action.frameworks.findings import EntryPoint
 from kg_action.graph.model import DOUBT, FIELD, INITIALIZER, Node
 from kg_action.link.facts import ENCLOSES, EXPLAINS, IS_DECLARATION, IS_ENTRY_POINT, KIND_BITS, MAKES_OBJECT
+from kg_action.settings import CALLBACK
 
 
 class Behind(NamedTuple):
@@ -33,10 +35,10 @@ def line_of(view: View, entry: EntryPoint) -> int:
     )
 
 
-def entry_points_reached(view: View, reach: Reach) -> dict[EntryPoint, Trail]:
+def entry_points_reached(view: View, arrivals: Iterable[Arrival]) -> dict[EntryPoint, Trail]:
     """The nearest come first. These are what the application's users would notice, so those of tests are left out."""
     found = dict[EntryPoint, Trail]()
-    for trail, function, callback, demand in sorted(reach.arrivals, key=lambda each: each.trail.distance):
+    for trail, function, callback, demand in sorted(arrivals, key=lambda each: each.trail.distance):
         if trail.applications == IN_TESTS:
             continue
         node = node_of(view, trail.fact)
@@ -50,7 +52,23 @@ def entry_points_reached(view: View, reach: Reach) -> dict[EntryPoint, Trail]:
     return found
 
 
-def behind_open_dispatches(view: View, reach: Reach, reached: dict[EntryPoint, Trail]) -> list[Behind]:
+def nearest_entry_points(
+    view: View, start_ids: Iterable[str], user: int | None = None, kind: str | None = None
+) -> tuple[dict[EntryPoint, Trail], Reach]:
+    """Find the nearest that reach the starts, perhaps only by way of one direct user, with a bounded effort."""
+    found: dict[EntryPoint, Trail] = {}
+
+    def is_met(_: object, arrivals: list[Arrival]) -> bool:
+        reached = entry_points_reached(view, arrivals)
+        found.update((entry, trail) for entry, trail in reached.items() if kind in (None, entry.kind))
+        return bool(found)
+
+    return found, find_reach_until(view, start_ids, Aim(lambda fact: user in (None, fact), is_met), is_quick=True)
+
+
+def behind_open_dispatches(
+    view: View, reach: Reach, reached: dict[EntryPoint, Trail], of_kind: str | None = None
+) -> list[Behind]:
     """Follow every row that may explain, without judging any. The most entry points come first."""
     columns, applications = view.graph.columns, view.judges.applications
     causes, ways, flags, starts, into = columns.causes, columns.ways, columns.flags, columns.into_starts, columns.into
@@ -70,8 +88,10 @@ def behind_open_dispatches(view: View, reach: Reach, reached: dict[EntryPoint, T
     listed = {*reach.facts, *(each.fact for each in reach.starts)}
     callbacks = ends[MAKES_OBJECT] - ends[ENCLOSES] - {trail.fact for trail in reached.values()}
     for fact, number in nearest.items():
-        entry_points[number] += fact in callbacks and not flags[fact] & IS_ENTRY_POINT
+        entry_points[number] += of_kind in (None, CALLBACK) and fact in callbacks and not flags[fact] & IS_ENTRY_POINT
         members[number] += bool(flags[fact] & IS_DECLARATION) and fact not in listed
         if flags[fact] & IS_ENTRY_POINT and not (node := node_of(view, fact)).is_type:
-            entry_points[number] += sum(each not in reached for each in entries_of(view, node))
+            entry_points[number] += sum(
+                each not in reached and of_kind in (None, each.kind) for each in entries_of(view, node)
+            )
     return sorted(map(Behind, reach.open, members, entry_points), key=lambda each: (-each.entry_points, -each.members))

@@ -1,6 +1,6 @@
 """Keep what a walk towards the callers has reached, what it takes next, and where its chains end."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -121,6 +121,13 @@ class Frontier:
                 known[place] = Conditional(min(trail, state.trail, key=attrgetter("doubt")), function, both)
                 return
         known.append(state)
+
+    def keep_only(self, is_kept: Callable[[int], bool]) -> None:
+        """Take the other facts out of the next level. A later one may come to them again."""
+        for waiting in (self.following, self._conditional, self._mentioned, self._open):
+            for fact in [each for each in waiting if not is_kept(each)]:
+                del waiting[fact]
+        self._followed = {key: things for key, things in self._followed.items() if is_kept(key[0])}
 
     def confirm(self, trail: Trail | None) -> None:
         """A demand was met, so the members that passed it on are on a real chain."""

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVarTuple
 from weakref import proxy
 
 from kg_action.analysis.callbacks import entry_points_by_file
-from kg_action.analysis.frontier import Arrival, Frontier, OpenDispatch
+from kg_action.analysis.frontier import Arrival, Frontier, Level, OpenDispatch
 from kg_action.analysis.paths.effort import EffortSpent
 from kg_action.analysis.paths.judges import IN_TESTS
 from kg_action.analysis.steps import Steps
@@ -54,6 +54,11 @@ class Reach(NamedTuple):
         return self.exhausted and not self.is_partial
 
 
+class Aim(NamedTuple):
+    is_first_step: Callable[[int], bool]  # The walk goes on only from the direct users whose facts pass this test.
+    is_met: Callable[[Level, list[Arrival]], bool]  # This sees each level, with the arrivals that are new.
+
+
 def find_reach(
     view: View,
     start_ids: Iterable[str],
@@ -72,9 +77,22 @@ def find_reach(
     A walk for the size alone does not judge the steps from its last level, which only entry points need.
     """
     walk = _Walk(view, ends_in_tests, skips_tests, is_rough or not view.sources)
+    return _reach_of(view, walk, start_ids, inf if depth is None else depth, is_quick and not is_rough, is_for_size)
+
+
+def find_reach_until(
+    view: View, start_ids: Iterable[str], aim: Aim, *, ends_in_tests: bool = True, is_quick: bool = False
+) -> Reach:
+    """Walk only by some of the direct users, and no further than is needed."""
+    return _reach_of(view, _Walk(view, ends_in_tests, False, not view.sources, aim), start_ids, inf, is_quick, False)
+
+
+def _reach_of(
+    view: View, walk: "_Walk", start_ids: Iterable[str], depth: float, is_quick: bool, is_for_size: bool
+) -> Reach:
     starts = [_placed(view, start_at(view, each)) for each in sorted(start_ids)]
-    with view.judges.program.effort.within(_quick_effort(view) if is_quick and not is_rough else inf):
-        trails, is_exhausted = walk.run(starts, inf if depth is None else depth, is_for_size)
+    with view.judges.program.effort.within(quick_effort(view) if is_quick else inf):
+        trails, is_exhausted = walk.run(starts, depth, is_for_size)
     frontier = walk.frontier
     if (is_exhausted or walk.is_partial) and frontier.unconfirmed:
         trails = [each for each in trails if each.fact not in frontier.unconfirmed]
@@ -94,7 +112,7 @@ def without_idle_test_code(view: View, trails: Iterable[Trail], class_bits: int)
     return [trail for trail in trails if not (is_test(files[trail.fact]) and is_idle(runs[trail.fact]))]
 
 
-def _quick_effort(view: View) -> float:
+def quick_effort(view: View) -> float:
     """The more routes, listeners and jobs a project has, the more a whole answer is worth waiting for."""
     if len(view.store.paths) < _SMALL_PROJECT:
         return inf
@@ -110,7 +128,10 @@ def _placed(view: View, trail: Trail) -> Trail:
 class _Walk:
     """Take the rows that need no thought, which are most. `Steps` judges the others."""
 
-    def __init__(self, view: View, ends_in_tests: bool, skips_tests: bool, is_rough: bool) -> None:
+    def __init__(
+        self, view: View, ends_in_tests: bool, skips_tests: bool, is_rough: bool, aim: Aim | None = None
+    ) -> None:
+        self._aim = aim
         self._view = view
         self._graph = view.graph
         self._ends_in_tests = ends_in_tests
@@ -127,10 +148,12 @@ class _Walk:
         frontier, trails, is_exhausted = self.frontier, list[Trail](), True
         farthest = depth - is_for_size  # The walk goes on from the members within this distance.
         self._start(starts)
+        if self._aim:
+            frontier.keep_only(self._aim.is_first_step)
         while frontier.has_more:
             stop_if_cancelled()
             # A step within one member takes a level and adds no distance, so a level may hold several distances.
-            level = frontier.next_level()
+            level, arrived = frontier.next_level(), len(frontier.arrivals)
             near = [each for each in level.new if each.distance <= depth]
             plain = [each for each in level.plain if each.distance <= farthest]
             is_exhausted &= not any(
@@ -147,6 +170,8 @@ class _Walk:
                 if each.trail.distance <= farthest:
                     self._attempt(self.steps.expand, each)
             self._attempt(self.steps.end_level)
+            if self._aim and self._aim.is_met(level, frontier.arrivals[arrived:]):
+                return trails, False
         return trails, is_exhausted
 
     def _start(self, starts: list[Trail]) -> None:

@@ -7,6 +7,7 @@ from functools import cache
 from itertools import accumulate
 from typing import Any, NamedTuple, TypeVar
 
+from kg_action.analysis.chains import hops_of
 from kg_action.analysis.selection.plan import RunPlan, as_classes
 from kg_action.analysis.trails import Step
 from kg_action.graph.model import EXTRACTED, Node
@@ -24,6 +25,9 @@ NOT_FOUND = "not_found"
 PACKED = "packed"  # A line for each file, which holds its rows.
 LISTED = "listed"  # A line for each row, under its file.
 FLAT = "flat"  # A line for each row, in the given order, with the full path.
+NAMES = "names"  # One line for all rows, each by its class and not by its file.
+CHAINS = "chains"  # A line for each row, with the members that lead on from it.
+UNPRINTED = "unprinted"  # The rest of the text says as much, so only the JSON has these rows.
 
 
 class Row(NamedTuple):
@@ -33,6 +37,7 @@ class Row(NamedTuple):
     note: str = ""
     step: Step | None = None
     trigger: str = ""  # What makes a framework call an entry point.
+    size: int = 0  # A row that was rolled up stands for this many.
 
 
 class LateRows(Sequence[Row]):
@@ -72,6 +77,17 @@ class Slice(NamedTuple):
     first_line: int
     lines: list[str]
     omitted: int
+    skipped: frozenset[int] = frozenset()  # The text leaves out the lines with these numbers.
+
+
+class Brief(NamedTuple):
+    """The first page has only the answer proper, unless all the rest is short."""
+
+    rows: int  # This many of the first rows are that answer.
+    rest: str  # This says what the other rows are.
+    summary: Sequence[str] = ()  # These lines stand for the other rows.
+    extras: Sequence[Section] = ()  # Only the first page has these.
+    most: int = 0  # If this is set, the first page has no more rows.
 
 
 class Unfinished(NamedTuple):
@@ -95,6 +111,12 @@ class Answer(NamedTuple):
     unfinished: Unfinished | None = None
     is_partial: bool = False  # Only the first page was asked for, and more rows may belong among those that it has.
     gist: object = None  # A cursor is checked by this. It is needed where the headline depends on `unfinished`.
+    brief: Brief | None = None
+    parts: Sequence["Answer"] = ()  # Each of a few overloads has its own answer.
+
+    @property
+    def is_whole(self) -> bool:
+        return not (self.unfinished or self.is_partial) and all(part.is_whole for part in self.parts)
 
 
 def declaration_row(node: Node, note: str = "", provenance: str | None = None) -> Row:
@@ -140,7 +162,10 @@ def as_json(query: str, answer: Answer) -> dict[str, Any]:
     }
     if answer.source:
         document["signature"] = answer.signature
-        document["source"] = answer.source._asdict()
+        first_line, lines, omitted, _ = answer.source
+        document["source"] = {"first_line": first_line, "lines": lines, "omitted": omitted}
+    if answer.parts:
+        document["answers"] = [as_json(query, part) for part in answer.parts]
     if answer.plan:
         plan = answer.plan()
         document |= {"classes": as_classes(plan).split(), "complete": plan.is_complete}
@@ -157,6 +182,10 @@ def _row_json(row: Row) -> dict[str, Any]:
         document["note"] = row.note
     if row.trigger:
         document["trigger"] = row.trigger
+    if row.size:
+        document["count"] = row.size
     if row.step:
-        document |= {"distance": row.step.trail.distance, "path": [node.id for node in row.step.path()]}
+        hops = hops_of(row.step)
+        document |= {"distance": row.step.trail.distance, "path": [each.node.id for each in hops]}
+        document["path_lines"] = [each.line or None for each in hops[:-1]]
     return document

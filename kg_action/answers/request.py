@@ -12,6 +12,7 @@ from kg_action.settings import ENTRY_KINDS, compile_globs
 from kg_action.store.files import grouped
 
 TEST_CHOICES = ("include", "exclude", "only")
+BY_CHOICES = ("class", "package", "module")
 _Item = TypeVar("_Item")
 _LONGEST_TEXT = 2000
 _MOST_WILDCARDS = 8
@@ -27,21 +28,31 @@ class Request(NamedTuple):
     base: str | None = None
     cursor: str | None = None
     kind: str | None = None
+    target: str | None = None  # `path` leads from the symbol to this one.
+    by: str | None = None
     all: bool = False  # What is only counted by default is listed too.
     takes_all: bool = False  # A runner cannot choose among several declarations, so it gets the tests of them all.
     is_first_page: bool = False  # Nothing will be read of the answer but its first page.
 
     def checked(self) -> "Request":
-        for name in ("symbol", "path", "base", "cursor"):
+        for name in ("symbol", "target", "path", "base", "cursor"):
             if len(getattr(self, name) or "") > _LONGEST_TEXT:
                 raise UserError(f"{name} is longer than {_LONGEST_TEXT:,} characters", "give a single one")
             if re.search("[\0\ud800-\udc7f\udd00-\udfff]", getattr(self, name) or ""):
                 raise UserError(f"{name} holds a NUL or half of a surrogate pair", "give plain text")
         if self.base and self.symbol:
             raise UserError("both a symbol and a base were given", "give one of them")
+        if self.query == "search" and not (self.symbol or "").strip():
+            raise UserError("no words were given", "say what the code does, as in `sends the reminder mail`")
         if not self.base and not (self.symbol or "").strip() and self.query not in ("entry-points", "unused"):
             alternative = ", or a base revision" if self.query in ("impact", "tests") else ""
             raise UserError("no symbol was given", f"give one such as `Cart.total` or `Cart.java:120`{alternative}")
+        if self.query == "path" and not (self.target or "").strip():
+            raise UserError(
+                "no end of the path was given", "give `from` and `to`, such as `POST /orders` and `Cart.total`"
+            )
+        if self.by not in (None, *BY_CHOICES):
+            raise UserError(f"by is {str(self.by)[:80]!r}", f"choose from {', '.join(BY_CHOICES)}")
         if self.tests not in TEST_CHOICES:
             raise UserError(f"tests is {self.tests!r}", f"choose from {', '.join(TEST_CHOICES)}")
         if self.kind not in (None, *ENTRY_KINDS):

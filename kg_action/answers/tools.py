@@ -4,16 +4,15 @@ import json
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from kg_action.answers.request import TEST_CHOICES, Request
+from kg_action.answers.request import BY_CHOICES, TEST_CHOICES, Request
 from kg_action.errors import UserError
 from kg_action.settings import ENTRY_KINDS
 
 INSTRUCTIONS = (
-    "A call graph of this repository's Java code. Ask it structural questions: who calls what, what implements what,"
-    ' where something is defined, what a change affects. For "why" questions, and for comments, strings and'
-    " configuration, read the files. A symbol is join, StringUtils.join, StringUtils#join(Iterable, String),"
-    " a qualified name, a stack frame, File.java:120 or a route such as POST /orders/7."
-    " Answers list folder, file, then member:line."
+    "An exact graph of this repository's Java: one question replaces many greps and reads. A symbol is"
+    " Type.method, Type#method(int), a stack frame, File.java:120, POST /orders/7, table:orders or property:a.b."
+    " With none, use graph_search. Answers say what they may lack."
+    " In a chain, A.b:12 > c means line 12 of b leads to c; ... repeats an earlier chain."
 )
 
 _PARAMETERS: dict[str, dict[str, Any]] = {
@@ -23,16 +22,24 @@ _PARAMETERS: dict[str, dict[str, Any]] = {
     "direct": {"type": "boolean"},
     "words": {"type": "string"},
     "scope": {"type": "string"},
+    "from": {"type": "string"},
+    "to": {"type": "string"},
+    "by": {"enum": list(BY_CHOICES), "type": "string"},
     "all": {"type": "boolean"},
     "depth": {"type": "integer"},
     "base": {"type": "string"},
     "cursor": {"type": "string"},
     "kind": {"type": "string", "enum": list(ENTRY_KINDS)},
 }
-_FIELDS = {"words": "symbol", "scope": "symbol"}  # A request has these arguments under other names.
+_FIELDS = {
+    "words": "symbol",
+    "scope": "symbol",
+    "from": "symbol",
+    "to": "target",
+}  # A request has these arguments under other names.
 _PYTHON_TYPES = {"string": str, "boolean": bool, "integer": int}
 _ADDED_BY_CLIENTS = ("wait_for_previous",)  # Gemini CLI puts it in every tool's schema, and then forwards it.
-_LIST_OPTIONS = ("symbol", "tests", "path", "cursor")
+_LIST_OPTIONS = ("symbol", "tests", "path", "by", "cursor")
 
 
 class Tool(NamedTuple):
@@ -42,47 +49,50 @@ class Tool(NamedTuple):
 
     @property
     def required(self) -> list[str]:
-        return [each for each in self.parameters if each in ("symbol", "words") and "base" not in self.parameters]
+        return [
+            each
+            for each in self.parameters
+            if each in ("symbol", "words", "from", "to") and "base" not in self.parameters
+        ]
 
     def arguments_about(self, symbol: str) -> dict[str, str]:
-        return {each: symbol for each in self.parameters if _FIELDS.get(each, each) == "symbol"}
+        return {each: symbol for each in self.parameters if _FIELDS.get(each, each) in ("symbol", "target")}
 
 
 TOOLS = {
     "graph_callers": Tool(
         "callers",
-        "Who uses a Java method, field, type or annotation, even a library's, with lines. symbol: Type.method or"
-        " Type#method(int). path: folder or glob. direct: omit calls through supertypes.",
+        "Who uses a method, field, type, table or key, even a library's. path: folder or glob. by: roll up.",
         (*_LIST_OPTIONS, "direct"),
     ),
-    "graph_callees": Tool("callees", "What a Java method or type calls.", _LIST_OPTIONS),
-    "graph_hierarchy": Tool("hierarchy", "Supertypes, subtypes, implementations and overrides.", _LIST_OPTIONS),
+    "graph_callees": Tool("callees", "What it calls.", _LIST_OPTIONS),
+    "graph_hierarchy": Tool("hierarchy", "Supertypes, implementations and overrides.", _LIST_OPTIONS),
     "explore": Tool(
         "explore",
-        "A Java symbol's location, source, callers, callees and blast radius, or a package's or folder's outline.",
-        _LIST_OPTIONS,
+        "A method's source, callers and callees; a route's chain to its tables; an outline of a type or package.",
+        ("symbol", "tests", "path", "cursor"),
     ),
     "graph_impact": Tool(
         "impact",
-        "The routes, listeners, jobs, transitive callers and tests that reach a symbol,"
-        " or all that changed since git revision base.",
-        (*_LIST_OPTIONS, "depth", "base"),
+        "The routes, listeners and jobs that trigger a symbol, with chains; or what changed since git revision base.",
+        (*_LIST_OPTIONS, "kind", "depth", "base"),
     ),
     "graph_tests": Tool(
-        "tests",
-        "The tests to run for a symbol, or for all that changed since git revision base, nearest first.",
-        ("symbol", "base", "path", "cursor"),
+        "tests", "The test classes to run for a symbol or base.", ("symbol", "base", "path", "by", "cursor")
     ),
     "graph_entry_points": Tool(
-        "entry-points",
-        "What frameworks call: HTTP routes, RPC handlers, listeners, schedules, lifecycle methods, callbacks.",
-        ("kind", "tests", "path", "cursor"),
+        "entry-points", "All routes, listeners, jobs and callbacks.", ("kind", "tests", "path", "cursor")
+    ),
+    "graph_path": Tool(
+        "path",
+        "How one symbol comes to run another. Names may have *: to=*Exception shows why a route may refuse.",
+        ("from", "to", "cursor"),
     ),
     "graph_search": Tool("search", "Find code by what it does, in plain words.", ("words", "tests", "path", "cursor")),
     "graph_unused": Tool(
         "unused",
-        "What nothing uses in a type, package or folder, and what only tests use. all: the doubtful too.",
-        ("scope", "path", "all", "cursor"),
+        "What nothing, or only tests, use in some types, packages or folders.",
+        ("scope", "all", "cursor"),
     ),
 }
 

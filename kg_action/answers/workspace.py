@@ -8,6 +8,8 @@ from kg_action.answers.answer import Answer
 from kg_action.answers.ask import ask
 from kg_action.answers.lookup.graph_file import parse_graph, parts_named_by, read_graph_bytes
 from kg_action.answers.questions.impact import answer_branch_impact
+from kg_action.answers.questions.key_values import without_values
+from kg_action.answers.questions.roll_up import rolled_up
 from kg_action.answers.questions.tests import answer_branch_tests
 from kg_action.answers.request import Request
 from kg_action.errors import UserError
@@ -70,8 +72,12 @@ class Workspace:
             request = request._replace(path=from_root(request.path, view.sources.snapshot.project.root))
         if view.sources:
             view.sources.forget_other_files()
+        if request.by:  # Its counts need the whole answer.
+            request = request._replace(is_first_page=False)
         answer = self._of_branch(view, request, request.base) if request.base else ask(view, request)
-        answer = answer._replace(modules=view.store.modules)
+        answer = rolled_up(view, answer, request.by) if request.by else without_values(answer)
+        parts = [each._replace(modules=view.store.modules) for each in answer.parts]
+        answer = answer._replace(modules=view.store.modules, parts=parts)
         if self._graph and view.sources:
             return answer._replace(notes=[*answer.notes, f"{self._graph} is not used, because there are Java sources."])
         return answer

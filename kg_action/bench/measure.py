@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from kg_action.analysis.view import View
 from kg_action.answers.answer import LISTED, Answer, Section, in_file_order
 from kg_action.answers.ask import ask
-from kg_action.answers.questions.explore import SLICE_LINES
+from kg_action.answers.questions.source_slices import SLICE_LINES
 from kg_action.answers.request import Request
 from kg_action.answers.text.pages import all_pages
 from kg_action.answers.tools import standing_bytes
@@ -162,4 +162,4 @@ def _every_declaration(view: View, namesakes: list[Node], own_bytes: int) -> int
         return tokens(own_bytes)
     requests = [Request("callers", namesakes[0].name)]
     requests += [Request("callers", node.id, direct=True) for node in namesakes if view.store.calls_to(node.id)]
-    return tokens(sum(sum(_page_sizes(ask(view, request))) for request in requests))
+    return tokens(sum(sum(_page_sizes(ask(view, request)._replace(parts=()))) for request in requests))

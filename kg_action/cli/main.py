@@ -22,16 +22,17 @@ COMMANDS = {
     "extract": ("extract", "write graph.json and print the provenance report"),
     "check": ("check", "fail if graph.json is stale"),
     "export": ("export", "print the graph in another form"),
-    "callers": ("query", "who uses a method, field, type or annotation"),
+    "callers": ("query", "who uses a method, field, type, annotation, table or configuration key"),
     "usages": ("query", "the same as callers"),
     "callees": ("query", "what a method or type calls"),
     "hierarchy": ("query", "supertypes, subtypes, implementations and overrides"),
-    "explore": ("query", "a symbol's source, callers, callees and blast radius; a package's outline"),
-    "impact": ("query", "the entry points, transitive callers and tests that reach a symbol"),
-    "tests": ("query", "the tests to run for a symbol or a branch, also as arguments for Maven and Gradle"),
+    "explore": ("query", "a method's source and neighbours; a route's chain to its tables; a type's outline"),
+    "impact": ("query", "the routes, listeners and jobs that trigger a symbol, each with its chain"),
+    "tests": ("query", "the test classes to run for a symbol or a branch, also as arguments for Maven and Gradle"),
     "entry-points": ("query", "what frameworks call: routes, listeners, schedules and callbacks"),
-    "search": ("query", "the declarations and routes that fit some words, best first"),
-    "unused": ("query", "what nothing uses in a type, a package or a folder, and what only tests use"),
+    "path": ("query", "how one symbol comes to run another, with lines"),
+    "search": ("query", "find code by what it does, in plain words"),
+    "unused": ("query", "what nothing uses in some types, packages or folders, and what only tests use"),
     "serve": ("serve", "serve the graph over MCP"),
     "bench": ("bench", "measure the tokens that the graph saves over grep"),
     "report": ("report", "print the pull request comment"),
@@ -42,6 +43,27 @@ COMMANDS = {
     "synth": ("synth", "write a synthetic Java repository with known edges"),
     "live": ("live", "benchmark a real coding agent (experimental)"),
 }
+
+_QUESTIONS = """\
+one command for each question:
+  who calls this overload           callers 'Cart.total(List, int)' --tests exclude
+  its callers, and what triggers    impact Cart.total
+  which jobs reach it               impact Cart.total --kind schedule
+  what a route runs and writes      explore 'PUT /orders/{id}'
+  a chain to a method or a table    path 'POST /orders' table:orders
+  why a request may be refused      path 'POST /orders' '*Exception'
+  which tests to run                tests Cart.total
+  where is the code that ...        search sends the reminder mail
+  a method's source                 explore Cart.total
+  what is dead                      unused Cart Tax
+  which packages use a type         callers Cart --by package --tests exclude
+  implementations, by module        hierarchy Priced --by module --tests exclude
+  who reads or writes               callers table:orders, or property:shop.rate
+
+A symbol is Type.method, File.java:120, a stack frame or a route. In a chain, `A.b:12 > c:30`
+means that line 12 of b leads to c, and `...` repeats an earlier chain. Names are bound as javac
+binds them, with overloads, static imports and method references, and an answer says itself what
+it may lack. So checking one with grep seldom adds anything."""
 
 
 def start() -> int:
@@ -85,9 +107,13 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _dispatch(argv: list[str]) -> int:
     # Left to find the width itself, argparse imports shutil and three compression libraries on every run.
-    layout = partial(argparse.HelpFormatter, width=(os.get_terminal_size(1).columns if os.isatty(1) else 0) or 80)
+    layout = partial(
+        argparse.RawDescriptionHelpFormatter, width=(os.get_terminal_size(1).columns if os.isatty(1) else 0) or 80
+    )
     description = "A Java call graph with no build."
-    parser = argparse.ArgumentParser(prog="kg-action", description=description, formatter_class=layout)
+    parser = argparse.ArgumentParser(
+        prog="kg-action", description=description, epilog=_QUESTIONS, formatter_class=layout
+    )
     parser.add_argument("--version", action="version", version=f"kg-action {__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
     chosen = argv[0] if argv and argv[0] in COMMANDS else None

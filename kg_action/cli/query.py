@@ -8,7 +8,7 @@ from collections.abc import Callable
 from kg_action.analysis.selection.formats import FORMATS
 from kg_action.analysis.selection.plan import RunPlan
 from kg_action.answers.answer import Answer, as_json
-from kg_action.answers.request import TEST_CHOICES, Request
+from kg_action.answers.request import BY_CHOICES, TEST_CHOICES, Request
 from kg_action.answers.text.pages import render_page
 from kg_action.answers.workspace import Workspace
 from kg_action.cli.common import MOST_WARNINGS, make_builder, warn
@@ -23,13 +23,16 @@ def add_workspace_arguments(parser: argparse.ArgumentParser) -> None:
 
 def configure(parser: argparse.ArgumentParser) -> None:
     command = parser.get_default("command")
-    if command == "entry-points":
-        parser.add_argument("--kind", choices=ENTRY_KINDS, help="list only this kind")
+    if command in ("entry-points", "impact"):
+        parser.add_argument("--kind", choices=ENTRY_KINDS, help="list only the entry points of this kind")
+    if command == "path":
+        parser.add_argument("symbol", metavar="FROM", help="a route such as 'POST /orders', or any other symbol")
+        parser.add_argument("target", metavar="TO", help="a symbol; * may stand in a name, as in '*Repository.save*'")
     elif command == "search":
         parser.add_argument("words", metavar="WORD", nargs="+", help="plain words, such as: token for two-factor login")
     elif command == "unused":
-        parser.add_argument("symbol", metavar="SCOPE", nargs="?", help="a type, a package or a folder (default: all)")
-    else:
+        parser.add_argument("words", metavar="SCOPE", nargs="*", help="a type, a package or a folder (default: all)")
+    elif command != "entry-points":
         parser.add_argument(
             "symbol",
             metavar="SYMBOL",
@@ -46,6 +49,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         parser.add_argument("--depth", type=int, metavar="N", help="follow at most N calls")
     if command in ("impact", "tests"):
         parser.add_argument("--base", metavar="REV", help="instead of a symbol: all that changed since REV")
+    parser.add_argument("--by", choices=BY_CHOICES, help="roll the lists up, with counts")
     output = parser.add_mutually_exclusive_group()
     if command == "tests":
         output.add_argument("--format", choices=("text", *FORMATS), help="print class names, or a runner's arguments")
@@ -57,7 +61,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     options = {name: value for name, value in vars(arguments).items() if name in Request._fields}
     if "words" in arguments:
-        options["symbol"] = " ".join(arguments.words)
+        options["symbol"] = " ".join(arguments.words) or None
     spell = FORMATS.get(getattr(arguments, "format", None) or "text")
     query = "callers" if arguments.command == "usages" else arguments.command
     is_first_page = not (arguments.cursor or arguments.all or arguments.json)

@@ -141,7 +141,7 @@ class Session:
         # A base such as `main` can move without any watched file changing.
         state = base_state(view, question)
         kept = self._kept.get(question) if call.cursor or question in self._unheard else None
-        if kept and kept[0] == state and not (call.cursor and (kept[1].unfinished or kept[1].is_partial)):
+        if kept and kept[0] == state and (not call.cursor or kept[1].is_whole):
             answer = kept[1]
         else:
             answer = self._workspace.answer(view, question._replace(is_first_page=not call.cursor))

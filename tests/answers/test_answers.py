@@ -105,7 +105,7 @@ def test_hierarchy(shop, symbol, expected):
 
 def test_impact_goes_through_dispatch_and_anonymous_classes_to_tests(shop):
     lines = text_of(shop, "impact", "Tax.rate(int)").split("\n")
-    assert lines[0] == "Tax#rate(int): reached by 6 members and 2 tests, nearest first."
+    assert lines[0] == "rate(int): reached by 6 members and 2 tests."
     assert [line for line in lines[2:] if not line.endswith("/")] == [
         "1 call away:",
         " Item.java price:8",
@@ -117,8 +117,8 @@ def test_impact_goes_through_dispatch_and_anonymous_classes_to_tests(shop):
         " CartTest.java helper:13",
         "Tests 4 calls away, with a path:",
         " CartTest.java",
-        "  totals:5 > CartTest.helper > Cart.total > Item.price > Tax.rate",
-        "  defers:9[inferred] > Cart.later > Cart.later/new-Runnable.run > Item.price > Tax.rate",
+        "  totals:5 > helper:13 > Cart.total:9 > Item.price:8",
+        "  defers:9[inferred] > Cart.later:15 > later/new-Runnable.run:17 > price",
     ]
     assert "Stopped at depth 2, with more callers beyond" in text_of(shop, "impact", "Tax.rate(int)", depth=2)
     assert "Stopped" not in text_of(shop, "impact", "Tax.rate(int)", depth=4)
@@ -152,24 +152,25 @@ def test_a_fixtures_overrides_are_not_tests(tmp_path):
 
 
 def test_explore(shop):
-    assert text_of(shop, "explore", "Item.price").split("\n")[:9] == [
-        "method Item#price(): 3 callers in 2 files (2 direct, 1 through supertypes);"
+    assert text_of(shop, "explore", "Item.price").split("\n")[:8] == [
+        "method price(): 3 callers in 2 files (2 direct, 1 through supertypes);"
         " 2 callees in the project, 1 implementation.",
         "Declared at core/src/main/java/shop/Item.java:7",
-        "Signature: public int price()",
-        "Blast radius: 5 members and 0 tests within 2 calls; impact lists these and those beyond.",
+        "Blast radius: 5 members and 0 tests within 2 calls.",
         "6 @Override",
         "7 public int price() {",
-        '8     return Tax.rate("food") + Tax.rate(1);',
+        '8  return Tax.rate("food") + Tax.rate(1);',
         "9 }",
-        "Direct callers:",
+        "Direct callers: Cart.later/new-Runnable.run:17, Gift.price:10",
     ]
 
 
 def test_explore_says_what_it_leaves_out(tmp_path):
     view = view_in(tmp_path, FILES | crowd(1, 1, 30))
     assert "... and 19 more: ask for its callers." in text_of(view, "explore", "Tax.rate(int)")
-    assert "... and 52 more lines: read the file from line 43." in text_of(view, "explore", "User0")
+    outline = text_of(view, "explore", "User0")
+    assert "... and 91 more lines: read the file from line 4." in outline
+    assert "computesTheRateOfZoneNumber29:91" in outline
 
 
 def test_every_answer_lists_unresolved_calls_and_names_what_was_not_read(tmp_path):

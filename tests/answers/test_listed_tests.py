@@ -50,8 +50,10 @@ def test_a_first_page_that_is_cut_short_leads_on_to_every_test(tmp_path, monkeyp
     )
     answer = ask(view, Request(query, "Line.m0", is_first_page=True))
     first = render_page(answer)
-    rest = render_page(ask(view, Request(query, "Line.m0")), first.next_cursor)
-    near, far = (re.findall(r"\bat(\d+):", page.text) for page in (first, rest))
-    assert near and far and near + far == list(map(str, range(30)))
-    assert "30 classes" in answer.headline and len(answer.unfinished.class_files) == len(far)
+    whole, cursor, found = ask(view, Request(query, "Line.m0")), first.next_cursor, []
+    while cursor:
+        text, cursor = render_page(whole, cursor)
+        found += re.findall(r"\bat(\d+):", text)
+    assert answer.unfinished and found == list(map(str, range(30)))
+    assert "30 classes" in answer.headline and "T0" in first.text
     assert query == "impact" or len(answer.plan().classes()) == 30

@@ -3,10 +3,11 @@ import shlex
 import pytest
 
 from kg_action.analysis.names import unique_name
+from kg_action.answers.answer import as_json
 from kg_action.answers.ask import ask
 from kg_action.answers.lookup.symbols import look_up
 from kg_action.answers.request import Request
-from tests.answers.shop import CART, FILES, text_of, view_in
+from tests.answers.shop import CART, FILES, citations, text_of, view_in
 
 RATE = "shop.Tax#rate(String)"
 SUM = "shop.Tax#sum(List,Object...)"
@@ -68,12 +69,30 @@ def test_nothing_is_found_by_guessing(shop, symbol):
     assert text_of(shop, "callers", symbol).startswith("Nothing in the graph is named")
 
 
-def test_overloads_are_listed_and_never_merged(shop):
-    assert text_of(shop, "callers", "Tax.rate") == (
-        "Tax.rate names 2 declarations. Ask again with one of them.\n"
-        " Tax#rate(String) 4 direct callers core/src/main/java/shop/Tax.java:6\n"
-        " Tax#rate(int) 1 direct caller core/src/main/java/shop/Tax.java:10"
+def test_a_few_overloads_are_answered_in_turn_and_never_merged(shop):
+    _, *lines = text_of(shop, "callers", "Tax.rate").split("\n")
+    second = next(place for place, line in enumerate(lines) if line.startswith("Tax#rate(int)"))
+    for text, symbol in ((lines[:second], "Tax.rate(String)"), (lines[second:], "Tax.rate(int)")):
+        assert citations("\n".join(text)) == citations(text_of(shop, "callers", symbol)) != []
+    document = as_json("callers", ask(shop, Request("callers", "Tax.rate")))
+    assert document["status"] == "ambiguous" and len(document["sections"][0]["rows"]) == 2
+    assert [each["totals"]["callers"] for each in document["answers"]] == [4, 1]
+
+
+def test_namesakes_of_several_types_and_many_overloads_are_only_listed(shop, tmp_path):
+    assert not citations(text_of(shop, "callers", "price"))
+    overloads = "".join(
+        f"static void put({each} value) {{}}" for each in ["int", "long", "byte", "char", "short", "float"]
     )
+    view = view_in(tmp_path, {"Jar.java": f"class Jar {{ {overloads} void fill() {{ put(1); }} }}"})
+    text = text_of(view, "callers", "Jar.put")
+    assert "Jar#put(float)" in text and "fill" not in text
+
+
+@pytest.mark.parametrize("words", ["cart total", "the total", "new total", "public total", "where is Cart.total"])
+def test_prose_is_no_symbol(shop, words):
+    assert ask(shop, Request("callers", words)).status == "not_found"
+    assert ask(shop, Request("explore", words)).source is None
 
 
 @pytest.mark.parametrize("slip", ["Cart.totl", "TOTAL", "Crat.total", "Cart.total(int)"])

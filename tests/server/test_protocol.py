@@ -27,7 +27,7 @@ def test_a_client_gets_the_tools_that_the_benchmark_counts_and_the_text_that_the
             sent = json.dumps(tools, separators=(",", ":")) + client.instructions
             assert len(sent.encode()) == standing_bytes()
             for name, tool in TOOLS.items():
-                asked = {"symbol": "Item.price"} if "symbol" in tool.parameters else {}
+                asked = tool.arguments_about("Item.price")
                 assert await call(client, name, **asked) + "\n" == repo.kg(tool.query, *asked.values()).stdout
             assert await call(client, "graph_impact", base="HEAD") + "\n" == repo.kg("impact", "--base", "HEAD").stdout
 
@@ -56,13 +56,13 @@ def test_the_tool_list_on_the_wire_is_small_and_the_server_ends_with_its_input(t
             server.stdin.flush()
 
         send(id=1, method="initialize", params=hello)
-        assert "why" in json.loads(server.stdout.readline())["result"]["instructions"]
+        instructions = json.loads(server.stdout.readline())["result"]["instructions"]
         send(method="notifications/initialized")
         send(id=2, method="tools/list")
         line = server.stdout.readline()
     assert server.returncode == 0
     assert len(json.loads(line)["result"]["tools"]) == len(TOOLS)
-    assert len(line) <= 3500
+    assert len(json.dumps(json.loads(line)["result"]["tools"], separators=(",", ":")) + instructions) <= 4200
 
 
 @pytest.mark.skipif(os.name == "nt", reason="holds git up with a shell script")

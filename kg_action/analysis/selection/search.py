@@ -48,6 +48,10 @@ class Remoteness(NamedTuple):
     is_by_container: bool
     distance: int
 
+    @property
+    def is_by_calls(self) -> bool:
+        return not (self.is_ambiguous or self.is_by_container)
+
 
 class Found(NamedTuple):
     """A runner calls the declaration when it runs the class: as a test, or else to set the tests up."""
@@ -66,7 +70,9 @@ class Level(NamedTuple):
 class Search:
     """Walk breadth first, in the order of `Remoteness`. A fact is followed again only for more classes."""
 
-    def __init__(self, starts: Starts, depth: int | None = None) -> None:
+    def __init__(self, starts: Starts, depth: int | None = None, among: int = -1) -> None:
+        """Only the classes `among` are looked for. That set may be narrowed as the search goes."""
+        self.among = among
         self._graph = graph = starts.view.graph
         self._classes = starts.classes
         self._depth = depth
@@ -103,7 +109,7 @@ class Search:
         flags, left, known = self._graph.columns.flags, self._left, self._ways
         class_sets, runs = self._graph.class_sets, self._graph.columns.runs
         level: dict[int, int] = {}
-        wanted = self._classes & ~self._set_up if round_ & _BY_GUESS else -1
+        wanted = self.among & (self._classes & ~self._set_up if round_ & _BY_GUESS else -1)
         while ways := self._waiting[round_].pop(distance, None):
             stop_if_cancelled()
             between: dict[int, int] = {}

@@ -42,6 +42,7 @@ class Selection:
         """
         self._view = view = starts.view
         self._paths = paths = {*paths, *(node.file for node in starts.nodes)}
+        self.starts = starts
         self.search = Search(starts, depth)
         self._levels = self.search.levels()
         self._searched: list[Level] = []

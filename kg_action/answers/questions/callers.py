@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from kg_action.analysis.doubts import doubts_about, outside_override
+from kg_action.analysis.meant import sole_implementation
 from kg_action.analysis.names import declared_at, short_name
 from kg_action.analysis.view import View
 from kg_action.answers.answer import FOUND, Answer, Row, Section, in_file_order
@@ -12,7 +13,7 @@ from kg_action.answers.questions.event_types import event_sections
 from kg_action.answers.request import Request, RowFilter
 from kg_action.frameworks.data_nodes import DATA_KINDS
 from kg_action.graph import ids
-from kg_action.graph.model import AMBIGUOUS, FIELD, INITIALIZER, TYPE_KINDS, Edge, Node
+from kg_action.graph.model import AMBIGUOUS, CALLS, FIELD, INITIALIZER, TYPE_KINDS, Edge, Node
 from kg_action.graph.references import READS, SETS, USES, WRITES, call_edges
 from kg_action.store.dispatch import DIRECT, DISPATCH, OUTSIDE, Dispatch
 from kg_action.store.hierarchy import OBJECT, split_type
@@ -22,10 +23,12 @@ from kg_action.wording import count, listed
 IMPLICIT = "implicit"
 GENERATED = "generated"
 LINKED = "linked"
+OF_IMPLEMENTATION = "of_implementation"
 # Each user counts once, under the first of these kinds of section in which it is certain.
-_KINDS = {
+USER_KINDS = {
     DIRECT: "direct",
     DISPATCH: "through supertypes",
+    OF_IMPLEMENTATION: "of its implementation",
     IMPLICIT: "implicit",
     WRITES: "writing",
     READS: "reading",
@@ -86,9 +89,16 @@ def caller_sections(view: View, subject: Node, rows: RowFilter, *, direct_only: 
         sections = list(_field_sections(store, dispatch, subject.id.removesuffix("=")))
     else:
         sections = [*_call_sections(store, dispatch, subject, None)]
+        if own := sole_implementation(view, subject):
+            title = f"Of its one implementation, in {ids.type_name(own.owner)}"
+            sections.append(Section(OF_IMPLEMENTATION, title, _rows(store, _uses(store, own.id, CALLS))))
         sections.append(Section(WRITES, "Sets it", _rows(store, _uses(store, subject.id, SETS))))
     sections += _link_sections(view, subject)
-    wanted = (each for each in sections if not (direct_only and each.kind in (DISPATCH, OUTSIDE, GENERATED)))
+    wanted = (
+        each
+        for each in sections
+        if not (direct_only and each.kind in (DISPATCH, OUTSIDE, GENERATED, OF_IMPLEMENTATION))
+    )
     return [shown for each in wanted if (shown := each._replace(rows=rows.apply(each.rows))).rows]
 
 
@@ -97,7 +107,7 @@ def caller_totals(view: View, sections: list[Section]) -> dict[str, int]:
     everyone = {row.node.id: row.node.file for part in sections if part.kind != OUTSIDE for row in part.rows}
     counted: set[str] = set()
     totals = {"callers": len(everyone)}
-    for kind in _KINDS:
+    for kind in USER_KINDS:
         rows = (row for part in sections if part.kind == kind for row in part.rows)
         certain = {row.node.id for row in rows if row.provenance != AMBIGUOUS} - counted
         totals[kind] = len(certain)
@@ -120,7 +130,7 @@ def describe_callers(subject: Node, totals: dict[str, int], entries: Section, *,
         return f"no {noun} in the code, but a framework calls it for {triggers}{outside}"
     if not totals["callers"]:
         return f"no {noun} found, but it may have some{outside}" if is_in_doubt or outside else f"0 {noun}s"
-    labels = _KINDS | {"ambiguous": "ambiguous"}
+    labels = USER_KINDS | {"ambiguous": "ambiguous"}
     parts = ", ".join(f"{totals[key]:,} {label}" for key, label in labels.items() if totals[key])
     tests = f"; {totals['in_tests']:,} in tests" if totals["in_tests"] else ""
     return f"{count(totals['callers'], noun)} in {count(totals['files'], 'file')} ({parts}{tests}){outside}"

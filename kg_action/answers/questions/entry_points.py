@@ -7,6 +7,7 @@ from kg_action.analysis.callbacks import entry_points_by_file
 from kg_action.analysis.doubts import not_searched
 from kg_action.analysis.entry_points import entries_of, line_of
 from kg_action.analysis.names import unique_name
+from kg_action.analysis.trails import Step, Trail
 from kg_action.analysis.view import View
 from kg_action.answers.answer import (
     FLAT,
@@ -71,6 +72,12 @@ def entry_row(view: View, entry: EntryPoint) -> Row:
     return Row(
         view.store.node(entry.member), (line_of(view, entry),), entry.provenance, entry.note, trigger=entry.trigger
     )
+
+
+def chain_row(view: View, entry: EntryPoint, trail: Trail) -> Row:
+    """Give an entry point with its way to the start of a walk."""
+    step = Step(view, trail)
+    return entry_row(view, entry)._replace(provenance=step.provenance, step=step)
 
 
 def find_handlers(view: View, wanted: HttpRequest, request: Request) -> list[Match]:

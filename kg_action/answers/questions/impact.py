@@ -1,13 +1,15 @@
 """What a change may break: transitive callers and tests, for one symbol or for all that a branch changed."""
 
 from collections import Counter
-from itertools import groupby
+from collections.abc import Mapping
+from itertools import groupby, takewhile
 from operator import attrgetter
 
 from kg_action.analysis.branch import Branch
-from kg_action.analysis.changes import DOCUMENTED, MOVED, REBOUND, REMOVED, REWIRED, parts_of
+from kg_action.analysis.changes import DOCUMENTED, MOVED, REBOUND, REMOVED, REWIRED
 from kg_action.analysis.doubts import not_searched
 from kg_action.analysis.entry_points import Behind, behind_open_dispatches, entry_points_reached
+from kg_action.analysis.meant import meant_by
 from kg_action.analysis.names import declared_at, plain_name, short_name
 from kg_action.analysis.reach import Reach, find_reach, without_idle_test_code
 from kg_action.analysis.selection.reasons import Reason
@@ -16,10 +18,12 @@ from kg_action.analysis.selection.selection import Selection, selection_for
 from kg_action.analysis.trails import Step, Trail, node_of
 from kg_action.analysis.view import View
 from kg_action.answers.answer import (
+    CHAINS,
     FOUND,
     LISTED,
     PACKED,
     Answer,
+    Brief,
     LateRows,
     Row,
     Section,
@@ -31,8 +35,16 @@ from kg_action.answers.questions.callers import usage_notes
 from kg_action.answers.questions.completeness import completeness, unresolved_section
 from kg_action.answers.questions.entry_points import ENTRY_POINTS, entry_row
 from kg_action.answers.questions.listed_tests import TESTS, ListedTests, tests_in_words, ways_in_words
+from kg_action.answers.questions.triggers import (
+    direct_users,
+    entry_points_in_words,
+    entry_rows,
+    first_page_size,
+    other_users,
+    other_ways,
+)
 from kg_action.answers.request import Request, RowFilter
-from kg_action.frameworks.findings import EntryPoint
+from kg_action.frameworks.libraries import is_passive
 from kg_action.frameworks.values.annotations import active_annotations
 from kg_action.graph.model import Node
 from kg_action.link.facts import (
@@ -45,12 +57,13 @@ from kg_action.link.facts import (
     IS_METHOD,
     IS_TEST,
 )
-from kg_action.settings import ENTRY_KINDS
 from kg_action.wording import count, listed
 
 _MEMBERS = "members"
 _OPEN, _BEHIND = "open", "entry_points_behind"
 _OPEN_SHOWN = 5
+_CHANGES_AHEAD = 12
+_NEAREST_SHOWN = 30
 _OF_CODE = (Reason.UNREAD_CODE, Reason.SKIPPED, Reason.BUILD_CODE)
 _CHANGE_NOTES = {
     DOCUMENTED: "only its documentation in annotations changed",
@@ -62,12 +75,11 @@ _CHANGE_NOTES = {
 
 
 def answer_impact(view: View, subject: Node, request: Request) -> Answer:
-    starts = parts_of(view.store, subject)
-    selection = selection_for(view, starts, request.depth) if view.sources else None
+    starts = meant_by(view, subject)
+    selection = selection_for(view, starts, request.depth) if view.sources and not request.kind else None
     # A selection lists the tests. Only a limit on depth needs to know how far away they are.
-    reach = find_reach(
-        view, starts, request.depth, skips_tests=bool(selection) and not request.depth, is_quick=request.is_first_page
-    )
+    skips_tests = bool(request.kind or (selection and not request.depth))
+    reach = find_reach(view, starts, request.depth, skips_tests=skips_tests, is_quick=request.is_first_page)
     answer, is_zero = _reach_answer(view, reach, [subject], selection, request)
     remarks = usage_notes(view, subject, is_zero=is_zero)
     headline = "nothing was found to reach it, but something may." if is_zero and remarks else answer.headline
@@ -86,7 +98,9 @@ def answer_branch_impact(*, base: View, head: View, request: Request) -> Answer:
         headline = f"No Java declaration has changed since {request.base}."
         return Answer(FOUND, None, headline, unseen, {}, [])
     subjects = [change.node for change in changes]
-    answer, is_zero = _reach_answer(head, branch.reach, subjects, branch.tests.selection, request)
+    answer, is_zero = _reach_answer(
+        head, branch.reach, subjects, None if request.kind else branch.tests.selection, request
+    )
 
     tests = {member for member in branch.starts if head.suites.is_test(head.store.node(member))}
     rows = [
@@ -106,14 +120,18 @@ def answer_branch_impact(*, base: View, head: View, request: Request) -> Answer:
             ("entry_points_removed", "Entry points removed, at the base's lines", base, branch.removed_entry_points),
         )
     ]
-    first = [Section("changed", "Changed", in_file_order(shown), LISTED), *rewired]
-    unfinished, first_rows = answer.unfinished, sum(len(section.rows) for section in first)
+    changed = [Section("changed", "Changed", in_file_order(shown), LISTED), *rewired]
+    added_rows = sum(len(section.rows) for section in changed)
+    # A long list of changes must not keep the entry points off the first page.
+    place = 0 if added_rows <= _CHANGES_AHEAD else 1
+    unfinished, brief = answer.unfinished, answer.brief
     return answer._replace(
-        unfinished=unfinished and unfinished._replace(settled=first_rows + unfinished.settled),
+        unfinished=unfinished and unfinished._replace(settled=added_rows + unfinished.settled),
+        brief=brief and brief._replace(rows=added_rows + brief.rows, most=brief.most and added_rows + brief.most),
         headline=f"{count(len(changes), 'declaration')} changed since {request.base} ({summary}): {answer.headline}",
         notes=notes + (not_searched(head) if is_zero else []),
         totals={"changed": len(changes), **answer.totals},
-        sections=first + answer.sections,
+        sections=[*answer.sections[:place], *changed, *answer.sections[place:]],
     )
 
 
@@ -124,20 +142,31 @@ def _reach_answer(
     rows, flags = RowFilter(view, request), view.graph.columns.flags
     trails = without_idle_test_code(view, reach.trails, selection.found_bits) if selection else reach.trails
     of_tests = HAS_ROLE if selection else IS_TEST
-    reached = entry_points_reached(view, reach)
-    entries = rows.apply(_entry_rows(view, reached))
-    behind = [] if reach.is_partial else behind_open_dispatches(view, reach, reached)
-    opened = _open_section(view, behind, rows)
-    leading = len(entries) + len(opened.rows)
+    reached = entry_points_reached(view, reach.arrivals)
+    wanted = {entry: trail for entry, trail in reached.items() if request.kind in (None, entry.kind)}
+    shown = {entry: trail for entry, trail in wanted.items() if rows.shows(view.graph.path_of(trail.fact))}
+    rows.hidden += len(wanted) - len(shown)
+    entries = Section(ENTRY_POINTS, "Entry points, each with its chain", entry_rows(view, shown), CHAINS)
+    behind = [] if reach.is_partial else behind_open_dispatches(view, reach, reached, request.kind)
+    opened = _open_section(view, [each for each in behind if each.entry_points or not request.kind], rows)
+    if request.kind:
+        answer = _of_kind(view, reach, [entries, opened], behind, request, rows)
+        extras = (
+            other_ways(view, reach, [entries, opened], request.kind)
+            if request.is_first_page and not request.depth
+            else []
+        )
+        return answer._replace(brief=Brief(len(shown) + len(opened.rows), "", (), extras)), False
+    leading = len(shown) + len(opened.rows)
     members = _by_distance(view, [each for each in trails if not flags[each.fact] & of_tests], rows)
-    totals = {ENTRY_POINTS: len(entries), _MEMBERS: sum(map(len, members.values()))}
+    totals = {ENTRY_POINTS: len(shown), _MEMBERS: sum(map(len, members.values()))}
     totals |= {_OPEN: len(behind), _BEHIND: sum(each.entry_points for each in behind)}
     # Each section has its place in the answer. The tests that are more remote come after all members.
     placed = {
         (0, distance, 0): Section(_MEMBERS, f"{count(distance, 'call')} away", each, PACKED)
         for distance, each in members.items()
     }
-    unfinished = None
+    unfinished, classes = None, []
     if selection:
 
         def names_within(distance: int) -> int:
@@ -151,6 +180,7 @@ def _reach_answer(
             title = f"Tests {ways_in_words(remoteness)}, with a path" if remoteness.distance else "Changed tests"
             placed[_place_of(remoteness)] = Section(TESTS, title, level, LISTED)
         totals |= tests.totals
+        classes = tests.nearest_classes()
         has_tests = bool(tests.listed_bits or tests.covered)
         if tests.covered:
             settled = sum(len(section.rows) for place, section in placed.items() if place <= _place_of(tests.covered))
@@ -161,8 +191,8 @@ def _reach_answer(
             placed[0, distance, 1] = Section(TESTS, f"Tests {count(distance, 'call')} away, with a path", level, LISTED)
         totals[TESTS], has_tests = sum(map(len, levels.values())), bool(levels)
 
-    is_zero = reach.is_whole and not (entries or has_tests) and all(flags[each.fact] & IS_IMPLICIT for each in trails)
-    notes = [*rows.notes(), *_entered_by_frameworks(view, reach), *_doubts_on_the_way(view, reach)]
+    is_zero = reach.is_whole and not (shown or has_tests) and all(flags[each.fact] & IS_IMPLICIT for each in trails)
+    notes = _notes(view, reach, request, rows)
     # Where nothing at all reaches it, the doubts about its users say more.
     doubts = (
         [each.sentence for each in selection.widenings if each.reason in _OF_CODE] if selection and not is_zero else []
@@ -173,29 +203,52 @@ def _reach_answer(
         else "No test was found, but one may run it."
     )
     notes += [" ".join([lead, *doubts])] if doubts else []
-    if not reach.exhausted:
-        notes.insert(0, f"Stopped at depth {request.depth}, with more callers beyond: raise depth, or leave it out.")
     counted_tests = tests_in_words(totals, "known test" if doubts else "test")
     if selection and unfinished:
         counted_tests = f"tests in {count(selection.found_bits.bit_count(), 'class')}"
     least = "at least " * reach.is_partial
-    headline = f"by {least}{count(totals[_MEMBERS], 'member')} and {counted_tests}, nearest first."
-    if entries:
-        headline = f"from {least}{count(len(entries), 'entry point')}, and {headline}"
-    if reach.is_partial and not entries:
-        headline += " Entry points may lie further off."
+    headline = f"by {least}{count(totals[_MEMBERS], 'member')} and {counted_tests}."
+    if shown:
+        headline = f"from {least}{entry_points_in_words(shown)}, and {headline}"
+    sections = [entries, opened, *map(placed.__getitem__, sorted(placed)), unresolved_section(view, subjects, rows)]
+    answer = Answer(FOUND, None, f"reached {headline}{_beyond(reach, totals)}", notes, totals, sections)
+    gist = len(shown), totals[_MEMBERS], selection and selection.found_bits.bit_count()
+    summary = [f"Nearest tests: {listed(classes)}."] if classes else []
+    if shown:
+        extras = list[Section]()
+        if request.is_first_page and not request.depth:
+            summary[:0] = direct_users(view, reach, rows)
+            extras = other_users(view, reach, shown, rows)
+            extras += other_ways(view, reach, [entries, opened, *extras], None)
+        brief = Brief(
+            leading, "all members and tests", summary, extras, first_page_size(entries.rows) + len(opened.rows)
+        )
+    else:
+        nearest = sum(len(each.rows) for each in takewhile(lambda each: each.kind != TESTS, sections[:-1]))
+        brief = Brief(min(nearest, _NEAREST_SHOWN), "the other members and tests", summary)
+    return answer._replace(unfinished=unfinished, is_partial=reach.is_partial, gist=gist, brief=brief), is_zero
+
+
+def _of_kind(
+    view: View, reach: Reach, sections: list[Section], behind: list[Behind], request: Request, rows: RowFilter
+) -> Answer:
+    totals = {ENTRY_POINTS: len(sections[0].rows), _BEHIND: sum(each.entry_points for each in behind)}
+    found = count(totals[ENTRY_POINTS], f"{request.kind} entry point")
+    headline = f"reached from {'at least ' * reach.is_partial}{found}.{_beyond(reach, totals)}"
+    answer = Answer(FOUND, None, headline, _notes(view, reach, request, rows), totals, sections)
+    return answer._replace(is_partial=reach.is_partial)
+
+
+def _beyond(reach: Reach, totals: Mapping[str, int]) -> str:
     if totals[_BEHIND]:
-        headline += f" {count(totals[_BEHIND], 'more entry point')} may reach it, behind an open dispatch."
-    sections = [
-        Section(ENTRY_POINTS, "Entry points that reach it", entries, LISTED),
-        opened,
-        *map(placed.__getitem__, sorted(placed)),
-    ]
-    answer = Answer(
-        FOUND, None, f"reached {headline}", notes, totals, [*sections, unresolved_section(view, subjects, rows)]
-    )
-    gist = len(entries), totals[_MEMBERS], selection and selection.found_bits.bit_count()
-    return answer._replace(unfinished=unfinished, is_partial=reach.is_partial, gist=gist), is_zero
+        return f" {count(totals[_BEHIND], 'more entry point')} may reach it, behind an open dispatch."
+    return " Entry points may lie further off." * (reach.is_partial and not totals[ENTRY_POINTS])
+
+
+def _notes(view: View, reach: Reach, request: Request, rows: RowFilter) -> list[str]:
+    stopped = f"Stopped at depth {request.depth}, with more callers beyond: raise depth, or leave it out."
+    doubts = [*_entered_by_frameworks(view, reach), *_doubts_on_the_way(view, reach)]
+    return [stopped] * (not reach.exhausted) + rows.notes() + doubts
 
 
 def _place_of(remoteness: Remoteness) -> tuple[int, int, int]:
@@ -218,20 +271,12 @@ def _open_section(view: View, behind: list[Behind], rows: RowFilter) -> Section:
     def row(each: Behind) -> Row:
         step = Step(view, each.dispatch.trail)
         hidden = f"{count(each.entry_points, 'entry point')} and {count(each.members, 'member')} behind it"
-        return Row(step.node, step.lines(), None, f"one of {each.dispatch.rivals:,}; {hidden}")
+        return Row(step.node, step.lines(), None, f"one of {each.dispatch.rivals:,}; {hidden}", step)
 
     shown = [each for each in behind if rows.shows(view.graph.path_of(each.dispatch.trail.fact))]
-    title = "Open dispatches, which pick one of many implementations and are not followed"
+    title = "Open dispatches, which are not followed"
     omitted, rest = len(shown[_OPEN_SHOWN:]), "they are among the members, as [ambiguous]"
-    return Section(_OPEN, title, in_file_order(map(row, shown[:_OPEN_SHOWN])), LISTED, omitted=omitted, rest=rest)
-
-
-def _entry_rows(view: View, reached: dict[EntryPoint, Trail]) -> list[Row]:
-    by_kind: dict[str, list[Row]] = {kind: [] for kind in ENTRY_KINDS}
-    for entry, trail in reached.items():
-        step = Step(view, trail)
-        by_kind[entry.kind].append(entry_row(view, entry)._replace(provenance=step.provenance, step=step))
-    return [row for rows in by_kind.values() for row in in_file_order(rows)]
+    return Section(_OPEN, title, list(map(row, shown[:_OPEN_SHOWN])), CHAINS, omitted=omitted, rest=rest)
 
 
 def _entered_by_frameworks(view: View, reach: Reach) -> list[str]:
@@ -239,15 +284,21 @@ def _entered_by_frameworks(view: View, reach: Reach) -> list[str]:
     ends = _with_flags(view, reach, IS_MARKED, IS_ENTRY_POINT | IS_LINKED)
     passed = {trail.toward.fact for trail in reach.trails if trail.toward} if ends else ()
     ends = [fact for fact in ends if fact not in passed]
-    annotations = listed(active_annotations(node_of(view, fact) for fact in ends)) if reach.is_whole else ""
+    annotations = (
+        listed(active_annotations(_without_passive(node_of(view, fact)) for fact in ends)) if reach.is_whole else ""
+    )
     return [f"Some paths end at methods that a framework may run, for {annotations}."] if annotations else []
+
+
+def _without_passive(node: Node) -> Node:
+    return node._replace(annotations=tuple(each for each in node.annotations if not is_passive(each)))
 
 
 def _doubts_on_the_way(view: View, reach: Reach) -> list[str]:
     in_doubt = listed(
         [plain_name(node_of(view, fact).id) for fact in _with_flags(view, reach, IS_METHOD | IS_IN_DOUBT)]
     )
-    sentence = f"More may lead to {in_doubt}, by links that could not be worked out: ask for the callers."
+    sentence = f"More may lead to {in_doubt}, by links that could not be worked out."
     return [sentence] if in_doubt else []
 
 

@@ -1,6 +1,6 @@
 """Keep the values of keys out of the answers about keys. A trigger such as `${report.cron:0 0 * * * *}` holds one."""
 
-from kg_action.answers.answer import Answer, Section
+from kg_action.answers.answer import CHAINS, LISTED, Answer, LateRows, Section
 from kg_action.frameworks.configuration.keys import without_defaults
 from kg_action.frameworks.data_nodes import PROPERTY
 
@@ -10,10 +10,11 @@ def without_values(answer: Answer) -> Answer:
     changed = (row.node for section in answer.sections if section.kind == "changed" for row in section.rows)
     if not any(node and node.kind == PROPERTY for node in (answer.subject, *changed)):
         return answer
-    return answer._replace(sections=list(map(_without_values, answer.sections)))
+    brief = answer.brief and answer.brief._replace(extras=list(map(_without_values, answer.brief.extras)))
+    return answer._replace(sections=list(map(_without_values, answer.sections)), brief=brief)
 
 
 def _without_values(section: Section) -> Section:
-    if not (section.rows and section.rows[0].trigger):
+    if section.layout not in (CHAINS, LISTED) or isinstance(section.rows, LateRows):
         return section
     return section._replace(rows=[row._replace(trigger=without_defaults(row.trigger)) for row in section.rows])

@@ -38,6 +38,7 @@ class ListedTests:
         """`other_names_within` says how many names the page's other rows show, within some distance."""
         self._view = view
         self._selection = selection
+        self._rows = rows
         self.covered: Remoteness | None = None  # This is set if the search was left unfinished.
         levels, names = list[Level](), 0
         for level in selection.levels():
@@ -51,6 +52,10 @@ class ListedTests:
                     break
         self.listed_bits = reduce(or_, {each.bit for level in levels for each in level.found}, 0)
         chained = {each.test_class for level in levels if not level.remoteness.is_ambiguous for each in level.found}
+        self.first_levels: dict[str, tuple[Remoteness, Found]] = {}
+        for remoteness, found in levels:
+            for each in found:
+                self.first_levels.setdefault(each.test_class, (remoteness, each))
         self.with_chain = len(chained)
         self.has_all_chains = not self.covered or self.covered.is_ambiguous
         by_remoteness = {
@@ -62,6 +67,15 @@ class ListedTests:
         firsts = [group[0] for by_file in by_remoteness.values() for each in by_file.values() for group in each]
         set_ups = sum(not each.is_test for each in firsts)
         self.totals = {TESTS: len(firsts) - set_ups, **({SET_UPS: set_ups} if set_ups else {})}
+
+    def nearest_classes(self) -> list[str]:
+        """Name those that call their way to it."""
+        return [
+            short_name(cls) for cls, (how, found) in self.first_levels.items() if how.is_by_calls and self._shows(found)
+        ]
+
+    def _shows(self, found: Found) -> bool:
+        return self._rows.shows(self._view.graph.test_class_files[found.bit.bit_length() - 1])
 
     def files_of_unlisted_classes(self, rows: RowFilter) -> list[str]:
         unlisted = self._selection.found_bits & ~self.listed_bits

@@ -16,10 +16,18 @@ from kg_action.wording import count
 _ROWS_SHOWN = 12
 
 
-def answer_outline(view: View, symbol: str, request: Request) -> Answer | None:
-    """Return None if the symbol names neither a package nor a folder. Either includes all that is below it."""
+def answer_outline(view: View, symbol: str, request: Request, *, is_exact: bool = False) -> Answer | None:
+    """Return None if the symbol names neither a package nor a folder. Either includes all that is below it.
+
+    Where it must be exact, a folder counts only if it is at the top or is a module's.
+    """
     store, rows = view.store, RowFilter(view, request)
     kind, inside = files_meant(view, symbol)
+    if is_exact and kind == "folder":
+        modules = store.modules
+        inside = [
+            each for each in inside if symbol in (each.partition("/")[0], *modules.module_of(each).folder.split("/"))
+        ]
     if not inside:
         return None
     shown = [path for path in inside if rows.shows(path)]

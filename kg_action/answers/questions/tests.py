@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from kg_action.analysis.branch import Branch
-from kg_action.analysis.changes import parts_of
+from kg_action.analysis.meant import meant_by
 from kg_action.analysis.names import declared_at, short_name
 from kg_action.analysis.selection.always import idle_globs
 from kg_action.analysis.selection.selection import Selection, selection_for
@@ -13,12 +13,14 @@ from kg_action.answers.answer import (
     LISTED,
     NOT_FOUND,
     Answer,
+    Brief,
     LateRows,
     Section,
     Unfinished,
     declaration_row,
 )
 from kg_action.answers.questions.listed_tests import TESTS, ListedTests, tests_in_words, ways_in_words
+from kg_action.answers.questions.selected_classes import NamedClasses, named_classes
 from kg_action.answers.request import Request, RowFilter
 from kg_action.graph.model import Node
 from kg_action.link.graph import with_bits
@@ -30,12 +32,12 @@ _NO_SOURCES = "A graph file holds no annotations, so its tests are unknown: give
 def answer_tests(view: View, subjects: Sequence[Node], request: Request) -> Answer:
     if view.sources is None:
         return Answer(NOT_FOUND, None, _NO_SOURCES, [], {}, [])
-    selection = selection_for(view, {part for subject in subjects for part in parts_of(view.store, subject)})
+    selection = selection_for(view, {part for subject in subjects for part in meant_by(view, subject)})
     answer = _answer(view, selection, request, "it")
     return answer._replace(
         subject=subjects[0],
         headline=f"{short_name(subjects[0].id)}: {answer.headline}",
-        notes=[declared_at(subjects[0]), *answer.notes],
+        notes=[*answer.notes, *[declared_at(subjects[0])] * bool(subjects[0].file)],
     )
 
 
@@ -63,7 +65,9 @@ def _answer(view: View, selection: Selection, request: Request, pronoun: str) ->
     is_all = bool(selection.reasons_to_run_all)
     if classes and not tests.covered and not is_all:
         sections += _whole_classes(view, selection, rows)
-    notes = [*rows.notes(), *(each.sentence for each in selection.widenings)]
+    named = NamedClasses() if is_all or request.takes_all else named_classes(view, selection, tests, rows)
+    notes = list(named.lines)
+    notes += [*rows.notes(), *(each.sentence for each in selection.widenings)]
     notes += ["So run every test."] * is_all
     if selection.unread and not is_all:
         notes.append(f"Tests that are not read always run with their module: {listed(selection.unread)}.")
@@ -73,16 +77,22 @@ def _answer(view: View, selection: Selection, request: Request, pronoun: str) ->
     if tests.has_all_chains and classes > tests.with_chain:
         totals["for_safety"] = classes - tests.with_chain
     split = _split(totals) if tests.has_all_chains else f" Classes with a real chain: at least {tests.with_chain:,}."
+    split *= not named.lines  # Those say it more exactly.
     if selection.found_bits:
         counted = "tests" if tests.covered else tests_in_words(tests.totals)
-        headline = f"{counted} in {count(classes, 'class')} may run {pronoun}, nearest first.{split}"
+        headline = f"{counted} in {count(classes, 'class')} may run {pronoun}.{split}"
     elif classes or is_all or selection.unread:
         headline = f"no test was found, but one may run {pronoun}.{split}"
     else:
         headline = f"no test reaches {pronoun}."
     unfinished = tests.covered and Unfinished(listed_rows, tests.files_of_unlisted_classes(rows))
     answer = Answer(FOUND, None, headline, notes, totals, sections)
-    return answer._replace(plan=selection.plan, unfinished=unfinished, gist=(TESTS, classes))
+    return answer._replace(
+        plan=selection.plan,
+        unfinished=unfinished,
+        gist=(TESTS, classes),
+        brief=Brief(0, "every test method; by class lists every class", (), named.chains),
+    )
 
 
 def _whole_classes(view: View, selection: Selection, rows: RowFilter) -> list[Section]:

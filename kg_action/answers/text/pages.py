@@ -4,23 +4,27 @@ import itertools
 import re
 import zlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from kg_action.analysis.names import name_in_file, plain_name
-from kg_action.answers.answer import FLAT, FOUND, PACKED, Answer, LateRows, Row, Section
+from kg_action.analysis.module_names import module_name
+from kg_action.answers.answer import FOUND, UNPRINTED, Answer, Brief, LateRows, Row, Section
+from kg_action.answers.text.folders import Abbreviations
+from kg_action.answers.text.rows import RowWriter, source_lines
 from kg_action.errors import UserError, printable
-from kg_action.graph.model import EXTRACTED
 from kg_action.project.lookup import Modules
 from kg_action.store.files import grouped
 from kg_action.wording import count
 
 BYTES_PER_TOKEN = 4
 PAGE_TOKENS = 6000
-_CHOICE_PAGE_TOKENS = 1000  # A list of declarations is only the way to an answer.
+SHORT_PAGE_TOKENS = 1000
+_WHOLE_TOKENS = 350  # An answer of this size is not worth a second question.
 _CLOSING_BYTES = 800  # Kept free for the summary and the cursor.
+_BRIEF_CLOSING_BYTES = 160
 _SUMMARY_BYTES = 550
-_FROM_THE_START = "0"  # This cursor leads from a partial answer to the whole one.
+_FROM_THE_START = "0"
+_Rows = list[tuple[Section, Row]]
 
 
 class Page(NamedTuple):
@@ -37,41 +41,98 @@ def all_pages(answer: Answer) -> Iterator[str]:
 
 
 def render_page(answer: Answer, cursor: str | None = None, *, unlimited: bool = False) -> Page:
+    if not answer.parts:
+        return _page(answer, cursor, unlimited)
+    # The cursor of an overload's answer starts with the number of that overload.
+    parts = {f"{number}.": part for number, part in enumerate(answer.parts, 1)}
+    if cursor:
+        if cursor[:2] not in parts:
+            raise _misfit(cursor)
+        return _page(parts[cursor[:2]], cursor[2:], unlimited, cursor[:2])
+    pages = [_page(part, None, unlimited, prefix, len(parts)) for prefix, part in parts.items()]
+    text = "\n".join([printable(answer.headline), *(page.text for page in pages)])
+    return Page(text, next(filter(None, (page.next_cursor for page in pages)), None))
+
+
+def _page(answer: Answer, cursor: str | None, unlimited: bool, prefix: str = "", sharers: int = 1) -> Page:
+    answer = answer._replace(sections=[each for each in answer.sections if each.layout != UNPRINTED])
     total = sum(len(section.rows) for section in answer.sections)
     start = _position_of(cursor, answer, total) if cursor and cursor != _FROM_THE_START else 0
     opening = _opening(answer) if start == 0 else [f"{answer.headline} Continued from {start + 1:,} of {total:,}."]
-    pieces = ["\n".join(map(printable, opening))]
-    budget = PAGE_TOKENS if answer.status == FOUND else _CHOICE_PAGE_TOKENS
-    room = budget * BYTES_PER_TOKEN - _CLOSING_BYTES - len(pieces[0].encode())
-
-    position, last = start, answer.unfinished.settled if answer.unfinished else total
-    previous: tuple[Section, Row] | None = None
-    for section, row in itertools.islice(_rows_from(answer, start), last - start):
-        piece = _row_text(section, row, previous[1] if previous and previous[0] is section else None)
-        room -= len(piece.encode())
-        if room < 0 and position > start and not unlimited:
-            break
-        pieces.append(piece)
-        position, previous = position + 1, (section, row)
+    if cursor and answer.brief and not start:  # The first page had the notes and the source.
+        opening = [answer.headline]
+    if answer.brief and not (cursor or unlimited):
+        return _brief_page(answer, answer.brief, opening, prefix, sharers)
+    # A list of declarations is only the way to an answer, and most who ask for a second page need little more.
+    is_short = answer.status != FOUND or (answer.brief and start <= answer.brief.rows)
+    budget = (SHORT_PAGE_TOKENS if is_short else PAGE_TOKENS // sharers) * BYTES_PER_TOKEN
+    rows = itertools.islice(
+        _rows_from(answer, start), (answer.unfinished.settled if answer.unfinished else total) - start
+    )
+    shown = list(rows) if unlimited else _fitting(answer, rows, budget - _CLOSING_BYTES - _size(opening))
+    text, position = _text(answer, opening, shown), start + len(shown)
     if answer.is_partial:
-        closing = (
-            "Only the nearest callbacks and dispatches were followed. The whole answer takes longer, and starts anew"
-        )
-        return Page(f"{''.join(pieces)}\n{closing}: ask again with cursor {_FROM_THE_START}.", _FROM_THE_START)
+        return _ended_early(text, prefix)
     if position == total and not answer.unfinished:
-        return Page("".join(pieces), None)
-    next_cursor = _cursor_at(position, answer)
-    return Page("".join(pieces) + _closing(answer, position, total, next_cursor, summarise=start == 0), next_cursor)
+        return Page(text, None)
+    next_cursor = prefix + _cursor_at(position, answer)
+    return Page(text + _closing(answer, position, total, next_cursor, summarise=not cursor), next_cursor)
+
+
+def _brief_page(answer: Answer, brief: Brief, opening: list[str], prefix: str, sharers: int) -> Page:
+    extras = [(section, row) for section in brief.extras for row in section.rows]
+    total = sum(len(section.rows) for section in answer.sections)
+    room = _WHOLE_TOKENS * BYTES_PER_TOKEN - _size(opening)
+    if not answer.unfinished and len(whole := _fitting(answer, _rows_from(answer, 0), room)) == total:
+        text = _text(answer, opening, [*whole[: brief.rows], *extras, *whole[brief.rows :]])
+        return _ended_early(text, prefix) if answer.is_partial else Page(text, None)
+    room = SHORT_PAGE_TOKENS * BYTES_PER_TOKEN // min(sharers, 2) - _size([*opening, *brief.summary])
+    room -= _BRIEF_CLOSING_BYTES
+    extras = _fitting(answer, extras, room // 2)
+    room -= _size([_text(answer, [], extras)])
+    shown = _fitting(answer, itertools.islice(_rows_from(answer, 0), brief.most or brief.rows), room)
+    text = "\n".join([_text(answer, opening, shown + extras), *map(printable, brief.summary)])
+    if answer.is_partial:
+        return _ended_early(text, prefix)
+    if len(shown) == total and not answer.unfinished:
+        return Page(text, None)
+    cursor = prefix + (_cursor_at(len(shown), answer) if shown else _FROM_THE_START)
+    left = [f"{brief.rows - len(shown):,} more of these"] * (len(shown) < brief.rows)
+    rest = " and ".join(left + [brief.rest] * (brief.rows < total or bool(answer.unfinished)))
+    return Page(f"{text}\nAsk again with cursor {cursor}, if you need {rest}.", cursor)
+
+
+def _ended_early(text: str, prefix: str) -> Page:
+    cursor = prefix + _FROM_THE_START
+    closing = "Only the nearest callbacks and dispatches were followed. The whole answer takes longer, and starts anew"
+    return Page(f"{text}\n{closing}: ask again with cursor {cursor}.", cursor)
 
 
 def _opening(answer: Answer) -> list[str]:
-    lines = [answer.headline, *answer.notes]
-    if source := answer.source:
-        lines += [f"{number} {text}" for number, text in enumerate(source.lines, source.first_line)]
-        if source.omitted:
-            following = source.first_line + len(source.lines)
-            lines.append(f"... and {count(source.omitted, 'more line')}: read the file from line {following}.")
-    return lines
+    return [answer.headline, *answer.notes, *(source_lines(answer.source) if answer.source else ())]
+
+
+def _size(lines: Iterable[str]) -> int:
+    return sum(len(printable(line).encode()) + 1 for line in lines)
+
+
+def _fitting(answer: Answer, rows: Iterable[tuple[Section, Row]], room: int) -> _Rows:
+    """Return at least one of the rows. Abbreviations can only make their text shorter."""
+    writer, shown = RowWriter(answer.subject, Abbreviations()), _Rows()
+    for section, row in rows:
+        room -= len(writer.text(section, row).encode())
+        if room < 0 and shown:
+            break
+        shown.append((section, row))
+    return shown
+
+
+def _text(answer: Answer, opening: list[str], rows: _Rows) -> str:
+    plain = RowWriter(answer.subject, Abbreviations())
+    text = "".join(itertools.starmap(plain.text, rows))
+    if legend := (abbreviations := Abbreviations(plain.paths)).legend():
+        text = "".join(itertools.starmap(RowWriter(answer.subject, abbreviations).text, rows))
+    return "\n".join(map(printable, [*opening, *legend])) + text
 
 
 def _rows_from(answer: Answer, start: int) -> Iterator[tuple[Section, Row]]:
@@ -79,40 +140,6 @@ def _rows_from(answer: Answer, start: int) -> Iterator[tuple[Section, Row]]:
         for position in range(start, len(section.rows)):
             yield section, section.rows[position]
         start = max(0, start - len(section.rows))
-
-
-def _row_text(section: Section, row: Row, previous: Row | None) -> str:
-    text = "" if previous or not section.title else f"\n{printable(section.title)}:"
-    folder, slash, file_name = row.node.file.rpartition("/")
-    if section.layout == FLAT:
-        place = ":".join([row.node.file, *map(str, row.lines)])
-        text += f"\n {printable(' '.join(filter(None, (row.trigger, row.note, place))))}"
-    else:
-        if row.node.file and (
-            not previous or not previous.node.file or previous.node.file.rpartition("/")[0] != folder
-        ):
-            text += f"\n{printable(folder + slash or './')}"
-        if not previous or previous.node.file != row.node.file:
-            text += f"\n {printable(file_name or '(outside the project)')}"
-        text += (" " if section.layout == PACKED else "\n  ") + printable(_entry(section, row))
-    if section.omitted and row is section.rows[-1]:
-        text += f"\n... and {section.omitted:,} more: {section.rest}."
-    return text
-
-
-def _entry(section: Section, row: Row) -> str:
-    # Where a line is cited it tells overloads apart, and in fewer bytes than their parameters.
-    entry = name_in_file(
-        row.node, parameters=not row.lines or (section.layout != PACKED and not (row.step or row.trigger))
-    )
-    if row.lines:
-        entry += ":" + ",".join(map(str, row.lines))
-    if row.provenance not in (EXTRACTED, None):
-        entry += f"[{str(row.provenance).lower()}]"
-    if row.step and section.layout != PACKED and not row.trigger:
-        entry += "".join(f" > {plain_name(node.id)}" for node in row.step.path()[1:])
-    note = f"({row.note})" if row.note and (row.trigger or row.step) else row.note
-    return " ".join(filter(None, (entry, row.trigger, note)))
 
 
 def _closing(answer: Answer, position: int, total: int, cursor: str, *, summarise: bool) -> str:
@@ -137,8 +164,7 @@ def _by_module(files: Counter[str], known: Modules) -> str:
     folders: Counter[str] = Counter()
     for folder, paths in grouped((path.rpartition("/")[0], path) for path in files).items():
         rows = folders[folder or "."] = sum(map(files.__getitem__, paths))
-        is_in_sources = known.source_set_of(paths[0]) or paths[0].startswith("src/")
-        modules[known.module_of(paths[0]).folder or ("" if is_in_sources else folder.partition("/")[0]) or "."] += rows
+        modules[module_name(known, paths[0])] += rows
     ranked = sorted((modules if len(modules) > 1 else folders).items(), key=lambda item: (-item[1], item[0]))
     entries = [f"{name} {rows:,}" for name, rows in ranked]
     sizes = itertools.accumulate(len(entry.encode()) + 2 for entry in entries)
@@ -159,7 +185,11 @@ def _position_of(cursor: str, answer: Answer, total: int) -> int:
     match = re.fullmatch(r"([0-9]{1,9})-[0-9a-f]{8}", cursor)
     if match and 0 < int(match[1]) <= total and _cursor_at(int(match[1]), answer) == cursor:
         return int(match[1])
-    raise UserError(
+    raise _misfit(cursor)
+
+
+def _misfit(cursor: str) -> UserError:
+    return UserError(
         f"cursor {cursor!r} does not fit this answer: the question or the sources have changed",
         "ask again without a cursor",
     )

@@ -45,7 +45,7 @@ def describe_reach(branch: Branch, *, base_places: Places, places: Places) -> Re
         is_abstract = change.node.is_abstract and change.node.kind == METHOD and head.store.below(change.node.id)
         return _is_testable(change) and not is_abstract and branch.tests.is_untested(change)
 
-    steps, added = entry_points_reached(head, branch.reach), set(branch.added_entry_points)
+    steps, added = entry_points_reached(head, branch.reach.arrivals), set(branch.added_entry_points)
     certain_first = sorted(steps, key=lambda entry: steps[entry].doubt == DOUBT[AMBIGUOUS])
 
     behind = [each for each in behind_open_dispatches(head, branch.reach, steps) if each.entry_points]

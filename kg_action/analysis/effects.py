@@ -1,0 +1,158 @@
+"""Find where a run ends up: in tables, repositories, outside calls, listeners and open dispatches."""
+
+import heapq
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import count, pairwise
+from math import log2
+from typing import NamedTuple
+
+from kg_action.analysis.chains import hops_of
+from kg_action.analysis.downward import Descent, Run, calls_anything, is_run_on
+from kg_action.analysis.outside_calls import is_outside_call
+from kg_action.analysis.trails import Step
+from kg_action.analysis.view import View
+from kg_action.graph import ids
+from kg_action.graph.model import CALLS, METHOD, Node
+from kg_action.graph.references import JDK, LIBRARY, WRITES
+
+OUTSIDE = "outside"
+_MANY, _SMALL = 8, 4
+_BY_FRAMEWORK = 8  # Advice, listeners and exception handlers serve many callers that no reference shows.
+ACCESSORS = ("get", "set", "is")
+_LOGGER = re.compile(r"Log(?:ger|Utils?)?\Z")
+
+
+class Effect(NamedTuple):
+    run: Run
+    line: int
+    use: str  # This is how a table is used, or `OUTSIDE`.
+    target: Node | None  # This is the method of the repository or library that is called, if there is one.
+    table: str = ""
+    entity: str = ""
+
+    @property
+    def is_write(self) -> bool:
+        return self.use == WRITES
+
+
+class Effects(NamedTuple):
+    runs: list[Run]  # Each member has one, and those most particular to the start come first.
+    effects: list[Effect]  # These are in the same order.
+    is_whole: bool
+
+
+def effects_of(view: View, starts: Sequence[Run], most_members: int) -> Effects:
+    """Follow first what few others call. What all routes share, such as an audit log, says little about one."""
+    descent, order = Descent(view, starts), count()
+    waiting = [(0.0, next(order), run) for run in starts]
+    runs, effects, seen = list[Run](), list[Effect](), {run.node.id for run in starts}
+    visited: set[tuple[str, int]] = set()
+    while waiting and len(runs) < most_members:
+        cost, _, run = heapq.heappop(waiting)
+        if run.node.id not in seen:
+            seen.add(run.node.id)
+            runs.append(run)
+        if run.rivals:
+            continue
+        if (run.node.id, run.function) not in visited:
+            visited.add((run.node.id, run.function))
+            effects += _effects_in(view, run)
+        following = list(descent.below(run))
+        namesakes = Counter((each.line, each.node.name) for each, _ in following if not each.node.is_abstract)
+        for below, is_followed in following:
+            if (is_followed or below.rivals) and not _is_logger(below.node):
+                # The one handler that a key picks is the start's own, however many share the way to it.
+                is_picked = (
+                    not below.rivals
+                    and namesakes[below.line, below.node.name] == 1
+                    and is_one_of_many_handlers(view, below.node)
+                )
+                own = 0 if is_picked else cost + _step_cost(view, below)
+                heapq.heappush(waiting, (own, next(order), below))
+    return Effects(runs, effects, not waiting)
+
+
+def is_trivial(view: View, node: Node) -> bool:
+    """What calls nothing adds little if it is an accessor, or if an override or a statement stands for it."""
+    if node.implicit or _is_logger(node):
+        return True
+    is_stand_in = view.store.below(node.id) or view.wiring.links_from(node)
+    return not calls_anything(view, node) and bool(node.name.startswith(ACCESSORS) or is_stand_in)
+
+
+def _is_logger(node: Node) -> bool:
+    is_level = node.name in ("trace", "debug", "info", "warn", "error", "log")
+    return is_level and bool(_LOGGER.search(ids.type_name(node.owner)))
+
+
+def is_one_of_many_handlers(view: View, method: Node) -> bool:
+    """Say whether a method is one of many that implement a small interface."""
+    store, parents = view.store, map(view.store.node, view.hierarchy.parents(method.id))
+    return any(len(store.members(each.owner)) <= _SMALL and len(store.below(each.id)) > _MANY for each in parents)
+
+
+def remoteness(chain: Step) -> float:
+    """Say how little a chain has to do with its start, much as `effects_of` does."""
+    view, cost = chain.view, 0.0
+    for before, hop in pairwise(hops_of(chain)[:-1]):
+        step = 1 + _sharedness(view, hop.node) + _BY_FRAMEWORK * bool(before.convention)
+        cost = cost / 4 if is_one_of_many_handlers(view, hop.node) else cost + step
+    return cost
+
+
+def _step_cost(view: View, run: Run) -> float:
+    return (
+        1
+        + _sharedness(view, run.node)
+        + _BY_FRAMEWORK * bool(run.convention)
+        + run.doubt
+        - (run.before.doubt if run.before else 0)
+    )
+
+
+def _sharedness(view: View, member: Node) -> float:
+    store, called = view.store, (member.id, *view.hierarchy.parents(member.id)[:1])
+    return log2(max(1, sum(not store.is_test(path) for each in called for path in store.files_referring_to(each))))
+
+
+def _effects_in(view: View, run: Run) -> Iterator[Effect]:
+    store, member = view.store, run.node
+    if member.file not in store.paths or _is_generated(view, member):
+        return
+    calls: dict[int, list[Node]] = {}
+    for binding in store.bindings_in(member):
+        if binding.use == CALLS and (
+            is_outside_call(binding.target)
+            if binding.origin in (JDK, LIBRARY)
+            else _is_generated(view, store.node(binding.target))
+        ):
+            places = store.references_of(member.file).references()[binding]
+            for line in (line for source, line in places if source == member.id):
+                calls.setdefault(line, []).append(store.node(binding.target))
+    accesses = view.wiring.tables_touched_by(member)
+    for each in (each for each in accesses if is_run_on(view, run, each.line)):
+        called = calls.get(each.line) or _called_on(view, member, each.line)
+        yield Effect(run, each.line, each.use, next(iter(called), None), each.table, each.entity)
+    for line in sorted(calls.keys() - {each.line for each in accesses}):
+        yield from (Effect(run, line, OUTSIDE, each) for each in calls[line] if is_run_on(view, run, line))
+
+
+def _called_on(view: View, member: Node, line: int) -> list[Node]:
+    """Return the project's methods that a member calls on a line."""
+    flow = view.judges.program.flow(member.file)
+    calls = (call for call in map(flow.call, flow.calls_of(member.id)) if call.line == line)
+    nodes = (view.store.node(target) for call in calls for target in call.targets if view.store.declares(target))
+    return [each for each in nodes if not is_trivial(view, each) or view.store.below(each.id)]
+
+
+def _is_generated(view: View, method: Node) -> bool:
+    """A library implements the interface of a repository, a mapper or a client."""
+    if method.kind != METHOD or not method.file or view.store.node(method.owner).kind != "interface":
+        return False
+    if not (method.is_abstract or ids.is_library_member(method.id)):
+        return False
+    below = map(view.store.node, view.hierarchy.at_or_below(method.owner))
+    is_implemented = any(each.kind != "interface" and not view.is_test(each.file) for each in below)
+    return not is_implemented and not view.store.functions_implementing(method.owner)

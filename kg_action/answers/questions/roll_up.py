@@ -1,0 +1,79 @@
+"""Roll the lists of an answer up by class, package or module, with counts."""
+
+from collections.abc import Sequence
+from itertools import takewhile
+
+from kg_action.analysis.chains import direct_user
+from kg_action.analysis.module_names import module_name
+from kg_action.analysis.names import plain_name
+from kg_action.analysis.trails import Step
+from kg_action.analysis.view import View
+from kg_action.answers.answer import CHAINS, FLAT, FOUND, Answer, Row, Section
+from kg_action.answers.questions.callers import GENERATED, IMPLICIT, USER_KINDS
+from kg_action.graph import ids
+from kg_action.graph.model import Node
+from kg_action.graph.references import USES
+from kg_action.store.dispatch import DISPATCH
+from kg_action.store.files import grouped
+from kg_action.wording import count
+
+_USERS = "users"
+_MOST_NAMED = 25  # A list of so few types keeps their names.
+_LEAST_SAVING = 80
+
+
+def rolled_up(view: View, answer: Answer, by: str) -> Answer:
+    if answer.status != FOUND:
+        return answer._replace(parts=[rolled_up(view, part, by) for part in answer.parts])
+    is_type = bool(answer.subject and answer.subject.is_type)
+    # Any class may call a supertype's method on an object of the type, without knowing of it.
+    indirect = [each for each in answer.sections if is_type and each.kind in (DISPATCH, IMPLICIT, GENERATED)]
+    own = (each for each in answer.sections if each.rows and each not in indirect)
+    kinds = grouped((_USERS if each.kind in USER_KINDS else each.kind, each) for each in own)
+    sections = [_section(view, kind, own, by, is_type) for kind, own in kinds.items()]
+    others = {row.node.id for each in indirect for row in each.rows}
+    others -= {row.node.id for each in kinds.get(_USERS, ()) for row in each.rows}
+    notes = [f"Not counted: {len(others):,} that only call a supertype or are generated, and do not name it."] * bool(
+        others
+    )
+    return answer._replace(notes=answer.notes + notes, sections=sections, source=None, brief=None, gist=None)
+
+
+def _section(view: View, kind: str, sections: Sequence[Section], by: str, is_of_type: bool) -> Section:
+    rows = {(_counted(view, each, row), row.trigger): row for each in sections for row in each.rows}
+    groups = grouped((_group_of(view, node, by), row) for (node, _), row in rows.items())
+    naming = {_group_of(view, row.node, by) for each in sections if each.kind == USES for row in each.rows}
+    columns = zip(*(each.split(".")[:-1] for each in groups if by == "package"), strict=False)
+    shared = ".".join(column[0] for column in takewhile(lambda column: len(set(column)) == 1, columns))
+    shared = shared if len(shared) * (len(groups) - 1) >= _LEAST_SAVING else ""
+    is_named = by != "class" and kind != _USERS and len(rows) <= _MOST_NAMED and all(node.is_type for node, _ in rows)
+    rolled = []
+    for group, own in sorted(groups.items(), key=lambda item: (-len(item[1]), item[0])):
+        name = plain_name(group) if by == "class" else group.removeprefix(f"{shared}.") if shared else group
+        names = f": {', '.join(_type_text(view, each) for each in own)}" if is_named else ""
+        unnamed = " (uses its members, and never names it)" * (is_of_type and kind == _USERS and group not in naming)
+        rolled.append(Row(Node(group, by, name, ""), (), None, f"{name} {len(own):,}{names}{unnamed}", size=len(own)))
+    title = f"{kind.replace('_', ' ').capitalize()}, in {count(len(groups), by)}{f' under {shared}' * bool(shared)}"
+    return Section(kind, title, rolled, FLAT, omitted=sum(each.omitted for each in sections), rest=sections[0].rest)
+
+
+def _type_text(view: View, row: Row) -> str:
+    is_test, is_abstract = view.is_test(row.node.file), row.node.kind == "class" and row.node.is_abstract
+    marks = ", ".join(filter(None, (row.note, "abstract" * is_abstract, "test" * is_test)))
+    return plain_name(row.node.id) + f" ({marks})" * bool(marks)
+
+
+def _counted(view: View, section: Section, row: Row) -> Node:
+    """The chains from one start all begin alike, so each counts for the member at its far end."""
+    is_from_start = section.layout == CHAINS and not row.trigger
+    return Step(view, direct_user(row.step.trail)).node if is_from_start and row.step else row.node
+
+
+def _group_of(view: View, node: Node, by: str) -> str:
+    if not node.file:
+        return "(outside the project)" if by == "module" else ids.package_of(node.id) if by == "package" else node.id
+    if by == "module":
+        return module_name(view.store.modules, node.file)
+    if node.file not in view.store.paths or ids.is_place(node.id):
+        return node.file
+    return ids.named_type(node.id) if by == "class" else view.store.file(node.file).outline.package or "(default)"

@@ -1,0 +1,130 @@
+"""Name the selected test classes in a few lines: by why they are selected, and then by module."""
+
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from itertools import pairwise
+from typing import NamedTuple
+
+from kg_action.analysis.chains import trails_from
+from kg_action.analysis.module_names import module_name
+from kg_action.analysis.names import short_name
+from kg_action.analysis.selection.search import Found, Search
+from kg_action.analysis.selection.selection import Selection
+from kg_action.analysis.trails import Step, Trail
+from kg_action.analysis.view import View
+from kg_action.answers.answer import CHAINS, Row, Section
+from kg_action.answers.questions.listed_tests import ListedTests
+from kg_action.answers.request import RowFilter
+from kg_action.frameworks.testing.containers import ContainerStarts
+from kg_action.frameworks.testing.runners import holds_steps
+from kg_action.graph.model import CONSTRUCTOR, METHOD
+from kg_action.link.facts import CALL, CONTAINER, KIND_BITS
+from kg_action.link.graph import with_bits
+from kg_action.store.files import grouped
+from kg_action.wording import count
+
+_CALLING, _IN_CONTAINER, _FURTHER, _FOR_SAFETY = _TITLES = (
+    "Call it",
+    "Call it, in an application that they start",
+    "Further off, or for safety",
+    "Only through a mock, reflection or the start of the application, if at all",
+)
+_MOST_NAMES, _MOST_JUDGED = 45, 400
+_NAMES_OF_A_LONG_LIST = {_CALLING: 12, _IN_CONTAINER: 3}
+_MOST_MODULES = 6
+_MOST_CALLERS, _COSTLY_SEARCH = 45, 100_000
+_CHAINS_SHOWN = 6
+
+
+class NamedClasses(NamedTuple):
+    lines: Sequence[str] = ()
+    chains: Sequence[Section] = ()
+
+
+def named_classes(view: View, selection: Selection, tests: ListedTests, rows: RowFilter) -> NamedClasses:
+    graph, bits = view.graph, selection.class_bits
+    files = dict(zip(with_bits(graph.test_classes, bits), with_bits(graph.test_class_files, bits), strict=True))
+    titles, chains = dict[str, str](), list[Row]()
+    may_start, starts = (
+        graph.classes_with(CONTAINER),
+        cache(partial(_starts_in, view, ContainerStarts(view.wiring.code))),
+    )
+    callers, is_whole = _callers(view, selection, tests)
+    for cls, (search, found) in callers.items():
+        if cls not in files or not rows.shows(files[cls]):
+            continue
+        # Past some number they are only counted, and not worth a closer look.
+        is_in_container = found.bit & may_start and (len(titles) > _MOST_JUDGED or _starts(view, starts, cls))
+        if len(titles) >= _MOST_NAMES:
+            titles[cls] = _IN_CONTAINER if is_in_container else _CALLING
+        elif _is_all_calls(view, trail := search.trail_of(found)):
+            titles[cls], step = _IN_CONTAINER if is_in_container else _CALLING, Step(view, trail)
+            chains += [Row(step.node, step.first_line(), step.provenance, "", step)] * (not is_in_container)
+    rest = _FOR_SAFETY if is_whole else _FURTHER
+    titles |= dict.fromkeys(sorted(cls for cls in files.keys() - titles.keys() if rows.shows(files[cls])), rest)
+    groups = grouped(((title, module_name(view.store.modules, files[cls])), cls) for cls, title in titles.items())
+    nearest = [Section("nearest", "How the nearest get there", chains[:_CHAINS_SHOWN], CHAINS)]
+    return NamedClasses(_lines(view, groups), nearest)
+
+
+def _callers(view: View, selection: Selection, tests: ListedTests) -> tuple[dict[str, tuple[Search, Found]], bool]:
+    """Return the classes whose calls lead there, and whether those are all. One test of each is enough."""
+    firsts = tests.first_levels.items()
+    callers = {cls: (selection.search, found) for cls, (how, found) in firsts if how.is_by_calls}
+    if not (tests.covered and tests.covered.is_by_calls) or len(callers) > _MOST_CALLERS:
+        return callers, not (tests.covered and tests.covered.is_by_calls)
+    search = Search(selection.starts, among=selection.found_bits & ~tests.listed_bits)
+    for how, found in search.levels():
+        if not how.is_by_calls or search.rows_needed > _COSTLY_SEARCH:
+            return callers, not how.is_by_calls
+        for each in found:
+            callers.setdefault(each.test_class, (search, each))
+            search.among &= ~each.bit
+    return callers, True
+
+
+def _is_all_calls(view: View, trail: Trail) -> bool:
+    """To be safe, a library is taken to run the methods of any object that a test makes."""
+    ways = view.graph.columns.ways
+    for one, other in pairwise(trails_from(trail)):
+        made, run = Step(view, one).node, Step(view, other).node
+        is_unwritten = one.row and ways[one.row] & KIND_BITS < CALL and not one.convention
+        if is_unwritten and (made.kind, run.kind) == (CONSTRUCTOR, METHOD) and not view.is_test(made.file):
+            return False
+    return True
+
+
+def _starts(view: View, starts_in: Callable[[str], bool], cls: str) -> bool:
+    """The steps of a scenario run in whatever their runner starts."""
+    paths = (view.store.node(each).file for each in reversed(view.hierarchy.lineage(cls)))
+    return any(map(starts_in, filter(None, paths))) or holds_steps(view.wiring.code, cls)
+
+
+def _starts_in(view: View, starts: ContainerStarts, path: str) -> bool:
+    file = view.store.whole_file(path)
+    return any(starts.in_file(file, file.references.references()))
+
+
+def _lines(view: View, groups: dict[tuple[str, str], list[str]]) -> list[str]:
+    """A list is whole if it fits what is left of the room, which the short ones get first."""
+    shown, room, is_short = {}, _MOST_NAMES, sum(map(len, groups.values())) <= _MOST_NAMES
+    for key in sorted(groups, key=lambda key: (_TITLES.index(key[0]), len(groups[key]))):
+        is_whole = len(groups[key]) <= room and (key[0] == _CALLING or is_short)
+        shown[key] = len(groups[key]) if is_whole else min(room, len(groups[key]), _NAMES_OF_A_LONG_LIST.get(key[0], 0))
+        room -= shown[key]
+    lines, has_modules = [], len({module for _, module in groups}) > 1 or len(view.store.modules.layout.modules) > 1
+    for title in _TITLES:
+        keys = [key for key in groups if key[0] == title]
+        keys.sort(key=lambda key: 0 if shown[key] else -len(groups[key]))
+        most = max(_MOST_MODULES, sum(shown[key] > 0 for key in keys))
+        texts = [f"{key[1]}: " * has_modules + _names(groups[key], shown[key]) for key in keys[:most]]
+        texts += [f"{sum(len(groups[key]) for key in keys[most:]):,} elsewhere"] * bool(keys[most:])
+        lines += [f"{title}: {'; '.join(texts)}."] if keys else []
+    return lines
+
+
+def _names(classes: list[str], shown: int) -> str:
+    names = ", ".join(map(short_name, classes[:shown]))
+    if not classes[shown:]:
+        return names
+    return f"{names} and {len(classes) - shown:,} more" if names else count(len(classes), "class")
