@@ -17,7 +17,7 @@ from shapes import SHAPES, Files
 
 from kg_action.analysis.view import View, view_of
 from kg_action.answers.ask import ask
-from kg_action.answers.questions.impact import answer_branch_impact
+from kg_action.answers.questions.branch_impact import answer_branch_impact
 from kg_action.answers.request import Request
 from kg_action.answers.text.pages import render_page
 from kg_action.extract.builder import Builder

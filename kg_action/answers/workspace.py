@@ -7,7 +7,7 @@ from kg_action.analysis.view import View, view_of
 from kg_action.answers.answer import Answer
 from kg_action.answers.ask import ask
 from kg_action.answers.lookup.graph_file import parse_graph, parts_named_by, read_graph_bytes
-from kg_action.answers.questions.impact import answer_branch_impact
+from kg_action.answers.questions.branch_impact import answer_branch_impact
 from kg_action.answers.questions.key_values import without_values
 from kg_action.answers.questions.roll_up import rolled_up
 from kg_action.answers.questions.tests import answer_branch_tests

@@ -8,7 +8,7 @@ import pytest
 from benchmarks.shapes import SHAPES
 from kg_action.analysis.view import view_of
 from kg_action.answers.ask import ask
-from kg_action.answers.questions.impact import answer_branch_impact
+from kg_action.answers.questions.branch_impact import answer_branch_impact
 from kg_action.answers.request import Request
 from kg_action.java.model import declared
 from tests.java.graphs import Files, build, facts

@@ -1,0 +1,75 @@
+"""Answer what a branch changed, and what that reaches."""
+
+from collections import Counter
+
+from kg_action.analysis.branch import Branch
+from kg_action.analysis.changes import DOCUMENTED, MOVED, REBOUND, REMOVED, REWIRED
+from kg_action.analysis.doubts import not_searched
+from kg_action.analysis.view import View
+from kg_action.answers.answer import (
+    FOUND,
+    LISTED,
+    Answer,
+    Section,
+    declaration_row,
+    in_file_order,
+)
+from kg_action.answers.questions.completeness import completeness
+from kg_action.answers.questions.entry_points import entry_row
+from kg_action.answers.questions.impact import reach_answer
+from kg_action.answers.request import Request, RowFilter
+from kg_action.wording import count
+
+_CHANGES_AHEAD = 12
+_CHANGE_NOTES = {
+    DOCUMENTED: "only its documentation in annotations changed",
+    REWIRED: "its statement or bean in XML changed",
+    REBOUND: "same text, but it now binds elsewhere",
+    MOVED: "moved to another module or source set",
+    REMOVED: "removed; its line is the base's",
+}
+
+
+def answer_branch_impact(*, base: View, head: View, request: Request) -> Answer:
+    branch = Branch(base=base, head=head, depth=request.depth, is_quick=request.is_first_page)
+    changes = branch.changes
+    unseen = [doubt.sentence for doubt in branch.tests.outside_graph]
+    if not changes:
+        headline = f"No Java declaration has changed since {request.base}."
+        return Answer(FOUND, None, headline, unseen, {}, [])
+    subjects = [change.node for change in changes]
+    answer, is_zero = reach_answer(
+        head, branch.reach, subjects, None if request.kind else branch.tests.selection, request
+    )
+
+    tests = {member for member in branch.starts if head.suites.is_test(head.store.node(member))}
+    rows = [
+        declaration_row(node, _CHANGE_NOTES.get(status, status) + (" test" if node.id in tests else ""))
+        for node, status, _ in changes
+    ]
+    row_filter = RowFilter(head, request)
+    shown = row_filter.apply(rows)
+    hidden = [f"The filter hides {row_filter.hidden:,} of the changed declarations."] if row_filter.hidden else []
+    statuses = Counter(change.status for change in changes)
+    summary = ", ".join(f"{number:,} {status}" for status, number in sorted(statuses.items()))
+    notes = [*hidden, *answer.notes, *unseen, *completeness(head, subjects)]
+    rewired = [
+        Section(kind, title, row_filter.apply(in_file_order(entry_row(view, each) for each in entries)), LISTED)
+        for kind, title, view, entries in (
+            ("entry_points_added", "Entry points added", head, branch.added_entry_points),
+            ("entry_points_removed", "Entry points removed, at the base's lines", base, branch.removed_entry_points),
+        )
+    ]
+    changed = [Section("changed", "Changed", in_file_order(shown), LISTED), *rewired]
+    added_rows = sum(len(section.rows) for section in changed)
+    # A long list of changes must not keep the entry points off the first page.
+    place = 0 if added_rows <= _CHANGES_AHEAD else 1
+    unfinished, brief = answer.unfinished, answer.brief
+    return answer._replace(
+        unfinished=unfinished and unfinished._replace(settled=added_rows + unfinished.settled),
+        brief=brief and brief._replace(rows=added_rows + brief.rows, most=brief.most and added_rows + brief.most),
+        headline=f"{count(len(changes), 'declaration')} changed since {request.base} ({summary}): {answer.headline}",
+        notes=notes + (not_searched(head) if is_zero else []),
+        totals={"changed": len(changes), **answer.totals},
+        sections=[*answer.sections[:place], *changed, *answer.sections[place:]],
+    )
