@@ -145,7 +145,8 @@ class Hierarchy:
         wanted_class, given_class = split_type(wanted.removeprefix(UPPER_BOUND))[0], split_type(given)[0]
         if not all(self._is_known(each) for each in (wanted_class, given_class)):
             return False
-        if wanted.startswith(UPPER_BOUND):
+        # Code that is generic in a part of an argument mostly got its object by an unchecked cast.
+        if UPPER_BOUND in wanted:
             return self._store.declares(wanted_class) and not self.is_subtype(given_class, wanted_class)
         return wanted_class != given_class
 

@@ -3,6 +3,7 @@
 A word is a constant that can be compared: a string or an enum constant's name in lower case, a number, or a class.
 """
 
+import re
 from collections.abc import Callable, Iterable
 from functools import reduce
 from typing import NamedTuple
@@ -34,6 +35,7 @@ from kg_action.store.hierarchy import split_type
 ITSELF = -1  # This is the position of the object on which a member is called.
 _MOST_ALTERNATIVES = 256
 _NUMBERS = ("int", "long", "boolean", "java.lang.Integer", "java.lang.Long", "java.lang.Boolean")
+_READING = re.compile("read|from|parse|convert|deserialize|decode|unmarshal|treeToValue|bodyTo")
 _PACKAGES_OF_NUMBERS = ("java.math.", "java.time.")
 
 Input = tuple[str, int]  # This is a member, and the position of one of its parameters.
@@ -205,7 +207,9 @@ class Words:
 
     def _argument(self, site: Site, position: int) -> Supply:
         term = site.argument(position)
-        is_idle = self._is_mere_number(term.type)
+        # What is read as some class may be of any class below it.
+        read_as = term.value.cls if type(term.value) is ClassValue and _READING.match(site.call.name) else ""
+        is_idle = self._is_mere_number(term.type) or len(self._program.classes_of(read_as)) > 1
         return NOTHING if is_idle else self._typed(self._value(term.path, term.value), term.type)
 
     def _is_mere_number(self, spelt: str) -> bool:

@@ -4,7 +4,7 @@ import pytest
 
 from tests.analysis.paths.asking import IMPORTS, LEDGER, app, behind, entries, routed, runs
 from tests.answers.shop import view_in
-from tests.frameworks.asking import java, member, question, rows
+from tests.frameworks.asking import application, java, member, question, rows
 
 NAMES = ("pay", "cancel", "audit", "close", "renew")
 BODIES = {"pay": "Ledger.charge();", "cancel": "Ledger.refund();"}
@@ -338,3 +338,29 @@ def test_whatever_stays_open_still_selects_its_tests(tmp_path):
     test = java("class DeskTest { @org.junit.jupiter.api.Test void any() { new Pay(); new Desk().any(null); } }")
     view = app(tmp_path, KEYED["a bean's name"], {"src/test/java/app/DeskTest.java": test})
     assert question(view, "tests", "Ledger.charge")["classes"] == ["app.DeskTest"]
+
+
+TASKS = """class Task { String kind; String kind() { return kind; } } class Sweep extends Task {}
+    interface Worker<T extends Task> { void work(T task); }
+    @Component class Plain implements Worker<Task> { public void work(Task task) {} }
+    @Component class Sweeper implements Worker<Sweep> { public void work(Sweep task) { Broom.take(); } }
+    class Broom { static void take() {} }
+    @Component class Queue { final Map<String, Worker> workers; lib.Json json;
+        Queue(Map<String, Worker> workers) { this.workers = workers; }
+        @Scheduled(fixedDelay = 1) void poll() {
+            Task task = json.readValue("", Task.class); workers.get(task.kind()).work(task); } }"""
+
+
+def test_what_is_read_as_a_class_may_be_of_any_class_below_it(tmp_path):
+    imports = ("java.util.*", "org.springframework.stereotype.*", "org.springframework.scheduling.annotation.*")
+    totals = question(application(tmp_path, TASKS, *imports), "impact", "Broom.take")["totals"]
+    assert (totals["open"], totals["entry_points_behind"]) == (1, 1)
+
+
+def test_a_receiver_that_is_generic_within_an_argument_may_be_of_a_narrower_class(tmp_path):
+    source = """class Box<E> {} class Crate extends Box<String> {}
+        interface Opener<B> { void open(B box); }
+        class CrateOpener implements Opener<Crate> { public void open(Crate box) {} }
+        class Hall { <E extends CharSequence> void unpack(Object any, Box<E> box) {
+            ((Opener<Box<E>>) any).open(box); } }"""
+    assert question(application(tmp_path, source), "callers", "CrateOpener.open")["totals"]["callers"] == 1
