@@ -13,6 +13,7 @@ from kg_action.analysis.downward import Descent, Run, calls_anything, is_run_on
 from kg_action.analysis.outside_calls import is_outside_call
 from kg_action.analysis.trails import Step
 from kg_action.analysis.view import View
+from kg_action.frameworks.data.repositories import use_of
 from kg_action.graph import ids
 from kg_action.graph.model import CALLS, METHOD, Node
 from kg_action.graph.references import JDK, LIBRARY, WRITES
@@ -20,6 +21,8 @@ from kg_action.graph.references import JDK, LIBRARY, WRITES
 OUTSIDE = "outside"
 _MANY, _SMALL = 8, 4
 _BY_FRAMEWORK = 8  # Advice, listeners and exception handlers serve many callers that no reference shows.
+_KINSHIP = 3
+_ROLES = {"Api", "Base", "Controller", "Default", "Endpoint", "Handler", "Impl", "Resource", "Rest", "Service", "Web"}
 ACCESSORS = ("get", "set", "is")
 _LOGGER = re.compile(r"Log(?:ger|Utils?)?\Z")
 
@@ -31,6 +34,7 @@ class Effect(NamedTuple):
     target: Node | None  # This is the method of the repository or library that is called, if there is one.
     table: str = ""
     entity: str = ""
+    deeper: "tuple[Effect, ...]" = ()  # The target reaches the table by these calls of a library.
 
     @property
     def is_write(self) -> bool:
@@ -48,6 +52,7 @@ def effects_of(view: View, starts: Sequence[Run], most_members: int) -> Effects:
     descent, order = Descent(view, starts), count()
     waiting = [(0.0, next(order), run) for run in starts]
     runs, effects, seen = list[Run](), list[Effect](), {run.node.id for run in starts}
+    subject = set[str]().union(*(_subject_words(run.node) for run in starts))
     visited: set[tuple[str, int]] = set()
     while waiting and len(runs) < most_members:
         cost, _, run = heapq.heappop(waiting)
@@ -69,9 +74,28 @@ def effects_of(view: View, starts: Sequence[Run], most_members: int) -> Effects:
                     and namesakes[below.line, below.node.name] == 1
                     and is_one_of_many_handlers(view, below.node)
                 )
-                own = 0 if is_picked else cost + _step_cost(view, below)
+                is_akin = not subject.isdisjoint(_subject_words(below.node)) and below.node.owner != run.node.owner
+                own = 0 if is_picked else (cost + _step_cost(view, below)) / (_KINSHIP if is_akin else 1)
                 heapq.heappush(waiting, (own, next(order), below))
-    return Effects(runs, effects, not waiting)
+    return Effects(runs, _down_to_libraries(effects), not waiting)
+
+
+def _down_to_libraries(effects: list[Effect]) -> list[Effect]:
+    """A table shows where a generic DAO is called, and the library that reaches it only further down."""
+    below: dict[tuple[str, int], list[Effect]] = {}
+    for effect in (each for each in effects if each.use == OUTSIDE):
+        run = effect.run
+        while run.before:
+            below.setdefault((run.before.node.id, run.line), []).append(effect)
+            run = run.before
+    found, used = [], set[int]()
+    for effect in effects:
+        calls = below.get((effect.run.node.id, effect.line), ()) if effect.table else ()
+        if fitting := tuple(each for each in calls if each.target and use_of(each.target.name) == effect.use):
+            used.update(map(id, calls))
+            effect = effect._replace(deeper=fitting)
+        found.append(effect)
+    return [each for each in found if id(each) not in used]
 
 
 def is_trivial(view: View, node: Node) -> bool:
@@ -94,12 +118,18 @@ def is_one_of_many_handlers(view: View, method: Node) -> bool:
 
 
 def remoteness(chain: Step) -> float:
-    """Say how little a chain has to do with its start, much as `effects_of` does."""
-    view, cost = chain.view, 0.0
-    for before, hop in pairwise(hops_of(chain)[:-1]):
-        step = 1 + _sharedness(view, hop.node) + _BY_FRAMEWORK * bool(before.convention)
-        cost = cost / 4 if is_one_of_many_handlers(view, hop.node) else cost + step
+    """Say how little a chain has to do with its start. A class that is named like the start is its own."""
+    hops, cost = hops_of(chain), 0.0
+    own = _subject_words(hops[0].node)
+    for before, hop in pairwise(hops[:-1]):
+        cost += 1 + _sharedness(chain.view, hop.node) + _BY_FRAMEWORK * bool(before.convention)
+        cost /= 1 if own.isdisjoint(_subject_words(hop.node)) else _KINSHIP
     return cost
+
+
+def _subject_words(member: Node) -> set[str]:
+    words = re.findall("[A-Z][a-z]{2,}", ids.type_name(ids.named_type(member.id)))
+    return {word.removesuffix("s") for word in words} - _ROLES
 
 
 def _step_cost(view: View, run: Run) -> float:

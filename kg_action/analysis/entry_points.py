@@ -1,6 +1,6 @@
 """Find the entry points among what reaches some code, and count those that lie behind an open dispatch."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from kg_action.analysis.frontier import ALL_FUNCTIONS, Arrival, OpenDispatch
@@ -11,7 +11,7 @@ from kg_action.analysis.view import View
 from kg_action.frameworks.findings import EntryPoint
 from kg_action.graph.model import DOUBT, FIELD, INITIALIZER, Node
 from kg_action.link.facts import ENCLOSES, EXPLAINS, IS_DECLARATION, IS_ENTRY_POINT, KIND_BITS, MAKES_OBJECT
-from kg_action.settings import CALLBACK
+from kg_action.settings import CALLBACK, ENTRY_KINDS
 
 
 class Behind(NamedTuple):
@@ -20,6 +20,7 @@ class Behind(NamedTuple):
     dispatch: OpenDispatch
     members: int
     entry_points: int
+    is_triggered: bool  # Some entry point lies behind it, if not of a kind that is counted.
 
 
 def entries_of(view: View, subject: Node) -> list[EntryPoint]:
@@ -53,21 +54,21 @@ def entry_points_reached(view: View, arrivals: Iterable[Arrival]) -> dict[EntryP
 
 
 def nearest_entry_points(
-    view: View, start_ids: Iterable[str], user: int | None = None, kind: str | None = None
+    view: View, start_ids: Iterable[str], user: int | None = None, kinds: Collection[str] = ENTRY_KINDS
 ) -> tuple[dict[EntryPoint, Trail], Reach]:
     """Find the nearest that reach the starts, perhaps only by way of one direct user, with a bounded effort."""
     found: dict[EntryPoint, Trail] = {}
 
     def is_met(_: object, arrivals: list[Arrival]) -> bool:
         reached = entry_points_reached(view, arrivals)
-        found.update((entry, trail) for entry, trail in reached.items() if kind in (None, entry.kind))
+        found.update((entry, trail) for entry, trail in reached.items() if entry.kind in kinds)
         return bool(found)
 
     return found, find_reach_until(view, start_ids, Aim(lambda fact: user in (None, fact), is_met), is_quick=True)
 
 
 def behind_open_dispatches(
-    view: View, reach: Reach, reached: dict[EntryPoint, Trail], of_kind: str | None = None
+    view: View, reach: Reach, reached: dict[EntryPoint, Trail], kinds: Collection[str] = ENTRY_KINDS
 ) -> list[Behind]:
     """Follow every row that may explain, without judging any. The most entry points come first."""
     columns, applications = view.graph.columns, view.judges.applications
@@ -84,14 +85,14 @@ def behind_open_dispatches(
             if (cause := causes[row]) not in nearest and applications[cause] != IN_TESTS and kind != MAKES_OBJECT:
                 nearest[cause] = nearest[effect]
                 waiting.append(cause)
-    members, entry_points = [0] * len(reach.open), [0] * len(reach.open)
+    members, behind = [0] * len(reach.open), [list[str]() for _ in reach.open]
     listed = {*reach.facts, *(each.fact for each in reach.starts)}
     callbacks = ends[MAKES_OBJECT] - ends[ENCLOSES] - {trail.fact for trail in reached.values()}
     for fact, number in nearest.items():
-        entry_points[number] += of_kind in (None, CALLBACK) and fact in callbacks and not flags[fact] & IS_ENTRY_POINT
+        behind[number] += [CALLBACK] * (fact in callbacks and not flags[fact] & IS_ENTRY_POINT)
         members[number] += bool(flags[fact] & IS_DECLARATION) and fact not in listed
         if flags[fact] & IS_ENTRY_POINT and not (node := node_of(view, fact)).is_type:
-            entry_points[number] += sum(
-                each not in reached and of_kind in (None, each.kind) for each in entries_of(view, node)
-            )
-    return sorted(map(Behind, reach.open, members, entry_points), key=lambda each: (-each.entry_points, -each.members))
+            behind[number] += (each.kind for each in entries_of(view, node) if each not in reached)
+    counts = (sum(each in kinds for each in own) for own in behind)
+    found = map(Behind, reach.open, members, counts, map(bool, behind))
+    return sorted(found, key=lambda each: (-each.entry_points, -each.members))

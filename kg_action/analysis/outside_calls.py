@@ -10,7 +10,7 @@ from kg_action.graph.references import UNKNOWN_CLASS
 # Libraries name the classes that talk to other systems alike.
 _CLIENT = re.compile(
     r"(?:Client|Template|Operations|Sender|Producer|Stub|Connection|Statement|SqlSession|CqlSession|Channel|Bridge"
-    r"|EntityManager|JobLauncher|Scheduler|Authentication(?:Manager|Provider))(?:Impl)?\Z"
+    r"|Repository|EntityManager|JobLauncher|Scheduler|Authentication(?:Manager|Provider))(?:Impl)?\Z"
 )
 _WITHIN = ("TransactionTemplate", "TransactionOperations", "RetryTemplate", "UriTemplate")
 _PREPARING = re.compile(r"<init>|(?:set|is|add|with|new)[A-Z].*|get(?!For|Object\Z)[A-Z].*|builder|close|toString")

@@ -1,7 +1,7 @@
 """A question's options, the same from the command line and from MCP."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import cache
 from typing import NamedTuple, TypeVar
 
@@ -27,12 +27,16 @@ class Request(NamedTuple):
     depth: int | None = None
     base: str | None = None
     cursor: str | None = None
-    kind: str | None = None
+    kind: str | None = None  # Commas part several.
     target: str | None = None  # `path` leads from the symbol to this one.
     by: str | None = None
     all: bool = False  # What is only counted by default is listed too.
     takes_all: bool = False  # A runner cannot choose among several declarations, so it gets the tests of them all.
     is_first_page: bool = False  # Nothing will be read of the answer but its first page.
+
+    @property
+    def kinds(self) -> Collection[str]:
+        return ENTRY_KINDS if self.kind is None else [each.strip() for each in self.kind.split(",")]
 
     def checked(self) -> "Request":
         for name in ("symbol", "target", "path", "base", "cursor"):
@@ -55,7 +59,7 @@ class Request(NamedTuple):
             raise UserError(f"by is {str(self.by)[:80]!r}", f"choose from {', '.join(BY_CHOICES)}")
         if self.tests not in TEST_CHOICES:
             raise UserError(f"tests is {self.tests!r}", f"choose from {', '.join(TEST_CHOICES)}")
-        if self.kind not in (None, *ENTRY_KINDS):
+        if not set(ENTRY_KINDS).issuperset(self.kinds):
             raise UserError(f"kind is {str(self.kind)[:80]!r}", f"choose from {', '.join(ENTRY_KINDS)}")
         if self.depth is not None and self.depth < 1:
             raise UserError(f"depth is {self.depth}", "give 1 or more, or leave it out to follow every call")

@@ -48,7 +48,7 @@ _QUESTIONS = """\
 one command for each question:
   who calls this overload           callers 'Cart.total(List, int)' --tests exclude
   its callers, and what triggers    impact Cart.total
-  which jobs reach it               impact Cart.total --kind schedule
+  which jobs or listeners reach it  impact Cart.total --kind schedule,event,message
   what a route runs and writes      explore 'PUT /orders/{id}'
   a chain to a method or a table    path 'POST /orders' table:orders
   why a request may be refused      path 'POST /orders' '*Exception'

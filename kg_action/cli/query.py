@@ -24,7 +24,8 @@ def add_workspace_arguments(parser: argparse.ArgumentParser) -> None:
 def configure(parser: argparse.ArgumentParser) -> None:
     command = parser.get_default("command")
     if command in ("entry-points", "impact"):
-        parser.add_argument("--kind", choices=ENTRY_KINDS, help="list only the entry points of this kind")
+        kinds = f"list only the entry points of this kind, or of several with commas between: {', '.join(ENTRY_KINDS)}"
+        parser.add_argument("--kind", action="append", help=kinds)
     if command == "path":
         parser.add_argument("symbol", metavar="FROM", help="a route such as 'POST /orders', or any other symbol")
         parser.add_argument("target", metavar="TO", help="a symbol; * may stand in a name, as in '*Repository.save*'")
@@ -60,6 +61,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     options = {name: value for name, value in vars(arguments).items() if name in Request._fields}
+    options["kind"] = ",".join(options.get("kind") or ()) or None
     if "words" in arguments:
         options["symbol"] = " ".join(arguments.words) or None
     spell = FORMATS.get(getattr(arguments, "format", None) or "text")

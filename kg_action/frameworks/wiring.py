@@ -1,7 +1,7 @@
 """Answer questions about entry points and links. Each family is worked out when it first matters, and then saved."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 from zlib import crc32
@@ -98,8 +98,8 @@ class Wiring:
     def is_taken(self, member: str, function: int) -> bool:
         return any(Taken(member, function) in findings.taken for findings in self._all)
 
-    def gaps(self, kind: str | None = None) -> list[str]:
-        return [gap.sentence for findings in self._all for gap in findings.gaps if kind in (None, gap.kind)]
+    def gaps(self, kinds: Collection[str]) -> list[str]:
+        return [gap.sentence for findings in self._all for gap in findings.gaps if gap.kind in kinds]
 
     def entry_points_of(self, node: Node) -> list[EntryPoint]:
         return [entry for findings in self._concerning(node) for entry in findings.entry_points.get(node.id, ())]

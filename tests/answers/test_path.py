@@ -142,3 +142,12 @@ def test_without_a_chain_a_type_that_both_sides_handle_is_a_lead(view):
 )
 def test_an_end_that_names_nothing_is_a_miss(library, source, target):
     assert question(library, "path", source, target=target)["status"] == "not_found"
+
+
+def test_a_helper_that_only_throws_stands_for_its_exception(tmp_path):
+    source = """@RestController class Desk { int days; @PostMapping("/lend") void lend() {
+            if (days > 30) Refuse.with("too late");
+            if (days < 0) Refuse.with("too early"); } }
+        class Refuse { static void with(String why) { throw new IllegalStateException(why); } }"""
+    text = text_of(application(tmp_path, source, *IMPORTS), "path", "POST /lend", target="*Exception")
+    assert "too late" in text and "too early" in text

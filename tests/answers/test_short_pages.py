@@ -72,7 +72,8 @@ def test_impact_opens_with_a_chain_through_each_direct_user(depot):
 def test_impact_of_one_kind_has_nothing_else(depot):
     (text,) = pages(depot, "impact", "Ledger.note", kind="schedule")
     assert "Night.sweep" in text and "/shelves" not in text and "Test" not in text
-    assert question(depot, "impact", "Ledger.note", kind="message")["totals"]["entry_points"] == 0
+    counts = (question(depot, "impact", "Ledger.note", kind=each)["totals"] for each in ("message", "http, schedule"))
+    assert [each["entry_points"] for each in counts] == [0, 91]
 
 
 def test_tests_opens_with_classes_and_sets_apart_those_that_start_the_application(depot):

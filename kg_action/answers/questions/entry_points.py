@@ -52,14 +52,14 @@ def answer_entry_points(view: View, request: Request) -> Answer:
         return LateRows(rows.of_groups(entry_points_by_file(view.wiring, kind)), partial(entry_row, view))
 
     kinds = zip(ENTRY_KINDS, _TITLES, strict=True)
-    sections = [Section(kind, title, rows_of(kind), LISTED) for kind, title in kinds if request.kind in (None, kind)]
+    sections = [Section(kind, title, rows_of(kind), LISTED) for kind, title in kinds if kind in request.kinds]
     totals = {section.kind: len(section.rows) for section in sections}
     total = sum(totals.values())
     by_kind = ", ".join(f"{number:,} {kind}" for kind, number in totals.items() if number)
     headline = (
         f"{count(total, 'entry point')} ({by_kind})." if total else "No entry point of a known convention was found."
     )
-    notes = [*rows.notes(), *view.wiring.gaps(request.kind), *unread_xml(view), *_unread_code(view)]
+    notes = [*rows.notes(), *view.wiring.gaps(request.kinds), *unread_xml(view), *_unread_code(view)]
     return Answer(FOUND, None, headline, notes, {ENTRY_POINTS: total, **totals}, sections)
 
 
@@ -103,7 +103,7 @@ def answer_no_handler(view: View, symbol: str, wanted: HttpRequest, request: Req
     routes = of_application or of_tests
     near = [_route_row(view, route) for route in _near_routes(routes, wanted)[:_SUGGESTIONS]]
     notes = [f"There are {count(len(routes), 'route')}; entry-points lists them. A context path is no part of one."]
-    notes += [*view.wiring.gaps(HTTP), *_unread_code(view)]
+    notes += [*view.wiring.gaps([HTTP]), *_unread_code(view)]
     return Answer(
         NOT_FOUND,
         None,

@@ -2,7 +2,6 @@
 
 import re
 
-from kg_action.analysis.documentation import is_documenting
 from kg_action.analysis.downward import run_of
 from kg_action.analysis.names import declared_at, short_name
 from kg_action.analysis.view import View
@@ -15,6 +14,7 @@ from kg_action.answers.questions.source_slices import (
     SLICE_LINES,
     constants_read_by,
     lines_of_annotations,
+    only_documents,
     tidied,
 )
 from kg_action.answers.request import Request
@@ -58,4 +58,4 @@ def answer_route(view: View, route: Route, request: Request) -> Answer:
 
 def _says_nothing_new(annotation: Annotation) -> bool:
     """Whoever asks for a route knows how it is mapped."""
-    return is_documenting(annotation) or bool(_MAPPING.fullmatch(ids.type_name(annotation.type)))
+    return only_documents(annotation) or bool(_MAPPING.fullmatch(ids.type_name(annotation.type)))

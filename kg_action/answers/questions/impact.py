@@ -84,16 +84,18 @@ def reach_answer(
     trails = without_idle_test_code(view, reach.trails, selection.found_bits) if selection else reach.trails
     of_tests = HAS_ROLE if selection else IS_TEST
     reached = entry_points_reached(view, reach.arrivals)
-    wanted = {entry: trail for entry, trail in reached.items() if request.kind in (None, entry.kind)}
+    wanted = {entry: trail for entry, trail in reached.items() if entry.kind in request.kinds}
     shown = {entry: trail for entry, trail in wanted.items() if rows.shows(view.graph.path_of(trail.fact))}
     rows.hidden += len(wanted) - len(shown)
     entries = Section(ENTRY_POINTS, "Entry points, each with its chain", entry_rows(view, shown), CHAINS)
-    behind = [] if reach.is_partial else behind_open_dispatches(view, reach, reached, request.kind)
-    opened = _open_section(view, [each for each in behind if each.entry_points or not request.kind], rows)
+    behind = [] if reach.is_partial else behind_open_dispatches(view, reach, reached, request.kinds)
+    opened = _open_section(
+        view, [each for each in behind if each.entry_points or not (request.kind and each.is_triggered)], rows
+    )
     if request.kind:
         answer = _of_kind(view, reach, [entries, opened], behind, request, rows)
         extras = (
-            other_ways(view, reach, [entries, opened], request.kind)
+            other_ways(view, reach, [entries, opened], request.kinds)
             if request.is_first_page and not request.depth
             else []
         )
@@ -160,7 +162,7 @@ def reach_answer(
         if request.is_first_page and not request.depth:
             summary[:0] = direct_users(view, reach, rows)
             extras = other_users(view, reach, shown, rows)
-            extras += other_ways(view, reach, [entries, opened, *extras], None)
+            extras += other_ways(view, reach, [entries, opened, *extras], request.kinds)
         brief = Brief(
             leading, "all members and tests", summary, extras, first_page_size(entries.rows) + len(opened.rows)
         )
@@ -174,7 +176,7 @@ def _of_kind(
     view: View, reach: Reach, sections: list[Section], behind: list[Behind], request: Request, rows: RowFilter
 ) -> Answer:
     totals = {ENTRY_POINTS: len(sections[0].rows), _BEHIND: sum(each.entry_points for each in behind)}
-    found = count(totals[ENTRY_POINTS], f"{request.kind} entry point")
+    found = count(totals[ENTRY_POINTS], f"{' or '.join(request.kinds)} entry point")
     headline = f"reached from {'at least ' * reach.is_partial}{found}.{_beyond(reach, totals)}"
     answer = Answer(FOUND, None, headline, _notes(view, reach, request, rows), totals, sections)
     return answer._replace(is_partial=reach.is_partial)

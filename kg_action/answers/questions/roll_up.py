@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from kg_action.analysis.chains import direct_user
 from kg_action.analysis.module_names import module_name
-from kg_action.analysis.names import plain_name
+from kg_action.analysis.names import plain_name, unique_name
 from kg_action.analysis.trails import Step
 from kg_action.analysis.view import View
 from kg_action.answers.answer import CHAINS, FLAT, FOUND, Answer, Row, Section
@@ -60,7 +60,7 @@ def _section(view: View, kind: str, sections: Sequence[Section], by: str, is_of_
 def _type_text(view: View, row: Row) -> str:
     is_test, is_abstract = view.is_test(row.node.file), row.node.kind == "class" and row.node.is_abstract
     marks = ", ".join(filter(None, (row.note, "abstract" * is_abstract, "test" * is_test)))
-    return plain_name(row.node.id) + f" ({marks})" * bool(marks)
+    return unique_name(view.store, row.node.id) + f" ({marks})" * bool(marks)
 
 
 def _counted(view: View, section: Section, row: Row) -> Node:

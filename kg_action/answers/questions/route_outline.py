@@ -59,7 +59,7 @@ def sections_below(view: View, start: Run, known: set[str]) -> tuple[list[Sectio
 
 def effect_row(view: View, group: list[Effect]) -> Row:
     """The effects of a group are those of one line."""
-    run, line, _, target, _, _ = group[0]
+    (run, line, _, target, *_), *alternatives = group[0].deeper or group[:1]
     trail = trail_through(view, run, Given(target or run.node, (line,)))
     tables = grouped((each.use, each) for each in group if each.table)
     notes = [f"{_verb(use)} {', '.join(each.table for each in own)}" for use, own in tables.items()]
@@ -68,6 +68,7 @@ def effect_row(view: View, group: list[Effect]) -> Row:
             each for each in view.wiring.tables_of(view.store.node(entity)) if all(each != e.table for e in group)
         ]
         notes.append(f"entity {ids.type_name(entity)}" + f", which also maps {listed(others)}" * bool(others))
+    notes += [f"or by {listed([_name_of(each) for each in alternatives])}"] * bool(alternatives)
     step = Step(view, trail)
     return Row(step.node, step.first_line(), step.provenance, "; ".join(notes), step)
 

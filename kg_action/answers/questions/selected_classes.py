@@ -25,12 +25,12 @@ from kg_action.wording import count
 
 _CALLING, _IN_CONTAINER, _FURTHER, _FOR_SAFETY = _TITLES = (
     "Call it",
-    "Call it, in an application that they start",
+    "Call it in a running application",
     "Further off, or for safety",
     "Only through a mock, reflection or the start of the application, if at all",
 )
-_MOST_NAMES, _MOST_JUDGED = 45, 400
-_NAMES_OF_A_LONG_LIST = {_CALLING: 12, _IN_CONTAINER: 3}
+_MOST_NAMES, _MOST_LOOKED_AT, _MOST_JUDGED = 45, 100, 400
+_NAMES_OF_A_LONG_LIST = {_CALLING: 12, _IN_CONTAINER: 2}
 _MOST_MODULES = 6
 _MOST_CALLERS, _COSTLY_SEARCH = 45, 100_000
 _CHAINS_SHOWN = 6
@@ -44,7 +44,7 @@ class NamedClasses(NamedTuple):
 def named_classes(view: View, selection: Selection, tests: ListedTests, rows: RowFilter) -> NamedClasses:
     graph, bits = view.graph, selection.class_bits
     files = dict(zip(with_bits(graph.test_classes, bits), with_bits(graph.test_class_files, bits), strict=True))
-    titles, chains = dict[str, str](), list[Row]()
+    titles, chains, looked_at = dict[str, str](), list[Row](), 0
     may_start, starts = (
         graph.classes_with(CONTAINER),
         cache(partial(_starts_in, view, ContainerStarts(view.wiring.code))),
@@ -55,11 +55,15 @@ def named_classes(view: View, selection: Selection, tests: ListedTests, rows: Ro
             continue
         # Past some number they are only counted, and not worth a closer look.
         is_in_container = found.bit & may_start and (len(titles) > _MOST_JUDGED or _starts(view, starts, cls))
-        if len(titles) >= _MOST_NAMES:
+        if is_in_container or looked_at >= _MOST_LOOKED_AT:
             titles[cls] = _IN_CONTAINER if is_in_container else _CALLING
-        elif _is_all_calls(view, trail := search.trail_of(found)):
-            titles[cls], step = _IN_CONTAINER if is_in_container else _CALLING, Step(view, trail)
-            chains += [Row(step.node, step.first_line(), step.provenance, "", step)] * (not is_in_container)
+            continue
+        looked_at, step = looked_at + 1, Step(view, search.trail_of(found))
+        if any("request" in each.convention for each in trails_from(step.trail)):
+            titles[cls] = _IN_CONTAINER
+        elif _is_all_calls(view, step.trail):
+            titles[cls] = _CALLING
+            chains.append(Row(step.node, step.first_line(), step.provenance, "", step))
     rest = _FOR_SAFETY if is_whole else _FURTHER
     titles |= dict.fromkeys(sorted(cls for cls in files.keys() - titles.keys() if rows.shows(files[cls])), rest)
     groups = grouped(((title, module_name(view.store.modules, files[cls])), cls) for cls, title in titles.items())

@@ -4,11 +4,11 @@ import textwrap
 from collections.abc import Callable
 from itertools import pairwise
 
-from kg_action.analysis.documentation import is_documenting
+from kg_action.analysis.documentation import is_documenting, written_annotations
 from kg_action.analysis.view import View
 from kg_action.answers.answer import Slice
 from kg_action.graph import ids
-from kg_action.graph.description import Annotation
+from kg_action.graph.description import Annotation, fields_in
 from kg_action.graph.model import FIELD, Node
 from kg_action.graph.references import PROJECT, READS
 
@@ -16,6 +16,7 @@ SLICE_LINES = 40
 _LONGEST_LINE = 200
 _CONSTANTS_SHOWN = 5
 _LONGEST_VALUE = 80
+_NAMING = ("PathVariable", "RequestParam", "PathParam", "QueryParam")
 
 
 def read_declaration(view: View, node: Node) -> tuple[Slice | None, str | None]:
@@ -28,7 +29,7 @@ def read_declaration(view: View, node: Node) -> tuple[Slice | None, str | None]:
     first = node.first_line if node.line - node.first_line < SLICE_LINES // 2 else node.line
     declaration = lines[first - 1 : node.last_line]
     described = view.store.described(node.id)
-    skipped = lines_of_annotations(node, described.annotations, is_documenting)
+    skipped = lines_of_annotations(node, described.annotations, only_documents)
     source = Slice(first, tidied(declaration[:SLICE_LINES]), max(0, len(declaration) - SLICE_LINES), skipped)
     return source, described.signature or None
 
@@ -40,6 +41,11 @@ def lines_of_annotations(
     starts = sorted({node.line, *(each.line for each in annotations)})
     others = {node.line, *(each.line for each in annotations if not is_wanted(each))}
     return frozenset(line for start, end in pairwise(starts) if start not in others for line in range(start, end))
+
+
+def only_documents(annotation: Annotation) -> bool:
+    """A project may have its own annotation of the same name as Swagger's."""
+    return is_documenting(annotation) or is_documenting(annotation._replace(type=ids.type_name(annotation.type)))
 
 
 def tidied(lines: list[str]) -> list[str]:
@@ -55,14 +61,22 @@ def tidied(lines: list[str]) -> list[str]:
 def constants_read_by(view: View, member: Node) -> list[str]:
     """Give the values of the constants that a method reads, as they are written, and of those that they name."""
     store, found, lines = view.store, [member], list[str]()
+    documenting = (
+        each
+        for _, each in written_annotations(store.described(member.id))
+        if only_documents(each) or each.type.endswith(_NAMING)
+    )
+    unwanted = {field for each in documenting for field in fields_in(each)}
     for node in found:
         own = store.node(ids.initializer_of(node.id)) if node.kind == FIELD else node
         read = (
             store.node(each.target) for each in store.bindings_in(own) if each.use == READS and each.origin == PROJECT
         )
-        found += [each for each in read if each.is_static and each.name.isupper() and each not in found][
-            : _CONSTANTS_SHOWN + 1 - len(found)
-        ]
+        found += [
+            each
+            for each in read
+            if each.is_static and each.name.isupper() and each not in found and each.id not in unwanted
+        ][: _CONSTANTS_SHOWN + 1 - len(found)]
         if node is not member and node.line and not node.implicit:
             text = " ".join(view.require_sources().lines(node.file)[node.line - 1 : node.last_line])
             if (value := text.partition("=")[2].strip().removesuffix(";")) and "Logger" not in text:

@@ -1,13 +1,13 @@
 """List the entry points that reach some code, so that a first page has one for each of its direct users."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
 from itertools import chain, islice, zip_longest
 
 from kg_action.analysis.chains import direct_user, trails_from
 from kg_action.analysis.effects import is_one_of_many_handlers
-from kg_action.analysis.entry_points import nearest_entry_points
+from kg_action.analysis.entry_points import entry_points_reached, nearest_entry_points
 from kg_action.analysis.names import plain_name
 from kg_action.analysis.reach import Reach
 from kg_action.analysis.trails import Step, Trail
@@ -23,7 +23,7 @@ from kg_action.wording import count
 _FEW_ENTRIES = 12
 _MOST_ENTRIES, _ENTRIES_OF_MANY = 25, 9
 _MOST_USERS = 16
-_MOST_WAYS = 6
+_MOST_WAYS = 8
 _MOST_MEMBERS = 500
 
 
@@ -90,7 +90,7 @@ def other_users(view: View, reach: Reach, reached: Mapping[EntryPoint, Trail], r
     ]
 
 
-def other_ways(view: View, reach: Reach, shown: Iterable[Section], kind: str | None) -> list[Section]:
+def other_ways(view: View, reach: Reach, shown: Iterable[Section], kinds: Collection[str]) -> list[Section]:
     """One loop may run many handlers, and its shortest chain names only one of those that lead to the code."""
     if reach.is_partial or len(reach.trails) > _MOST_MEMBERS:
         return []
@@ -99,10 +99,12 @@ def other_ways(view: View, reach: Reach, shown: Iterable[Section], kind: str | N
     passed.update(each.toward.fact for each in reach.trails if each.toward)
     ends = (each for each in reach.trails if each.fact not in passed and each.distance > 1)
     steps = (Step(view, each) for each in ends if not view.is_test(view.graph.path_of(each.fact)))
-    handlers = (
-        each for each in steps if _is_handler(view, each) and nearest_entry_points(view, [each.node.id], None, kind)[0]
-    )
-    rows = [Row(each.node, each.lines(), each.provenance, "", each) for each in islice(handlers, _MOST_WAYS)]
+    rows = list[Row]()
+    for step in islice((each for each in steps if _is_handler(view, each)), _MOST_WAYS):
+        # One whose trigger is not known may be of any kind.
+        found, own = nearest_entry_points(view, [step.node.id], None, kinds)
+        if found or not entry_points_reached(view, own.arrivals):
+            rows.append(Row(step.node, step.lines(), step.provenance, "" if found else "no known trigger", step))
     return [Section("other_ways", "Also by way of", rows, CHAINS)]
 
 

@@ -1,0 +1,82 @@
+"""Make the rows of the chains between two symbols. Each says what its last member does with the target."""
+
+import re
+import textwrap
+from collections.abc import Sequence
+
+from kg_action.analysis.chains import direct_user
+from kg_action.analysis.effects import remoteness
+from kg_action.analysis.names import plain_name
+from kg_action.analysis.throwing import is_throwing_helper
+from kg_action.analysis.trails import Step, Trail
+from kg_action.analysis.view import View
+from kg_action.answers.answer import Row
+from kg_action.frameworks.data_nodes import TABLE
+from kg_action.frameworks.values.evaluation import Term
+from kg_action.frameworks.values.texts import UNKNOWN
+from kg_action.graph import ids
+from kg_action.graph.description import DescribedCall
+from kg_action.graph.model import Node
+from kg_action.graph.references import READS, WRITES
+from kg_action.store.files import grouped
+from kg_action.wording import listed
+
+CHAINS_SHOWN = 10
+_USES_NAMED = 8
+_LONGEST_REASON = 110
+_LINES_ABOVE, _LONGEST_GUARD = 4, 600
+_GUARD = re.compile(r"\b((?:if|catch) \([^{};]{1,400}\)) ?(?:\{ ?)?(?:throw|return)\b[^{};]*(?:;|\Z)[^{};]*\Z")
+
+
+def chain_rows(view: View, trails: list[Trail], targets: Sequence[Node]) -> list[Row]:
+    """Of many chains, those most particular to the source come first. So do those that write a table."""
+    target_ids = {node.id for node in targets}
+    if len(trails) > CHAINS_SHOWN:
+        trails = sorted(trails, key=lambda trail: remoteness(Step(view, trail)))
+    rows = [_row(view, each, target_ids) for each in trails]
+    firsts = {
+        (Step(view, direct_user(trail)).node.name, row.note): row
+        for trail, row in reversed(list(zip(trails, rows, strict=True)))
+    }
+    # Generated classes repeat one method many times over.
+    is_first = {id(row) for row in firsts.values()}
+    return sorted(rows, key=lambda row: (not row.note.startswith(WRITES), id(row) not in is_first and bool(row.note)))
+
+
+def _row(view: View, trail: Trail, target_ids: set[str]) -> Row:
+    """The member at the end may use other targets, or this one again."""
+    step, last = Step(view, trail), Step(view, direct_user(trail))
+    user, end = last.node, last.path()[-1]
+    notes, others = list[str](), list[tuple[tuple[str, str], int]]()
+    if end.kind == TABLE:
+        own = [each for each in view.wiring.tables_touched_by(user) if each.table == end.name]
+        notes += [" and ".join(use for use in (WRITES, READS) if any(each.use == use for each in own))]
+        notes += [listed([f"{plain_name(each.called)}:{each.line}" for each in own if each.called])]
+    flow = view.judges.program.flow(user.file) if view.sources and user.file in view.store.paths else None
+    for call in map(flow.call, flow.calls_of(user.id)) if flow else ():
+        if target := next((each for each in call.targets if each in target_ids), None):
+            is_made = call.name == ids.CONSTRUCTOR_NAME
+            message = _reason(view, user, call) if is_made or is_throwing_helper(view, view.store.node(target)) else ""
+            if target == end.id and (call.line,) == last.first_line()[:1]:
+                notes.append(message)
+            else:
+                name = f"new {ids.member_name(target)}" if is_made else call.name
+                others.append((("" if ids.member_name(target) == end.name else name, message), call.line))
+    uses = [
+        f"{name}:{','.join(map(str, sorted(set(lines))))} {said}".rstrip()
+        for (name, said), lines in grouped(others).items()
+    ]
+    notes += [f"also {listed(uses, most=_USES_NAMED)}"] * bool(uses)
+    return Row(step.node, step.first_line(), step.provenance, "; ".join(filter(None, notes)), step)
+
+
+def _reason(view: View, member: Node, call: DescribedCall) -> str:
+    """Give the first sentence that a new object is given, or else the condition just above it."""
+    texts = (text for each in call.arguments for text in view.wiring.code.texts(Term(member.file, each))[:1])
+    if words := next(
+        (text.replace(UNKNOWN, "*") for text in texts if " " in text.strip(f"{UNKNOWN} ") or not text.isascii()), ""
+    ):
+        return f'"{textwrap.shorten(words, _LONGEST_REASON, placeholder="...")}"'
+    lines = view.require_sources().lines(member.file)[max(member.line, call.line - _LINES_ABOVE) - 1 : call.line]
+    guard = _GUARD.search(" ".join(map(str.strip, lines))[-_LONGEST_GUARD:])
+    return textwrap.shorten(guard[1], _LONGEST_REASON, placeholder="...") if guard else ""
