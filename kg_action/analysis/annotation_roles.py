@@ -1,7 +1,6 @@
 """Say what an annotation may make a framework do with the declaration that bears it, or with its members."""
 
 from collections.abc import Iterable
-from functools import cache
 
 from kg_action.frameworks.libraries import Conduct, conduct_of, is_passive
 from kg_action.frameworks.values.annotations import active_annotations
@@ -47,8 +46,8 @@ _LISTING_METHODS = tuple(f"java.lang.Class#{name}(?)" for name in ("getMethods",
 class AnnotationRoles:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self.composed = cache(self._composed)
-        self.calls_any_method = cache(self._calls_any_method)
+        self.composed = store.reads.cache(self._composed)
+        self.calls_any_method = store.reads.cache(self._calls_any_method)
 
     def finding(self, nodes: Iterable[Node]) -> list[str]:
         """Name the annotations by which a framework may find some declarations."""

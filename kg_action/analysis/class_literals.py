@@ -35,7 +35,10 @@ def handings_of(
 ) -> Iterator[Handing]:
     """Whoever has a class can create it. Only some code goes through its methods or its static fields."""
     for path in filter(counts, store.files_referring_to(class_id)):
-        literals = (places for binding, places in store.references_of(path).to(class_id) if binding.dispatch == LITERAL)
+        table = store.references_of(path)
+        if not any(each.dispatch == LITERAL for each in table.bindings_to(class_id)):
+            continue
+        literals = (places for binding, places in table.to(class_id) if binding.dispatch == LITERAL)
         for source, line in sorted({place for places in literals for place in places}):
             yield from (Handing(kind, path, line) for kind in _kinds_reached(store, roles, class_id, source, path))
 

@@ -8,6 +8,7 @@ from kg_action.analysis.names import short_name
 from kg_action.analysis.names_in_resources import NamesInResources
 from kg_action.analysis.names_in_strings import NamesInStrings
 from kg_action.analysis.reflection import Reflection, is_launched
+from kg_action.analysis.unkeyed import WiringAnswers, files_with
 from kg_action.analysis.unread_uses import property_of, unread_uses
 from kg_action.analysis.view import View
 from kg_action.graph import ids
@@ -31,7 +32,7 @@ _DECLARED_BY = {
 
 
 def doubts_about(view: View, subject: Node) -> list[str]:
-    return [*(Doubts(view).about(subject) if subject.file else ()), *not_searched(view)]
+    return [*(Doubts(view, WiringAnswers(view)).about(subject) if subject.file else ()), *not_searched(view)]
 
 
 def not_searched(view: View) -> list[str]:
@@ -63,14 +64,18 @@ def outside_override(view: View, subject: Node) -> list[str]:
 class Doubts:
     """Keep what is worked out about one class for its other members. Only files that `counts` accepts give doubts."""
 
-    def __init__(self, view: View, counts: Callable[[str], bool] = bool) -> None:
+    def __init__(self, view: View, wired: WiringAnswers, counts: Callable[[str], bool] = bool) -> None:
         self._view = view
         self._store = view.store
         self._counts = counts
+        self._wired = wired
         self.roles = AnnotationRoles(view.store)
         self._reflection = Reflection(view, self.roles, counts)
         self._resources = NamesInResources(view)
         self._strings = NamesInStrings(view, counts)
+        self._on_missing_classes = view.store.reads.cache(
+            lambda name, root: self._places(_calls_on_missing_classes(view.store, name, root))
+        )
 
     def about(self, subject: Node) -> Iterator[str]:
         """Those that cost least to find come first."""
@@ -117,7 +122,7 @@ class Doubts:
             return True
         if not self._counts(override.file):
             return False
-        is_called = view.wiring.entry_points_of(override) or view.wiring.links_to(override)
+        is_called, _ = self._wired.about(override)
         return bool(is_called or outside_override(view, override) or next(self._of_member(override), None))
 
     def _from_namesakes(self, method: Node) -> Iterator[str]:
@@ -137,7 +142,6 @@ class Doubts:
             yield f"Calls were bound to another overload by a guess about a library's types: {places}."
 
     def _from_text(self, subject: Node) -> Iterator[str]:
-        store = self._store
         if resources := list(filter(self._counts, self._resources.naming(subject))):
             yield f"Resources hold its name: {listed(resources)}."
         if code := [path for path in self._other_code_holding(subject) if self._counts(path)]:
@@ -145,7 +149,7 @@ class Doubts:
         if strings := self._places(self._strings.naming(subject)):
             yield f"Strings hold its name, as for reflection or in an annotation: {strings}."
         is_inherited = subject.kind == METHOD and not subject.is_static and not subject.flags & PRIVATE
-        if is_inherited and (places := self._places(_calls_on_missing_classes(store, subject))):
+        if is_inherited and (places := self._on_missing_classes(subject.name, _root_of(subject.id))):
             yield f"Calls of that name are made on a library's values, or on a class without sources: {places}."
 
     def _other_code_holding(self, subject: Node) -> list[str]:
@@ -155,7 +159,7 @@ class Doubts:
         holding = {
             path
             for word in filter(None, (name, property_of(subject)))
-            for path in search.with_text(word)
+            for path in files_with(self._store, search, word)
             if search.has_word(path, cls) and search.is_outside_comments(path, word)
         }
         unlisted = holding - unread_uses(self._view, subject).keys() if holding else holding
@@ -174,11 +178,14 @@ def _may_take_as_many(one: Node, other: Node) -> bool:
     return len(one.parameters) == len(other.parameters) or bool((one.flags | other.flags) & VARARGS)
 
 
-def _calls_on_missing_classes(store: Store, method: Node) -> Iterator[tuple[str, int]]:
+def _calls_on_missing_classes(store: Store, name: str, root: str) -> Iterator[tuple[str, int]]:
     """A class that is missing although its name is local may be generated, and may extend one of the project's."""
-    places = [(call.caller, call.line) for call in store.calls_on_unknown_classes(method.name)]
-    own_root = ids.package_of(method.id).split(".")[:2]
-    for node in store.outside_named(method.name):
-        if ids.package_of(node.id).split(".")[:2] in ([""], own_root):
+    places = [(call.caller, call.line) for call in store.calls_on_unknown_classes(name)]
+    for node in store.outside_named(name):
+        if _root_of(node.id) in ("", root):
             places += [place for _, found in store.references_to(node.id, CALLS) for place in found]
     return ((store.node(source).file, line) for source, line in places)
+
+
+def _root_of(node_id: str) -> str:
+    return ".".join(ids.package_of(node_id).split(".")[:2])

@@ -5,9 +5,10 @@ A common word alone names nothing. It must stand beside its class's name, or whe
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
+from kg_action.analysis.unkeyed import files_with
 from kg_action.analysis.unread_uses import property_of
 from kg_action.analysis.view import View
 from kg_action.graph import ids
@@ -55,15 +56,19 @@ class NamesInResources:
         self._search = view.require_sources().in_resources_and_scripts
         self._text_of = cache(self._search.text_of)
         self._occurrences = cache(lambda path, word: list(self._find_occurrences(path, word)))
-        self._naming_class = cache(lambda class_id: self._holding_any(class_words(view.hierarchy, class_id)))
-        self._naming_type = cache(lambda cls: list(self._find_naming_type(cls)))
+        self._is_taken = cache(self._decide_taken)
+        self._with_text = view.store.reads.cache(partial(files_with, view.store, self._search))
+        self._naming_class = view.store.reads.cache(
+            lambda class_id: self._holding_any(class_words(view.hierarchy, class_id))
+        )
+        self._naming_type = view.store.reads.cache(lambda cls: list(self._find_naming_type(cls)))
 
     def naming(self, subject: Node) -> Iterator[str]:
         if subject.is_type or subject.kind == CONSTRUCTOR:
             yield from self._naming_type(subject.id if subject.is_type else subject.owner)
             return
         for word in filter(None, (subject.name, property_of(subject))):
-            yield from (path for path in self._search.with_text(word) if self._names_member(path, word, subject))
+            yield from (path for path in self._with_text(word) if self._names_member(path, word, subject))
 
     def _find_naming_type(self, class_id: str) -> Iterator[str]:
         """MyBatis takes a class's simple name for its alias, in any case."""
@@ -71,7 +76,7 @@ class NamesInResources:
         binary = ids.qualified_name(class_id).removeprefix(f"{package}.").replace(".", "$")
         for word in dict.fromkeys((name, binary, _decapitalized(name))):
             is_enough = word == binary != name or (word == name and (is_telling(name) or not package))
-            for path in self._search.with_text(word):
+            for path in self._with_text(word):
                 if any(
                     is_enough
                     or (word == name and (before.endswith((".", "/", "$")) or after == "."))
@@ -97,11 +102,15 @@ class NamesInResources:
             return True
         if member.is_static or path.endswith(_WITH_OWN_OBJECTS):
             return False
+        return self._is_taken(path, word, is_method)
+
+    def _decide_taken(self, path: str, word: str, is_method: bool) -> bool:
+        """Say whether a word stands where an expression or a tool takes a member's name."""
         marks = (_IN_AN_EXPRESSION, _TAKES_A_METHOD if is_method else _TAKES_A_PROPERTY)
-        return any(mark.search(each.before) for each in found for mark in marks)
+        return any(mark.search(each.before) for each in self._occurrences(path, word) for mark in marks)
 
     def _holding_any(self, words: set[str]) -> set[str]:
-        return set(self._search.holding([(word, word) for word in words]))
+        return {path for word in words for path in self._with_text(word) if self._search.has_word(path, word)}
 
     def _find_occurrences(self, path: str, word: str) -> Iterator[_Occurrence]:
         text, end = self._text_of(path), 0

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cache
 
 from kg_action.analysis.names_in_resources import class_words, is_telling
+from kg_action.analysis.unkeyed import files_with
 from kg_action.analysis.unread_uses import property_of
 from kg_action.analysis.view import View
 from kg_action.graph.model import CONSTRUCTOR, FIELD, Node
@@ -33,6 +33,7 @@ class NamesInStrings:
         self._store = view.store
         self._hierarchy = view.hierarchy
         self._counts = counts
+        cache = view.store.reads.cache
         self._holding = cache(lambda name: list(self._find_holding(name)))
         self._class_words = cache(lambda class_id: class_words(view.hierarchy, class_id))
         self._reflects = cache(self._decide_reflects)
@@ -46,7 +47,7 @@ class NamesInStrings:
             yield from ((path, line) for path, line, text in self._holding(name) if _is_expression(text, name))
 
     def _find_holding(self, name: str) -> Iterator[tuple[str, int, str]]:
-        for path in filter(self._counts, self._store.strings.with_text(name)):
+        for path in filter(self._counts, files_with(self._store, self._store.strings, name)):
             for text, lines in self._store.whole_file(path).string_lines.items():
                 # One pattern serves every name, since compiling one for each would cost more than the search.
                 if name in text and _AS_CODE.search(text.replace(name, "\0")):

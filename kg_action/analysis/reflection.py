@@ -1,7 +1,6 @@
 """Say why a library may use a member by reflection, for its name, its shape or its class."""
 
 from collections.abc import Callable, Iterator
-from functools import cache
 
 from kg_action.analysis.annotation_roles import AnnotationRoles
 from kg_action.analysis.class_literals import handings_of, kinds_listed_in
@@ -46,6 +45,7 @@ class Reflection:
         self._store = view.store
         self._roles = roles
         self._counts = counts
+        cache = view.store.reads.cache
         self._handings = cache(lambda class_id: list(handings_of(view.store, roles, class_id, counts)))
         self._handed = cache(self._find_handed)
         self._holders = cache(self._find_holders)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from kg_action.analysis.unkeyed import files_with
 from kg_action.analysis.view import View
 from kg_action.graph import ids
 from kg_action.graph.flags import ACCESS, PRIVATE
@@ -32,7 +33,7 @@ def unread_uses(view: View, subject: Node) -> dict[str, list[int]]:
     search, found = view.require_sources().in_other_code, dict[str, set[int]]()
     cls = ids.type_name(subject.owner) if subject.is_member else subject.name
     for name, member in _spellings(view, subject):
-        for path in search.with_text(name):
+        for path in files_with(view.store, search, name):
             if _may_reach(view, path, subject) and name in (names := search.names_in(path)):
                 uses = []
                 if cls in names or _may_be_on_any_value(view, member, path):

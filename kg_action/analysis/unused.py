@@ -3,29 +3,34 @@
 This is the safe reading: a declaration with a doubt is never called unused, and nor is anything that it uses.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import chain
 from typing import NamedTuple
 from weakref import WeakKeyDictionary, proxy
 
 from kg_action.analysis.doubts import Doubts
+from kg_action.analysis.gaps import in_missing_code, unresolved_namesakes
 from kg_action.analysis.names import short_name
 from kg_action.analysis.reflection import SERIALIZATION, is_launched
-from kg_action.analysis.unread_uses import unread_uses
+from kg_action.analysis.unkeyed import WiringAnswers
+from kg_action.analysis.unused_notes import Notes, Standing
 from kg_action.analysis.users import TESTS, Users, is_inside
 from kg_action.analysis.view import View
 from kg_action.cancellation import stop_if_cancelled
 from kg_action.graph import ids
 from kg_action.graph.flags import PRIVATE
-from kg_action.graph.model import AMBIGUOUS, CALLS, CONSTRUCTOR, FIELD, FILE, INITIALIZER, METHOD, Node
-from kg_action.graph.references import READS, USES, WRITES
+from kg_action.graph.model import AMBIGUOUS, CONSTRUCTOR, FILE, INITIALIZER, METHOD, Node
 from kg_action.wording import listed
 
 UNUSED = "unused"
 ONLY_TESTS = "only_tests"
 ONLY_UNUSED = "only_unused"  # It has users, and all of them are unused in turn.
 DOUBTFUL = "doubtful"
+# These two are standings, and no verdicts.
+_IN_USE = "in_use"
+_HAS_USERS = "has_users"  # It is in use if one of them is needed.
+_LARGE_PART = 0.2  # A question is large if it names this many declarations for each production file.
 
 
 class Verdict(NamedTuple):
@@ -37,15 +42,18 @@ class Verdict(NamedTuple):
 class Usage:
     """Judge the declarations of one view. Each is judged when it is first asked about."""
 
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: View, *, is_kept: bool) -> None:
         self._view = view
         self._store = view.store
         self._users = Users(view)
-        self._anywhere = Doubts(view)
-        self._in_production = Doubts(view, self._is_production)
+        self._wired = WiringAnswers(view)
+        self.notes = Notes(view, self._wired, are_kept=is_kept)
+        self._anywhere = Doubts(view, self._wired)
+        self._in_production = Doubts(view, self._wired, self._is_production)
         self.searched = view.require_sources().in_resources_and_scripts
         self._is_needed: dict[str, bool] = {TESTS: True}
         self._verdict = cache(self._judge)
+        # These are only asked for the sake of the node's own file, whose notes then have their keys.
         self._doubt = cache(self._find_doubt)
         self._is_run = cache(self._decide_run)
 
@@ -66,8 +74,17 @@ class Usage:
                 waiting += [(each, kind) for each in parts if not each.implicit and each.kind != INITIALIZER]
 
     def _judge(self, node: Node) -> Verdict | None:
-        if self._overrides_outside(node):
+        kind, doubt = self.notes.standing(node, self._standing)
+        if kind == _IN_USE:
             return None
+        if kind == _HAS_USERS:
+            return None if self._needs(node.id) else Verdict(node, ONLY_UNUSED)
+        doubt = doubt or self._obligation(node, kind == ONLY_TESTS)
+        return Verdict(node, DOUBTFUL if doubt else kind, doubt)
+
+    def _standing(self, node: Node) -> Standing:
+        if self._overrides_outside(node):
+            return _IN_USE, ""
         has_tests = has_guesses = False
         for user in self._users.of(node):
             if user.id == TESTS:
@@ -75,14 +92,12 @@ class Usage:
             elif not user.is_certain:
                 has_guesses = True
             else:
-                return None if has_tests or self._needs(node.id) else Verdict(node, ONLY_UNUSED)
+                return _IN_USE if has_tests else _HAS_USERS, ""
         if self._is_run(node):
-            return None
+            return _IN_USE, ""
         if has_guesses:
-            return Verdict(node, DOUBTFUL, "An ambiguous use of its name may be of this one.")
-        if doubt := self._doubt(node, has_tests) or self._obligation(node, has_tests):
-            return Verdict(node, DOUBTFUL, doubt)
-        return Verdict(node, ONLY_TESTS if has_tests else UNUSED)
+            return DOUBTFUL, "An ambiguous use of its name may be of this one."
+        return ONLY_TESTS if has_tests else UNUSED, self._doubt(node, has_tests)
 
     def _obligation(self, node: Node, has_tests: bool) -> str:
         """An override cannot go, or be left to the tests, while the method above it is in use."""
@@ -97,7 +112,7 @@ class Usage:
         known = self._is_needed
         if start in known:
             return known[start]
-        trail, seen = [(start, self._supports(start))], {start}
+        trail, seen = [(start, self.notes.supports(start, self._supports))], {start}
         while trail:
             following = next(trail[-1][1], None)
             if following is None:
@@ -107,7 +122,7 @@ class Usage:
                 return True
             elif following not in seen and following not in known:
                 seen.add(following)
-                trail.append((following, self._supports(following)))
+                trail.append((following, self.notes.supports(following, self._supports)))
         known.update(dict.fromkeys(seen, False))
         return False
 
@@ -153,10 +168,10 @@ class Usage:
         return bool(node.flags & PRIVATE and not node.parameters) or roles.is_bean(self._store.node(node.owner))
 
     def _is_started(self, node: Node) -> bool:
-        wiring = self._view.wiring
-        if is_launched(node) or wiring.entry_points_of(node) or wiring.links_to(node):
+        is_called, _ = self._wired.about(node)
+        if is_called or is_launched(node):
             return True
-        return node.kind == METHOD and self._store.is_test(node.file) and wiring.suites.is_test(node)
+        return node.kind == METHOD and self._store.is_test(node.file) and self._view.suites.is_test(node)
 
     def _find_doubt(self, node: Node, only_production: bool) -> str:
         """What tests may do is no doubt about a declaration that they are known to use."""
@@ -166,16 +181,13 @@ class Usage:
 
     def _gaps(self, node: Node, only_production: bool) -> Iterator[str]:
         """Yield the doubts that every answer about a symbol names, whether or not it has users."""
-        view, store, counts = self._view, self._store, self._is_production if only_production else bool
-        uses = (CALLS, USES) if node.is_type else (READS, WRITES) if node.kind == FIELD else (CALLS,)
-        unresolved = ((store.node(call.caller).file, call.line) for call in store.unresolved_named(node.name, uses))
+        store, counts = self._store, self._is_production if only_production else bool
+        unresolved = ((store.node(call.caller).file, call.line) for call in unresolved_namesakes(store, node))
         if places := [f"{path}:{line}" for path, line in sorted(unresolved) if counts(path)]:
             yield f"Unresolved uses of its name may be of this one: {listed(places)}."
-        yield from view.wiring.doubts(node, outward=False)
-        if paths := list(filter(counts, unread_uses(view, node))):
-            yield f"Code that is not read may use it: {listed(paths)}."
-        if paths := view.in_damaged_files.holding([(node.name, node.name)]):
-            yield f"Files that were not fully parsed name it: {listed(paths)}."
+        _, doubts = self._wired.about(node)
+        yield from doubts
+        yield from in_missing_code(self._view, [node], counts, with_lines=False)
 
     def _from_parts(self, cls: Node, only_production: bool) -> Iterator[str]:
         for part in self._users.parts_of(cls) if cls.is_type else ():
@@ -192,12 +204,14 @@ class Usage:
 _KNOWN: "WeakKeyDictionary[View, Usage]" = WeakKeyDictionary()
 
 
-def usage_of(view: View) -> Usage:
-    """Verdicts are kept with the view, until a resource changes. A server is not told when one does."""
-    known = _KNOWN.get(view)
-    if not known or not known.searched.has_same_texts(view.require_sources().in_resources_and_scripts):
-        known = _KNOWN[view] = Usage(proxy(view))
-    return known
+def verdicts_on(view: View, nodes: Sequence[Node]) -> list[Verdict]:
+    """A view's verdicts hold until a resource changes. A server is not told when one does."""
+    known, texts = _KNOWN.get(view), view.require_sources().in_resources_and_scripts
+    is_large = len(nodes) >= _LARGE_PART * sum(not view.is_test(path) for path in view.store.paths)
+    if not known or known.searched.contents != texts.contents or (is_large and not known.notes.are_kept):
+        known = _KNOWN[view] = Usage(proxy(view), is_kept=is_large)
+    with known.notes.taking():
+        return list(known.verdicts(nodes))
 
 
 def types_in(view: View, paths: Iterable[str]) -> list[Node]:

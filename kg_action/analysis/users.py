@@ -32,7 +32,7 @@ class Users:
 
     def through_supertypes(self, method: Node) -> Iterator[User]:
         if method.kind == METHOD and self._store.overrides_anything(method):
-            for calls in self._view.dispatch.incoming(method.id):
+            for calls in self._view.dispatch.through_overridden(method.id):
                 for binding, places in calls.found if calls.way == DISPATCH else ():
                     for source, _ in places:
                         yield self._user(source, method, is_certain=binding.provenance != AMBIGUOUS)

@@ -37,8 +37,11 @@ class Dispatch:
 
     def incoming(self, member_id: str) -> Iterator[Calls]:
         """Yield the direct calls, and then those of each method that the member overrides."""
+        yield Calls(member_id, DIRECT, self._store.references_to(member_id, CALLS))
+        yield from self.through_overridden(member_id)
+
+    def through_overridden(self, member_id: str) -> Iterator[Calls]:
         store, may_be = self._store, self._hierarchy.may_be
-        yield Calls(member_id, DIRECT, store.references_to(member_id, CALLS))
         owner = store.node(member_id).owner
         for target, provenance in self.overridden(member_id).items():
             # `super.total()` runs exactly the method that it names, and never an override (JLS 15.12.4.4).

@@ -1,7 +1,7 @@
 """Note which keys some work reads. Its result holds until an edit changes one of them."""
 
 from collections.abc import Callable, Hashable, Iterable
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from kg_action.java.model.traversal import parents_first
 
@@ -40,6 +40,20 @@ class Reads:
             return value, Keys(self.keys)
         finally:
             self.keys, self.shared = around
+
+    def into(self, other: "Reads", work: Callable[[], _Value]) -> _Value:
+        """Like `during`, for work that is done in many steps. Each adds its keys to `other`."""
+        around = self.keys, self.shared
+        self.keys, self.shared = other.keys, other.shared
+        try:
+            return work()
+        finally:
+            self.keys, self.shared = around
+
+    def cache(self, work: Callable[..., _Value]) -> Callable[..., _Value]:
+        """Give a function of any number of arguments a `Memo`."""
+        of = Memo[tuple[Any, ...], _Value](self, lambda arguments: work(*arguments)).of
+        return lambda *arguments: of(arguments)
 
 
 class Memo(Generic[_Argument, _Value]):

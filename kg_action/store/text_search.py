@@ -64,33 +64,30 @@ class TextSearch:
             wanted = _encoded(word)
             if len(self._found) >= _SEARCHES_BEFORE_INDEXING:
                 return self._index.get(wanted, [])
-            self._found[word] = [path for path, content in self._contents.items() if wanted in content]
+            self._found[word] = [path for path, content in self.contents.items() if wanted in content]
         return self._found[word]
 
     def text_of(self, path: str) -> str:
-        return self._contents[path].decode("utf-8", "replace")
+        return self.contents[path].decode("utf-8", "replace")
 
     def has_word(self, path: str, word: str) -> bool:
         return _encoded(word) in self._words_in(path)
-
-    def has_same_texts(self, other: "TextSearch") -> bool:
-        return self._contents == other._contents
 
     def _has(self, path: str, *words: str) -> bool:
         return self._words_in(path).issuperset(map(_encoded, words))
 
     def _words_in(self, path: str) -> set[bytes]:
         if path not in self._words:
-            self._words[path] = set(_WORD.findall(self._contents[path]))
+            self._words[path] = set(_WORD.findall(self.contents[path]))
         return self._words[path]
 
     @cached_property
-    def _contents(self) -> dict[str, bytes]:
+    def contents(self) -> dict[str, bytes]:
         return dict(zip(self._paths, self._read() if self._paths else (), strict=True))
 
     @cached_property
     def _index(self) -> dict[bytes, list[str]]:
-        return grouped((word, path) for path in self._contents for word in self._words_in(path))
+        return grouped((word, path) for path in self.contents for word in self._words_in(path))
 
 
 class CodeSearch(TextSearch):
@@ -100,11 +97,15 @@ class CodeSearch(TextSearch):
         super().__init__(paths, read)
         self._code_of = cache(lambda path: _COMMENT_OR_STRING.sub(_code_in, re.sub(r"\r\n?", "\n", self.text_of(path))))
         self.occurrences = cache(lambda path, name: list(self._occurrences(path, name)))
+        self._names_in_strings = cache(self._find_names_in_strings)
         self.names_in = cache(lambda path: frozenset(_NAME.findall(self._code_of(path))))
 
     def is_outside_comments(self, path: str, name: str) -> bool:
+        return name in self.names_in(path) or name in self._names_in_strings(path)
+
+    def _find_names_in_strings(self, path: str) -> set[str]:
         strings = (each for each in _COMMENT_OR_STRING.findall(self.text_of(path)) if not each.startswith("/"))
-        return name in self.names_in(path) or any(name in _NAME.findall(each) for each in strings)
+        return set(_NAME.findall(" ".join(strings)))
 
     def _occurrences(self, path: str, name: str) -> Iterator[Occurrence]:
         code, line, counted = self._code_of(path), 1, 0

@@ -132,7 +132,7 @@ def test_a_doubt_is_counted_and_listed_only_on_request(tmp_path, body, run, othe
     plain, whole = question(view, "unused", symbol), question(view, "unused", symbol, all=True)
     asked = question(view, "callers", symbol)
     assert asked["symbol"]["id"] in [row["id"] for row in rows(whole, "doubtful")]
-    assert plain["totals"]["doubtful"] and not rows(plain, "doubtful") and "--all" in plain["headline"]
+    assert plain["totals"]["doubtful"] and not rows(plain, "doubtful") and "`all`" in plain["headline"]
     assert not asked["headline"].endswith((": 0 callers.", ": 0 users."))
 
 

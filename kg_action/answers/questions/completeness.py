@@ -3,15 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from kg_action.analysis.unread_uses import unread_uses
+from kg_action.analysis.gaps import in_missing_code, not_read, unresolved_namesakes
 from kg_action.analysis.unresolved import may_mean
 from kg_action.analysis.view import View
 from kg_action.answers.answer import LISTED, Row, Section, in_file_order
 from kg_action.answers.request import RowFilter
 from kg_action.frameworks.data_nodes import is_data
 from kg_action.graph import ids
-from kg_action.graph.model import CALLS, FIELD, Node, UnresolvedCall
-from kg_action.graph.references import READS, USES, WRITES
+from kg_action.graph.model import Node, UnresolvedCall
 from kg_action.store.store import Store
 from kg_action.wording import count, listed
 
@@ -48,18 +47,7 @@ def gaps(view: View, subjects: Sequence[Node]) -> list[str]:
     if view.sources is None:
         return []
     subjects = [subject for subject in subjects if not is_data(subject.id)]
-    names = {(subject.name, _class_name(subject)) for subject in subjects}
-    sentences = []
-    unread: dict[str, set[int]] = {}
-    for path, lines in (each for subject in subjects for each in unread_uses(view, subject).items()):
-        unread.setdefault(path, set()).update(lines)
-    if places := [f"{path}:{listed(list(map(str, sorted(lines))), ',')}" for path, lines in unread.items()]:
-        sentences.append(f"Code that is not read may use it: {listed(places, '; ')}.")
-    if damaged := view.in_damaged_files.holding({(name, name) for name, _ in names}):
-        sentences.append(f"Files that were not fully parsed name it: {listed(damaged)}.")
-    if not_read := view.store.unread_files:
-        sentences.append(f"Not read at all: {listed(not_read)}.")
-    return sentences
+    return [*in_missing_code(view, subjects, with_lines=True), *not_read(view)]
 
 
 def unread_xml(view: View, subject: Node | None = None) -> list[str]:
@@ -80,15 +68,11 @@ def _unresolved(view: View, subjects: Sequence[Node]) -> list[UnresolvedCall]:
     store = view.store
     found: dict[UnresolvedCall, None] = {}
     for subject in (each for each in subjects if not is_data(each.id)):
+        found |= dict.fromkeys(each for each in unresolved_namesakes(store, subject) if may_mean(view, each, subject))
         if not subject.is_type:
-            uses = (READS, WRITES) if subject.kind == FIELD else (CALLS,)
-            named = store.unresolved_named(subject.name, uses)
-            found |= dict.fromkeys(each for each in named if may_mean(view, each, subject))
             if not subject.file:  # A call on an unknown class of some library may be on this one.
                 found |= dict.fromkeys(store.calls_on_unknown_classes(subject.name))
             continue
-        named = store.unresolved_named(subject.name, (CALLS, USES))
-        found |= dict.fromkeys(each for each in named if may_mean(view, each, subject))
         # A type has many members with common names, so only the files that name the type are searched for those.
         users = {subject.file, *store.files_referring_to(subject.id)}
         for name in {member.name for member in store.members(subject.id)} - _OBJECT_METHODS:

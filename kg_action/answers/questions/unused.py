@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from kg_action.analysis.doubts import not_searched
-from kg_action.analysis.unused import DOUBTFUL, ONLY_TESTS, ONLY_UNUSED, UNUSED, Verdict, types_in, usage_of
+from kg_action.analysis.gaps import not_read
+from kg_action.analysis.unused import DOUBTFUL, ONLY_TESTS, ONLY_UNUSED, UNUSED, Verdict, types_in, verdicts_on
 from kg_action.analysis.view import View
 from kg_action.answers.answer import FOUND, LISTED, PACKED, Answer, Row, Section, declaration_row, in_file_order
 from kg_action.answers.lookup.scopes import files_meant
@@ -14,7 +15,7 @@ from kg_action.answers.request import Request, RowFilter
 from kg_action.graph.flags import ACCESS, PRIVATE, PROTECTED, PUBLIC
 from kg_action.graph.model import CONSTRUCTOR, INITIALIZER, METHOD, Node
 from kg_action.store.files import grouped
-from kg_action.wording import count, listed
+from kg_action.wording import count
 
 # Each kind of section has its title, and its words in the headline.
 _KINDS = {
@@ -42,20 +43,20 @@ def answer_unused(view: View, request: Request) -> Answer:
     if not (nodes := [node for node in dict.fromkeys(nodes) if shows(node.file)]):
         return Answer(FOUND, None, "The filter leaves nothing to judge.", [], {}, [])
 
-    rows = grouped((each.kind, _row(each)) for each in set(usage_of(view).verdicts(nodes)))
+    rows = grouped((each.kind, _row(each)) for each in set(verdicts_on(view, nodes)))
     totals = {kind: len(rows.get(kind, ())) for kind in (*_KINDS, DOUBTFUL)}
     sections = [Section(kind, title, in_file_order(rows.get(kind, ())), PACKED) for kind, (title, _) in _KINDS.items()]
     if request.all:
         sections.append(Section(DOUBTFUL, "In doubt", in_file_order(rows.get(DOUBTFUL, ())), LISTED))
-    unread = [f"Not read at all: {listed(view.store.unread_files)}."] if view.store.unread_files else []
-    return Answer(FOUND, None, _headline(totals, request), [*unread, *not_searched(view)], totals, sections)
+    return Answer(FOUND, None, _headline(totals, request), [*not_read(view), *not_searched(view)], totals, sections)
 
 
 def _headline(totals: dict[str, int], request: Request) -> str:
     parts = ", ".join(f"{totals[kind]:,} {words}" for kind, (_, words) in _KINDS.items() if totals[kind])
     if not totals[DOUBTFUL]:
         return f"{parts} (public unless marked). All else is used." if parts else "Everything in it is used."
-    doubtful = f"{count(totals[DOUBTFUL], 'declaration')} in doubt{'' if request.all else ' (--all says why)'}"
+    hint = "" if request.all else " (the option `all` says why)"
+    doubtful = f"{count(totals[DOUBTFUL], 'declaration')} in doubt{hint}"
     return (
         f"{f'{parts} (public unless marked)' if parts else 'Nothing is surely unused'}; {doubtful}. All else is used."
     )
