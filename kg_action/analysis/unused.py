@@ -31,6 +31,7 @@ DOUBTFUL = "doubtful"
 _IN_USE = "in_use"
 _HAS_USERS = "has_users"  # It is in use if one of them is needed.
 _LARGE_PART = 0.2  # A question is large if it names this many declarations for each production file.
+_WORTH_AN_INDEX = 1000  # A question about this many declarations searches for very many names.
 
 
 class Verdict(NamedTuple):
@@ -53,8 +54,7 @@ class Usage:
         self.searched = view.require_sources().in_resources_and_scripts
         self._is_needed: dict[str, bool] = {TESTS: True}
         self._verdict = cache(self._judge)
-        # These are only asked for the sake of the node's own file, whose notes then have their keys.
-        self._doubt = cache(self._find_doubt)
+        # This is only asked for the sake of the node's own file, whose notes then have its keys.
         self._is_run = cache(self._decide_run)
 
     def verdicts(self, nodes: Iterable[Node]) -> Iterator[Verdict]:
@@ -173,6 +173,9 @@ class Usage:
             return True
         return node.kind == METHOD and self._store.is_test(node.file) and self._view.suites.is_test(node)
 
+    def _doubt(self, node: Node, only_production: bool) -> str:
+        return self.notes.doubt(node, only_production, self._find_doubt)
+
     def _find_doubt(self, node: Node, only_production: bool) -> str:
         """What tests may do is no doubt about a declaration that they are known to use."""
         doubts = self._in_production if only_production else self._anywhere
@@ -210,6 +213,9 @@ def verdicts_on(view: View, nodes: Sequence[Node]) -> list[Verdict]:
     is_large = len(nodes) >= _LARGE_PART * sum(not view.is_test(path) for path in view.store.paths)
     if not known or known.searched.contents != texts.contents or (is_large and not known.notes.are_kept):
         known = _KNOWN[view] = Usage(proxy(view), is_kept=is_large)
+    if len(nodes) >= _WORTH_AN_INDEX:
+        for search in (known.searched, view.require_sources().in_other_code, view.store.strings):
+            search.use_index()
     with known.notes.taking():
         return list(known.verdicts(nodes))
 

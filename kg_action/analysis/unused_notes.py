@@ -21,7 +21,7 @@ from kg_action.store.saved import Edits
 
 _Value = TypeVar("_Value")
 _NAME = "unused"
-_FEW_FILES = 100
+_FEW_FILES = 500
 
 Standing = tuple[str, str]  # This is a kind of verdict with its doubt, as far as the direct users decide them.
 
@@ -30,6 +30,7 @@ class _Kept(NamedTuple):
     standings: dict[str, Standing]
     supports: dict[str, list[str | None]]  # There are as many as were asked for. None marks the end of all.
     files: dict[str, tuple[bytes, list[str]]]  # Each has the keys that were read, and the ids that have notes.
+    doubts: dict[tuple[str, bool], tuple[str, bytes]]  # These cost most, so each also has keys of its own.
     wired: dict[str, Wired]
     texts: dict[str, int]  # Each file that is searched for words has a checksum.
 
@@ -39,7 +40,7 @@ class Notes:
         """Loading and checking the notes of a whole project takes longer than judging a small part of it."""
         self.are_kept = are_kept
         self._store = view.store
-        self._kept = _Kept({}, {}, {}, wired.given, {})
+        self._kept = _Kept({}, {}, {}, {}, wired.given, {})
         self._fresh: dict[str, tuple[Reads, set[str]]] = {}
         self._may_wait = False  # A server does not write its notes again after a small edit.
         if are_kept:
@@ -51,6 +52,15 @@ class Notes:
         if node.id not in standings:
             standings[node.id] = self._store.reads.into(self._reads_for(node), partial(find, node))
         return standings[node.id]
+
+    def doubt(self, node: Node, only_production: bool, find: Callable[[Node, bool], str]) -> str:
+        reads, doubts, question = self._store.reads, self._kept.doubts, (node.id, only_production)
+        if question not in doubts:
+            sentence, keys = reads.during(partial(find, node), only_production)
+            doubts[question] = sentence, array("I", (*keys, key_of_text(node.file))).tobytes()
+        sentence, packed = doubts[question]
+        reads.keys.update(array("I", packed))
+        return sentence
 
     def supports(self, node_id: str, find: Callable[[str], Iterator[str]]) -> Iterator[str]:
         """Most searches stop at the first, so no more are worked out than are asked for."""
@@ -112,8 +122,13 @@ class Notes:
         old = piece.value
         changed = self._changed_keys(old, piece.edits, texts, wired)
         self._may_wait = not piece.is_worth_saving_again
+
+        def holds(keys: bytes) -> bool:
+            return not changed or changed.isdisjoint(array("I", keys))
+
+        kept.doubts.update({question: found for question, found in old.doubts.items() if holds(found[1])})
         for path, (keys, node_ids) in old.files.items():
-            if not changed or changed.isdisjoint(array("I", keys)):
+            if holds(keys):
                 kept.files[path] = keys, node_ids
                 kept.standings.update({each: old.standings[each] for each in node_ids if each in old.standings})
                 kept.supports.update({each: old.supports[each][:] for each in node_ids if each in old.supports})

@@ -51,6 +51,7 @@ class TextSearch:
         self._paths = paths
         self._read = read
         self._found: dict[str, list[str]] = {}
+        self._uses_index = False
         self._words: dict[str, set[bytes]] = {}
 
     def holding(self, pairs: Collection[tuple[str, str]]) -> list[str]:
@@ -62,10 +63,14 @@ class TextSearch:
         """Return the files that hold a word, and perhaps some in which it is only part of one."""
         if word not in self._found:
             wanted = _encoded(word)
-            if len(self._found) >= _SEARCHES_BEFORE_INDEXING:
+            if self._uses_index or len(self._found) >= _SEARCHES_BEFORE_INDEXING:
                 return self._index.get(wanted, [])
             self._found[word] = [path for path, content in self.contents.items() if wanted in content]
         return self._found[word]
+
+    def use_index(self) -> None:
+        """From now on only whole words are found, whatever was searched for before."""
+        self._uses_index, self._found = True, {}
 
     def text_of(self, path: str) -> str:
         return self.contents[path].decode("utf-8", "replace")
