@@ -4,13 +4,15 @@ import heapq
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import count, pairwise
-from math import log2
+from math import inf, log2
 from typing import NamedTuple
 
 from kg_action.analysis.chains import hops_of
 from kg_action.analysis.downward import Descent, Run, calls_anything, is_run_on
 from kg_action.analysis.outside_calls import is_outside_call
+from kg_action.analysis.paths.effort import EffortSpent
 from kg_action.analysis.trails import Step
 from kg_action.analysis.view import View
 from kg_action.frameworks.data.repositories import use_of
@@ -47,37 +49,42 @@ class Effects(NamedTuple):
     is_whole: bool
 
 
-def effects_of(view: View, starts: Sequence[Run], most_members: int) -> Effects:
+def effects_of(view: View, starts: Sequence[Run], most_members: int, effort: float = inf) -> Effects:
+    runs, effects, is_whole = list[Run](), list[Effect](), False
+    view.wiring.tables_touched_by(starts[0].node)  # What is worked out once for all is no part of the effort.
+    with suppress(EffortSpent), view.judges.program.effort.within(effort):
+        seen, visited = {run.node.id for run in starts}, set[tuple[str, int]]()
+        for run in _most_particular_first(view, starts):
+            if len(runs) == most_members:
+                break
+            runs += [run] * (run.node.id not in seen)
+            seen.add(run.node.id)
+            if not run.rivals and (run.node.id, run.function) not in visited:
+                visited.add((run.node.id, run.function))
+                effects += _effects_in(view, run)
+        else:
+            is_whole = True
+    return Effects(runs, _down_to_libraries(effects), is_whole)
+
+
+def _most_particular_first(view: View, starts: Sequence[Run]) -> Iterator[Run]:
     """Follow first what few others call. What all routes share, such as an audit log, says little about one."""
     descent, order = Descent(view, starts), count()
     waiting = [(0.0, next(order), run) for run in starts]
-    runs, effects, seen = list[Run](), list[Effect](), {run.node.id for run in starts}
     subject = set[str]().union(*(_subject_words(run.node) for run in starts))
-    visited: set[tuple[str, int]] = set()
-    while waiting and len(runs) < most_members:
+    while waiting:
         cost, _, run = heapq.heappop(waiting)
-        if run.node.id not in seen:
-            seen.add(run.node.id)
-            runs.append(run)
-        if run.rivals:
-            continue
-        if (run.node.id, run.function) not in visited:
-            visited.add((run.node.id, run.function))
-            effects += _effects_in(view, run)
-        following = list(descent.below(run))
+        yield run
+        following = [] if run.rivals else list(descent.below(run))
         namesakes = Counter((each.line, each.node.name) for each, _ in following if not each.node.is_abstract)
         for below, is_followed in following:
             if (is_followed or below.rivals) and not _is_logger(below.node):
                 # The one handler that a key picks is the start's own, however many share the way to it.
-                is_picked = (
-                    not below.rivals
-                    and namesakes[below.line, below.node.name] == 1
-                    and is_one_of_many_handlers(view, below.node)
-                )
-                is_akin = not subject.isdisjoint(_subject_words(below.node)) and below.node.owner != run.node.owner
-                own = 0 if is_picked else (cost + _step_cost(view, below)) / (_KINSHIP if is_akin else 1)
-                heapq.heappush(waiting, (own, next(order), below))
-    return Effects(runs, _down_to_libraries(effects), not waiting)
+                is_alone = not below.rivals and namesakes[below.line, below.node.name] == 1
+                is_akin = below.node.owner != run.node.owner and not subject.isdisjoint(_subject_words(below.node))
+                own = (cost + _step_cost(view, below)) / (_KINSHIP if is_akin else 1)
+                is_picked = is_alone and is_one_of_many_handlers(view, below.node)
+                heapq.heappush(waiting, (0 if is_picked else own, next(order), below))
 
 
 def _down_to_libraries(effects: list[Effect]) -> list[Effect]:

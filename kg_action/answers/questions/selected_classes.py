@@ -1,8 +1,9 @@
 """Name the selected test classes in a few lines: by why they are selected, and then by module."""
 
 from collections.abc import Callable, Sequence
-from functools import cache, partial
+from functools import reduce
 from itertools import pairwise
+from operator import or_
 from typing import NamedTuple
 
 from kg_action.analysis.chains import trails_from
@@ -15,10 +16,10 @@ from kg_action.analysis.view import View
 from kg_action.answers.answer import CHAINS, Row, Section
 from kg_action.answers.questions.listed_tests import ListedTests
 from kg_action.answers.request import RowFilter
-from kg_action.frameworks.testing.containers import ContainerStarts
 from kg_action.frameworks.testing.runners import holds_steps
+from kg_action.graph import ids
 from kg_action.graph.model import CONSTRUCTOR, METHOD
-from kg_action.link.facts import CALL, CONTAINER, KIND_BITS
+from kg_action.link.facts import CALL, CONTAINER, IS_METHOD, KIND_BITS, THROUGH_CONTAINER
 from kg_action.link.graph import with_bits
 from kg_action.store.files import grouped
 from kg_action.wording import count
@@ -29,7 +30,7 @@ _CALLING, _IN_CONTAINER, _FURTHER, _FOR_SAFETY = _TITLES = (
     "Further off, or for safety",
     "Only through a mock, reflection or the start of the application, if at all",
 )
-_MOST_NAMES, _MOST_LOOKED_AT, _MOST_JUDGED = 45, 100, 400
+_MOST_NAMES, _MOST_LOOKED_AT, _ENOUGH_CHAINS = 45, 100, 12
 _NAMES_OF_A_LONG_LIST = {_CALLING: 12, _IN_CONTAINER: 2}
 _MOST_MODULES = 6
 _MOST_CALLERS, _COSTLY_SEARCH = 45, 100_000
@@ -44,29 +45,27 @@ class NamedClasses(NamedTuple):
 def named_classes(view: View, selection: Selection, tests: ListedTests, rows: RowFilter) -> NamedClasses:
     graph, bits = view.graph, selection.class_bits
     files = dict(zip(with_bits(graph.test_classes, bits), with_bits(graph.test_class_files, bits), strict=True))
-    titles, chains, looked_at = dict[str, str](), list[Row](), 0
-    may_start, starts = (
-        graph.classes_with(CONTAINER),
-        cache(partial(_starts_in, view, ContainerStarts(view.wiring.code))),
-    )
+    titles, chains, looked_at, starts = dict[str, str](), list[Row](), 0, _test_for_starting(view)
     callers, is_whole = _callers(view, selection, tests)
     for cls, (search, found) in callers.items():
         if cls not in files or not rows.shows(files[cls]):
             continue
         # Past some number they are only counted, and not worth a closer look.
-        is_in_container = found.bit & may_start and (len(titles) > _MOST_JUDGED or _starts(view, starts, cls))
-        if is_in_container or looked_at >= _MOST_LOOKED_AT:
-            titles[cls] = _IN_CONTAINER if is_in_container else _CALLING
+        if (is_starting := starts(found)) or looked_at >= _MOST_LOOKED_AT or len(chains) >= _ENOUGH_CHAINS:
+            titles[cls] = _IN_CONTAINER if is_starting else _CALLING
             continue
         looked_at, step = looked_at + 1, Step(view, search.trail_of(found))
-        if any("request" in each.convention for each in trails_from(step.trail)):
+        # The steps of a scenario run in whatever their runner starts.
+        if holds_steps(view.wiring.code, cls) or any("request" in each.convention for each in trails_from(step.trail)):
             titles[cls] = _IN_CONTAINER
         elif _is_all_calls(view, step.trail):
             titles[cls] = _CALLING
             chains.append(Row(step.node, step.first_line(), step.provenance, "", step))
     rest = _FOR_SAFETY if is_whole else _FURTHER
     titles |= dict.fromkeys(sorted(cls for cls in files.keys() - titles.keys() if rows.shows(files[cls])), rest)
-    groups = grouped(((title, module_name(view.store.modules, files[cls])), cls) for cls, title in titles.items())
+    folders = {path.rpartition("/")[0]: path for path in files.values()}
+    modules = {folder: module_name(view.store.modules, path) for folder, path in folders.items()}
+    groups = grouped(((title, modules[files[cls].rpartition("/")[0]]), cls) for cls, title in titles.items())
     nearest = [Section("nearest", "How the nearest get there", chains[:_CHAINS_SHOWN], CHAINS)]
     return NamedClasses(_lines(view, groups), nearest)
 
@@ -98,15 +97,20 @@ def _is_all_calls(view: View, trail: Trail) -> bool:
     return True
 
 
-def _starts(view: View, starts_in: Callable[[str], bool], cls: str) -> bool:
-    """The steps of a scenario run in whatever their runner starts."""
-    paths = (view.store.node(each).file for each in reversed(view.hierarchy.lineage(cls)))
-    return any(map(starts_in, filter(None, paths))) or holds_steps(view.wiring.code, cls)
+def _test_for_starting(view: View) -> Callable[[Found], bool]:
+    """A class counts if it says itself that it starts a container, or inherits that. Many more may do so unseen."""
+    graph = view.graph
+    rows = (row for row in graph.rows_into(graph.number_of(CONTAINER)) if graph.columns.ways[row] & THROUGH_CONTAINER)
+    causes = {
+        graph.columns.causes[row] for row in rows if not graph.columns.flags[graph.columns.causes[row]] & IS_METHOD
+    }
+    may_start = reduce(or_, (graph.class_sets[each] for each in {graph.columns.runs[cause] for cause in causes}), 0)
 
+    def starts(found: Found) -> bool:
+        classes = (found.test_class, ids.declaring_type(found.test_class)) if found.bit & may_start else ()
+        return any(graph.number_of(each) in causes for cls in classes for each in view.hierarchy.lineage(cls))
 
-def _starts_in(view: View, starts: ContainerStarts, path: str) -> bool:
-    file = view.store.whole_file(path)
-    return any(starts.in_file(file, file.references.references()))
+    return starts
 
 
 def _lines(view: View, groups: dict[tuple[str, str], list[str]]) -> list[str]:

@@ -8,7 +8,7 @@ from kg_action.analysis.chains import trails_from
 from kg_action.analysis.downward import Run, trail_through
 from kg_action.analysis.effects import OUTSIDE, effects_of
 from kg_action.analysis.entry_points import entry_points_reached
-from kg_action.analysis.reach import Reach
+from kg_action.analysis.reach import Reach, quick_effort
 from kg_action.analysis.trails import Step, Trail
 from kg_action.analysis.view import View
 from kg_action.answers.answer import CHAINS, Row, Section
@@ -29,7 +29,7 @@ _RARE = 30  # A type that more files use says nothing about who gets an object o
 
 def trail_ends(view: View, source: Source, reach: Reach | None, onward: Callable[[Node], list[Row]]) -> list[Section]:
     """`onward` gives the chains from a member to the target that say more than the shortest."""
-    runs, effects, _ = effects_of(view, source.runs, _MEMBERS_BELOW)
+    runs, effects, _ = effects_of(view, source.runs, _MEMBERS_BELOW, quick_effort(view))
     leaving = list(
         {
             each.target and _library_of(each.target.id): each
