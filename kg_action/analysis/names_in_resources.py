@@ -98,6 +98,8 @@ class NamesInResources:
         if member.flags & PRIVATE or not self._store.modules.can_see(path, member.file):
             return False
         found = self._occurrences(path, word)
+        if member.is_static and path.endswith(_WITH_OWN_OBJECTS):
+            return False
         if is_method and is_telling(word) and any(each.after == "(" and each.before.endswith(".") for each in found):
             return True
         if member.is_static or path.endswith(_WITH_OWN_OBJECTS):

@@ -70,6 +70,8 @@ class NamesInStrings:
             return True
         if subject.kind == FIELD and subject.is_static:
             return False
+        if not is_whole and subject.is_static and not is_telling(name):
+            return False  # An expression names the class of a static method, and `concat(` may be SQL's.
         if not is_whole:
             is_call = f"{name}(" in text and (is_telling(name) or line in self._annotation_lines(path))
             return is_call or _is_expression(text, name)

@@ -3,7 +3,6 @@
 Work that is kept across edits can then tell whether any of those has changed.
 """
 
-import re
 from collections.abc import Iterable
 from zlib import crc32
 
@@ -11,10 +10,9 @@ from kg_action.analysis.view import View
 from kg_action.extract.mentions import WHOLE, key_of
 from kg_action.graph.model import Node
 from kg_action.store.store import Store
-from kg_action.store.text_search import TextSearch
+from kg_action.store.text_search import TextSearch, stem_of, stems_in
 
 _WORD, _WIRED = b"w", "f"  # No mention's key starts with a small letter.
-_ONLY_ASCII_WORDS = re.sub(rb"\W", b" ", bytes(range(256)))
 
 # This says whether a framework calls a declaration, and gives the frameworks' doubts about that.
 Wired = tuple[bool, list[str]]
@@ -23,8 +21,7 @@ Wired = tuple[bool, list[str]]
 def files_with(store: Store, search: TextSearch, word: str) -> list[str]:
     """The files that are found count as read. Any other matters only once it gains the word."""
     paths = search.with_text(word)
-    longest = max(word.encode("utf-8", "replace").translate(_ONLY_ASCII_WORDS).split(), key=len, default=b"")
-    store.reads.keys.update([crc32(_WORD + longest), *map(key_of_text, paths)])
+    store.reads.keys.update([crc32(_WORD + stem_of(word)), *map(key_of_text, paths)])
     return paths
 
 
@@ -34,7 +31,7 @@ def key_of_text(path: str) -> int:
 
 def keys_of_words(texts: Iterable[bytes]) -> set[int]:
     """Return the keys of all searches that may find one of the texts. A name may have no ASCII in it."""
-    words = {word for text in texts for word in (b"", *text.translate(_ONLY_ASCII_WORDS).split())}
+    words = {word for text in texts for word in (b"", *stems_in(text))}
     return {crc32(_WORD + word) for word in words}
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from kg_action.store.files import grouped
 
 _WORD = re.compile(rb"[\w$\x80-\xff]+")
+_ONLY_STEMS = re.sub(rb"\W", b" ", bytes(range(256)))
 _SEARCHES_BEFORE_INDEXING = 100  # Indexing every word takes about as long as this many searches.
 _NAME = re.compile(r"\w+")
 _TEMPLATE = r"\$\{(?:[^{}]|\{[^{}]*\})*+\}"
@@ -63,13 +64,13 @@ class TextSearch:
         """Return the files that hold a word, and perhaps some in which it is only part of one."""
         if word not in self._found:
             wanted = _encoded(word)
-            if self._uses_index or len(self._found) >= _SEARCHES_BEFORE_INDEXING:
-                return self._index.get(wanted, [])
-            self._found[word] = [path for path, content in self.contents.items() if wanted in content]
+            stem = stem_of(word) if self._uses_index or len(self._found) >= _SEARCHES_BEFORE_INDEXING else b""
+            paths = self._index.get(stem, []) if stem else self._paths
+            self._found[word] = [path for path in paths if stem == wanted or wanted in self.contents[path]]
         return self._found[word]
 
     def use_index(self) -> None:
-        """From now on only whole words are found, whatever was searched for before."""
+        """From now on no word is found within a longer one of ASCII, whatever was searched for before."""
         self._uses_index, self._found = True, {}
 
     def text_of(self, path: str) -> str:
@@ -92,7 +93,7 @@ class TextSearch:
 
     @cached_property
     def _index(self) -> dict[bytes, list[str]]:
-        return grouped((word, path) for path in self.contents for word in self._words_in(path))
+        return grouped((stem, path) for path, content in self.contents.items() for stem in stems_in(content))
 
 
 class CodeSearch(TextSearch):
@@ -123,6 +124,16 @@ class CodeSearch(TextSearch):
                     each for each, left, right in _FORMS if right.match(code, found.end()) and left.search(before)
                 )
                 yield Occurrence(line, form, dot[1] or "" if (dot := _QUALIFIER.search(before)) else None)
+
+
+def stems_in(content: bytes) -> set[bytes]:
+    """A stem is a run of ASCII letters, digits and underscores. Whatever else stands beside a name may end it."""
+    return set(content.translate(_ONLY_STEMS).split())
+
+
+def stem_of(word: str) -> bytes:
+    """Return a stem that every text has in which the word stands alone. It is empty if the word has none."""
+    return max(_encoded(word).translate(_ONLY_STEMS).split(), key=len, default=b"")
 
 
 def _code_in(found: re.Match[str]) -> str:

@@ -224,3 +224,18 @@ def test_a_graph_file_cannot_know(tmp_path):
     answer = question(view, "unused")
     assert "cannot" in answer["headline"]
     assert (answer["totals"], answer["sections"]) == ({}, [])
+
+
+def test_a_static_method_is_not_in_doubt_for_a_namesake_in_sql_or_in_a_script(tmp_path):
+    body = """class Lamp { static void light() {} static void concat() {} static void toText() {}
+        @lib.Query("select concat(a, b) from #{#lamp}") interface Rows {} }"""
+    others = {f"{RESOURCES}widget.js": "value.toText();"}
+    found = verdicts(view_in(tmp_path, project(body, "Lamp.light();", others=others)))
+    assert (found["Lamp.concat"], found["Lamp.toText"]) == ("unused", "unused")
+
+
+def test_a_name_after_a_dollar_is_found_however_many_were_searched_for(tmp_path):
+    many = "".join(f"class Spare{n} {{}}" for n in range(150))
+    body = f"{many} class Lamp {{ static void light() {{}} static class ZincWick {{}} }}"
+    view = view_in(tmp_path, project(body, 'Lamp.light(); lib.Loader.load("p.Lamp$ZincWick");'))
+    assert verdicts(view)["Lamp.ZincWick"] == "doubtful"

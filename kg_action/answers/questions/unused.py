@@ -43,7 +43,7 @@ def answer_unused(view: View, request: Request) -> Answer:
     if not (nodes := [node for node in dict.fromkeys(nodes) if shows(node.file)]):
         return Answer(FOUND, None, "The filter leaves nothing to judge.", [], {}, [])
 
-    rows = grouped((each.kind, _row(each)) for each in set(verdicts_on(view, nodes)))
+    rows = grouped((each.kind, _row(view, each)) for each in set(verdicts_on(view, nodes)))
     totals = {kind: len(rows.get(kind, ())) for kind in (*_KINDS, DOUBTFUL)}
     sections = [Section(kind, title, in_file_order(rows.get(kind, ())), PACKED) for kind, (title, _) in _KINDS.items()]
     if request.all:
@@ -62,12 +62,15 @@ def _headline(totals: dict[str, int], request: Request) -> str:
     )
 
 
-def _row(verdict: Verdict) -> Row:
+def _row(view: View, verdict: Verdict) -> Row:
     node = verdict.node
     marks = " ".join(
         filter(None, (_VISIBILITY[node.flags & ACCESS], node.kind * (node.kind not in (METHOD, CONSTRUCTOR))))
     )
-    return declaration_row(node, " ".join(filter(None, (marks and f"({marks})", verdict.doubt))))
+    namesakes = view.store.file(node.file).named.get(node.name, ())
+    is_overloaded = sum((each.owner, each.kind) == (node.owner, node.kind) for each in namesakes) > 1
+    overload = f"({','.join(node.parameters)})" * is_overloaded
+    return declaration_row(node, " ".join(filter(None, (overload, marks and f"({marks})", verdict.doubt))))
 
 
 def _scopes(view: View, text: str) -> Iterator[tuple[str, list[Node]]]:
