@@ -42,12 +42,14 @@ def chains_between(view: View, source: Source, targets: Sequence[Node], *, is_qu
     uses = find_reach(view, target_ids, 1, ends_in_tests=ends_in_tests, is_rough=True, is_for_size=True).trails
     users = {each.fact: each for each in uses if not (ends_in_tests and view.is_test(view.graph.path_of(each.fact)))}
     found: dict[int, Trail] = {}
-    if len(users) > _FEW_USERS and view.sources:
+    # No walk from a target comes back to one.
+    is_circular = not {run.node.id for run in source.runs}.isdisjoint(target_ids)
+    if (len(users) > _FEW_USERS or is_circular) and view.sources:
         try:
             with view.judges.program.effort.within(quick_effort(view) if is_quick else inf):
                 for each in _from_source(view, source, set(target_ids), users):
                     found.setdefault(direct_user(each).fact, each)
-                    if found.keys() >= users.keys():
+                    if found.keys() >= users.keys() and not is_circular:
                         break
         except EffortSpent:
             return Chains(_shortest_first(found), True, None)
@@ -111,5 +113,5 @@ def _from_source(view: View, source: Source, target_ids: set[str], users: dict[i
         for below, is_followed in descent.below(run):
             if below.node.id not in target_ids:
                 waiting += [below] * is_followed
-            elif not below.rivals and run.node.id not in target_ids:
+            elif not below.rivals:
                 yield trail_through(view, below)

@@ -11,6 +11,7 @@ class Hop(NamedTuple):
     node: Node
     line: int  # The last of a chain has none.
     convention: str  # If this is set, a framework leads to the next, and no call.
+    condition: str = ""
 
 
 def hops_of(step: Step) -> list[Hop]:

@@ -65,13 +65,14 @@ class Descent:
 def trail_through(view: View, run: Run, last: Given | None = None) -> Trail:
     """Give the way to a run as a trail, which leads from the first caller. `last` is what the run goes on to use."""
     steps: list[tuple[Node, tuple[int, ...], str]] = [(last.node, (), "")] if last else []
-    lines, convention = last.lines if last else (), ""
+    lines, convention, is_lambda = last.lines if last else (), "", False
     current: Run | None = run
     while current:
         # A member that runs a lambda of its own is one step.
-        if not steps or steps[-1][0] != current.node:
+        if not (is_lambda and steps[-1][0] == current.node):
             steps.append((current.node, lines, convention))
-        lines, convention, current = (current.line,), current.convention, current.before
+        lines, convention, is_lambda = (current.line,), current.convention, bool(current.function)
+        current = current.before
     trail: Trail | None = None
     for distance, (node, cited, through) in enumerate(steps):
         trail = Trail(view.graph.number_of(node.id), distance, run.doubt, trail, 0, through, Given(node, cited))

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import count, pairwise
+from itertools import chain, count, pairwise
 from math import inf, log2
 from typing import NamedTuple
 
@@ -124,12 +124,12 @@ def is_one_of_many_handlers(view: View, method: Node) -> bool:
     return any(len(store.members(each.owner)) <= _SMALL and len(store.below(each.id)) > _MANY for each in parents)
 
 
-def remoteness(chain: Step) -> float:
+def remoteness(step: Step) -> float:
     """Say how little a chain has to do with its start. A class that is named like the start is its own."""
-    hops, cost = hops_of(chain), 0.0
+    hops, cost = hops_of(step), 0.0
     own = _subject_words(hops[0].node)
     for before, hop in pairwise(hops[:-1]):
-        cost += 1 + _sharedness(chain.view, hop.node) + _BY_FRAMEWORK * bool(before.convention)
+        cost += 1 + _sharedness(step.view, hop.node) + _BY_FRAMEWORK * bool(before.convention)
         cost /= 1 if own.isdisjoint(_subject_words(hop.node)) else _KINSHIP
     return cost
 
@@ -171,7 +171,8 @@ def _effects_in(view: View, run: Run) -> Iterator[Effect]:
     accesses = view.wiring.tables_touched_by(member)
     for each in (each for each in accesses if is_run_on(view, run, each.line)):
         called = calls.get(each.line) or _called_on(view, member, each.line)
-        yield Effect(run, each.line, each.use, next(iter(called), None), each.table, each.entity)
+        own = (node for node in called if node.name == ids.member_name(each.called))
+        yield Effect(run, each.line, each.use, next(chain(own, called), None), each.table, each.entity)
     for line in sorted(calls.keys() - {each.line for each in accesses}):
         yield from (Effect(run, line, OUTSIDE, each) for each in calls[line] if is_run_on(view, run, line))
 

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from kg_action.analysis.frontier import ALL_FUNCTIONS, Arrival, OpenDispatch
 from kg_action.analysis.paths.judges import IN_TESTS
 from kg_action.analysis.reach import Aim, Reach, find_reach_until
-from kg_action.analysis.trails import Trail, node_of
+from kg_action.analysis.trails import Step, Trail, node_of
 from kg_action.analysis.view import View
+from kg_action.frameworks.data_nodes import PROPERTY
 from kg_action.frameworks.findings import EntryPoint
 from kg_action.graph.model import DOUBT, FIELD, INITIALIZER, Node
 from kg_action.link.facts import ENCLOSES, EXPLAINS, IS_DECLARATION, IS_ENTRY_POINT, KIND_BITS, MAKES_OBJECT
@@ -19,8 +20,12 @@ class Behind(NamedTuple):
 
     dispatch: OpenDispatch
     members: int
-    entry_points: int
-    is_triggered: bool  # Some entry point lies behind it, if not of a kind that is counted.
+    triggers: list[str]  # Each entry point of the wanted kinds has one.
+    is_triggered: bool  # Some entry point lies behind it, of whatever kind.
+
+    @property
+    def entry_points(self) -> int:
+        return len(self.triggers)
 
 
 def entries_of(view: View, subject: Node) -> list[EntryPoint]:
@@ -43,8 +48,8 @@ def entry_points_reached(view: View, arrivals: Iterable[Arrival]) -> dict[EntryP
         if trail.applications == IN_TESTS:
             continue
         node = node_of(view, trail.fact)
-        # A class reads a constant only in its annotations, such as in the start of its routes.
-        if not node.is_type or (trail.toward and node_of(view, trail.toward.fact).kind in (FIELD, INITIALIZER)):
+        # A class reads a constant or a key only in its annotations, such as in the start of its routes.
+        if not node.is_type or (trail.toward and Step(view, trail.toward).node.kind in (FIELD, INITIALIZER, PROPERTY)):
             entries = [each for each in entries_of(view, node) if function in (each.function, ALL_FUNCTIONS)]
             for entry in entries if not callback else [callback] * (not entries):
                 if not (demand and entry.served_by) or entry.served_by in demand.things:
@@ -85,14 +90,14 @@ def behind_open_dispatches(
             if (cause := causes[row]) not in nearest and applications[cause] != IN_TESTS and kind != MAKES_OBJECT:
                 nearest[cause] = nearest[effect]
                 waiting.append(cause)
-    members, behind = [0] * len(reach.open), [list[str]() for _ in reach.open]
+    members, behind = [0] * len(reach.open), [list[tuple[str, str]]() for _ in reach.open]
     listed = {*reach.facts, *(each.fact for each in reach.starts)}
     callbacks = ends[MAKES_OBJECT] - ends[ENCLOSES] - {trail.fact for trail in reached.values()}
     for fact, number in nearest.items():
-        behind[number] += [CALLBACK] * (fact in callbacks and not flags[fact] & IS_ENTRY_POINT)
+        behind[number] += [(CALLBACK, "a callback")] * (fact in callbacks and not flags[fact] & IS_ENTRY_POINT)
         members[number] += bool(flags[fact] & IS_DECLARATION) and fact not in listed
         if flags[fact] & IS_ENTRY_POINT and not (node := node_of(view, fact)).is_type:
-            behind[number] += (each.kind for each in entries_of(view, node) if each not in reached)
-    counts = (sum(each in kinds for each in own) for own in behind)
-    found = map(Behind, reach.open, members, counts, map(bool, behind))
+            behind[number] += (each[1:3] for each in entries_of(view, node) if each not in reached)
+    triggers = ([trigger for kind, trigger in own if kind in kinds] for own in behind)
+    found = map(Behind, reach.open, members, triggers, map(bool, behind))
     return sorted(found, key=lambda each: (-each.entry_points, -each.members))

@@ -11,6 +11,7 @@ from kg_action.graph.model import CONSTRUCTOR, FIELD, Node
 
 # A name stands in a string as code does, and not as a word of a sentence, in one of these ways. A NUL is the name.
 _AS_CODE = re.compile(r'[".#:$]\0(?:"|(?=[.#($]\w))|(?<![\w$])\0\(|(?:[@#]|[\w)]\.)\0(?!\w)|/\0(?:\.class|\.java|;|")')
+_EVERYWHERE = ("toString", "hashCode", "valueOf", "isEmpty")
 _REFLECTING = frozenset(
     (
         *("getMethod", "getDeclaredMethod", "getField", "getDeclaredField", "findMethod", "findField", "invokeMethod"),
@@ -70,7 +71,7 @@ class NamesInStrings:
             return True
         if subject.kind == FIELD and subject.is_static:
             return False
-        if not is_whole and subject.is_static and not is_telling(name):
+        if not is_whole and subject.is_static and (name in _EVERYWHERE or not is_telling(name)):
             return False  # An expression names the class of a static method, and `concat(` may be SQL's.
         if not is_whole:
             is_call = f"{name}(" in text and (is_telling(name) or line in self._annotation_lines(path))

@@ -71,6 +71,7 @@ class Section(NamedTuple):
     target: str | None = None  # The id that these rows call.
     omitted: int = 0
     rest: str = ""  # How to get what was omitted.
+    has_conditions: bool = False  # The last steps of its chains quote the `if` around them.
 
 
 class Slice(NamedTuple):
@@ -78,6 +79,7 @@ class Slice(NamedTuple):
     lines: list[str]
     omitted: int
     skipped: frozenset[int] = frozenset()  # The text leaves out the lines with these numbers.
+    is_numbered: bool = True  # Otherwise only its first line has a number.
 
 
 class Brief(NamedTuple):
@@ -162,7 +164,7 @@ def as_json(query: str, answer: Answer) -> dict[str, Any]:
     }
     if answer.source:
         document["signature"] = answer.signature
-        first_line, lines, omitted, _ = answer.source
+        first_line, lines, omitted, *_ = answer.source
         document["source"] = {"first_line": first_line, "lines": lines, "omitted": omitted}
     if answer.parts:
         document["answers"] = [as_json(query, part) for part in answer.parts]

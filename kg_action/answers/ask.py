@@ -24,6 +24,7 @@ from kg_action.answers.questions.impact import answer_impact
 from kg_action.answers.questions.outline import answer_outline
 from kg_action.answers.questions.path import answer_path
 from kg_action.answers.questions.search import answer_search
+from kg_action.answers.questions.several_sources import answer_several_sources
 from kg_action.answers.questions.tests import answer_tests
 from kg_action.answers.questions.unused import answer_unused
 from kg_action.answers.request import Request
@@ -55,6 +56,8 @@ def ask(view: View, request: Request) -> Answer:
         if request.query in _WITHOUT_SYMBOL:
             return _WITHOUT_SYMBOL[request.query](view, request)
         symbol = request.symbol or ""
+        if request.query == "explore" and (sources := answer_several_sources(view, symbol)):
+            return sources
         route = None if parse_place(bare(symbol)) else parse_request(bare(symbol))
         if route and (matches := find_handlers(view, route, request)):
             return _ask_of_handler(view, matches, request)

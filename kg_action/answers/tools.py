@@ -69,7 +69,7 @@ TOOLS = {
     "graph_hierarchy": Tool("hierarchy", "Supertypes, implementations and overrides.", _LIST_OPTIONS),
     "explore": Tool(
         "explore",
-        "A method's source, callers and callees; a route's chain to its tables; an outline of a type or package.",
+        "A method's source and neighbours; only the sources of several; a route's chain to its tables; an outline.",
         ("symbol", "tests", "path", "cursor"),
     ),
     "graph_impact": Tool(

@@ -54,16 +54,19 @@ one command for each question:
   why a request may be refused      path 'POST /orders' '*Exception'
   which tests to run                tests Cart.total
   where is the code that ...        search sends the reminder mail
-  a method's source                 explore Cart.total
+  a method's source and neighbours  explore Cart.total
+  only the source, of any number    explore Cart.total Cart.add Till.close:12 Limits.MAX
   what is dead                      unused Cart Tax
   which packages use a type         callers Cart --by package --tests exclude
   implementations, by module        hierarchy Priced --by module --tests exclude
   who reads or writes               callers table:orders, or property:shop.rate
 
-A symbol is Type.method, File.java:120, a stack frame or a route. In a chain, `A.b:12 > c:30`
-means that line 12 of b leads to c, and `...` repeats an earlier chain. Names are bound as javac
-binds them, with overloads, static imports and method references, and an answer says itself what
-it may lack. So checking one with grep seldom adds anything."""
+A symbol is Type.method, File.java:120, a stack frame or a route. In a chain, `A.b:12 [if x] > c`
+means that line 12 of b leads to c, under that condition, and `...` repeats an earlier chain.
+Names are bound as javac binds them, with overloads, static imports and method references, and
+chains follow injection, callbacks and keys. An answer says itself what it may lack, so checking
+one with grep seldom adds anything. To read code, give explore several members: that needs no
+paths or line numbers, and is shorter than those lines of the files."""
 
 
 def start() -> int:

@@ -33,6 +33,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
         parser.add_argument("words", metavar="WORD", nargs="+", help="plain words, such as: token for two-factor login")
     elif command == "unused":
         parser.add_argument("words", metavar="SCOPE", nargs="*", help="a type, a package or a folder (default: all)")
+    elif command == "explore":
+        parser.add_argument("words", metavar="SYMBOL", nargs="+", help="a symbol; or several, for their sources alone")
     elif command != "entry-points":
         parser.add_argument(
             "symbol",

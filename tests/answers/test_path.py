@@ -151,3 +151,34 @@ def test_a_helper_that_only_throws_stands_for_its_exception(tmp_path):
         class Refuse { static void with(String why) { throw new IllegalStateException(why); } }"""
     text = text_of(application(tmp_path, source, *IMPORTS), "path", "POST /lend", target="*Exception")
     assert "too late" in text and "too early" in text
+
+
+CIRCLE = """interface Pay { void charge(); }
+    class Cash implements Pay { public void charge() { Till.open(); } }
+    class Card implements Pay { public void charge() { Till.ping(); } }
+    class Till { static void open() { ping(); } static void ping() { pong(); } static void pong() { ping(); }
+        static void spin() { spin(); } }
+    @org.springframework.boot.autoconfigure.condition.ConditionalOnProperty("till.on") @RestController class Desk {
+        @GetMapping("/rate") int rate() { return System.getProperty("till.rate").length(); } }"""
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "expected"),
+    [
+        ("Till.open", "Till", ["Till.open Till.ping"]),
+        ("Till.ping", "Till.ping", ["Till.ping Till.pong Till.ping"]),
+        ("Till.spin", "Till.spin", ["Till.spin Till.spin"]),
+        ("Pay", "Till.open", ["Cash.charge Till.open"]),
+        ("Pay.charge", "Till.pong", ["Card.charge Till.ping Till.pong"]),
+    ],
+)
+def test_the_ends_may_overlap_and_the_start_may_be_abstract(tmp_path, source, target, expected):
+    assert chains(application(tmp_path, CIRCLE, *IMPORTS), source, target) == expected
+
+
+def test_a_prefix_of_keys_is_no_pattern_and_a_key_on_a_class_reaches_its_routes(tmp_path):
+    view = application(tmp_path, CIRCLE, *IMPORTS)
+    assert chains(view, "GET /rate", "property:till.*")
+    assert [row["trigger"] for row in rows(question(view, "impact", "property:till.on"), "entry_points")] == [
+        "GET /rate"
+    ]

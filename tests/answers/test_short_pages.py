@@ -205,3 +205,44 @@ def test_who_only_calls_a_supertype_is_no_user_of_a_type_in_a_roll_up(tmp_path):
     assert "Sign" in kg("callers", "Crane", cwd=tmp_path).stdout
     text = kg("callers", "Crane", "--by", "package", cwd=tmp_path).stdout
     assert "harbour.north" in text and "harbour.sign" not in text
+
+
+TILL = """@RestController class Till {
+    Logger log;
+    @PostMapping("/close")
+    void close(boolean isLate) {
+        log.info("closing");
+        if (isLate) {
+            fine(2);
+        } else {
+            thank();
+        }
+    }
+    void fine(int days) { }
+    void fine(long hours) { hours++; }
+    void thank() { }
+}"""
+
+
+def test_a_chain_quotes_the_condition_around_a_step_but_not_for_its_else(tmp_path):
+    view = application(tmp_path, TILL, *SPRING)
+    assert "[if isLate]" in pages(view, "impact", "Till.fine(int)")[0]
+    assert "isLate" not in pages(view, "impact", "Till.thank")[0]
+
+
+def test_several_members_give_their_sources_alone_and_a_line_picks_the_overload(tmp_path):
+    (text,) = pages(application(tmp_path, TILL, *SPRING), "explore", "Till.close, Till.fine:14 Till.nothing")
+    assert "fine(2);" in text and "hours++" in text and "Till.nothing" in text
+    assert not re.search('int days|closing"|caller', text)
+
+
+def test_two_repositories_on_one_line_have_a_chain_each(tmp_path):
+    source = """@Entity class Oar {} interface Oars extends JpaRepository<Oar, Long> {}
+        @Entity class Boat {} interface Boats extends JpaRepository<Boat, Long> {}
+        @RestController class Dock { Oars oars; Boats boats;
+            @GetMapping("/stock") Object stock() { return List.of(oars.findAll(), boats.count()); } }"""
+    found = rows(question(application(tmp_path, source, *SPRING), "explore", "GET /stock"), "chains")
+    assert {member(row["path"][-1]): row["note"] for row in found} == {
+        "Oars.findAll": "reads oar",
+        "Boats.count": "reads boat",
+    }

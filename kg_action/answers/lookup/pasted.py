@@ -11,6 +11,7 @@ _FRAME = re.compile(
 _DESCRIPTOR = re.compile(
     r"(?P<member>[^(]+?):?\((?P<parameters>(?:\[*+(?:[BCDFIJSZ]|L[^;()]++;))*+)\)\[*+(?:[BCDFIJSVZ]|L[^;]++;?)"
 )
+_SIGNATURE = re.compile(r"<(?P<cls>[\w.$]+): [\w.$\[\]]+ (?P<member>[\w$<>]+(?:\([^()]*\))?)>")  # Soot prints these.
 _PARAMETER = re.compile(r"(\[*)(?:([BCDFIJSZ])|L([^;]+);)")
 _PRIMITIVES = dict(zip("BCDFIJSZ", ("byte", "char", "double", "float", "int", "long", "short", "boolean"), strict=True))
 _LAMBDA = re.compile(r"lambda\$(.+?)(?:\$[0-9a-f]+)+")
@@ -52,6 +53,8 @@ def parse_anonymous(symbol: str) -> Anonymous | None:
 
 def in_source_form(symbol: str) -> str:
     """Respell `shop/Cart.add:(I[Lshop/Item;)V` or `Lshop/Cart;` as a programmer would. Leave anything else alone."""
+    if match := _SIGNATURE.fullmatch(symbol):
+        return f"{match['cls']}#{match['member']}"
     if match := _DESCRIPTOR.fullmatch(symbol):
         types = (
             (_PRIMITIVES.get(primitive) or re.split(r"[/$]", cls)[-1]) + "[]" * len(brackets)

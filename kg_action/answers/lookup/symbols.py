@@ -15,6 +15,7 @@ from kg_action.graph.model import CONSTRUCTOR, FIELD, INITIALIZER, MEMBER_KINDS,
 from kg_action.graph.record import Outline
 
 _NEAR_NAMES = 5
+_STEP = re.compile(r"([\w$.#<>]+):(\d{1,9})(?:,\d+)*")  # A chain names a member with a line.
 _KIND_PREFIX = re.compile(rf"\A(?:{'|'.join((*TYPE_KINDS, *MEMBER_KINDS, FIELD))}):(?!:)")
 
 
@@ -28,6 +29,9 @@ def look_up(view: View, symbol: str) -> list[Node]:
         return [view.store.node(symbol)]
     if frame := parse_frame(symbol):
         found = _in_frame(view, frame)
+    elif (step := _STEP.fullmatch(symbol)) and not parse_place(symbol):
+        named = _by_name(view, step[1])
+        found = [node for node in named if node.first_line <= int(step[2]) <= node.last_line] or named
     elif place := parse_place(symbol):
         found = _in_xml(view, place) if place.path.endswith(".xml") else _at_place(view, place)
     else:

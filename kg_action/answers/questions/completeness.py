@@ -14,6 +14,8 @@ from kg_action.graph.model import Node, UnresolvedCall
 from kg_action.store.store import Store
 from kg_action.wording import count, listed
 
+UNRESOLVED = "unresolved"
+LISTED_LAST = " of that name, listed last."
 NO_SOURCES = "Read from a graph file, without sources: lines, fields, uses of types and completeness are unknown."
 # Nearly every unresolved call of one of these is on some other class.
 _OBJECT_METHODS = frozenset(("equals", "hashCode", "toString"))
@@ -21,7 +23,7 @@ _OBJECT_METHODS = frozenset(("equals", "hashCode", "toString"))
 
 def unresolved_section(view: View, subjects: Sequence[Node], rows: RowFilter) -> Section:
     title = "Unresolved uses of that name, which may or may not be this one"
-    return Section("unresolved", title, rows.apply(unresolved_rows(view.store, _unresolved(view, subjects))), LISTED)
+    return Section(UNRESOLVED, title, rows.apply(unresolved_rows(view.store, _unresolved(view, subjects))), LISTED)
 
 
 def unresolved_rows(store: Store, calls: Iterable[UnresolvedCall]) -> list[Row]:
@@ -38,7 +40,7 @@ def completeness(view: View, subjects: Sequence[Node]) -> list[str]:
     if view.sources is None:
         return [NO_SOURCES]
     unresolved = len(_unresolved(view, subjects))
-    verdict = [f"{count(unresolved, 'unresolved use')} of that name, listed last."] if unresolved else []
+    verdict = [f"{count(unresolved, 'unresolved use')}{LISTED_LAST}"] if unresolved else []
     return verdict + gaps(view, subjects)
 
 

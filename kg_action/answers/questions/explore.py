@@ -88,7 +88,7 @@ def _as_outline(view: View, answer: Answer, cls: Node, callers: list[Section]) -
     members = sorted((each for each in parts if not each.implicit and each.kind != INITIALIZER), key=attrgetter("line"))
     if not (members and answer.source):
         return answer
-    first, lines, omitted, skipped = answer.source
+    first, lines, omitted, skipped, _ = answer.source
     head = lines[: max(members[0].first_line - first, cls.line - first + 1)]
     users = {
         ids.named_type(row.node.id): row.node.file for each in callers for row in each.rows if row.node.file != cls.file

@@ -38,6 +38,8 @@ from kg_action.answers.questions.triggers import (
     other_ways,
 )
 from kg_action.answers.request import Request, RowFilter
+from kg_action.frameworks.configuration.keys import without_defaults
+from kg_action.frameworks.data_nodes import PROPERTY
 from kg_action.frameworks.libraries import is_passive
 from kg_action.frameworks.values.annotations import active_annotations
 from kg_action.graph.model import Node
@@ -55,7 +57,7 @@ from kg_action.wording import count, listed
 
 _MEMBERS = "members"
 _OPEN, _BEHIND = "open", "entry_points_behind"
-_OPEN_SHOWN = 5
+_OPEN_SHOWN, _TRIGGERS_NAMED = 5, 4
 _NEAREST_SHOWN = 30
 _OF_CODE = (Reason.UNREAD_CODE, Reason.SKIPPED, Reason.BUILD_CODE)
 
@@ -88,9 +90,14 @@ def reach_answer(
     shown = {entry: trail for entry, trail in wanted.items() if rows.shows(view.graph.path_of(trail.fact))}
     rows.hidden += len(wanted) - len(shown)
     entries = Section(ENTRY_POINTS, "Entry points, each with its chain", entry_rows(view, shown), CHAINS)
+    # A condition may hold a key's value.
+    entries = entries._replace(has_conditions=all(each.kind != PROPERTY for each in subjects))
     behind = [] if reach.is_partial else behind_open_dispatches(view, reach, reached, request.kinds)
     opened = _open_section(
-        view, [each for each in behind if each.entry_points or not (request.kind and each.is_triggered)], rows
+        view,
+        [each for each in behind if each.entry_points or not (request.kind and each.is_triggered)],
+        rows,
+        bool(request.kind),
     )
     if request.kind:
         answer = _of_kind(view, reach, [entries, opened], behind, request, rows)
@@ -163,6 +170,7 @@ def reach_answer(
             summary[:0] = direct_users(view, reach, rows)
             extras = other_users(view, reach, shown, rows)
             extras += other_ways(view, reach, [entries, opened, *extras], request.kinds)
+            extras = [each._replace(has_conditions=entries.has_conditions) for each in extras]
         brief = Brief(
             leading, "all members and tests", summary, extras, first_page_size(entries.rows) + len(opened.rows)
         )
@@ -210,10 +218,12 @@ def _by_distance(view: View, trails: list[Trail], rows: RowFilter) -> dict[int, 
     }
 
 
-def _open_section(view: View, behind: list[Behind], rows: RowFilter) -> Section:
+def _open_section(view: View, behind: list[Behind], rows: RowFilter, is_of_kind: bool) -> Section:
     def row(each: Behind) -> Row:
         step = Step(view, each.dispatch.trail)
         hidden = f"{count(each.entry_points, 'entry point')} and {count(each.members, 'member')} behind it"
+        if is_of_kind and 0 < each.entry_points <= _TRIGGERS_NAMED:
+            hidden = f"perhaps for {listed([without_defaults(one) for one in each.triggers], most=_TRIGGERS_NAMED)}"
         return Row(step.node, step.lines(), None, f"one of {each.dispatch.rivals:,}; {hidden}", step)
 
     shown = [each for each in behind if rows.shows(view.graph.path_of(each.dispatch.trail.fact))]

@@ -20,7 +20,7 @@ from kg_action.answers.questions.entry_points import answer_no_handler, find_han
 from kg_action.answers.questions.path_rows import CHAINS_SHOWN, chain_rows
 from kg_action.answers.questions.trail_ends import trail_ends
 from kg_action.answers.request import Request, RowFilter
-from kg_action.frameworks.data_nodes import PROPERTY, TABLE
+from kg_action.frameworks.data_nodes import PROPERTY, TABLE, is_data
 from kg_action.frameworks.web.url_patterns import parse_request
 from kg_action.graph import ids
 from kg_action.graph.model import CONSTRUCTOR, FIELD, METHOD, Node
@@ -37,6 +37,8 @@ def answer_path(view: View, request: Request) -> Answer:
     if isinstance(target, Answer):
         return target
     targets = [run.node for run in target.runs]
+    if not source.entries:
+        source = Source([*source.runs, *(Run(each, 0) for each in _implementations(view, source))])
     found = chains_between(view, source, targets, is_quick=request.is_first_page)
     rows = RowFilter(view, request)
     shown = [each for each in found.trails if rows.shows(Step(view, direct_user(each)).node.file)]
@@ -55,7 +57,9 @@ def answer_path(view: View, request: Request) -> Answer:
     names = listed(max(sides, key=lambda side: len(set(side)) > 1), most=_CLASSES_NAMED)
     summary = [f"The others end in: {names}."] * bool(further)
     brief = Brief(sum(len(each.rows) for each in sections), "", summary, most=CHAINS_SHOWN * bool(further))
-    key = next((each for each in targets if each.kind == PROPERTY), None)  # Its value must be kept out of the answer.
+    key = next(
+        (each for each in (*targets, source.runs[0].node) if each.kind == PROPERTY), None
+    )  # Its value must be kept out of the answer.
     answer = Answer(FOUND, key, headline, notes, {"chains": len(shown)}, sections)
     return answer._replace(brief=brief, is_partial=found.is_partial)
 
@@ -69,14 +73,23 @@ def _resolved(view: View, request: Request) -> Source | Answer:
         routes = [match.route for match in matches]
         entries = frozenset(each.entry_point for each in routes if not view.is_test(view.store.node(each.member).file))
         return Source([run_of(view, each) for each in routes], entries)
-    found = fitting(view, symbol) if "*" in symbol else look_up(view, request.symbol or "")
-    if not found and "*" in symbol:
+    is_pattern = "*" in symbol and not is_data(symbol)
+    found = fitting(view, symbol) if is_pattern else look_up(view, request.symbol or "")
+    if not found and is_pattern:
         return Answer(NOT_FOUND, None, f"No type or method that the project has or calls fits {symbol}.", [], {}, [])
     members = _members(view, found)
     if "*" in symbol and symbol.endswith(("Exception", "Error")):  # Whoever asks so wants to know what is thrown.
         members = [each for each in members if each.kind == CONSTRUCTOR] or members
         members += throwing_helpers(view, members)
     return Source([Run(each, 0) for each in members]) if found else answer_miss(view, request)
+
+
+def _implementations(view: View, source: Source) -> list[Node]:
+    """An abstract method runs nothing but these."""
+    abstract = (run.node for run in source.runs if run.node.kind == METHOD and run.node.is_abstract)
+    below = (view.store.node(each) for method in abstract for each in view.hierarchy.at_or_below(method.id)[1:])
+    known = {run.node for run in source.runs}
+    return [each for each in dict.fromkeys(below) if not (view.is_test(each.file) or each in known)]
 
 
 def _members(view: View, nodes: Sequence[Node]) -> list[Node]:

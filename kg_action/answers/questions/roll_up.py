@@ -10,6 +10,7 @@ from kg_action.analysis.trails import Step
 from kg_action.analysis.view import View
 from kg_action.answers.answer import CHAINS, FLAT, FOUND, Answer, Row, Section
 from kg_action.answers.questions.callers import GENERATED, IMPLICIT, USER_KINDS
+from kg_action.answers.questions.completeness import LISTED_LAST, UNRESOLVED
 from kg_action.graph import ids
 from kg_action.graph.model import Node
 from kg_action.graph.references import USES
@@ -30,16 +31,27 @@ def rolled_up(view: View, answer: Answer, by: str) -> Answer:
     indirect = [each for each in answer.sections if is_type and each.kind in (DISPATCH, IMPLICIT, GENERATED)]
     own = (each for each in answer.sections if each.rows and each not in indirect)
     kinds = grouped((_USERS if each.kind in USER_KINDS else each.kind, each) for each in own)
-    sections = [_section(view, kind, own, by, is_type) for kind, own in kinds.items()]
-    others = {row.node.id for each in indirect for row in each.rows}
-    others -= {row.node.id for each in kinds.get(_USERS, ()) for row in each.rows}
-    notes = [f"Not counted: {len(others):,} that only call a supertype or are generated, and do not name it."] * bool(
-        others
+    if not (is_type and _USERS in kinds):
+        sections = [_section(view, kind, own, by, is_type) for kind, own in kinds.items()]
+        return answer._replace(sections=sections, source=None, brief=None, gist=None)
+    users, *others = (_section(view, kind, kinds[kind], by, True) for kind in sorted(kinds, key=_USERS.__ne__))
+    # An unresolved use adds nothing to a group that uses the type anyway.
+    known = {row.node for row in users.rows}
+    others = [
+        each._replace(rows=[row for row in each.rows if row.node not in known]) if each.kind == UNRESOLVED else each
+        for each in others
+    ]
+    is_unsure = any(each.rows for each in others if each.kind == UNRESOLVED)
+    notes = [each for each in answer.notes if is_unsure or not each.endswith(LISTED_LAST)]
+    headline = f"It is named, or its members are used, in {count(len(users.rows), by)}."
+    return answer._replace(
+        headline=headline, notes=notes, sections=[users, *others], source=None, brief=None, gist=None
     )
-    return answer._replace(notes=answer.notes + notes, sections=sections, source=None, brief=None, gist=None)
 
 
 def _section(view: View, kind: str, sections: Sequence[Section], by: str, is_of_type: bool) -> Section:
+    if kind == "external":  # These are bare names, which stand in the caller's file.
+        return sections[0]
     rows = {(_counted(view, each, row), row.trigger): row for each in sections for row in each.rows}
     groups = grouped((_group_of(view, node, by), row) for (node, _), row in rows.items())
     naming = {_group_of(view, row.node, by) for each in sections if each.kind == USES for row in each.rows}

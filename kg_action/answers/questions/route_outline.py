@@ -58,9 +58,9 @@ def sections_below(view: View, start: Run, known: set[str]) -> tuple[list[Sectio
 
 
 def effect_row(view: View, group: list[Effect]) -> Row:
-    """The effects of a group are those of one line."""
+    """The effects of a group are those of one call."""
     (run, line, _, target, *_), *alternatives = group[0].deeper or group[:1]
-    trail = trail_through(view, run, Given(target or run.node, (line,)))
+    trail = trail_through(view, run, target and Given(target, (line,)))
     tables = grouped((each.use, each) for each in group if each.table)
     notes = [f"{_verb(use)} {', '.join(each.table for each in own)}" for use, own in tables.items()]
     for entity in dict.fromkeys(each.entity for each in group if each.entity and each.is_write):
@@ -80,7 +80,7 @@ def _distinct(effects: list[Effect]) -> list[list[Effect]]:
         is_own_write = each.is_write and each.target and effects.index(each) < _CHAINS_SHOWN * _WRITE_WEIGHT
         key = each.target if is_own_write else each.table or (each.target and each.target.owner)
         firsts.setdefault((each.use, each.table, key), each)
-    groups = list(grouped(((each.run.node.id, each.line), each) for each in firsts.values()).values())
+    groups = list(grouped(((each.run.node.id, each.line, each.target), each) for each in firsts.values()).values())
     places = [place / (_WRITE_WEIGHT if any(e.is_write for e in own) else 1) for place, own in enumerate(groups, 1)]
     return [groups[number] for number in sorted(range(len(groups)), key=places.__getitem__)]
 

@@ -1,7 +1,7 @@
 """Name the selected test classes in a few lines: by why they are selected, and then by module."""
 
 from collections.abc import Callable, Sequence
-from functools import reduce
+from functools import cache, reduce
 from itertools import pairwise
 from operator import or_
 from typing import NamedTuple
@@ -9,6 +9,7 @@ from typing import NamedTuple
 from kg_action.analysis.chains import trails_from
 from kg_action.analysis.module_names import module_name
 from kg_action.analysis.names import short_name
+from kg_action.analysis.reach import find_reach
 from kg_action.analysis.selection.search import Found, Search
 from kg_action.analysis.selection.selection import Selection
 from kg_action.analysis.trails import Step, Trail
@@ -28,24 +29,26 @@ _CALLING, _IN_CONTAINER, _FURTHER, _FOR_SAFETY = _TITLES = (
     "Call it",
     "Call it in a running application",
     "Further off, or for safety",
-    "Only through a mock, reflection or the start of the application, if at all",
+    "Only for safety: by a mock, an open dispatch, reflection or the start of the application",
 )
 _MOST_NAMES, _MOST_LOOKED_AT, _ENOUGH_CHAINS = 45, 100, 12
 _NAMES_OF_A_LONG_LIST = {_CALLING: 12, _IN_CONTAINER: 2}
 _MOST_MODULES = 6
 _MOST_CALLERS, _COSTLY_SEARCH = 45, 100_000
-_CHAINS_SHOWN = 6
+_CHAINS_SHOWN, _NEAR = 6, 12
 
 
 class NamedClasses(NamedTuple):
     lines: Sequence[str] = ()
     chains: Sequence[Section] = ()
+    calling: int = 0  # So many classes call it with no application around them, if that is known.
 
 
 def named_classes(view: View, selection: Selection, tests: ListedTests, rows: RowFilter) -> NamedClasses:
     graph, bits = view.graph, selection.class_bits
     files = dict(zip(with_bits(graph.test_classes, bits), with_bits(graph.test_class_files, bits), strict=True))
     titles, chains, looked_at, starts = dict[str, str](), list[Row](), 0, _test_for_starting(view)
+    is_explained = _test_for_real_chain(view, selection)
     callers, is_whole = _callers(view, selection, tests)
     for cls, (search, found) in callers.items():
         if cls not in files or not rows.shows(files[cls]):
@@ -58,7 +61,7 @@ def named_classes(view: View, selection: Selection, tests: ListedTests, rows: Ro
         # The steps of a scenario run in whatever their runner starts.
         if holds_steps(view.wiring.code, cls) or any("request" in each.convention for each in trails_from(step.trail)):
             titles[cls] = _IN_CONTAINER
-        elif _is_all_calls(view, step.trail):
+        elif _is_all_calls(view, step.trail) and (step.trail.distance <= _NEAR or is_explained(found.fact)):
             titles[cls] = _CALLING
             chains.append(Row(step.node, step.first_line(), step.provenance, "", step))
     rest = _FOR_SAFETY if is_whole else _FURTHER
@@ -67,7 +70,8 @@ def named_classes(view: View, selection: Selection, tests: ListedTests, rows: Ro
     modules = {folder: module_name(view.store.modules, path) for folder, path in folders.items()}
     groups = grouped(((title, modules[files[cls].rpartition("/")[0]]), cls) for cls, title in titles.items())
     nearest = [Section("nearest", "How the nearest get there", chains[:_CHAINS_SHOWN], CHAINS)]
-    return NamedClasses(_lines(view, groups), nearest)
+    calling = sum(title == _CALLING for title in titles.values())
+    return NamedClasses(_lines(view, groups), nearest, calling if is_whole else 0)
 
 
 def _callers(view: View, selection: Selection, tests: ListedTests) -> tuple[dict[str, tuple[Search, Found]], bool]:
@@ -84,6 +88,17 @@ def _callers(view: View, selection: Selection, tests: ListedTests) -> tuple[dict
             callers.setdefault(each.test_class, (search, each))
             search.among &= ~each.bit
     return callers, True
+
+
+def _test_for_real_chain(view: View, selection: Selection) -> Callable[[int], bool]:
+    """A selection takes every dispatch, so a long way of its is put to the walk that follows values."""
+
+    @cache
+    def reached() -> set[int] | None:
+        reach = find_reach(view, [node.id for node in selection.starts.nodes], is_quick=True)
+        return None if reach.is_partial else set(reach.facts)
+
+    return lambda fact: (facts := reached()) is None or fact in facts
 
 
 def _is_all_calls(view: View, trail: Trail) -> bool:

@@ -19,7 +19,7 @@ _LONGEST_VALUE = 80
 _NAMING = ("PathVariable", "RequestParam", "PathParam", "QueryParam")
 
 
-def read_declaration(view: View, node: Node) -> tuple[Slice | None, str | None]:
+def read_declaration(view: View, node: Node, most_lines: int = SLICE_LINES) -> tuple[Slice | None, str | None]:
     if view.sources is None or not node.line:
         return None, None
     lines = view.sources.lines(node.file)
@@ -30,7 +30,7 @@ def read_declaration(view: View, node: Node) -> tuple[Slice | None, str | None]:
     declaration = lines[first - 1 : node.last_line]
     described = view.store.described(node.id)
     skipped = lines_of_annotations(node, described.annotations, only_documents)
-    source = Slice(first, tidied(declaration[:SLICE_LINES]), max(0, len(declaration) - SLICE_LINES), skipped)
+    source = Slice(first, tidied(declaration[:most_lines]), len(declaration[most_lines:]), skipped)
     return source, described.signature or None
 
 

@@ -77,7 +77,8 @@ def _answer(view: View, selection: Selection, request: Request, pronoun: str) ->
     if tests.has_all_chains and classes > tests.with_chain:
         totals["for_safety"] = classes - tests.with_chain
     split = _split(totals) if tests.has_all_chains else f" Classes with a real chain: at least {tests.with_chain:,}."
-    split *= not named.lines  # Those say it more exactly.
+    if named.lines:
+        split = f" {named.calling:,} of them call it by themselves." * (0 < named.calling < classes)
     if selection.found_bits:
         counted = "tests" if tests.covered else tests_in_words(tests.totals)
         headline = f"{counted} in {count(classes, 'class')} may run {pronoun}.{split}"

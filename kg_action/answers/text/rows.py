@@ -6,14 +6,17 @@ from itertools import pairwise
 from kg_action.analysis.chains import Hop, hops_of
 from kg_action.analysis.names import name_in_file, plain_name
 from kg_action.answers.answer import CHAINS, FLAT, NAMES, PACKED, Row, Section, Slice
+from kg_action.answers.text.conditions import condition_of
 from kg_action.answers.text.folders import Abbreviations
 from kg_action.errors import printable
+from kg_action.frameworks.configuration.keys import without_defaults
 from kg_action.graph import ids
 from kg_action.graph.model import EXTRACTED, Node
 from kg_action.wording import count
 
 _AS_ABOVE = "..."
 _LONGEST_CHAIN = 30
+_STEPS_WITH_CONDITIONS = 4
 _FIRST_DELAY = re.compile(r" initialDelay\w*=.*?(?= \w+=|\Z)")
 _MEDIA_TYPES = ("consumes=", "produces=")  # They say nothing about a chain.
 
@@ -32,7 +35,7 @@ class RowWriter:
         self._last = section, row
         text = "" if previous or not section.title else f"\n{printable(section.title)}:"
         if section.layout == CHAINS:
-            text += f"\n {printable(self._chain_entry(row))}"
+            text += f"\n {printable(self._chain_entry(row, section.has_conditions))}"
         elif section.layout == NAMES:
             text += ("," if previous else "" if section.title else "\n") + f" {printable(_named(row, previous))}"
         elif section.layout == FLAT:
@@ -67,15 +70,19 @@ class RowWriter:
         note = f"({row.note})" if row.note and (row.trigger or row.step) else row.note
         return " ".join(filter(None, (entry, row.trigger, note)))
 
-    def _chain_entry(self, row: Row) -> str:
+    def _chain_entry(self, row: Row, has_conditions: bool) -> str:
         hops = hops_of(row.step) if row.step else []
+        if row.step and has_conditions:
+            last = hops[-1 - _STEPS_WITH_CONDITIONS :]
+            hops[-len(last) :] = [each._replace(condition=condition_of(row.step.view, each)) for each in last]
         if len(hops) > 1:
             chain = " > ".join(
                 self._chain(hops, is_first_named=False, starts_anew=bool(row.trigger) or not self._steps)
             )
         else:
             chain = _named(row._replace(provenance=None), None)
-        trigger = f"{_FIRST_DELAY.sub('', row.trigger)}:" if row.trigger else ""
+        trigger = without_defaults(_FIRST_DELAY.sub("", row.trigger)) if row.trigger[:1] == "@" else row.trigger
+        trigger += ":" * bool(trigger)
         note = "; ".join(each for each in row.note.split("; ") if not each.startswith(_MEDIA_TYPES))
         if row.trigger and note.endswith(f" {row.trigger.rpartition(' ')[2]}"):  # A job's only step bears its name.
             note = ""
@@ -89,13 +96,14 @@ class RowWriter:
         words: list[str] = []
         before = ""
         for hop, comes_anew, goes_anew in zip(hops, [starts_anew, *is_new], [*is_new, False], strict=True):
-            if hop is hops[-1] and hop.node == self._subject:
+            if hop is hops[-1] and self._is_subject(hop.node):
                 break
             if not (comes_anew or goes_anew):
                 words += [_AS_ABOVE] * (words[-1:] != [_AS_ABOVE])
                 continue
             line = f":{hop.line}" if hop.line and (goes_anew or hop is hops[0]) else ""
             through = f" (through {hop.convention})" if hop.convention and goes_anew and not is_first_named else ""
+            through += f" [{hop.condition}]" if hop.condition and goes_anew else ""
             name = self._name(hop.node, before if comes_anew else "")
             words.append((plain_name(hop.node.id) if starts_anew and hop is hops[0] else name) + line + through)
             before = ids.named_type(hop.node.id)
@@ -105,6 +113,13 @@ class RowWriter:
             half = _LONGEST_CHAIN // 2
             words[half:-half] = [f"({len(words) - _LONGEST_CHAIN:,} more, which the JSON has)"]
         return words[is_first_named:]
+
+    def _is_subject(self, node: Node) -> bool:
+        """An abstract method stands for its implementation."""
+        subject = self._subject
+        return node == subject or bool(
+            subject and subject.is_member and subject.is_abstract and node.name == subject.name
+        )
 
     def _name(self, node: Node, class_before: str) -> str:
         """A member goes without its class after another of that class, or where the page has no namesake."""
@@ -124,7 +139,11 @@ def source_lines(source: Slice) -> list[str]:
     numbered = [(number, text) for number, text in enumerate(source.lines, source.first_line) if text]
     indents = {number: len(text) - len(text.lstrip(" ")) for number, text in numbered if number not in source.skipped}
     level = min((each for each in indents.values() if each > 1), default=1)
-    lines = [f"{n} {' ' * (indents[n] // level)}{text.lstrip(' ')}" for n, text in numbered if n in indents]
+    lines, depth = list[str](), 0
+    for number, text in (each for each in numbered if each[0] in indents):
+        own = indents[number] // level
+        depth = own if own <= depth + 2 else depth  # Arguments may be aligned far to the right.
+        lines.append(f"{number} " * (source.is_numbered or not lines) + " " * min(own, depth + 2) + text.lstrip(" "))
     following = source.first_line + len(source.lines)
     rest = f"... and {count(source.omitted, 'more line')}: read the file from line {following}."
     return lines + [rest] * bool(source.omitted)

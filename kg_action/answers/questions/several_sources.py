@@ -1,0 +1,48 @@
+"""Show the sources of several declarations at once, and nothing else, for a reader who is following a chain."""
+
+import re
+
+from kg_action.analysis.names import plain_name
+from kg_action.analysis.view import View
+from kg_action.answers.answer import FOUND, Answer, Slice
+from kg_action.answers.lookup.symbols import bare, look_up
+from kg_action.answers.questions.source_slices import constants_read_by, read_declaration
+from kg_action.graph.model import CONSTRUCTOR, METHOD, Node
+from kg_action.wording import listed
+
+_SYMBOL = re.compile(r"(?:new +)?(?:[^\s,(]|\([^()]*\))+")
+_MOST_SHOWN = 16
+_LINES_OF_EACH = 90
+_IDLE = re.compile(
+    r"\s*(?:(?i:log(?:ger)?)\.(?:trace|debug|info|warn|error)\(.*\);|@Override"
+    r"|@(?:Parameter|ApiParam)\([^@]*\)|[})]+[;,]?)"
+)
+
+
+def answer_several_sources(view: View, text: str) -> Answer | None:
+    """Return None unless the text is a list of symbols. A pasted declaration may start with a qualified type."""
+    words = _SYMBOL.findall(bare(text))
+    if not view.sources or sum(bool(re.search(r"[A-Z]\w*[.#][\w<]", each)) for each in words) < 2:
+        return None
+    found = {word: [node for node in look_up(view, word) if node.line] for word in words[:_MOST_SHOWN]}
+    nodes = list(dict.fromkeys(node for own in found.values() for node in own))
+    if not nodes:
+        return None
+    missing = [word for word, own in found.items() if not own]
+    left = [*words[_MOST_SHOWN:], *(plain_name(each.id) for each in nodes[_MOST_SHOWN:])]
+    headline = "Sources, without logging and closing braces." + f" Nothing is named {listed(missing)}." * bool(missing)
+    headline += f" Ask again for {listed(left)}." * bool(left)
+    parts = [_source(view, node) for node in nodes[:_MOST_SHOWN]]
+    return Answer(FOUND, None, headline, [], {"declarations": len(parts)}, [], parts=parts)
+
+
+def _source(view: View, node: Node) -> Answer:
+    source, signature = read_declaration(view, node, _LINES_OF_EACH)
+    notes = constants_read_by(view, node) if node.kind in (METHOD, CONSTRUCTOR) else []
+    return Answer(FOUND, node, f"{node.file.rpartition('/')[2]}:", notes, {}, [], source and _dense(source), signature)
+
+
+def _dense(source: Slice) -> Slice:
+    """Indentation says what the closing braces would."""
+    idle = (n for n, text in enumerate(source.lines, source.first_line) if _IDLE.fullmatch(text))
+    return source._replace(skipped=source.skipped.union(idle), is_numbered=False)
