@@ -5,15 +5,28 @@ from collections.abc import Callable, Iterator, Sequence
 from kg_action.analysis.unkeyed import files_with
 from kg_action.analysis.unread_uses import unread_uses
 from kg_action.analysis.view import View
-from kg_action.graph.model import CALLS, FIELD, Node, UnresolvedCall
-from kg_action.graph.references import READS, USES, WRITES
+from kg_action.graph.model import CALLS, FIELD, METHOD, Node, UnresolvedCall
+from kg_action.graph.references import READS, USES, WRITES, unresolved_target
+from kg_action.store.hierarchy import known_class
 from kg_action.store.store import Store
 from kg_action.wording import listed
 
 
 def unresolved_namesakes(store: Store, subject: Node) -> list[UnresolvedCall]:
     uses = (CALLS, USES) if subject.is_type else (READS, WRITES) if subject.kind == FIELD else (CALLS,)
-    return store.unresolved_named(subject.name, uses)
+    return [each for each in store.unresolved_named(subject.name, uses) if _may_fit(store, each, subject)]
+
+
+def _may_fit(store: Store, use: UnresolvedCall, subject: Node) -> bool:
+    """A call on an unknown object needs the right number of arguments. On a known one it may await a repair."""
+    path, is_open = store.node(use.caller).file, subject.parameters and subject.parameters[-1].endswith(("...", "]"))
+    if subject.kind != METHOD or not subject.file or is_open or path not in store.paths:
+        return True
+    description = store.description_of(path)
+    calls = [each for each in description.calls_at(use.name, use.line) if unresolved_target(use.name) in each.targets]
+    if not calls or any(known_class(each.receiver) or len(each.arguments) == len(subject.parameters) for each in calls):
+        return True
+    return any(each.name == use.name for each in description.functions.values())
 
 
 def in_missing_code(

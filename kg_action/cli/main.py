@@ -48,7 +48,7 @@ _QUESTIONS = """\
 one command for each question:
   who calls this overload           callers 'Cart.total(List, int)' --tests exclude
   its callers, and what triggers    impact Cart.total
-  which jobs or listeners reach it  impact Cart.total --kind schedule,event,message
+  which jobs or listeners reach it  impact Cart.total --kind schedule,event,message,callback
   what a route runs and writes      explore 'PUT /orders/{id}'
   a chain to a method or a table    path 'POST /orders' table:orders
   why a request may be refused      path 'POST /orders' '*Exception'
@@ -65,8 +65,8 @@ A symbol is Type.method, File.java:120, a stack frame or a route. In a chain, `A
 means that line 12 of b leads to c, under that condition, and `...` repeats an earlier chain.
 Names are bound as javac binds them, with overloads, static imports and method references, and
 chains follow injection, callbacks and keys. An answer says itself what it may lack, so checking
-one with grep seldom adds anything. To read code, give explore several members: that needs no
-paths or line numbers, and is shorter than those lines of the files."""
+one with grep seldom adds anything. At an open dispatch, data picks the way: report it as possible.
+To read code, give explore several members: that needs no paths, and is shorter than the files."""
 
 
 def start() -> int:

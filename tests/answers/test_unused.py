@@ -167,6 +167,20 @@ def test_no_needless_doubt_hides_an_entry_and_callers_agrees(tmp_path, body, run
     assert question(view, "callers", symbol)["headline"].endswith((": 0 callers.", ": 0 users."))
 
 
+@pytest.mark.parametrize(
+    ("run", "verdict"),
+    [
+        ("lib.Box.each(one -> one.dim());", "unused"),
+        ("lib.Box.each(one -> one.dim(1));", "doubtful"),
+        ("lib.Box.each(one -> { one.dim(); lib.Box.each(one::dim); });", "doubtful"),
+        ("new Lamp().dim();", "doubtful"),
+    ],
+)
+def test_a_call_on_an_unknown_object_is_a_doubt_only_if_its_arguments_can_fit(tmp_path, run, verdict):
+    view = view_in(tmp_path, project("class Lamp { void dim(int level) {} }", NEW + run))
+    assert verdicts(view)["Lamp.dim"] == verdict
+
+
 def test_what_a_doubtful_member_uses_is_not_listed(tmp_path):
     body = "class Lamp { @lib.Hook void on() { warm(); } private void warm() {} }"
     assert verdicts(view_in(tmp_path, project(body, NEW))) == {"Lamp.on": "doubtful"}
