@@ -6,12 +6,12 @@ from operator import attrgetter
 
 from kg_action.analysis.entry_points import Behind, behind_open_dispatches, entry_points_reached
 from kg_action.analysis.meant import meant_by
-from kg_action.analysis.names import declared_at, plain_name, short_name
+from kg_action.analysis.names import declared_at, short_name
 from kg_action.analysis.reach import Reach, find_reach, without_idle_test_code
 from kg_action.analysis.selection.reasons import Reason
 from kg_action.analysis.selection.search import Remoteness
 from kg_action.analysis.selection.selection import Selection, selection_for
-from kg_action.analysis.trails import Step, Trail, node_of
+from kg_action.analysis.trails import Step, Trail
 from kg_action.analysis.view import View
 from kg_action.answers.answer import (
     CHAINS,
@@ -29,6 +29,7 @@ from kg_action.answers.questions.callers import usage_notes
 from kg_action.answers.questions.completeness import unresolved_section
 from kg_action.answers.questions.entry_points import ENTRY_POINTS
 from kg_action.answers.questions.listed_tests import TESTS, ListedTests, tests_in_words, ways_in_words
+from kg_action.answers.questions.loose_ends import loose_ends
 from kg_action.answers.questions.triggers import (
     direct_users,
     entry_points_in_words,
@@ -40,17 +41,10 @@ from kg_action.answers.questions.triggers import (
 from kg_action.answers.request import Request, RowFilter
 from kg_action.frameworks.configuration.keys import without_defaults
 from kg_action.frameworks.data_nodes import PROPERTY
-from kg_action.frameworks.libraries import is_passive
-from kg_action.frameworks.values.annotations import active_annotations
 from kg_action.graph.model import Node
 from kg_action.link.facts import (
     HAS_ROLE,
-    IS_ENTRY_POINT,
     IS_IMPLICIT,
-    IS_IN_DOUBT,
-    IS_LINKED,
-    IS_MARKED,
-    IS_METHOD,
     IS_TEST,
 )
 from kg_action.wording import count, listed
@@ -198,8 +192,7 @@ def _beyond(reach: Reach, totals: Mapping[str, int]) -> str:
 
 def _notes(view: View, reach: Reach, request: Request, rows: RowFilter) -> list[str]:
     stopped = f"Stopped at depth {request.depth}, with more callers beyond: raise depth, or leave it out."
-    doubts = [*_entered_by_frameworks(view, reach), *_doubts_on_the_way(view, reach)]
-    return [stopped] * (not reach.exhausted) + rows.notes() + doubts
+    return [stopped] * (not reach.exhausted) + rows.notes() + loose_ends(view, reach)
 
 
 def _place_of(remoteness: Remoteness) -> tuple[int, int, int]:
@@ -230,33 +223,3 @@ def _open_section(view: View, behind: list[Behind], rows: RowFilter, is_of_kind:
     title = "Open dispatches, which are not followed"
     omitted, rest = len(shown[_OPEN_SHOWN:]), "they are among the members, as [ambiguous]"
     return Section(_OPEN, title, list(map(row, shown[:_OPEN_SHOWN])), CHAINS, omitted=omitted, rest=rest)
-
-
-def _entered_by_frameworks(view: View, reach: Reach) -> list[str]:
-    """Name the other annotations at which paths end, since some framework may run the code from there."""
-    ends = _with_flags(view, reach, IS_MARKED, IS_ENTRY_POINT | IS_LINKED)
-    passed = {trail.toward.fact for trail in reach.trails if trail.toward} if ends else ()
-    ends = [fact for fact in ends if fact not in passed]
-    annotations = (
-        listed(active_annotations(_without_passive(node_of(view, fact)) for fact in ends)) if reach.is_whole else ""
-    )
-    return [f"Some paths end at methods that a framework may run, for {annotations}."] if annotations else []
-
-
-def _without_passive(node: Node) -> Node:
-    return node._replace(annotations=tuple(each for each in node.annotations if not is_passive(each)))
-
-
-def _doubts_on_the_way(view: View, reach: Reach) -> list[str]:
-    in_doubt = listed(
-        [plain_name(node_of(view, fact).id) for fact in _with_flags(view, reach, IS_METHOD | IS_IN_DOUBT)]
-    )
-    sentence = f"More may lead to {in_doubt}, by links that could not be worked out."
-    return [sentence] if in_doubt else []
-
-
-def _with_flags(view: View, reach: Reach, wanted: int, unwanted: int = 0) -> list[int]:
-    """Return such of the application's declarations as were reached."""
-    flags = view.graph.columns.flags
-    facts = [fact for fact in reach.facts if flags[fact] & (wanted | unwanted) == wanted]
-    return [fact for fact in facts if not view.is_test(view.graph.path_of(fact))]

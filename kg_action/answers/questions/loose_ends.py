@@ -1,0 +1,67 @@
+"""Name the members on the way to some code that may be run from where no chain shows it."""
+
+from itertools import islice
+
+from kg_action.analysis.gaps import unresolved_namesakes
+from kg_action.analysis.names import plain_name
+from kg_action.analysis.reach import Reach
+from kg_action.analysis.trails import node_of
+from kg_action.analysis.unresolved import may_mean
+from kg_action.analysis.view import View
+from kg_action.frameworks.libraries import is_passive
+from kg_action.frameworks.values.annotations import active_annotations
+from kg_action.graph.model import Node
+from kg_action.link.facts import IS_ENTRY_POINT, IS_IN_DOUBT, IS_LINKED, IS_MARKED, IS_METHOD
+from kg_action.wording import listed
+
+_MOST_ENDS = 40
+
+
+def loose_ends(view: View, reach: Reach) -> list[str]:
+    return [*_entered_by_frameworks(view, reach), *_doubts_on_the_way(view, reach), *_unresolved_ends(view, reach)]
+
+
+def _unresolved_ends(view: View, reach: Reach) -> list[str]:
+    """Name the nearest members that have no known caller, and whose name is in a call that was not resolved."""
+    if reach.is_partial or not view.sources:
+        return []
+    store, flags, passed = view.store, view.graph.columns.flags, {e.toward.fact for e in reach.trails if e.toward}
+    facts = (each.fact for each in reach.trails if each.distance and each.fact not in passed)
+    ends = (each for each in facts if flags[each] & (IS_METHOD | IS_ENTRY_POINT) == IS_METHOD)
+    nodes = islice((node_of(view, each) for each in ends if not view.is_test(view.graph.path_of(each))), _MOST_ENDS)
+    found = []
+    for node in (each for each in nodes if not store.overrides_anything(each) and not store.is_used(each.id)):
+        uses = (each for each in unresolved_namesakes(store, node) if may_mean(view, each, node))
+        if use := next((each for each in uses if not view.is_test(store.node(each.caller).file)), None):
+            found.append(f"{plain_name(node.id)} from {plain_name(use.caller)}")
+    return [f"Unresolved calls may lead to a chain's start: {listed(found)}."] if found else []
+
+
+def _entered_by_frameworks(view: View, reach: Reach) -> list[str]:
+    """Name the other annotations at which paths end, since some framework may run the code from there."""
+    ends = _with_flags(view, reach, IS_MARKED, IS_ENTRY_POINT | IS_LINKED)
+    passed = {trail.toward.fact for trail in reach.trails if trail.toward} if ends else ()
+    ends = [fact for fact in ends if fact not in passed]
+    annotations = (
+        listed(active_annotations(_without_passive(node_of(view, fact)) for fact in ends)) if reach.is_whole else ""
+    )
+    return [f"Some paths end at methods that a framework may run, for {annotations}."] if annotations else []
+
+
+def _without_passive(node: Node) -> Node:
+    return node._replace(annotations=tuple(each for each in node.annotations if not is_passive(each)))
+
+
+def _doubts_on_the_way(view: View, reach: Reach) -> list[str]:
+    in_doubt = listed(
+        [plain_name(node_of(view, fact).id) for fact in _with_flags(view, reach, IS_METHOD | IS_IN_DOUBT)]
+    )
+    sentence = f"More may lead to {in_doubt}, by links that could not be worked out."
+    return [sentence] if in_doubt else []
+
+
+def _with_flags(view: View, reach: Reach, wanted: int, unwanted: int = 0) -> list[int]:
+    """Return such of the application's declarations as were reached."""
+    flags = view.graph.columns.flags
+    facts = [fact for fact in reach.facts if flags[fact] & (wanted | unwanted) == wanted]
+    return [fact for fact in facts if not view.is_test(view.graph.path_of(fact))]
