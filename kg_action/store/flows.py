@@ -31,6 +31,7 @@ class Use(NamedTuple):
     number: int = 0
     position: int = 0
     member: str = ""  # This is the method that returns the value, or the field that starts with it.
+    is_of_element: bool = False  # What goes there is an element of the value.
 
 
 def name_of(value: Value) -> Name:
@@ -145,16 +146,17 @@ class Flow:
     def _uses(self) -> dict[Name, list[Use]]:
         found: dict[Name, list[Use]] = {}
         for value, use in self._values_with_uses():
-            waiting = [value]
-            for each in waiting:
+            waiting = [(value, False)]
+            for each, is_element in waiting:
                 if type(each) is not tuple:
                     continue
                 if (tag := each[0]) in (tags.ONE_OF, tags.ARRAY):
-                    waiting += each[1]
+                    waiting += [(part, is_element) for part in each[1]]
                 elif tag in (tags.ELEMENT, tags.CASE):
-                    waiting.append(each[1])
+                    waiting.append((each[1], is_element or tag == tags.ELEMENT))
                 elif tag not in (tags.OPERATION, tags.ANNOTATION):
-                    found.setdefault(each[:2] if tag == tags.FIELD_VALUE else each, []).append(Use(*use))
+                    own = Use(*use)._replace(is_of_element=True) if is_element else Use(*use)
+                    found.setdefault(each[:2] if tag == tags.FIELD_VALUE else each, []).append(own)
         return found
 
     def _values_with_uses(self) -> Iterator[tuple[Any, tuple[Any, ...]]]:

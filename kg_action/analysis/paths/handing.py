@@ -74,11 +74,18 @@ class Handing:
             for use in flow.uses_of(carrier.name):
                 if within and carrier is start and self._member_of(path, use) not in self.with_own_calls(within):
                     continue
+                if use.is_of_element and self._is_iterable(carrier):
+                    continue
                 for each in self._after(path, use, carrier.holders, method):
                     if each not in found and len(each.holders) <= _MOST_HOLDERS:
                         found.add(each)
                         waiting += [each] if type(each) is Carrier else []
         return frozenset(each for each in found if type(each) is Event)
+
+    def _is_iterable(self, carrier: Carrier) -> bool:
+        """A loop over such a holder gives what that yields, and not the holder as a loop over a list of them would."""
+        owners = map(ids.owner_of, carrier.holders[:1])
+        return any(self._program.hierarchy.is_one_of(each, ("java.lang.Iterable",)) for each in owners)
 
     def _member_of(self, path: str, use: Use) -> str:
         flow = self._program.flow(path)

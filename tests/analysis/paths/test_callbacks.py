@@ -243,6 +243,20 @@ def test_each_functional_route_reaches_only_what_its_own_handler_runs(tmp_path):
     assert behind(view) == (set(), 0)
 
 
+def test_what_an_iterable_yields_does_not_carry_the_function_that_fetches_it(tmp_path):
+    view = app(
+        tmp_path,
+        """class Pages implements Iterable<Key> { Supplier<Iterator<Key>> fetch;
+            Pages(Supplier<Iterator<Key>> fetch) { this.fetch = fetch; }
+            public Iterator<Key> iterator() { return fetch.get(); } }
+        class Key {}
+        @RestController class Desk { List<Key> seen = new ArrayList<>(); Map<Key, String> names;
+            route pay() { for (Key key : new Pages(() -> { Ledger.charge(); return null; })) { seen.add(key); } }
+            route look() { for (Key key : seen) { names.get(key); } } }""",
+    )
+    assert entries(view) - {"Pages.iterator"} == {"pay"}
+
+
 def test_a_lambda_in_a_handler_runs_for_its_route_though_a_bean_method_holds_it(tmp_path):
     source = """@Configuration class Setup { @Bean RouterFunction<ServerResponse> routes() {
             return RouterFunctions.route()
