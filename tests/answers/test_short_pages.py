@@ -97,8 +97,14 @@ def test_each_handler_of_a_loop_that_leads_there_is_named(tmp_path):
         @Component class Loop {{ final List<Step> steps; Loop(List<Step> steps) {{ this.steps = steps; }}
             @Scheduled(fixedDelay = 5) void turn() {{ for (Step each : steps) each.take(); }} }}
         class Ledger {{ static void log() {{ note(); }} static void note() {{}} }}"""
-    text = pages(application(tmp_path, source, *SPRING), "impact", "Ledger.note", kind="schedule")[0]
-    assert sorted(re.findall(r"Step\d+", text)) == ["Step0", "Step1", "Step2"]
+    tests = java(
+        "class StepTest { @Test void runs() { both(); } void both() { new Step1().take(); new Step2().take(); } }",
+        *TESTING,
+    )
+    view = application(tmp_path, source, *SPRING, files={"src/test/java/app/StepTest.java": tests})
+    for kind in ("schedule", None):
+        text = pages(view, "impact", "Ledger.note", kind=kind)[0]
+        assert set(re.findall(r"Step\d+", text)) == {"Step0", "Step1", "Step2"}
 
 
 ORDERS = """
@@ -198,6 +204,15 @@ def test_a_list_is_rolled_up_with_counts(tmp_path, arguments, expected):
     write_files(tmp_path, HARBOUR)
     document = json.loads(kg(*arguments, "--json", cwd=tmp_path).stdout)
     assert {row["id"]: row["count"] for each in document["sections"] for row in each["rows"]} == expected
+
+
+def test_anonymous_classes_do_not_crowd_the_names_out_of_a_roll_up(tmp_path):
+    many = "new Hook() {};" * 50
+    write_files(
+        tmp_path, {"Hook.java": f"interface Hook {{}} class Barb implements Hook {{ void make() {{ {many} }} }}"}
+    )
+    text = kg("hierarchy", "Hook", "--by", "module", cwd=tmp_path).stdout
+    assert (text.count("Barb"), "50" in text) == (1, True)
 
 
 def test_who_only_calls_a_supertype_is_no_user_of_a_type_in_a_roll_up(tmp_path):

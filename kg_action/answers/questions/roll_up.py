@@ -19,7 +19,7 @@ from kg_action.store.files import grouped
 from kg_action.wording import count
 
 _USERS = "users"
-_MOST_NAMED = 25  # A list of so few types keeps their names.
+_MOST_NAMED = 40  # A list of so few types keeps their names.
 _LEAST_SAVING = 80
 
 
@@ -58,15 +58,21 @@ def _section(view: View, kind: str, sections: Sequence[Section], by: str, is_of_
     columns = zip(*(each.split(".")[:-1] for each in groups if by == "package"), strict=False)
     shared = ".".join(column[0] for column in takewhile(lambda column: len(set(column)) == 1, columns))
     shared = shared if len(shared) * (len(groups) - 1) >= _LEAST_SAVING else ""
-    is_named = by != "class" and kind != _USERS and len(rows) <= _MOST_NAMED and all(node.is_type for node, _ in rows)
+    is_few = sum(not node.is_anonymous for node, _ in rows) <= _MOST_NAMED
+    is_named = by != "class" and kind != _USERS and is_few and all(node.is_type for node, _ in rows)
     rolled = []
     for group, own in sorted(groups.items(), key=lambda item: (-len(item[1]), item[0])):
         name = plain_name(group) if by == "class" else group.removeprefix(f"{shared}.") if shared else group
-        names = f": {', '.join(_type_text(view, each) for each in own)}" if is_named else ""
+        names = f": {_type_names(view, own)}" if is_named else ""
         unnamed = " (uses its members, and never names it)" * (is_of_type and kind == _USERS and group not in naming)
         rolled.append(Row(Node(group, by, name, ""), (), None, f"{name} {len(own):,}{names}{unnamed}", size=len(own)))
     title = f"{kind.replace('_', ' ').capitalize()}, in {count(len(groups), by)}{f' under {shared}' * bool(shared)}"
     return Section(kind, title, rolled, FLAT, omitted=sum(each.omitted for each in sections), rest=sections[0].rest)
+
+
+def _type_names(view: View, rows: list[Row]) -> str:
+    names = [_type_text(view, each) for each in rows if not each.node.is_anonymous]
+    return ", ".join(names + [f"{len(rows) - len(names):,} anonymous"] * (len(names) < len(rows)))
 
 
 def _type_text(view: View, row: Row) -> str:

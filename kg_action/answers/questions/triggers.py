@@ -96,9 +96,9 @@ def other_ways(view: View, reach: Reach, shown: Iterable[Section], kinds: Collec
         return []
     known = (row.step.trail for section in shown for row in section.rows if row.step)
     passed = {each.fact for trail in known for each in trails_from(trail)}
-    passed.update(each.toward.fact for each in reach.trails if each.toward)
-    ends = (each for each in reach.trails if each.fact not in passed and each.distance > 1)
-    steps = (Step(view, each) for each in ends if not view.is_test(view.graph.path_of(each.fact)))
+    trails = [each for each in reach.trails if not view.is_test(view.graph.path_of(each.fact))]
+    passed.update(each.toward.fact for each in trails if each.toward)
+    steps = (Step(view, each) for each in trails if each.fact not in passed and each.distance > 1)
     rows = list[Row]()
     for step in islice((each for each in steps if _is_handler(view, each)), _MOST_WAYS):
         # One whose trigger is not known may be of any kind.
