@@ -245,6 +245,12 @@ def test_a_chain_quotes_the_condition_around_a_step_but_not_for_its_else(tmp_pat
     assert "isLate" not in pages(view, "impact", "Till.thank")[0]
 
 
+def test_a_condition_is_not_quoted_if_the_same_call_is_also_made_without_it(tmp_path):
+    view = application(tmp_path, TILL.replace("thank();", "fine(1);"), *SPRING)
+    text = pages(view, "impact", "Till.fine(int)")[0]
+    assert "POST /close" in text and "isLate" not in text
+
+
 def test_several_members_give_their_sources_alone_and_a_line_picks_the_overload(tmp_path):
     (text,) = pages(application(tmp_path, TILL, *SPRING), "explore", "Till.close, Till.fine:14 Till.nothing")
     assert "fine(2);" in text and "hours++" in text and "Till.nothing" in text

@@ -74,7 +74,10 @@ class RowWriter:
         hops = hops_of(row.step) if row.step else []
         if row.step and has_conditions:
             last = hops[-1 - _STEPS_WITH_CONDITIONS :]
-            hops[-len(last) :] = [each._replace(condition=condition_of(row.step.view, each)) for each in last]
+            hops[-len(last) : -1] = [
+                each._replace(condition=condition_of(row.step.view, each, called.node.name))
+                for each, called in pairwise(last)
+            ]
         if len(hops) > 1:
             chain = " > ".join(
                 self._chain(hops, is_first_named=False, starts_anew=bool(row.trigger) or not self._steps)
