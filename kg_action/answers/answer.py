@@ -125,6 +125,11 @@ def declaration_row(node: Node, note: str = "", provenance: str | None = None) -
     return Row(node, (node.line,) if node.line else (), provenance, note)
 
 
+def step_row(step: Step, note: str = "") -> Row:
+    """Give the first member of a chain, with the line on which it leads on."""
+    return Row(step.node, step.first_line(), step.provenance, note, step)
+
+
 def in_file_order(rows: Iterable[Row]) -> list[Row]:
     """A folder's files together, ahead of its subfolders, so that no folder is named twice."""
     return sorted(

@@ -10,7 +10,7 @@ from kg_action.analysis.names import plain_name
 from kg_action.analysis.throwing import is_throwing_helper
 from kg_action.analysis.trails import Step, Trail
 from kg_action.analysis.view import View
-from kg_action.answers.answer import Row
+from kg_action.answers.answer import Row, step_row
 from kg_action.frameworks.data_nodes import TABLE
 from kg_action.frameworks.values.evaluation import Term
 from kg_action.frameworks.values.texts import UNKNOWN
@@ -67,7 +67,7 @@ def _row(view: View, trail: Trail, target_ids: set[str]) -> Row:
         for (name, said), lines in grouped(others).items()
     ]
     notes += [f"also {listed(uses, most=_USES_NAMED)}"] * bool(uses)
-    return Row(step.node, step.first_line(), step.provenance, "; ".join(filter(None, notes)), step)
+    return step_row(step, "; ".join(filter(None, notes)))
 
 
 def _reason(view: View, member: Node, call: DescribedCall) -> str:

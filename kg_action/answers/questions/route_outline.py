@@ -8,7 +8,17 @@ from kg_action.analysis.effects import ACCESSORS, OUTSIDE, Effect, effects_of, i
 from kg_action.analysis.names import plain_name
 from kg_action.analysis.trails import Given, Step
 from kg_action.analysis.view import View
-from kg_action.answers.answer import CHAINS, LISTED, PACKED, Brief, Row, Section, declaration_row, in_file_order
+from kg_action.answers.answer import (
+    CHAINS,
+    LISTED,
+    PACKED,
+    Brief,
+    Row,
+    Section,
+    declaration_row,
+    in_file_order,
+    step_row,
+)
 from kg_action.graph import ids
 from kg_action.graph.model import PROVENANCES, Node
 from kg_action.graph.references import READS, WRITES
@@ -69,8 +79,7 @@ def effect_row(view: View, group: list[Effect]) -> Row:
         ]
         notes.append(f"entity {ids.type_name(entity)}" + f", which also maps {listed(others)}" * bool(others))
     notes += [f"or by {listed([_name_of(each) for each in alternatives])}"] * bool(alternatives)
-    step = Step(view, trail)
-    return Row(step.node, step.first_line(), step.provenance, "; ".join(notes), step)
+    return step_row(Step(view, trail), "; ".join(notes))
 
 
 def _distinct(effects: list[Effect]) -> list[list[Effect]]:

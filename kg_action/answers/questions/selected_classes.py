@@ -14,7 +14,7 @@ from kg_action.analysis.selection.search import Found, Search
 from kg_action.analysis.selection.selection import Selection
 from kg_action.analysis.trails import Step, Trail
 from kg_action.analysis.view import View
-from kg_action.answers.answer import CHAINS, Row, Section
+from kg_action.answers.answer import CHAINS, Row, Section, step_row
 from kg_action.answers.questions.listed_tests import ListedTests
 from kg_action.answers.request import RowFilter
 from kg_action.frameworks.testing.runners import holds_steps
@@ -63,7 +63,7 @@ def named_classes(view: View, selection: Selection, tests: ListedTests, rows: Ro
             titles[cls] = _IN_CONTAINER
         elif _is_all_calls(view, step.trail) and (step.trail.distance <= _NEAR or is_explained(found.fact)):
             titles[cls] = _CALLING
-            chains.append(Row(step.node, step.first_line(), step.provenance, "", step))
+            chains.append(step_row(step))
     rest = _FOR_SAFETY if is_whole else _FURTHER
     titles |= dict.fromkeys(sorted(cls for cls in files.keys() - titles.keys() if rows.shows(files[cls])), rest)
     folders = {path.rpartition("/")[0]: path for path in files.values()}

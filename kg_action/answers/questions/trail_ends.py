@@ -11,7 +11,7 @@ from kg_action.analysis.entry_points import entry_points_reached
 from kg_action.analysis.reach import Reach, quick_effort
 from kg_action.analysis.trails import Step, Trail
 from kg_action.analysis.view import View
-from kg_action.answers.answer import CHAINS, Row, Section
+from kg_action.answers.answer import CHAINS, Row, Section, step_row
 from kg_action.answers.questions.entry_points import chain_row
 from kg_action.answers.questions.route_outline import effect_row
 from kg_action.frameworks.libraries import maker_of
@@ -38,7 +38,7 @@ def trail_ends(view: View, source: Source, reach: Reach | None, onward: Callable
         }.values()
     )
     leaving.sort(key=effects.index)
-    undecided = [_row(view, trail_through(view, run), f"one of {run.rivals:,}") for run in runs if run.rivals]
+    undecided = [step_row(Step(view, trail_through(view, run)), f"one of {run.rivals:,}") for run in runs if run.rivals]
     behind = (Step(view, each.trail.toward).node for each in (reach.open if reach else ()) if each.trail.toward)
     parents = {each for node in behind for each in (node.id, *view.hierarchy.all_above(node.id))}
     decisive = [row for row in undecided if row.step and row.step.path()[-1].id in parents]
@@ -98,8 +98,11 @@ def _by_shared_type(
         for each in entry_points_reached(view, reach.arrivals).items()
         if any(step.fact == taker.fact for step in trails_from(each[1]))
     )
-    rows = [_row(view, trail_through(view, givers[cls])), *[chain_row(view, *each) for each in islice(ways, 1)]]
-    rows += [_row(view, taker)] * (len(rows) == 1) + onward(Step(view, taker).node)[:_ENDS_SHOWN]
+    rows = [
+        step_row(Step(view, trail_through(view, givers[cls]))),
+        *[chain_row(view, *each) for each in islice(ways, 1)],
+    ]
+    rows += [step_row(Step(view, taker))] * (len(rows) == 1) + onward(Step(view, taker).node)[:_ENDS_SHOWN]
     return Section("shared_type", f"A lead, as both sides handle a {simple_name(cls)}", rows, CHAINS)
 
 
@@ -111,11 +114,6 @@ def _is_own(view: View, cls: str, member: Node) -> bool:
 def _types_handled(view: View, member: Node) -> list[str]:
     made = (ids.owner_of(each.target) for each in view.store.bindings_in(member) if ids.CONSTRUCTOR_NAME in each.target)
     return [*(each.type for each in view.store.described(member.id).parameters), *made]
-
-
-def _row(view: View, trail: Trail, note: str = "") -> Row:
-    step = Step(view, trail)
-    return Row(step.node, step.first_line(), step.provenance, note, step)
 
 
 def _library_of(member_id: str) -> str:

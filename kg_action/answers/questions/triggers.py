@@ -68,13 +68,12 @@ def first_page_size(rows: Sequence[Row]) -> int:
 
 def other_users(view: View, reach: Reach, reached: Mapping[EntryPoint, Trail], rows: RowFilter) -> list[Section]:
     """An entry point has only its shortest chain, so a direct user that is on none must not seem to be without any."""
-    paths, start_ids = view.graph.path_of, [Step(view, each).node.id for each in reach.starts]
-    users = [each for each in reach.trails if each.distance == 1 and not view.is_test(paths(each.fact))]
-    if len(users) > _MOST_USERS or reach.is_partial:
+    if not (users := _few_users(view, reach, rows)):
         return []
+    start_ids = [Step(view, each).node.id for each in reach.starts]
     named = {direct_user(trail).fact for trail in (*reached.values(), *(each.trail for each in reach.open))}
     chains, idle = list[Row](), list[Row]()
-    for user in (each for each in users if each.fact not in named and rows.shows(paths(each.fact))):
+    for user in (each for each in users if each.fact not in named):
         found, own = nearest_entry_points(view, start_ids, user.fact)
         if found:
             entry = min(found, key=lambda each: (found[each].doubt, each))
@@ -118,14 +117,19 @@ def _is_handler(view: View, step: Step) -> bool:
 
 def direct_users(view: View, reach: Reach, rows: RowFilter) -> list[str]:
     """A reader who asks what triggers each caller must see that none is missing."""
+    names = (plain_name(Step(view, each).node.id).rpartition(".") for each in _few_users(view, reach, rows))
+    classes = grouped((cls, name) for cls, _, name in names)
+    text = "; ".join(f"{cls}{'.' * bool(cls)}{', '.join(dict.fromkeys(own))}" for cls, own in classes.items())
+    return [f"All its direct users outside the tests: {text}."] * bool(text)
+
+
+def _few_users(view: View, reach: Reach, rows: RowFilter) -> list[Trail]:
+    """Return the direct users outside the tests that the filter shows, if all are known and they are few."""
     paths = view.graph.path_of
     users = [each for each in reach.trails if each.distance == 1 and not view.is_test(paths(each.fact))]
     if len(users) > _MOST_USERS or reach.is_partial:
         return []
-    names = (plain_name(Step(view, each).node.id).rpartition(".") for each in users if rows.shows(paths(each.fact)))
-    classes = grouped((cls, name) for cls, _, name in names)
-    text = "; ".join(f"{cls}{'.' * bool(cls)}{', '.join(dict.fromkeys(own))}" for cls, own in classes.items())
-    return [f"All its direct users outside the tests: {text}."] * bool(text)
+    return [each for each in users if rows.shows(paths(each.fact))]
 
 
 def _in_turns(groups: list[list[Row]]) -> list[Row]:

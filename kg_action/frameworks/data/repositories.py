@@ -80,9 +80,6 @@ class Repositories:
         tops += [node.id for node in self._code.annotations.bearers(DEFINITION)]
         return {each for top in tops for each in self._code.hierarchy.at_or_below(top)}
 
-    def is_repository(self, receiver: str) -> bool:
-        return split_type(receiver)[0] in self.types or self._code.hierarchy.is_one_of(receiver, BASES)
-
     def find(self) -> Iterator[Finding]:
         store = self._code.store
         for statement in self._statements:
