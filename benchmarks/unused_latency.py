@@ -72,7 +72,7 @@ async def time_unused(client: Client, scope: str = ".") -> float:
     started = time.perf_counter()
     result = await client.call_tool("graph_unused", {"scope": scope})
     seconds = time.perf_counter() - started
-    if result.is_error or "is used." not in result.content[0].text:
+    if result.is_error or "is used" not in result.content[0].text:
         raise RuntimeError(f"graph_unused did not answer for {scope}: {result.content[0].text}")
     return seconds
 

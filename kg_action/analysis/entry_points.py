@@ -59,9 +59,9 @@ def entry_points_reached(view: View, arrivals: Iterable[Arrival]) -> dict[EntryP
 
 
 def nearest_entry_points(
-    view: View, start_ids: Iterable[str], user: int | None = None, kinds: Collection[str] = ENTRY_KINDS
+    view: View, start_ids: Iterable[str], kinds: Collection[str] = ENTRY_KINDS
 ) -> tuple[dict[EntryPoint, Trail], Reach]:
-    """Find the nearest that reach the starts, perhaps only by way of one direct user, with a bounded effort."""
+    """Find the nearest that reach the starts, with a bounded effort."""
     found: dict[EntryPoint, Trail] = {}
 
     def is_met(_: object, arrivals: list[Arrival]) -> bool:
@@ -69,7 +69,7 @@ def nearest_entry_points(
         found.update((entry, trail) for entry, trail in reached.items() if entry.kind in kinds)
         return bool(found)
 
-    return found, find_reach_until(view, start_ids, Aim(lambda fact: user in (None, fact), is_met), is_quick=True)
+    return found, find_reach_until(view, start_ids, Aim(lambda _: True, is_met), is_quick=True)
 
 
 def behind_open_dispatches(

@@ -15,6 +15,7 @@ from kg_action.project.layout import Layout
 from kg_action.project.lookup import Modules
 
 JSON_FORMAT = 1
+FULL_SIZE = 26
 _Item = TypeVar("_Item")
 
 FOUND = "found"
@@ -72,6 +73,7 @@ class Section(NamedTuple):
     omitted: int = 0
     rest: str = ""  # How to get what was omitted.
     has_conditions: bool = False  # The last steps of its chains quote the `if` around them.
+    is_abridged: bool = False  # Only its first row has a whole chain.
 
 
 class Slice(NamedTuple):
@@ -90,6 +92,8 @@ class Brief(NamedTuple):
     summary: Sequence[str] = ()  # These lines stand for the other rows.
     extras: Sequence[Section] = ()  # Only the first page has these.
     most: int = 0  # If this is set, the first page has no more rows.
+    # If this is set, the first page has its sections in place of those rows. It takes a size up to `FULL_SIZE`.
+    instead: Callable[[int], list[Section]] | None = None
 
 
 class Unfinished(NamedTuple):

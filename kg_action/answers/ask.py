@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 from kg_action.analysis.names import declared_at, short_name, unique_name
 from kg_action.analysis.view import View
-from kg_action.answers.answer import NOT_FOUND, Answer
+from kg_action.answers.answer import FOUND, NOT_FOUND, Answer
 from kg_action.answers.lookup.spelling import is_prose, parse_place
-from kg_action.answers.lookup.symbols import bare, look_up
+from kg_action.answers.lookup.symbols import bare, look_up, several_symbols
 from kg_action.answers.questions.callees import answer_callees
 from kg_action.answers.questions.callers import answer_callers
 from kg_action.answers.questions.choices import answer_miss, answer_several
@@ -28,6 +28,7 @@ from kg_action.answers.questions.several_sources import answer_several_sources
 from kg_action.answers.questions.tests import answer_tests
 from kg_action.answers.questions.unused import answer_unused
 from kg_action.answers.request import Request
+from kg_action.errors import UserError
 from kg_action.frameworks.data_nodes import DATA_KINDS
 from kg_action.frameworks.web.url_patterns import Match, parse_request
 from kg_action.garbage import without_garbage_collection
@@ -49,6 +50,7 @@ _WITHOUT_SYMBOL = {
     "path": answer_path,
 }
 _FEW_OVERLOADS = 5
+_MOST_PARTS = 9  # A cursor has one digit for its part.
 
 
 def ask(view: View, request: Request) -> Answer:
@@ -58,6 +60,8 @@ def ask(view: View, request: Request) -> Answer:
         symbol = request.symbol or ""
         if request.query == "explore" and (sources := answer_several_sources(view, symbol)):
             return sources
+        if request.query != "explore" and (words := several_symbols(view, symbol)):
+            return _ask_of_each(view, words, request)
         route = None if parse_place(bare(symbol)) else parse_request(bare(symbol))
         if route and (matches := find_handlers(view, route, request)):
             return _ask_of_handler(view, matches, request)
@@ -84,6 +88,20 @@ def _ask_of(view: View, subject: Node, request: Request) -> Answer:
     if is_brief and subject.kind == METHOD and re.match(rf"(?:.*\.)?{re.escape(cls)}[.#]", bare(request.symbol or "")):
         return answer._replace(headline=answer.headline.replace(f"{cls}#{member}", member, 1))
     return answer
+
+
+def _ask_of_each(view: View, symbols: list[str], request: Request) -> Answer:
+    if request.takes_all:
+        found = {each: look_up(view, each) for each in symbols}
+        missing = next((each for each in symbols if not found[each]), None)
+        subjects = [node for own in found.values() for node in own]
+        return answer_miss(view, request._replace(symbol=missing)) if missing else answer_tests(view, subjects, request)
+    answers = [ask(view, request._replace(symbol=each)) for each in symbols[:_MOST_PARTS]]
+    parts = [part for each in answers for part in each.parts or [each]]
+    if len(symbols) > _MOST_PARTS or len(parts) > _MOST_PARTS:
+        raise UserError(f"those are more than {_MOST_PARTS} declarations", "ask for fewer at once")
+    status = FOUND if any(each.status == FOUND for each in parts) else parts[0].status
+    return Answer(status, None, f"{count(len(parts), 'answer')}, one after the other.", [], {}, [], parts=parts)
 
 
 def _ask_of_several(view: View, found: list[Node], request: Request) -> Answer:

@@ -55,7 +55,7 @@ one command for each question:
   which tests to run                tests Cart.total
   where is the code that ...        search sends the reminder mail
   a method's source and neighbours  explore Cart.total
-  only the source, of any number    explore Cart.total Cart.add Till.close:12 Limits.MAX
+  only the source, of up to 16      explore Cart.total Cart.add Till.close:12 Limits.MAX
   what is dead                      unused Cart Tax
   which packages use a type         callers Cart --by package --tests exclude
   implementations, by module        hierarchy Priced --by module --tests exclude
@@ -64,8 +64,8 @@ one command for each question:
 A symbol is Type.method, File.java:120, a stack frame or a route. In a chain, `A.b:12 [if x] > c`
 means that line 12 of b leads to c, under that condition, and `...` repeats an earlier chain.
 Names are bound as javac binds them, with overloads, static imports and method references, and
-chains follow injection, callbacks and keys. An answer says itself what it may lack, so checking
-one with grep seldom adds anything. At an open dispatch, data picks the way: report it as possible.
+chains follow injection, callbacks and keys. An answer says itself what it may lack. At an open
+dispatch, data picks the way: report it as possible. Most commands take several symbols at once.
 To read code, give explore several members: that needs no paths, and is shorter than the files."""
 
 

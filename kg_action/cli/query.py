@@ -37,9 +37,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         parser.add_argument("words", metavar="SYMBOL", nargs="+", help="a symbol; or several, for their sources alone")
     elif command != "entry-points":
         parser.add_argument(
-            "symbol",
+            "words",
             metavar="SYMBOL",
-            nargs="?" if command in ("impact", "tests") else None,
+            nargs="*" if command in ("impact", "tests") else "+",
             help="such as Cart.total, 'StringUtils#join(Iterable, String)', File.java:120 or 'GET /orders/7'",
         )
     add_workspace_arguments(parser)

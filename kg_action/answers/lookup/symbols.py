@@ -16,6 +16,7 @@ from kg_action.graph.record import Outline
 
 _NEAR_NAMES = 5
 _STEP = re.compile(r"([\w$.#<>]+):(\d{1,9})(?:,\d+)*")  # A chain names a member with a line.
+_SYMBOL = re.compile(r"(?:new +)?(?:[^\s,(]|\([^()]*\))+")
 _KIND_PREFIX = re.compile(rf"\A(?:{'|'.join((*TYPE_KINDS, *MEMBER_KINDS, FIELD))}):(?!:)")
 
 
@@ -274,3 +275,19 @@ def _similar(name: str, known: set[str]) -> list[str]:
     folded = {other.lower() for other in known}
     close = difflib.get_close_matches(name.lower(), folded, n=_NEAR_NAMES, cutoff=0.75) if name else []
     return sorted(other for other in known if other.lower() in close)
+
+
+def several_members(text: str) -> list[str]:
+    """Return nothing unless the text is a list of symbols. A pasted declaration may start with a qualified type."""
+    words: list[str] = _SYMBOL.findall(bare(text))
+    return words if sum(bool(re.search(r"[A-Z]\w*[.#][\w<]", each)) for each in words) > 1 else []
+
+
+def several_symbols(view: View, text: str) -> list[str]:
+    """Words without a dot count only as the very names of types, so that prose is no list."""
+    words: list[str] = _SYMBOL.findall(bare(text))
+    if not several_members(text):
+        names = (each for each in words if not re.search(r"\w[.#]\w", each))
+        if not words[1:] or not all(any(one.is_type for one in view.store.named(each)) for each in names):
+            return []
+    return [] if look_up(view, text) else words

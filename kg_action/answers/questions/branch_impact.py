@@ -65,6 +65,8 @@ def answer_branch_impact(*, base: View, head: View, request: Request) -> Answer:
     # A long list of changes must not keep the entry points off the first page.
     place = 0 if added_rows <= _CHANGES_AHEAD else 1
     unfinished, brief = answer.unfinished, answer.brief
+    if brief and (by_user := brief.instead):
+        brief = brief._replace(instead=None if place else lambda most: [*changed, *by_user(most)])
     return answer._replace(
         unfinished=unfinished and unfinished._replace(settled=added_rows + unfinished.settled),
         brief=brief and brief._replace(rows=added_rows + brief.rows, most=brief.most and added_rows + brief.most),

@@ -21,9 +21,10 @@ NO_SOURCES = "Read from a graph file, without sources: lines, fields, uses of ty
 _OBJECT_METHODS = frozenset(("equals", "hashCode", "toString"))
 
 
-def unresolved_section(view: View, subjects: Sequence[Node], rows: RowFilter) -> Section:
+def unresolved_section(view: View, subjects: Sequence[Node], rows: RowFilter, *, with_members: bool = True) -> Section:
     title = "Unresolved uses of that name, which may or may not be this one"
-    return Section(UNRESOLVED, title, rows.apply(unresolved_rows(view.store, _unresolved(view, subjects))), LISTED)
+    uses = _unresolved(view, subjects, with_members)
+    return Section(UNRESOLVED, title, rows.apply(unresolved_rows(view.store, uses)), LISTED)
 
 
 def unresolved_rows(store: Store, calls: Iterable[UnresolvedCall]) -> list[Row]:
@@ -36,10 +37,10 @@ def unresolved_rows(store: Store, calls: Iterable[UnresolvedCall]) -> list[Row]:
     )
 
 
-def completeness(view: View, subjects: Sequence[Node]) -> list[str]:
+def completeness(view: View, subjects: Sequence[Node], *, with_members: bool = True) -> list[str]:
     if view.sources is None:
         return [NO_SOURCES]
-    unresolved = len(_unresolved(view, subjects))
+    unresolved = len(_unresolved(view, subjects, with_members))
     verdict = [f"{count(unresolved, 'unresolved use')}{LISTED_LAST}"] if unresolved else []
     return verdict + gaps(view, subjects)
 
@@ -66,14 +67,14 @@ def _class_name(node: Node) -> str:
     return ids.type_name(node.owner) if node.is_member else node.name
 
 
-def _unresolved(view: View, subjects: Sequence[Node]) -> list[UnresolvedCall]:
+def _unresolved(view: View, subjects: Sequence[Node], with_members: bool) -> list[UnresolvedCall]:
     store = view.store
     found: dict[UnresolvedCall, None] = {}
     for subject in (each for each in subjects if not is_data(each.id)):
         found |= dict.fromkeys(each for each in unresolved_namesakes(store, subject) if may_mean(view, each, subject))
-        if not subject.is_type:
-            if not subject.file:  # A call on an unknown class of some library may be on this one.
-                found |= dict.fromkeys(store.calls_on_unknown_classes(subject.name))
+        if not (subject.is_type or subject.file):  # A call on an unknown class of some library may be on this one.
+            found |= dict.fromkeys(store.calls_on_unknown_classes(subject.name))
+        if not (subject.is_type and with_members):
             continue
         # A type has many members with common names, so only the files that name the type are searched for those.
         users = {subject.file, *store.files_referring_to(subject.id)}

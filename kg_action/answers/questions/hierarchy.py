@@ -33,10 +33,12 @@ def answer_hierarchy(view: View, subject: Node, request: Request) -> Answer:
     notes = [
         declared_at(subject),
         *rows.notes(),
-        *completeness(view, [subject]),
+        *completeness(view, [subject], with_members=False),
     ]
     totals = {section.kind: len(section.rows) for section in sections}
-    return Answer(FOUND, subject, headline, notes, totals, [*sections, unresolved_section(view, [subject], rows)])
+    # No call of a type's member makes a subtype.
+    unresolved = unresolved_section(view, [subject], rows, with_members=False)
+    return Answer(FOUND, subject, headline, notes, totals, [*sections, unresolved])
 
 
 def implementations(view: View, method: Node) -> list[Row]:

@@ -13,6 +13,7 @@ from kg_action.analysis.selection.search import Remoteness
 from kg_action.analysis.selection.selection import Selection, selection_for
 from kg_action.analysis.trails import Step, Trail
 from kg_action.analysis.view import View
+from kg_action.analysis.ways import Triggers, apart_from_starters
 from kg_action.answers.answer import (
     CHAINS,
     FOUND,
@@ -31,13 +32,14 @@ from kg_action.answers.questions.entry_points import ENTRY_POINTS
 from kg_action.answers.questions.listed_tests import TESTS, ListedTests, tests_in_words, ways_in_words
 from kg_action.answers.questions.loose_ends import loose_ends
 from kg_action.answers.questions.triggers import (
-    direct_users,
     entry_points_in_words,
     entry_rows,
     first_page_size,
-    other_users,
-    other_ways,
+    other_handlers,
+    starter_rows,
+    starters_in_words,
 )
+from kg_action.answers.questions.user_triggers import by_direct_user
 from kg_action.answers.request import Request, RowFilter
 from kg_action.frameworks.configuration.keys import without_defaults
 from kg_action.frameworks.data_nodes import PROPERTY
@@ -81,9 +83,16 @@ def reach_answer(
     of_tests = HAS_ROLE if selection else IS_TEST
     reached = entry_points_reached(view, reach.arrivals)
     wanted = {entry: trail for entry, trail in reached.items() if entry.kind in request.kinds}
-    shown = {entry: trail for entry, trail in wanted.items() if rows.shows(view.graph.path_of(trail.fact))}
-    rows.hidden += len(wanted) - len(shown)
+    kept = {entry for entry, trail in wanted.items() if rows.shows(view.graph.path_of(trail.fact))}
+    rows.hidden += len(wanted) - len(kept)
+    triggers = Triggers(
+        *({entry: each[entry] for entry in each if entry in kept} for each in apart_from_starters(view, reached))
+    )
+    shown = triggers.entries
     entries = Section(ENTRY_POINTS, "Entry points, each with its chain", entry_rows(view, shown), CHAINS)
+    starters = Section(
+        "starters", "Entry points that only start a loop of handlers", starter_rows(view, triggers), CHAINS
+    )
     # A condition may hold a key's value.
     entries = entries._replace(has_conditions=all(each.kind != PROPERTY for each in subjects))
     behind = [] if reach.is_partial else behind_open_dispatches(view, reach, reached, request.kinds)
@@ -93,15 +102,13 @@ def reach_answer(
         rows,
         bool(request.kind),
     )
+    is_first_page = request.is_first_page and not request.depth
+    summary, ahead = starters_in_words(view, triggers), len(entries.rows) + len(opened.rows)
     if request.kind:
-        answer = _of_kind(view, reach, [entries, opened], behind, request, rows)
-        extras = (
-            other_ways(view, reach, [entries, opened], request.kinds)
-            if request.is_first_page and not request.depth
-            else []
-        )
-        return answer._replace(brief=Brief(len(shown) + len(opened.rows), "", (), extras)), False
-    leading = len(shown) + len(opened.rows)
+        answer = _of_kind(view, reach, [entries, opened, starters], behind, request, rows)
+        extras = [other_handlers(view, reach, [*entries.rows, *opened.rows], request.kinds)] if is_first_page else []
+        return answer._replace(brief=Brief(ahead, "those", summary, extras)), False
+    leading = ahead + len(starters.rows)
     members = _by_distance(view, [each for each in trails if not flags[each.fact] & of_tests], rows)
     totals = {ENTRY_POINTS: len(shown), _MEMBERS: sum(map(len, members.values()))}
     totals |= {_OPEN: len(behind), _BEHIND: sum(each.entry_points for each in behind)}
@@ -154,20 +161,23 @@ def reach_answer(
     headline = f"by {least}{count(totals[_MEMBERS], 'member')} and {counted_tests}."
     if shown:
         headline = f"from {least}{entry_points_in_words(shown)}, and {headline}"
-    sections = [entries, opened, *map(placed.__getitem__, sorted(placed)), unresolved_section(view, subjects, rows)]
+    sections = [
+        entries,
+        opened,
+        starters,
+        *map(placed.__getitem__, sorted(placed)),
+        unresolved_section(view, subjects, rows),
+    ]
     answer = Answer(FOUND, None, f"reached {headline}{_beyond(reach, totals)}", notes, totals, sections)
     gist = len(shown), totals[_MEMBERS], selection and selection.found_bits.bit_count()
-    summary = [f"Nearest tests: {listed(classes)}."] if classes else []
+    summary += [f"Nearest tests: {listed(classes)}."] if classes else []
     if shown:
-        extras = list[Section]()
-        if request.is_first_page and not request.depth:
-            summary[:0] = direct_users(view, reach, rows)
-            extras = other_users(view, reach, shown, rows)
-            extras += other_ways(view, reach, [entries, opened, *extras], request.kinds)
-            extras = [each._replace(has_conditions=entries.has_conditions) for each in extras]
-        brief = Brief(
-            leading, "all members and tests", summary, extras, first_page_size(entries.rows) + len(opened.rows)
-        )
+        brief = Brief(ahead, "all members and tests", summary, most=first_page_size(entries.rows) + len(opened.rows))
+        own = [row for row in entries.rows if row.step and not row.step.trail.distance]
+        if is_first_page and not request.path and (by_user := by_direct_user(view, reach, own)):
+            brief = brief._replace(
+                instead=lambda most: [each._replace(has_conditions=entries.has_conditions) for each in by_user(most)]
+            )
     else:
         nearest = sum(len(each.rows) for each in takewhile(lambda each: each.kind != TESTS, sections[:-1]))
         brief = Brief(min(nearest, _NEAREST_SHOWN), "the other members and tests", summary)
@@ -177,7 +187,10 @@ def reach_answer(
 def _of_kind(
     view: View, reach: Reach, sections: list[Section], behind: list[Behind], request: Request, rows: RowFilter
 ) -> Answer:
-    totals = {ENTRY_POINTS: len(sections[0].rows), _BEHIND: sum(each.entry_points for each in behind)}
+    totals = {
+        ENTRY_POINTS: len(sections[0].rows),
+        _BEHIND: sum(each.entry_points for each in behind),
+    }
     found = count(totals[ENTRY_POINTS], f"{' or '.join(request.kinds)} entry point")
     headline = f"reached from {'at least ' * reach.is_partial}{found}.{_beyond(reach, totals)}"
     answer = Answer(FOUND, None, headline, _notes(view, reach, request, rows), totals, sections)

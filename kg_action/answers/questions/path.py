@@ -18,6 +18,7 @@ from kg_action.answers.questions.choices import answer_miss
 from kg_action.answers.questions.completeness import NO_SOURCES
 from kg_action.answers.questions.entry_points import answer_no_handler, find_handlers
 from kg_action.answers.questions.path_rows import CHAINS_SHOWN, chain_rows
+from kg_action.answers.questions.refusals import other_refusals
 from kg_action.answers.questions.trail_ends import trail_ends
 from kg_action.answers.request import Request, RowFilter
 from kg_action.frameworks.data_nodes import PROPERTY, TABLE, is_data
@@ -46,6 +47,7 @@ def answer_path(view: View, request: Request) -> Answer:
     chains = chain_rows(view, shown, targets)
     sections = [Section("chains", "", chains, CHAINS)]
     notes = rows.notes() + [NO_SOURCES] * (not view.sources)
+    notes += _other_refusals(view, request) if source.entries and _asks_what_is_thrown(request.target or "") else []
     if found.trails:
         headline = f"{'At least ' * found.is_partial}{count(len(shown), 'chain')}, one for each member that uses it."
     else:
@@ -78,10 +80,20 @@ def _resolved(view: View, request: Request) -> Source | Answer:
     if not found and is_pattern:
         return Answer(NOT_FOUND, None, f"No type or method that the project has or calls fits {symbol}.", [], {}, [])
     members = _members(view, found)
-    if "*" in symbol and symbol.endswith(("Exception", "Error")):  # Whoever asks so wants to know what is thrown.
+    if _asks_what_is_thrown(symbol):
         members = [each for each in members if each.kind == CONSTRUCTOR] or members
         members += throwing_helpers(view, members)
     return Source([Run(each, 0) for each in members]) if found else answer_miss(view, request)
+
+
+def _asks_what_is_thrown(symbol: str) -> bool:
+    return "*" in symbol and bare(symbol).endswith(("Exception", "Error"))
+
+
+def _other_refusals(view: View, request: Request) -> list[str]:
+    route = parse_request(bare(request.symbol or ""))
+    matches = find_handlers(view, route, request._replace(path=None)) if route else []
+    return list(dict.fromkeys(line for match in matches for line in other_refusals(view, match.route)))
 
 
 def _implementations(view: View, source: Source) -> list[Node]:

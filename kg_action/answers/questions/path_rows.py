@@ -22,17 +22,20 @@ from kg_action.store.files import grouped
 from kg_action.wording import listed
 
 CHAINS_SHOWN = 10
+_COST_OF_A_STEP = 1.5  # A long chain through classes that are named like the source is still far from it.
 _USES_NAMED = 8
 _LONGEST_REASON = 110
-_LINES_ABOVE, _LONGEST_GUARD = 4, 600
-_GUARD = re.compile(r"\b((?:if|catch) \([^{};]{1,400}\)) ?(?:\{ ?)?(?:throw|return)\b[^{};]*(?:;|\Z)[^{};]*\Z")
+_LINES_ABOVE, _LONGEST_GUARD = 5, 600
+_GUARD = re.compile(r"\b((?:if|catch) \([^{};]{1,400}\)) ?(?:\{ ?)?(?:throw|return)\b[^{};]*(?:;[ }]*(?://.*)?)?\Z")
+# What turns one exception into another gives no reason of its own.
+_TRANSLATING = re.compile(r"if \(\w+ instanceof \w+Exception\b")
 
 
 def chain_rows(view: View, trails: list[Trail], targets: Sequence[Node]) -> list[Row]:
     """Of many chains, those most particular to the source come first. So do those that write a table."""
     target_ids = {node.id for node in targets}
     if len(trails) > CHAINS_SHOWN:
-        trails = sorted(trails, key=lambda trail: remoteness(Step(view, trail)))
+        trails = sorted(trails, key=lambda trail: remoteness(Step(view, trail)) + _COST_OF_A_STEP * trail.distance)
     rows = [_row(view, each, target_ids) for each in trails]
     firsts = {
         (Step(view, direct_user(trail)).node.name, row.note): row
@@ -71,12 +74,15 @@ def _row(view: View, trail: Trail, target_ids: set[str]) -> Row:
 
 
 def _reason(view: View, member: Node, call: DescribedCall) -> str:
-    """Give the first sentence that a new object is given, or else the condition just above it."""
+    """Give the condition just above a new object, and the first sentence that it is given."""
     texts = (text for each in call.arguments for text in view.wiring.code.texts(Term(member.file, each))[:1])
-    if words := next(
+    words = next(
         (text.replace(UNKNOWN, "*") for text in texts if " " in text.strip(f"{UNKNOWN} ") or not text.isascii()), ""
-    ):
-        return f'"{textwrap.shorten(words, _LONGEST_REASON, placeholder="...")}"'
+    )
     lines = view.require_sources().lines(member.file)[max(member.line, call.line - _LINES_ABOVE) - 1 : call.line]
-    guard = _GUARD.search(" ".join(map(str.strip, lines))[-_LONGEST_GUARD:])
-    return textwrap.shorten(guard[1], _LONGEST_REASON, placeholder="...") if guard else ""
+    guard = found[1] if (found := _GUARD.search(" ".join(map(str.strip, lines))[-_LONGEST_GUARD:])) else ""
+    if _TRANSLATING.match(guard):
+        return ""
+    guard = "" if words and guard.startswith("catch") else guard
+    guard, words = (textwrap.shorten(each, _LONGEST_REASON, placeholder="...") for each in (guard, words))
+    return " ".join(filter(None, (guard, words and f'"{words}"')))

@@ -24,7 +24,7 @@ _LEAST_SAVING = 80
 
 
 def rolled_up(view: View, answer: Answer, by: str) -> Answer:
-    if answer.status != FOUND:
+    if answer.parts or answer.status != FOUND:
         return answer._replace(parts=[rolled_up(view, part, by) for part in answer.parts])
     is_type = bool(answer.subject and answer.subject.is_type)
     # Any class may call a supertype's method on an object of the type, without knowing of it.
@@ -67,6 +67,7 @@ def _section(view: View, kind: str, sections: Sequence[Section], by: str, is_of_
         unnamed = " (uses its members, and never names it)" * (is_of_type and kind == _USERS and group not in naming)
         rolled.append(Row(Node(group, by, name, ""), (), None, f"{name} {len(own):,}{names}{unnamed}", size=len(own)))
     title = f"{kind.replace('_', ' ').capitalize()}, in {count(len(groups), by)}{f' under {shared}' * bool(shared)}"
+    title += ", direct unless marked" * (is_named and any(row.note.startswith("via ") for row in rows.values()))
     return Section(kind, title, rolled, FLAT, omitted=sum(each.omitted for each in sections), rest=sections[0].rest)
 
 

@@ -26,8 +26,8 @@ from kg_action.store.files import grouped
 from kg_action.wording import count
 
 _CALLING, _IN_CONTAINER, _FURTHER, _FOR_SAFETY = _TITLES = (
-    "Call it, directly or through other code",
-    "Call it in a running application",
+    "Unit tests that call it, directly or through other code",
+    "Start Spring or another application, and call it there",
     "Further off, or for safety",
     "Only for safety: by a mock, an open dispatch, reflection or the start of the application",
 )

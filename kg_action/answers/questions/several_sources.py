@@ -5,24 +5,23 @@ import re
 from kg_action.analysis.names import plain_name
 from kg_action.analysis.view import View
 from kg_action.answers.answer import FOUND, Answer, Slice
-from kg_action.answers.lookup.symbols import bare, look_up
+from kg_action.answers.lookup.symbols import look_up, several_members
 from kg_action.answers.questions.source_slices import constants_read_by, read_declaration
 from kg_action.graph.model import CONSTRUCTOR, METHOD, Node
+from kg_action.store.files import grouped
 from kg_action.wording import listed
 
-_SYMBOL = re.compile(r"(?:new +)?(?:[^\s,(]|\([^()]*\))+")
 _MOST_SHOWN = 16
 _LINES_OF_EACH = 90
 _IDLE = re.compile(
-    r"\s*(?:(?i:log(?:ger)?)\.(?:trace|debug|info|warn|error)\(.*\);|@Override"
+    r"\s*(?:(?i:log(?:ger)?)\.(?:trace|debug|info|warn|error)\(.*\);|@Override|@ResponseBody"
     r"|@(?:Parameter|ApiParam)\([^@]*\)|[})]+[;,]?)"
 )
 
 
 def answer_several_sources(view: View, text: str) -> Answer | None:
-    """Return None unless the text is a list of symbols. A pasted declaration may start with a qualified type."""
-    words = _SYMBOL.findall(bare(text))
-    if not view.sources or sum(bool(re.search(r"[A-Z]\w*[.#][\w<]", each)) for each in words) < 2:
+    """Return None unless the text is a list of symbols."""
+    if not (view.sources and (words := several_members(text))):
         return None
     found = {word: [node for node in look_up(view, word) if node.line] for word in words[:_MOST_SHOWN]}
     nodes = list(dict.fromkeys(node for own in found.values() for node in own))
@@ -32,14 +31,24 @@ def answer_several_sources(view: View, text: str) -> Answer | None:
     left = [*words[_MOST_SHOWN:], *(plain_name(each.id) for each in nodes[_MOST_SHOWN:])]
     headline = "Sources, without logging and closing braces." + f" Nothing is named {listed(missing)}." * bool(missing)
     headline += f" Ask again for {listed(left)}." * bool(left)
-    parts = [_source(view, node) for node in nodes[:_MOST_SHOWN]]
+    by_file = grouped((node.file, node) for node in nodes[:_MOST_SHOWN]).values()
+    parts = [_source(view, node, names_file=node is own[0]) for own in by_file for node in own]
     return Answer(FOUND, None, headline, [], {"declarations": len(parts)}, [], parts=parts)
 
 
-def _source(view: View, node: Node) -> Answer:
+def _source(view: View, node: Node, *, names_file: bool) -> Answer:
     source, signature = read_declaration(view, node, _LINES_OF_EACH)
     notes = constants_read_by(view, node) if node.kind in (METHOD, CONSTRUCTOR) else []
-    return Answer(FOUND, node, f"{node.file.rpartition('/')[2]}:", notes, {}, [], source and _dense(source), signature)
+    return Answer(
+        FOUND,
+        node,
+        f"{node.file.rpartition('/')[2]}:" * names_file,
+        notes,
+        {},
+        [],
+        source and _dense(source),
+        signature,
+    )
 
 
 def _dense(source: Slice) -> Slice:

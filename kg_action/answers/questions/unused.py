@@ -48,18 +48,18 @@ def answer_unused(view: View, request: Request) -> Answer:
     sections = [Section(kind, title, in_file_order(rows.get(kind, ())), PACKED) for kind, (title, _) in _KINDS.items()]
     if request.all:
         sections.append(Section(DOUBTFUL, "In doubt", in_file_order(rows.get(DOUBTFUL, ())), LISTED))
-    return Answer(FOUND, None, _headline(totals, request), [*not_read(view), *not_searched(view)], totals, sections)
+    headline = _headline(totals, request, any(view.is_test(node.file) for node in nodes))
+    return Answer(FOUND, None, headline, [*not_read(view), *not_searched(view)], totals, sections)
 
 
-def _headline(totals: dict[str, int], request: Request) -> str:
+def _headline(totals: dict[str, int], request: Request, are_tests: bool) -> str:
     parts = ", ".join(f"{totals[kind]:,} {words}" for kind, (_, words) in _KINDS.items() if totals[kind])
+    used = "is used" if are_tests else "is used by production code"
     if not totals[DOUBTFUL]:
-        return f"{parts} (public unless marked). All else is used." if parts else "Everything in it is used."
+        return f"{parts} (public unless marked). All else {used}." if parts else f"Everything in it {used}."
     hint = "" if request.all else " (the option `all` says why)"
     doubtful = f"{count(totals[DOUBTFUL], 'declaration')} in doubt{hint}"
-    return (
-        f"{f'{parts} (public unless marked)' if parts else 'Nothing is surely unused'}; {doubtful}. All else is used."
-    )
+    return f"{f'{parts} (public unless marked)' if parts else 'Nothing is surely unused'}; {doubtful}. All else {used}."
 
 
 def _row(view: View, verdict: Verdict) -> Row:

@@ -3,12 +3,13 @@
 import itertools
 import re
 import zlib
+from bisect import bisect
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from kg_action.analysis.module_names import module_name
-from kg_action.answers.answer import FOUND, UNPRINTED, Answer, Brief, LateRows, Row, Section
+from kg_action.answers.answer import FOUND, FULL_SIZE, UNPRINTED, Answer, Brief, LateRows, Row, Section
 from kg_action.answers.text.folders import Abbreviations
 from kg_action.answers.text.rows import RowWriter, source_lines
 from kg_action.errors import UserError, printable
@@ -80,26 +81,46 @@ def _page(answer: Answer, cursor: str | None, unlimited: bool, prefix: str = "",
 
 
 def _brief_page(answer: Answer, brief: Brief, opening: list[str], prefix: str, sharers: int) -> Page:
-    extras = [(section, row) for section in brief.extras for row in section.rows]
+    extras = _rows_of(brief.extras)
     total = sum(len(section.rows) for section in answer.sections)
     room = _WHOLE_TOKENS * BYTES_PER_TOKEN - _size(opening)
     if not answer.unfinished and len(whole := _fitting(answer, _rows_from(answer, 0), room)) == total:
-        text = _text(answer, opening, [*whole[: brief.rows], *extras, *whole[brief.rows :]])
+        first = _rows_of(brief.instead(FULL_SIZE)) if brief.instead else whole[: brief.rows]
+        text = _text(answer, opening, [*first, *extras, *whole[brief.rows :]])
         return _ended_early(text, prefix) if answer.is_partial else Page(text, None)
     room = SHORT_PAGE_TOKENS * BYTES_PER_TOKEN // min(sharers, 2) - _size([*opening, *brief.summary])
     room -= _BRIEF_CLOSING_BYTES
     extras = _fitting(answer, extras, room // 2)
     room -= _size([_text(answer, [], extras)])
-    shown = _fitting(answer, itertools.islice(_rows_from(answer, 0), brief.most or brief.rows), room)
+    proper = list(itertools.islice(_rows_from(answer, 0), brief.rows if brief.instead else brief.most or brief.rows))
+    if shown := _largest_fitting(answer, brief.instead, room) if brief.instead else []:
+        named = {(row.node, row.trigger) for _, row in shown}
+        position = len(list(itertools.takewhile(lambda each: (each[1].node, each[1].trigger) in named, proper)))
+        missing = sum((row.node, row.trigger) not in named for _, row in proper if row.trigger)
+    else:
+        shown = _fitting(answer, proper[: brief.most or None], room)
+        position, missing = len(shown), brief.rows - len(shown)
     text = "\n".join([_text(answer, opening, shown + extras), *map(printable, brief.summary)])
     if answer.is_partial:
         return _ended_early(text, prefix)
-    if len(shown) == total and not answer.unfinished:
+    if position == total and not answer.unfinished:
         return Page(text, None)
-    cursor = prefix + (_cursor_at(len(shown), answer) if shown else _FROM_THE_START)
-    left = [f"{brief.rows - len(shown):,} more of these"] * (len(shown) < brief.rows)
+    cursor = prefix + (_cursor_at(position, answer) if position else _FROM_THE_START)
+    left = [f"{missing:,} more of these"] * (missing > 0)
     rest = " and ".join(left + [brief.rest] * (brief.rows < total or bool(answer.unfinished)))
     return Page(f"{text}\nAsk again with cursor {cursor}, if you need {rest}.", cursor)
+
+
+def _largest_fitting(answer: Answer, sections_of: Callable[[int], list[Section]], room: int) -> _Rows:
+    def is_too_long(size: int) -> bool:
+        return _size([_text(answer, [], _rows_of(sections_of(size)))]) > room
+
+    size = bisect(range(1, FULL_SIZE), False, key=is_too_long) if is_too_long(FULL_SIZE) else FULL_SIZE
+    return _rows_of(sections_of(size)) if size else []
+
+
+def _rows_of(sections: Iterable[Section]) -> _Rows:
+    return [(section, row) for section in sections for row in section.rows]
 
 
 def _ended_early(text: str, prefix: str) -> Page:
@@ -109,7 +130,7 @@ def _ended_early(text: str, prefix: str) -> Page:
 
 
 def _opening(answer: Answer) -> list[str]:
-    return [answer.headline, *answer.notes, *(source_lines(answer.source) if answer.source else ())]
+    return [*filter(None, [answer.headline]), *answer.notes, *(source_lines(answer.source) if answer.source else ())]
 
 
 def _size(lines: Iterable[str]) -> int:

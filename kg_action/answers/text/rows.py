@@ -12,6 +12,7 @@ from kg_action.errors import printable
 from kg_action.frameworks.configuration.keys import without_defaults
 from kg_action.graph import ids
 from kg_action.graph.model import EXTRACTED, Node
+from kg_action.settings import CALLBACK
 from kg_action.wording import count
 
 _AS_ABOVE = "..."
@@ -35,7 +36,8 @@ class RowWriter:
         self._last = section, row
         text = "" if previous or not section.title else f"\n{printable(section.title)}:"
         if section.layout == CHAINS:
-            text += f"\n {printable(self._chain_entry(row, section.has_conditions))}"
+            entry = self._chain_entry(row, section.has_conditions, section.is_abridged and bool(previous))
+            text += f"\n {printable(entry)}"
         elif section.layout == NAMES:
             text += ("," if previous else "" if section.title else "\n") + f" {printable(_named(row, previous))}"
         elif section.layout == FLAT:
@@ -70,15 +72,19 @@ class RowWriter:
         note = f"({row.note})" if row.note and (row.trigger or row.step) else row.note
         return " ".join(filter(None, (entry, row.trigger, note)))
 
-    def _chain_entry(self, row: Row, has_conditions: bool) -> str:
+    def _chain_entry(self, row: Row, has_conditions: bool, is_abridged: bool) -> str:
         hops = hops_of(row.step) if row.step else []
-        if row.step and has_conditions:
+        if row.step and has_conditions and not is_abridged:
             last = hops[-1 - _STEPS_WITH_CONDITIONS :]
             hops[-len(last) : -1] = [
                 each._replace(condition=condition_of(row.step.view, each, called.node.name))
                 for each, called in pairwise(last)
             ]
-        if len(hops) > 1:
+        # A callback may be a loop, whose handler says more than the loop does.
+        if is_abridged and len(hops) > (kept := 2 if row.note == CALLBACK else 1) + 2:
+            named = (plain_name(each.node.id) + f":{each.line}" * bool(each.line) for each in hops[:kept])
+            chain = " > ".join([*named, f"({len(hops) - kept - 1:,} more)"])
+        elif len(hops) > 1:
             chain = " > ".join(
                 self._chain(hops, is_first_named=False, starts_anew=bool(row.trigger) or not self._steps)
             )
