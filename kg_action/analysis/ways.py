@@ -1,7 +1,6 @@
 """A walk keeps one chain for each member. Find the ways to some code that those chains hide."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cache
 from typing import NamedTuple
 
 from kg_action.analysis.chains import trails_from
@@ -28,11 +27,10 @@ class Triggers(NamedTuple):
 
 def apart_from_starters(view: View, reached: Mapping[EntryPoint, Trail]) -> Triggers:
     """Such a loop is an entry point itself, as a thread's `run` is."""
-    is_handler = cache(lambda fact: is_one_of_many_handlers(view, view.judges.node_of(fact)))
     loops = {
         trail.fact
         for entry, trail in reached.items()
-        if entry.kind == CALLBACK and trail.toward and is_handler(trail.toward.fact)
+        if entry.kind == CALLBACK and trail.toward and is_one_of_many_handlers(view, Step(view, trail.toward).node)
     }
     found = Triggers({}, {})
     for entry, trail in reached.items():
