@@ -2,7 +2,7 @@
 
 from kg_action.analysis.view import View
 from kg_action.graph import ids
-from kg_action.graph.description import DescribedCall, Result
+from kg_action.graph.description import DescribedCall, Result, Value
 from kg_action.graph.model import Node, UnresolvedCall
 from kg_action.store.hierarchy import known_class, simple_name
 
@@ -42,3 +42,19 @@ def _mocked_class(view: View, path: str, call: DescribedCall) -> str:
     owners = {simple_name(root.receiver), *(ids.type_name(ids.owner_of(each)) for each in root.targets)}
     is_imported = not root.receiver and any(each.startswith("org.mockito.") for each in description.wildcard_imports)
     return known_class(before.types[0]) if is_imported or not owners.isdisjoint(_MOCKING) else ""
+
+
+def is_named_for(view: View, use: UnresolvedCall, method: Node) -> bool:
+    """Generated code has no source, but its getters are named for what they give, as in `handle(msg.getPing())`."""
+    path = view.store.node(use.caller).file
+    if path not in view.store.paths or not method.parameters:
+        return False
+    description = view.store.description_of(path)
+
+    def fits(value: Value, spelt: str, parameter: str) -> bool:
+        name = description.call(value.call).name if type(value) is Result else ""
+        return simple_name(spelt) == parameter if known_class(spelt) else name.endswith(parameter)
+
+    calls = (each for each in description.calls_at(use.name, use.line) if len(each.types) == len(method.parameters))
+    unknown = (each for each in calls if not all(map(known_class, each.types)))
+    return any(all(map(fits, each.arguments, each.types, method.parameters)) for each in unknown)

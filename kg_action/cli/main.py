@@ -66,7 +66,8 @@ means that line 12 of b leads to c, under that condition, and `...` repeats an e
 Names are bound as javac binds them, with overloads, static imports and method references, and
 chains follow injection, callbacks and keys. An answer says itself what it may lack. At an open
 dispatch, data picks the way: report it as possible. Most commands take several symbols at once.
-To read code, give explore several members: that needs no paths, and is shorter than the files."""
+To read code, give explore several members: that needs no paths, and is shorter than the files.
+Of a long member that is given with a line, as a chain cites it, it shows the lines around that one."""
 
 
 def start() -> int:

@@ -253,3 +253,11 @@ def test_a_name_after_a_dollar_is_found_however_many_were_searched_for(tmp_path)
     body = f"{many} class Lamp {{ static void light() {{}} static class ZincWick {{}} }}"
     view = view_in(tmp_path, project(body, 'Lamp.light(); lib.Loader.load("p.Lamp$ZincWick");'))
     assert verdicts(view)["Lamp.ZincWick"] == "doubtful"
+
+
+def test_a_class_without_a_row_is_named_as_judged(tmp_path):
+    view = view_in(
+        tmp_path, project("class Lamp { void on() {} } class Bulb { void off() {} }", "new Lamp().on(); new Bulb();")
+    )
+    text = text_of(view, "unused", "Lamp Bulb")
+    assert "Lamp" in text and "off" in text and "on:" not in text

@@ -1,5 +1,8 @@
 """An event's type names its listeners, and an unresolved call is listed only where it may mean the symbol."""
 
+import re
+
+from tests.answers.shop import view_in
 from tests.frameworks.asking import application, member, question, rows
 
 
@@ -32,3 +35,20 @@ def test_a_call_on_a_mock_of_another_class_is_no_doubt(tmp_path):
     view = application(tmp_path, body, "static org.mockito.Mockito.verify", "static org.mockito.Mockito.times")
     listed = {member(row["id"]) for row in rows(question(view, "callers", "Sacks.delete"), "unresolved", "direct")}
     assert listed == {"Checks.own", "Checks.unknown"}
+
+
+def test_among_many_overloads_a_generated_getter_names_the_likely_caller(tmp_path):
+    overloads = "".join(f"void handle(gen.Kind{n} message) {{}}\n" for n in range(10))
+    calls = "".join(f"void take{n}(gen.Envelope all) {{ handle(all.getKind{n}()); }}\n" for n in range(10))
+    view = view_in(tmp_path, {"src/main/java/app/Port.java": f"package app; class Port {{\n{overloads}{calls}}}"})
+    notes = " ".join(question(view, "callers", "Port.handle(Kind3)")["notes"])
+    assert re.findall(r"take\d", notes) == ["take3"]
+
+
+def test_an_unresolved_call_of_a_member_casts_no_doubt_on_subtypes(tmp_path):
+    source = "package app; class Port { void open() {} void all(Port port) { port.missing().open(); } }"
+    view = view_in(tmp_path, {"src/main/java/app/Port.java": source})
+    assert [bool(rows(question(view, each, "Port"), "unresolved")) for each in ("callers", "hierarchy")] == [
+        True,
+        False,
+    ]

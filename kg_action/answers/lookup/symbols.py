@@ -286,8 +286,14 @@ def several_members(text: str) -> list[str]:
 def several_symbols(view: View, text: str) -> list[str]:
     """Words without a dot count only as the very names of types, so that prose is no list."""
     words: list[str] = _SYMBOL.findall(bare(text))
-    if not several_members(text):
-        names = (each for each in words if not re.search(r"\w[.#]\w", each))
-        if not words[1:] or not all(any(one.is_type for one in view.store.named(each)) for each in names):
-            return []
-    return [] if look_up(view, text) else words
+    names = [each for each in words if not re.search(r"\w[.#]\w", each)]
+    are_types = bool(words[1:]) and all(any(one.is_type for one in view.store.named(each)) for each in names)
+    if are_types and names == words:  # No declaration is spelt so.
+        return words
+    return words if (are_types or several_members(text)) and not look_up(view, text) else []
+
+
+def line_in(symbol: str) -> int:
+    """Return the line that a symbol cites, or 0."""
+    step = _STEP.fullmatch(bare(symbol))
+    return place.line or 0 if (place := parse_place(bare(symbol))) else int(step[2]) if step else 0

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from kg_action.analysis.gaps import in_missing_code, not_read, unresolved_namesakes
-from kg_action.analysis.unresolved import may_mean
+from kg_action.analysis.names import plain_name
+from kg_action.analysis.unresolved import is_named_for, may_mean
 from kg_action.analysis.view import View
 from kg_action.answers.answer import LISTED, Row, Section, in_file_order
 from kg_action.answers.request import RowFilter
@@ -40,9 +41,16 @@ def unresolved_rows(store: Store, calls: Iterable[UnresolvedCall]) -> list[Row]:
 def completeness(view: View, subjects: Sequence[Node], *, with_members: bool = True) -> list[str]:
     if view.sources is None:
         return [NO_SOURCES]
-    unresolved = len(_unresolved(view, subjects, with_members))
-    verdict = [f"{count(unresolved, 'unresolved use')}{LISTED_LAST}"] if unresolved else []
-    return verdict + gaps(view, subjects)
+    unresolved = _unresolved(view, subjects, with_members)
+    verdict = [f"{count(len(unresolved), 'unresolved use')}{LISTED_LAST}"] if unresolved else []
+    likely = likely_callers(view, subjects[0]) if unresolved and len(subjects) == 1 else ""
+    return verdict + [f"By the name of its argument, {likely} probably calls it."] * bool(likely) + gaps(view, subjects)
+
+
+def likely_callers(view: View, method: Node) -> str:
+    uses = _unresolved(view, [method], False) if method.is_member else ()
+    own = (each for each in uses if is_named_for(view, each, method))
+    return listed([f"{plain_name(each.caller)}:{each.line}" for each in own])
 
 
 def gaps(view: View, subjects: Sequence[Node]) -> list[str]:

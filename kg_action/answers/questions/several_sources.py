@@ -5,14 +5,15 @@ import re
 from kg_action.analysis.names import plain_name
 from kg_action.analysis.view import View
 from kg_action.answers.answer import FOUND, Answer, Slice
-from kg_action.answers.lookup.symbols import look_up, several_members
-from kg_action.answers.questions.source_slices import constants_read_by, read_declaration
+from kg_action.answers.lookup.symbols import line_in, look_up, several_members
+from kg_action.answers.questions.source_slices import constants_read_by, read_declaration, tidied
 from kg_action.graph.model import CONSTRUCTOR, METHOD, Node
 from kg_action.store.files import grouped
 from kg_action.wording import listed
 
 _MOST_SHOWN = 16
 _LINES_OF_EACH = 90
+_LINES_BEFORE, _LINES_AFTER, _WORTH_LEAVING_OUT = 12, 8, 10
 _IDLE = re.compile(
     r"\s*(?:(?i:log(?:ger)?)\.(?:trace|debug|info|warn|error)\(.*\);|@Override|@ResponseBody"
     r"|@(?:Parameter|ApiParam)\([^@]*\)|[})]+[;,]?)"
@@ -32,12 +33,19 @@ def answer_several_sources(view: View, text: str) -> Answer | None:
     headline = "Sources, without logging and closing braces." + f" Nothing is named {listed(missing)}." * bool(missing)
     headline += f" Ask again for {listed(left)}." * bool(left)
     by_file = grouped((node.file, node) for node in nodes[:_MOST_SHOWN]).values()
-    parts = [_source(view, node, names_file=node is own[0]) for own in by_file for node in own]
+    cited = grouped((node, line_in(word)) for word, own in found.items() for node in own)
+    parts = [_source(view, node, cited[node], names_file=node is own[0]) for own in by_file for node in own]
     return Answer(FOUND, None, headline, [], {"declarations": len(parts)}, [], parts=parts)
 
 
-def _source(view: View, node: Node, *, names_file: bool) -> Answer:
+def _source(view: View, node: Node, cited: list[int], *, names_file: bool) -> Answer:
     source, signature = read_declaration(view, node, _LINES_OF_EACH)
+    is_inside = node.kind in (METHOD, CONSTRUCTOR) and all(node.line < each <= node.last_line for each in cited)
+    first, last = max(node.line, min(cited) - _LINES_BEFORE), min(node.last_line, max(cited) + _LINES_AFTER)
+    if is_inside and node.last_line - node.line - (last - first) >= _WORTH_LEAVING_OUT:
+        source = Slice(first, tidied(view.require_sources().lines(node.file)[first - 1 : last]), 0)
+        extent = f"lines {first} to {last} of {node.name}, which has {node.line} to {node.last_line}:"
+        return Answer(FOUND, node, f"{node.file.rpartition('/')[2]}, {extent}", [], {}, [], _dense(source), signature)
     notes = constants_read_by(view, node) if node.kind in (METHOD, CONSTRUCTOR) else []
     return Answer(
         FOUND,

@@ -32,14 +32,17 @@ def entry_points_in_words(entries: Mapping[EntryPoint, Trail]) -> str:
 
 
 def entry_rows(view: View, reached: Mapping[EntryPoint, Trail]) -> list[Row]:
-    """Where there are many, the kinds take turns, and so do the direct users. Each then has its nearest first."""
-    rows = [chain_row(view, entry, trail) for entry, trail in reached.items()]
-    kinds = {id(row): entry.kind for row, entry in zip(rows, reached, strict=True)}
-    if len(rows) <= _FEW_ENTRIES:
-        return sorted(in_file_order(rows), key=lambda row: ENTRY_KINDS.index(kinds[id(row)]))
-    nearest = sorted(zip(reached, reached.values(), rows, strict=True), key=lambda each: (*each[1][1:3], each[0]))
-    by_user = grouped((direct_user(trail).fact, (entry.kind, row)) for entry, trail, row in nearest).values()
-    return in_turns([in_turns(grouped(own).values()) for own in by_user])
+    if len(reached) > _FEW_ENTRIES:
+        return nearest_by_turns(view, reached)
+    by_kind = grouped((entry.kind, chain_row(view, entry, trail)) for entry, trail in reached.items())
+    return [row for kind in ENTRY_KINDS for row in in_file_order(by_kind.get(kind, ()))]
+
+
+def nearest_by_turns(view: View, reached: Mapping[EntryPoint, Trail]) -> list[Row]:
+    """The kinds take turns, and so do the direct users. Each then has its nearest first."""
+    nearest = sorted(reached.items(), key=lambda each: (each[1].distance, each[1].doubt, each[0]))
+    rows = ((direct_user(trail).fact, (entry.kind, chain_row(view, entry, trail))) for entry, trail in nearest)
+    return _in_turns([_in_turns(grouped(own).values()) for own in grouped(rows).values()])
 
 
 def starter_rows(view: View, triggers: Triggers) -> list[Row]:
@@ -83,5 +86,5 @@ def _is_handler(view: View, step: Step) -> bool:
     return not all(function for _, function in view.judges.uses_in(row, step.path()[1].name))
 
 
-def in_turns(groups: Iterable[list[Row]]) -> list[Row]:
+def _in_turns(groups: Iterable[list[Row]]) -> list[Row]:
     return [each for each in chain.from_iterable(zip_longest(*groups)) if each]

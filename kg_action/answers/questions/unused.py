@@ -25,6 +25,7 @@ _KINDS = {
 }
 _VISIBILITY = {PUBLIC: "", PROTECTED: "protected", PRIVATE: "private", 0: "package-private"}
 _WORD = re.compile(r"(?:new +)?(?:[^\s,(]|\([^()]*\)?)+")
+_TYPES_NAMED = 6
 _MOST_WORDS_IN_A_FOLDER = 8
 
 
@@ -49,7 +50,20 @@ def answer_unused(view: View, request: Request) -> Answer:
     if request.all:
         sections.append(Section(DOUBTFUL, "In doubt", in_file_order(rows.get(DOUBTFUL, ())), LISTED))
     headline = _headline(totals, request, any(view.is_test(node.file) for node in nodes))
-    return Answer(FOUND, None, headline, [*not_read(view), *not_searched(view)], totals, sections)
+    return Answer(
+        FOUND, None, headline, [*_judged(view, nodes), *not_read(view), *not_searched(view)], totals, sections
+    )
+
+
+def _judged(view: View, nodes: list[Node]) -> list[str]:
+    """A reader who gets no row for a class must see that it was looked at."""
+    if len(nodes) > _TYPES_NAMED or not all(node.is_type for node in nodes):
+        return []
+    written = (
+        [each for each in view.store.members(node.id) if each.kind == METHOD and not each.implicit] for node in nodes
+    )
+    sizes = (f"{node.name} with its {count(len(own), 'method')}" for node, own in zip(nodes, written, strict=True))
+    return [f"Judged: {', '.join(sizes)}."]
 
 
 def _headline(totals: dict[str, int], request: Request, are_tests: bool) -> str:

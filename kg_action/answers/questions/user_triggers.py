@@ -14,15 +14,16 @@ from kg_action.analysis.trails import Step, Trail
 from kg_action.analysis.view import View
 from kg_action.analysis.ways import apart_from_starters, callers_within, in_production, reach_through, side_ways
 from kg_action.answers.answer import CHAINS, FULL_SIZE, Row, Section, step_row
-from kg_action.answers.questions.entry_points import ENTRY_POINTS, chain_row
-from kg_action.answers.questions.triggers import in_turns
+from kg_action.answers.questions.entry_points import ENTRY_POINTS
+from kg_action.answers.questions.triggers import nearest_by_turns
 from kg_action.frameworks.configuration.keys import without_defaults
 from kg_action.settings import CALLBACK, HTTP
 from kg_action.store.files import grouped
 from kg_action.wording import listed
 
 _MOST_USERS = 16
-_NEAREST_OF_MANY = 4
+_NEAREST_OF_MANY = 10  # Each further user takes one of these places, down to the least.
+_LEAST_OF_MANY = 4
 _MOST_OPEN, _MOST_SIDE_WAYS = 4, 10
 _CALLERS_NAMED = 12
 _MOST_DESCRIBED = 6  # Each takes a walk through code that no other has judged.
@@ -59,7 +60,7 @@ def _user(view: View, reach: Reach, trail: Trail, described: set[int]) -> _User:
     own, step = reach_through(view, reach, trail), Step(view, trail)
     arrivals = (each for each in own.arrivals if each.trail.distance)
     entries, starters = apart_from_starters(view, entry_points_reached(view, arrivals))
-    rows = in_turns(grouped((entry.kind, chain_row(view, entry, way)) for entry, way in entries.items()).values())
+    rows = nearest_by_turns(view, entries)
     row = Row(step.node, step.lines(), step.provenance, step=step)
     if not own.is_whole:
         callers = (Step(view, each).node for each in in_production(view, own.trails) if each.distance == 2)
@@ -102,7 +103,9 @@ def _sections(own: Sequence[Row], users: list[_User], size: int) -> list[Section
     single = [each for each in users if each.is_whole and len(each.rows) <= 1]
     single.sort(key=lambda each: (not each.entries, not each.open))
     rows = [*own, *(each.rows[0] if each.rows else each.row._replace(note=_NO_TRIGGER) for each in single)]
-    groups = [_group(each, size) for each in users if each not in single]
+    groups = [
+        _group(each, size, max(_LEAST_OF_MANY, _NEAREST_OF_MANY - len(users))) for each in users if each not in single
+    ]
     whom = f"each of its {len(users):,} direct users" if users[1:] else "its only direct user"
     is_all = all(each.is_whole for each in users) and not any(each.omitted for each in groups)
     title = f"{'All' if is_all else 'The'} entry points that lead to {whom} outside the tests"
@@ -111,8 +114,8 @@ def _sections(own: Sequence[Row], users: list[_User], size: int) -> list[Section
     return [groups[0]._replace(title=f"{title}. {groups[0].title}"), *groups[1:]] if groups else []
 
 
-def _group(user: _User, size: int) -> Section:
-    most = size if user.is_whole else min(size, _NEAREST_OF_MANY)
+def _group(user: _User, size: int, of_many: int) -> Section:
+    most = size if user.is_whole else min(size, of_many)
     rows = [*user.entries[:most], *user.open[: min(most, _MOST_OPEN)], *user.side_ways[: min(most, _MOST_SIDE_WAYS)]]
     title = ":".join([f"To {plain_name(user.row.node.id)}", *map(str, user.row.lines[:1])])
     if not user.is_whole:

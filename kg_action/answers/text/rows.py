@@ -6,7 +6,7 @@ from itertools import pairwise
 from kg_action.analysis.chains import Hop, hops_of
 from kg_action.analysis.names import name_in_file, plain_name
 from kg_action.answers.answer import CHAINS, FLAT, NAMES, PACKED, Row, Section, Slice
-from kg_action.answers.text.conditions import condition_of
+from kg_action.answers.text.conditions import condition_of, unmet_flag
 from kg_action.answers.text.folders import Abbreviations
 from kg_action.errors import printable
 from kg_action.frameworks.configuration.keys import without_defaults
@@ -95,6 +95,8 @@ class RowWriter:
         note = "; ".join(each for each in row.note.split("; ") if not each.startswith(_MEDIA_TYPES))
         if row.trigger and note.endswith(f" {row.trigger.rpartition(' ')[2]}"):  # A job's only step bears its name.
             note = ""
+        if row.step and has_conditions:
+            note = "; ".join(filter(None, (note, unmet_flag(row.step.view, hops))))
         return " ".join(filter(None, (trigger, chain, _doubt(row), note and f"({note})")))
 
     def _chain(self, hops: list[Hop], *, is_first_named: bool, starts_anew: bool = True) -> list[str]:
