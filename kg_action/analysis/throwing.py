@@ -17,7 +17,11 @@ def throwing_helpers(view: View, constructors: Sequence[Node]) -> list[Node]:
 
 def is_throwing_helper(view: View, method: Node) -> bool:
     is_small = method.kind == METHOD and method.parameters and 0 <= method.last_line - method.line < _MOST_LINES
-    if not (is_small and method.line and view.sources and not view.store.overrides_anything(method)):
+    if (
+        not (is_small and method.line and view.sources)
+        or view.store.overrides_anything(method)
+        or view.store.below(method.id)
+    ):
         return False
     text = " ".join(view.sources.lines(method.file)[method.line - 1 : method.last_line])
     return text.partition(method.name)[2].partition("{")[2].lstrip().startswith("throw ")

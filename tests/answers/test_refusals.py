@@ -89,3 +89,13 @@ def test_a_message_comes_with_its_own_condition_alone(desk):
     )
     assert "days > 30" in lend and "too long" in lend
     assert "we are closed" in shelf and "isOpen" not in shelf
+
+
+def test_of_many_chains_one_that_only_translates_an_exception_comes_last(tmp_path):
+    checks = "".join(f"void check{n}() {{ throw new IllegalStateException(); }}\n" for n in range(11))
+    source = f"""@RestController class Desk {{ {checks}
+        void all() {{ {"".join(f"check{n}();" for n in range(11))} }}
+        RuntimeException wrap(Exception cause) {{ return new IllegalArgumentException(cause); }}
+        @GetMapping("/go") void go() {{ try {{ all(); }} catch (Exception cause) {{ throw wrap(cause); }} }} }}"""
+    found = rows(question(application(tmp_path, source, *IMPORTS), "path", "GET /go", target="*Exception"), "chains")
+    assert ["wrap" in each["path"][-2] for each in found] == [False] * 11 + [True]

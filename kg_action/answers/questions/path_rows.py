@@ -3,6 +3,7 @@
 import re
 import textwrap
 from collections.abc import Sequence
+from functools import partial
 
 from kg_action.analysis.chains import direct_user
 from kg_action.analysis.effects import remoteness
@@ -27,15 +28,13 @@ _USES_NAMED = 8
 _LONGEST_REASON = 110
 _LINES_ABOVE, _LONGEST_GUARD = 5, 600
 _GUARD = re.compile(r"\b((?:if|catch) \([^{};]{1,400}\)) ?(?:\{ ?)?(?:throw|return)\b[^{};]*(?:;[ }]*(?://.*)?)?\Z")
-# What turns one exception into another gives no reason of its own.
-_TRANSLATING = re.compile(r"if \(\w+ instanceof \w+Exception\b")
 
 
 def chain_rows(view: View, trails: list[Trail], targets: Sequence[Node]) -> list[Row]:
     """Of many chains, those most particular to the source come first. So do those that write a table."""
     target_ids = {node.id for node in targets}
     if len(trails) > CHAINS_SHOWN:
-        trails = sorted(trails, key=lambda trail: remoteness(Step(view, trail)) + _COST_OF_A_STEP * trail.distance)
+        trails = sorted(trails, key=partial(_rank, view))
     rows = [_row(view, each, target_ids) for each in trails]
     firsts = {
         (Step(view, direct_user(trail)).node.name, row.note): row
@@ -44,6 +43,16 @@ def chain_rows(view: View, trails: list[Trail], targets: Sequence[Node]) -> list
     # Generated classes repeat one method many times over.
     is_first = {id(row) for row in firsts.values()}
     return sorted(rows, key=lambda row: (not row.note.startswith(WRITES), id(row) not in is_first and bool(row.note)))
+
+
+def _rank(view: View, trail: Trail) -> tuple[bool, float]:
+    step = Step(view, trail)
+    return _translates(Step(view, direct_user(trail)).node), remoteness(step) + _COST_OF_A_STEP * trail.distance
+
+
+def _translates(member: Node) -> bool:
+    """What is given one exception and makes another has no reason of its own."""
+    return any(each.endswith(("Exception", "Throwable")) for each in member.parameters)
 
 
 def _row(view: View, trail: Trail, target_ids: set[str]) -> Row:
@@ -81,8 +90,6 @@ def _reason(view: View, member: Node, call: DescribedCall) -> str:
     )
     lines = view.require_sources().lines(member.file)[max(member.line, call.line - _LINES_ABOVE) - 1 : call.line]
     guard = found[1] if (found := _GUARD.search(" ".join(map(str.strip, lines))[-_LONGEST_GUARD:])) else ""
-    if _TRANSLATING.match(guard):
-        return ""
-    guard = "" if words and guard.startswith("catch") else guard
+    guard = "" if _translates(member) or (words and guard.startswith("catch")) else guard
     guard, words = (textwrap.shorten(each, _LONGEST_REASON, placeholder="...") for each in (guard, words))
     return " ".join(filter(None, (guard, words and f'"{words}"')))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from kg_action.analysis.doubts import not_searched
 from kg_action.analysis.gaps import not_read
+from kg_action.analysis.names import unique_name
 from kg_action.analysis.unused import DOUBTFUL, ONLY_TESTS, ONLY_UNUSED, UNUSED, Verdict, types_in, verdicts_on
 from kg_action.analysis.view import View
 from kg_action.answers.answer import FOUND, LISTED, PACKED, Answer, Row, Section, declaration_row, in_file_order
@@ -62,7 +63,10 @@ def _judged(view: View, nodes: list[Node]) -> list[str]:
     written = (
         [each for each in view.store.members(node.id) if each.kind == METHOD and not each.implicit] for node in nodes
     )
-    sizes = (f"{node.name} with its {count(len(own), 'method')}" for node, own in zip(nodes, written, strict=True))
+    sizes = (
+        f"{unique_name(view.store, node.id)} with its {count(len(own), 'method')}"
+        for node, own in zip(nodes, written, strict=True)
+    )
     return [f"Judged: {', '.join(sizes)}."]
 
 
