@@ -267,3 +267,13 @@ def test_two_repositories_on_one_line_have_a_chain_each(tmp_path):
         "Oars.findAll": "reads oar",
         "Boats.count": "reads boat",
     }
+
+
+def test_a_method_comes_with_where_its_keys_are_set_and_without_their_values(tmp_path):
+    source = """class Till { @org.springframework.beans.factory.annotation.Value("${till.limit:4711}") int limit;
+        int other;
+        int most() { return limit + other; } }"""
+    files = {"src/main/resources/application.properties": "till.name=x\ntill.limit=1234\n"}
+    text = pages(application(tmp_path, source, files=files), "explore", "Till.most")[0]
+    assert "property:till.limit" in text and "src/main/resources/application.properties:2" in text
+    assert "1234" not in text and "4711" not in text

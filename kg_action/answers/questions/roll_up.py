@@ -43,7 +43,7 @@ def rolled_up(view: View, answer: Answer, by: str) -> Answer:
     ]
     is_unsure = any(each.rows for each in others if each.kind == UNRESOLVED)
     notes = [each for each in answer.notes if is_unsure or not each.endswith(LISTED_LAST)]
-    headline = f"It is named, or its members are used, in {count(len(users.rows), by)}."
+    headline = f"It is named, or its members are used, in {_extent([row.node.id for row in users.rows], by)}."
     return answer._replace(
         headline=headline, notes=notes, sections=[users, *others], source=None, brief=None, gist=None
     )
@@ -66,9 +66,15 @@ def _section(view: View, kind: str, sections: Sequence[Section], by: str, is_of_
         names = f": {_type_names(view, own)}" if is_named else ""
         unnamed = " (uses its members, and never names it)" * (is_of_type and kind == _USERS and group not in naming)
         rolled.append(Row(Node(group, by, name, ""), (), None, f"{name} {len(own):,}{names}{unnamed}", size=len(own)))
-    title = f"{kind.replace('_', ' ').capitalize()}, in {count(len(groups), by)}{f' under {shared}' * bool(shared)}"
+    title = f"{kind.replace('_', ' ').capitalize()}, in {_extent(list(groups), by)}{f' under {shared}' * bool(shared)}"
     title += ", direct unless marked" * (is_named and any(row.note.startswith("via ") for row in rows.values()))
     return Section(kind, title, rolled, FLAT, omitted=sum(each.omitted for each in sections), rest=sections[0].rest)
+
+
+def _extent(groups: list[str], by: str) -> str:
+    """What stands in XML has no class or package, and goes by its file."""
+    files = 0 if by == "module" else sum("/" in each or each.endswith(".xml") for each in groups)
+    return count(len(groups) - files, by) + f" and {count(files, 'other file')}" * bool(files)
 
 
 def _type_names(view: View, rows: list[Row]) -> str:

@@ -1,5 +1,6 @@
 """Cut out the source that an answer shows."""
 
+import re
 import textwrap
 from collections.abc import Callable
 from itertools import pairwise
@@ -11,11 +12,13 @@ from kg_action.graph import ids
 from kg_action.graph.description import Annotation, fields_in
 from kg_action.graph.model import FIELD, Node
 from kg_action.graph.references import PROJECT, READS
+from kg_action.wording import listed
 
 SLICE_LINES = 40
 _LONGEST_LINE = 200
 _CONSTANTS_SHOWN = 5
 _LONGEST_VALUE = 80
+_KEY = re.compile(r"\$\{([\w.-]+)[:}]")
 _NAMING = ("PathVariable", "RequestParam", "PathParam", "QueryParam")
 
 
@@ -81,4 +84,17 @@ def constants_read_by(view: View, member: Node) -> list[str]:
             text = " ".join(view.require_sources().lines(node.file)[node.line - 1 : node.last_line])
             if (value := text.partition("=")[2].strip().removesuffix(";")) and "Logger" not in text:
                 lines.append(f"{node.name} = {textwrap.shorten(value, _LONGEST_VALUE, placeholder='...')}")
-    return [f"Constants: {'; '.join(lines)}"] if lines else []
+    return [f"Constants: {'; '.join(lines)}"] * bool(lines) + _keys_read_by(view, member)
+
+
+def _keys_read_by(view: View, member: Node) -> list[str]:
+    """Say where the keys of the `@Value` fields that a method reads are set. Their values stay out."""
+    store, texts = view.store, list[str]()
+    read = (each.target for each in store.bindings_in(member) if each.use == READS and store.declares(each.target))
+    for field in map(store.node, dict.fromkeys(read)):
+        marks = (each for each in store.described(field.id).annotations if ids.type_name(each.type) == "Value")
+        for key in (key for each in marks for key in _KEY.findall(str(each.elements.get("value")))[:1]):
+            places = view.wiring.keys.places_of(view.wiring.keys.asked(key))
+            own = listed([f"{each.file}:{each.line}" for each in places if not view.is_test(each.file)], most=2)
+            texts.append(f"{field.name} is property:{key}" + f", set at {own}" * bool(own))
+    return [f"Keys: {listed(texts, '; ', _CONSTANTS_SHOWN)}"] * bool(texts)
