@@ -131,10 +131,8 @@ def _called(view: View, above: Run, spot: Spot) -> Iterator[Run]:
         if binding.dispatch in (DIRECT, SUPER) or (not is_in_project and _only_holds(call)):
             yield from [Run(target, doubt, "", 0, calls)] * is_in_project
             continue
-        classes = program.receivers_of(spot)
-        methods = {program.method_of(each, target.id) for each in classes if store.declares(each)}
-        if is_in_project and len(methods) <= 1 and all(map(store.declares, classes)):
-            yield from (Run(each, doubt, "", 0, calls) for each in dict.fromkeys(filter(None, (target, *methods))))
+        if is_in_project and (methods := _without_choice(view, spot, target)):
+            yield from (Run(each, doubt, "", 0, calls) for each in methods)
             continue
         taken, rivals = _taken(view, view.judges.choices.of_receiver(spot), above, target)
         for thing in sorted(taken):
@@ -149,6 +147,18 @@ def _called(view: View, above: Run, spot: Spot) -> Iterator[Run]:
                 if not is_callback or _is_run_at(view, view.judges.callbacks.of_method(method.id), calls):
                     yield Run(method, doubt, "", 0, calls)
         yield from [Run(target, doubt, rivals=rivals)] * bool(rivals and is_in_project)
+
+
+def _without_choice(view: View, spot: Spot, target: Node) -> list[Node]:
+    """Return the target with what runs in its place, if that is the same on every object that the call may be on."""
+    program, methods = view.judges.program, set[Node | None]()
+    for cls in sorted(program.receivers_of(spot)):
+        if not view.store.declares(cls):
+            return []
+        methods.add(program.method_of(cls, target.id))
+        if len(methods) > 1:
+            return []
+    return list(dict.fromkeys(filter(None, (target, *methods))))
 
 
 def _only_holds(call: DescribedCall) -> bool:

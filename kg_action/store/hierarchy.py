@@ -117,8 +117,13 @@ class Hierarchy:
     def methods(self, class_id: str, names: Collection[str] | None = None) -> list[Node]:
         """Return the methods that a class declares or inherits, without those that it overrides."""
         store = self._store
-        members = (member for cls in self.lineage(class_id) if store.declares(cls) for member in store.members(cls))
-        methods = [each for each in members if each.kind == METHOD and (names is None or each.name in names)]
+        methods = [
+            each
+            for cls in self.lineage(class_id)
+            if store.declares(cls)
+            for each in store.members(cls)
+            if (names is None or each.name in names) and each.kind == METHOD
+        ]
         hidden = {parent for method in methods for parent in self.parents(method.id)}
         return [method for method in methods if method.id not in hidden and not ids.is_library_member(method.id)]
 
