@@ -11,13 +11,13 @@ from typing import NamedTuple
 
 from kg_action.analysis.chains import hops_of
 from kg_action.analysis.downward import Descent, Run, calls_anything, is_run_on
-from kg_action.analysis.outside_calls import is_outside_call
 from kg_action.analysis.paths.effort import EffortSpent
 from kg_action.analysis.trails import Step
 from kg_action.analysis.view import View
 from kg_action.frameworks.data.repositories import use_of
+from kg_action.frameworks.outside_calls import is_generated, is_outside_call
 from kg_action.graph import ids
-from kg_action.graph.model import CALLS, METHOD, Node
+from kg_action.graph.model import CALLS, Node
 from kg_action.graph.references import JDK, LIBRARY, WRITES
 
 OUTSIDE = "outside"
@@ -156,14 +156,14 @@ def _sharedness(view: View, member: Node) -> float:
 
 def _effects_in(view: View, run: Run) -> Iterator[Effect]:
     store, member = view.store, run.node
-    if member.file not in store.paths or _is_generated(view, member):
+    if member.file not in store.paths or is_generated(view.wiring.code, member):
         return
     calls: dict[int, list[Node]] = {}
     for binding in store.bindings_in(member):
         if binding.use == CALLS and (
-            is_outside_call(binding.target)
+            is_outside_call(binding)
             if binding.origin in (JDK, LIBRARY)
-            else _is_generated(view, store.node(binding.target))
+            else is_generated(view.wiring.code, store.node(binding.target))
         ):
             places = store.references_of(member.file).references()[binding]
             for line in (line for source, line in places if source == member.id):
@@ -183,14 +183,3 @@ def _called_on(view: View, member: Node, line: int) -> list[Node]:
     calls = (call for call in map(flow.call, flow.calls_of(member.id)) if call.line == line)
     nodes = (view.store.node(target) for call in calls for target in call.targets if view.store.declares(target))
     return [each for each in nodes if not is_trivial(view, each) or view.store.below(each.id)]
-
-
-def _is_generated(view: View, method: Node) -> bool:
-    """A library implements the interface of a repository, a mapper or a client."""
-    if method.kind != METHOD or not method.file or view.store.node(method.owner).kind != "interface":
-        return False
-    if not (method.is_abstract or ids.is_library_member(method.id)):
-        return False
-    below = map(view.store.node, view.hierarchy.at_or_below(method.owner))
-    is_implemented = any(each.kind != "interface" and not view.is_test(each.file) for each in below)
-    return not is_implemented and not view.store.functions_implementing(method.owner)

@@ -15,5 +15,6 @@ data/        reads Spring beans and MyBatis mappers from XML, links Spring Data 
              finds what touches each table, in `tables`
 configuration/  finds who reads each configuration key, and which files set it, in `index`
 data_nodes   makes the nodes of tables and keys
+outside_calls  tells the calls by which work leaves the application
 testing/     finds tests as their runners do, the containers that they start, and the calls that only stub a mock
 """

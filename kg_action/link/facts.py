@@ -81,6 +81,7 @@ IS_MARKED = 128  # It bears an annotation by which a framework may find it.
 IS_ENTRY_POINT = 256  # It is one, or it is a type whose methods are.
 IS_IN_DOUBT = 512  # More may lead to it, by links that could not be worked out.
 IS_LINKED = 1024  # A framework leads to it from another declaration.
+IS_EXIT = 2048  # Work leaves the application here: it makes an outside call, or a library implements it.
 
 # A row's way is a set of these bits and one kind. The lowest two bits hold the rank of its provenance.
 DOUBT_BITS = 3

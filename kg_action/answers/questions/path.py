@@ -52,7 +52,9 @@ def answer_path(view: View, request: Request) -> Answer:
         headline = f"{'At least ' * found.is_partial}{count(len(shown), 'chain')}, one for each member that uses it."
     else:
         headline = "No chain was found yet." if found.is_partial else "No chain of calls in the project leads there."
-        sections += trail_ends(view, source, found.last_reach, partial(_onward, view, targets)) if view.sources else ()
+        if view.sources:
+            onward = partial(_onward, view, targets)
+            sections += trail_ends(view, source, found.last_reach, onward, is_quick=request.is_first_page)
     further = [row.step.path()[-2:] for row in chains[CHAINS_SHOWN:] if row.step]
     # The targets say most about them, unless they are all of one class.
     sides = ([ids.type_name(ids.named_type(each[side].id)) for each in further] for side in (1, 0))

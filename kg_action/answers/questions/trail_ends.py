@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from itertools import islice
+from math import inf
 
 from kg_action.analysis.between import Source
 from kg_action.analysis.chains import trails_from
@@ -10,6 +11,7 @@ from kg_action.analysis.effects import OUTSIDE, effects_of
 from kg_action.analysis.entry_points import entry_points_reached
 from kg_action.analysis.reach import Reach, quick_effort
 from kg_action.analysis.trails import Step, Trail
+from kg_action.analysis.vicinity import vicinity_of
 from kg_action.analysis.view import View
 from kg_action.answers.answer import CHAINS, Row, Section, step_row
 from kg_action.answers.questions.entry_points import chain_row
@@ -17,19 +19,29 @@ from kg_action.answers.questions.route_outline import effect_row
 from kg_action.frameworks.libraries import maker_of
 from kg_action.graph import ids
 from kg_action.graph.model import Node
+from kg_action.link.facts import DISPATCH, IS_EXIT, KIND_BITS
 from kg_action.settings import CALLBACK, HTTP
 from kg_action.store.hierarchy import simple_name, split_type
 
 _ENDS_SHOWN = 2
 _MEMBERS_BELOW = 150
 _MEMBERS_ABOVE = 2000
+# Most trails have no end to show, so a first page spends only this share of its effort where none is in sight.
+_GLANCE = 0.05
+_FACTS_IN_SIGHT, _LOOK_UPS_PER_FACT = 500, 4  # A descent with more effort gets further, and so must the sight.
 _USERS_PER_STEP = 4  # The best lead is a rare type that is taken far from the target.
 _RARE = 30  # A type that more files use says nothing about who gets an object of it.
 
 
-def trail_ends(view: View, source: Source, reach: Reach | None, onward: Callable[[Node], list[Row]]) -> list[Section]:
+def trail_ends(
+    view: View, source: Source, reach: Reach | None, onward: Callable[[Node], list[Row]], *, is_quick: bool
+) -> list[Section]:
     """`onward` gives the chains from a member to the target that say more than the shortest."""
-    runs, effects, _ = effects_of(view, source.runs, _MEMBERS_BELOW, quick_effort(view))
+    behind = [each.trail.toward for each in (reach.open if reach else ()) if each.trail.toward]
+    effort = quick_effort(view)
+    if is_quick and effort < inf and not _is_end_in_sight(view, source, behind, effort):
+        effort *= _GLANCE
+    runs, effects, _ = effects_of(view, source.runs, _MEMBERS_BELOW, effort)
     leaving = list(
         {
             each.target and _library_of(each.target.id): each
@@ -38,10 +50,7 @@ def trail_ends(view: View, source: Source, reach: Reach | None, onward: Callable
         }.values()
     )
     leaving.sort(key=effects.index)
-    undecided = [step_row(Step(view, trail_through(view, run)), f"one of {run.rivals:,}") for run in runs if run.rivals]
-    behind = (Step(view, each.trail.toward).node for each in (reach.open if reach else ()) if each.trail.toward)
-    parents = {each for node in behind for each in (node.id, *view.hierarchy.all_above(node.id))}
-    decisive = [row for row in undecided if row.step and row.step.path()[-1].id in parents]
+    decisive = _open_towards(view, runs, behind)
     sections = [
         Section("open", "The trail goes into an open dispatch, which may lead there", decisive[:_ENDS_SHOWN], CHAINS),
         Section(
@@ -55,6 +64,26 @@ def trail_ends(view: View, source: Source, reach: Reach | None, onward: Callable
         return sections
     libraries = {_library_of(each.target.id) for each in leaving if each.target}
     return sections + _beyond(view, [*source.runs, *runs], reach, libraries, onward)
+
+
+def _is_end_in_sight(view: View, source: Source, behind: Sequence[Trail], effort: float) -> bool:
+    """Say whether the rows show a library below the source, or a call that may run what is behind an open dispatch."""
+    graph, columns = view.graph, view.graph.columns
+    rows = (row for each in behind for row in graph.rows_into(each.fact))
+    calls = {columns.causes[row] for row in rows if columns.ways[row] & KIND_BITS >= DISPATCH}
+    near = vicinity_of(view, (run.node.id for run in source.runs), max(_FACTS_IN_SIGHT, effort / _LOOK_UPS_PER_FACT))
+    return any(columns.flags[each] & IS_EXIT or each in calls for each in near)
+
+
+def _open_towards(view: View, runs: Sequence[Run], behind: Sequence[Trail]) -> list[Row]:
+    """Give the open dispatches of which some implementation leads to the target."""
+    if not (undecided := [run for run in runs if run.rivals]):
+        return []
+    names = {run.node.name for run in undecided}
+    nodes = (node for each in behind if (node := Step(view, each).node).name in names)
+    parents = {each for node in nodes for each in (node.id, *view.hierarchy.all_above(node.id))}
+    decisive = (run for run in undecided if run.node.id in parents)
+    return [step_row(Step(view, trail_through(view, run)), f"one of {run.rivals:,}") for run in decisive]
 
 
 def _beyond(

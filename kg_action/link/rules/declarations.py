@@ -2,6 +2,7 @@
 
 from kg_action.extract.mentions import REFERS_TO
 from kg_action.frameworks.container.callbacks import OF_EVERY_OBJECT
+from kg_action.frameworks.outside_calls import is_generated
 from kg_action.frameworks.testing import containers
 from kg_action.frameworks.values.code import Code
 from kg_action.graph import ids
@@ -34,6 +35,7 @@ from kg_action.link.facts import (
     EXPOSED,
     INITIALIZED,
     IS_DECLARATION,
+    IS_EXIT,
     IS_IMPLICIT,
     IS_METHOD,
     MAKES_OBJECT,
@@ -91,7 +93,8 @@ class DeclarationRules:
                 add((member.id, exists, "", BOTH, 0, ""))
                 add((member.id, initialized, "", BOTH, 0, ""))
             if member.id not in file.nodes:
-                rows.declare_by_label(member.id, IS_DECLARATION | IS_METHOD | IS_IMPLICIT, member.id)
+                flags = IS_DECLARATION | IS_METHOD | IS_IMPLICIT | IS_EXIT * is_generated(self._code, member)
+                rows.declare_by_label(member.id, flags, member.id)
         self._add_constructors(rows, cls, [each for each in members if each.kind == CONSTRUCTOR], is_managed)
         for edge in store.above(cls.id):
             rows.rows += [(fact + cls.id, fact + edge.target, "", SAFE, 0, "") for fact in (EXISTS, INITIALIZED, NAMED)]

@@ -3,12 +3,13 @@
 from array import array
 from collections.abc import Container, Iterable
 
+from kg_action.frameworks.outside_calls import is_generated, is_outside_call
 from kg_action.frameworks.testing.mocks import real_places
 from kg_action.frameworks.values.annotations import active_annotations
 from kg_action.frameworks.wiring import Wiring
 from kg_action.graph.flags import IMPLICIT
 from kg_action.graph.model import METHOD
-from kg_action.link.facts import EXISTS, IS_DECLARATION, IS_IMPLICIT, IS_MARKED, IS_METHOD
+from kg_action.link.facts import EXISTS, IS_DECLARATION, IS_EXIT, IS_IMPLICIT, IS_MARKED, IS_METHOD
 from kg_action.link.rows import Hashes, Rows, Unit
 from kg_action.link.rules.conventions import ConventionRules
 from kg_action.link.rules.declarations import DeclarationRules
@@ -51,11 +52,13 @@ class Rules:
         return unit._replace(reads=array("I", keys).tobytes())
 
     def rows_of_source(self, path: str) -> tuple[Rows, dict[str, int]]:
-        """Return a Java file's rows, and the flags that frameworks and runners give its declarations."""
+        """Return a Java file's rows, and the flags that frameworks, runners and outside calls give its declarations."""
         rows, file = Rows(), self._store.whole_file(path)
         references = real_places(self._code, file)
         self._references.add(rows, file, references)
         roles = self._conventions.add(rows, file)
+        for source in {source for each, places in references.items() if is_outside_call(each) for source, _ in places}:
+            roles[source] = roles.get(source, 0) | IS_EXIT
         self._declarations.add(rows, file)
         if self._store.records.has_annotations:
             self._unseen.add(rows, file, references)
@@ -77,6 +80,8 @@ class Rules:
         file = self._store.whole_file(path)
         for place, node in enumerate(file.nodes_in_order):
             flags = IS_DECLARATION | roles[node.id] | (IS_IMPLICIT if node.flags & IMPLICIT else 0)
+            if is_generated(self._code, node):
+                flags |= IS_EXIT
             if node.kind == METHOD:
                 flags |= IS_METHOD | IS_MARKED if node.annotations and active_annotations([node]) else IS_METHOD
             elif node.is_type:
