@@ -99,3 +99,11 @@ def test_of_many_chains_one_that_only_translates_an_exception_comes_last(tmp_pat
         @GetMapping("/go") void go() {{ try {{ all(); }} catch (Exception cause) {{ throw wrap(cause); }} }} }}"""
     found = rows(question(application(tmp_path, source, *IMPORTS), "path", "GET /go", target="*Exception"), "chains")
     assert ["wrap" in each["path"][-2] for each in found] == [False] * 11 + [True]
+
+
+def test_a_test_for_something_missing_is_left_to_its_message(tmp_path):
+    source = """@RestController class Desk { @GetMapping("/go") void go(String title, String shelf) {
+        if (title == null || title.isBlank()) throw new IllegalStateException("give a title");
+        if (shelf == null) throw new IllegalArgumentException(); } }"""
+    (row,) = rows(question(application(tmp_path, source, *IMPORTS), "path", "GET /go", target="*Exception"), "chains")
+    assert "give a title" in row["note"] and re.findall(r"(\w+) == null", row["note"]) == ["shelf"]

@@ -277,3 +277,13 @@ def test_a_method_comes_with_where_its_keys_are_set_and_without_their_values(tmp
     text = pages(application(tmp_path, source, files=files), "explore", "Till.most")[0]
     assert "property:till.limit" in text and "src/main/resources/application.properties:2" in text
     assert "1234" not in text and "4711" not in text
+
+
+def test_a_test_that_only_sends_a_request_is_not_said_to_start_the_application(tmp_path):
+    sending = """class SendsTest { org.springframework.test.web.servlet.MockMvc mvc;
+        @Test void sends() throws Exception { mvc.perform(get("/shelves/number1")); } }"""
+    static = "static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.get"
+    files = {"src/test/java/app/SendsTest.java": java(sending, *TESTING, static)}
+    files |= checking("UnitTest") | checking("WholeIT", "@SpringBootTest")
+    lines = pages(application(tmp_path, DEPOT, *SPRING, files=files), "tests", "Ledger.note")[0].split("\n")
+    assert [re.findall(r"\w+(?:Test|IT)\b", each) for each in lines[1:4]] == [["UnitTest"], ["SendsTest"], ["WholeIT"]]

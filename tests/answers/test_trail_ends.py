@@ -77,5 +77,6 @@ def test_the_trail_is_followed_to_an_end_that_is_in_sight(view, source, end):
 def test_an_end_that_is_out_of_sight_is_left_to_the_whole_answer(view, monkeypatch):
     monkeypatch.setattr(trail_ends, "_FACTS_IN_SIGHT", 0)
     monkeypatch.setattr(trail_ends, "_LOOK_UPS_PER_FACT", 10**6)
-    assert ends(first_page(view, "Desk.store")) == []
+    page = first_page(view, "Desk.store")
+    assert ends(page) == [] and "cursor 0" in " ".join(page["notes"])
     assert ends(question(view, "path", "Desk.store", target="Loans.open")) == ["JdbcTemplate.execute"]

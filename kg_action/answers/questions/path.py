@@ -17,7 +17,7 @@ from kg_action.answers.lookup.symbols import bare, look_up
 from kg_action.answers.questions.choices import answer_miss
 from kg_action.answers.questions.completeness import NO_SOURCES
 from kg_action.answers.questions.entry_points import answer_no_handler, find_handlers
-from kg_action.answers.questions.path_rows import CHAINS_SHOWN, chain_rows
+from kg_action.answers.questions.path_rows import CHAINS_SHOWN, chain_rows, first_page_size
 from kg_action.answers.questions.refusals import other_refusals
 from kg_action.answers.questions.trail_ends import trail_ends
 from kg_action.answers.request import Request, RowFilter
@@ -47,20 +47,23 @@ def answer_path(view: View, request: Request) -> Answer:
     chains = chain_rows(view, shown, targets)
     sections = [Section("chains", "", chains, CHAINS)]
     notes = rows.notes() + [NO_SOURCES] * (not view.sources)
-    notes += _other_refusals(view, request) if source.entries and _asks_what_is_thrown(request.target or "") else []
+    is_thrown = _asks_what_is_thrown(request.target or "")
+    notes += _other_refusals(view, request) if source.entries and is_thrown else []
     if found.trails:
         headline = f"{'At least ' * found.is_partial}{count(len(shown), 'chain')}, one for each member that uses it."
     else:
         headline = "No chain was found yet." if found.is_partial else "No chain of calls in the project leads there."
         if view.sources:
             onward = partial(_onward, view, targets)
-            sections += trail_ends(view, source, found.last_reach, onward, is_quick=request.is_first_page)
-    further = [row.step.path()[-2:] for row in chains[CHAINS_SHOWN:] if row.step]
+            ends, remarks = trail_ends(view, source, found.last_reach, onward, is_quick=request.is_first_page)
+            sections, notes = sections + ends, notes + remarks
+    first_page = first_page_size(chains) if is_thrown else CHAINS_SHOWN
+    further = [row.step.path()[-2:] for row in chains[first_page:] if row.step]
     # The targets say most about them, unless they are all of one class.
     sides = ([ids.type_name(ids.named_type(each[side].id)) for each in further] for side in (1, 0))
     names = listed(max(sides, key=lambda side: len(set(side)) > 1), most=_CLASSES_NAMED)
     summary = [f"The others end in: {names}."] * bool(further)
-    brief = Brief(sum(len(each.rows) for each in sections), "", summary, most=CHAINS_SHOWN * bool(further))
+    brief = Brief(sum(len(each.rows) for each in sections), "", summary, most=first_page * bool(further))
     key = next(
         (each for each in (*targets, source.runs[0].node) if each.kind == PROPERTY), None
     )  # Its value must be kept out of the answer.

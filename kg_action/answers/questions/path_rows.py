@@ -23,11 +23,17 @@ from kg_action.store.files import grouped
 from kg_action.wording import listed
 
 CHAINS_SHOWN = 10
+_LEAST_SHOWN, _MOST_SHOWN = 8, 20
+_PARTICULAR, _NEAR = 5.5, 8
 _COST_OF_A_STEP = 1.5  # A long chain through classes that are named like the source is still far from it.
-_USES_NAMED = 8
+_USES_NAMED = 16
 _LONGEST_REASON = 110
 _LINES_ABOVE, _LONGEST_GUARD = 5, 600
 _GUARD = re.compile(r"\b((?:if|catch) \([^{};]{1,400}\)) ?(?:\{ ?)?(?:throw|return)\b[^{};]*(?:;[ }]*(?://.*)?)?\Z")
+# A message says in words that something is missing or has failed.
+_SAID_BY_MESSAGE = re.compile(
+    r"catch .*|if \((?:(?:[^&|]+ == null|[^&|]*\b(?:is(?:Empty|Blank)|hasText)\([^&|]*)(?: \|\| |\)\Z))+"
+)
 
 
 def chain_rows(view: View, trails: list[Trail], targets: Sequence[Node]) -> list[Row]:
@@ -43,6 +49,16 @@ def chain_rows(view: View, trails: list[Trail], targets: Sequence[Node]) -> list
     # Generated classes repeat one method many times over.
     is_first = {id(row) for row in firsts.values()}
     return sorted(rows, key=lambda row: (not row.note.startswith(WRITES), id(row) not in is_first and bool(row.note)))
+
+
+def first_page_size(rows: Sequence[Row]) -> int:
+    """Reasons that are particular to the source are all worth a place, and what everything may throw is not."""
+    own = (
+        place
+        for place, row in enumerate(rows[:_MOST_SHOWN], 1)
+        if row.step and remoteness(row.step) <= _PARTICULAR and row.step.trail.distance <= _NEAR
+    )
+    return len(rows) if len(rows) <= _MOST_SHOWN else max([_LEAST_SHOWN, *own])
 
 
 def _rank(view: View, trail: Trail) -> tuple[bool, float]:
@@ -74,10 +90,11 @@ def _row(view: View, trail: Trail, target_ids: set[str]) -> Row:
             else:
                 name = f"new {ids.member_name(target)}" if is_made else call.name
                 others.append((("" if ids.member_name(target) == end.name else name, message), call.line))
-    uses = [
-        f"{name}:{','.join(map(str, sorted(set(lines))))} {said}".rstrip()
-        for (name, said), lines in grouped(others).items()
-    ]
+    said = grouped(
+        (name, f":{','.join(map(str, sorted(set(lines))))} {text}".rstrip())
+        for (name, text), lines in grouped(others).items()
+    )
+    uses = [name * (not place) + each for name, own in sorted(said.items()) for place, each in enumerate(own)]
     notes += [f"also {listed(uses, most=_USES_NAMED)}"] * bool(uses)
     return step_row(step, "; ".join(filter(None, notes)))
 
@@ -90,6 +107,6 @@ def _reason(view: View, member: Node, call: DescribedCall) -> str:
     )
     lines = view.require_sources().lines(member.file)[max(member.line, call.line - _LINES_ABOVE) - 1 : call.line]
     guard = found[1] if (found := _GUARD.search(" ".join(map(str.strip, lines))[-_LONGEST_GUARD:])) else ""
-    guard = "" if _translates(member) or (words and guard.startswith("catch")) else guard
+    guard = "" if _translates(member) or (words and _SAID_BY_MESSAGE.fullmatch(guard)) else guard
     guard, words = (textwrap.shorten(each, _LONGEST_REASON, placeholder="...") for each in (guard, words))
     return " ".join(filter(None, (guard, words and f'"{words}"')))

@@ -11,7 +11,7 @@ from kg_action.store.files import grouped
 from kg_action.wording import listed
 
 _LONGEST_ANNOTATION = 120
-_CONSTRAINTS_NAMED, _FILTERS_NAMED = 10, 6
+_CONSTRAINTS_NAMED, _FILTERS_NAMED, _WAYS_NAMED = 10, 6, 2
 
 
 def other_refusals(view: View, route: Route) -> list[str]:
@@ -22,10 +22,7 @@ def other_refusals(view: View, route: Route) -> list[str]:
     own = [] if route.function else authorizations(view, handler)
     written = [without_defaults(view.sources.lines(holder.file)[each.line - 1]) for holder, each in own]
     checked = [f"{name} @{' @'.join(own)}" for name, own in (() if route.function else constraints(view, handler))]
-    filters = [
-        f"{plain_name(cls.id)} ({listed([each.how for each in own])})"
-        for cls, own in refusing_filters(view, handler).items()
-    ]
+    filters = [f"{plain_name(cls.id)} ({_first_ways(own)})" for cls, own in refusing_filters(view, handler).items()]
     lines = {
         "Filters that may refuse it, if they serve its path": listed(filters, most=_FILTERS_NAMED),
         "Authorized by": " ".join(textwrap.shorten(each, _LONGEST_ANNOTATION, placeholder="...") for each in written),
@@ -33,6 +30,10 @@ def other_refusals(view: View, route: Route) -> list[str]:
         "The handler itself answers": _cited(refusing_responses(view, route)),
     }
     return [f"{title}: {text}." for title, text in lines.items() if text]
+
+
+def _first_ways(refusals: list[Refusal]) -> str:
+    return ", ".join(list(dict.fromkeys(each.how for each in refusals))[:_WAYS_NAMED])
 
 
 def _cited(refusals: list[Refusal]) -> str:

@@ -25,14 +25,15 @@ from kg_action.link.graph import with_bits
 from kg_action.store.files import grouped
 from kg_action.wording import count
 
-_CALLING, _IN_CONTAINER, _FURTHER, _FOR_SAFETY = _TITLES = (
+_CALLING, _BY_REQUEST, _IN_CONTAINER, _FURTHER, _FOR_SAFETY = _TITLES = (
     "Unit tests that call it, directly or through other code",
+    "Reach it by a request or the steps of a scenario",
     "Start Spring or another application, and call it there",
     "Further off, or for safety",
     "Only for safety: by a mock, an open dispatch, reflection or the start of the application",
 )
 _MOST_NAMES, _MOST_LOOKED_AT, _ENOUGH_CHAINS = 45, 100, 12
-_NAMES_OF_A_LONG_LIST = {_CALLING: 12, _IN_CONTAINER: 2}
+_NAMES_OF_A_LONG_LIST = {_CALLING: 12, _BY_REQUEST: 3, _IN_CONTAINER: 2}
 _MOST_MODULES = 6
 _MOST_CALLERS, _COSTLY_SEARCH = 45, 100_000
 _CHAINS_SHOWN, _NEAR = 6, 12
@@ -60,7 +61,7 @@ def named_classes(view: View, selection: Selection, tests: ListedTests, rows: Ro
         looked_at, step = looked_at + 1, Step(view, search.trail_of(found))
         # The steps of a scenario run in whatever their runner starts.
         if holds_steps(view.wiring.code, cls) or any("request" in each.convention for each in trails_from(step.trail)):
-            titles[cls] = _IN_CONTAINER
+            titles[cls] = _BY_REQUEST
         elif _is_all_calls(view, step.trail) and (step.trail.distance <= _NEAR or is_explained(found.fact)):
             titles[cls] = _CALLING
             chains.append(step_row(step))

@@ -14,6 +14,7 @@ from kg_action.analysis.trails import Step, Trail
 from kg_action.analysis.vicinity import vicinity_of
 from kg_action.analysis.view import View
 from kg_action.answers.answer import CHAINS, Row, Section, step_row
+from kg_action.answers.questions.completeness import likely_callers
 from kg_action.answers.questions.entry_points import chain_row
 from kg_action.answers.questions.route_outline import effect_row
 from kg_action.frameworks.libraries import maker_of
@@ -35,13 +36,14 @@ _RARE = 30  # A type that more files use says nothing about who gets an object o
 
 def trail_ends(
     view: View, source: Source, reach: Reach | None, onward: Callable[[Node], list[Row]], *, is_quick: bool
-) -> list[Section]:
-    """`onward` gives the chains from a member to the target that say more than the shortest."""
+) -> tuple[list[Section], list[str]]:
+    """Return the sections and their notes. `onward` gives the chains from a member that say more than the shortest."""
     behind = [each.trail.toward for each in (reach.open if reach else ()) if each.trail.toward]
     effort = quick_effort(view)
-    if is_quick and effort < inf and not _is_end_in_sight(view, source, behind, effort):
-        effort *= _GLANCE
-    runs, effects, _ = effects_of(view, source.runs, _MEMBERS_BELOW, effort)
+    is_glance = is_quick and effort < inf and not _is_end_in_sight(view, source, behind, effort)
+    runs, effects, is_whole = effects_of(view, source.runs, _MEMBERS_BELOW, effort * _GLANCE if is_glance else effort)
+    further = "Where its trail ends was looked for only nearby: ask again with cursor 0 to look further."
+    notes = [further] * (is_glance and not is_whole)
     leaving = list(
         {
             each.target and _library_of(each.target.id): each
@@ -61,9 +63,9 @@ def trail_ends(
         ),
     ]
     if not reach or decisive:
-        return sections
+        return sections, notes
     libraries = {_library_of(each.target.id) for each in leaving if each.target}
-    return sections + _beyond(view, [*source.runs, *runs], reach, libraries, onward)
+    return sections + _beyond(view, [*source.runs, *runs], reach, libraries, onward), notes
 
 
 def _is_end_in_sight(view: View, source: Source, behind: Sequence[Trail], effort: float) -> bool:
@@ -131,7 +133,10 @@ def _by_shared_type(
         step_row(Step(view, trail_through(view, givers[cls]))),
         *[chain_row(view, *each) for each in islice(ways, 1)],
     ]
-    rows += [step_row(Step(view, taker))] * (len(rows) == 1) + onward(Step(view, taker).node)[:_ENDS_SHOWN]
+    if len(rows) == 1:
+        callers = likely_callers(view, Step(view, taker).node)
+        rows.append(step_row(Step(view, taker), f"probably called by {callers}" * bool(callers)))
+    rows += onward(Step(view, taker).node)[:_ENDS_SHOWN]
     return Section("shared_type", f"A lead, as both sides handle a {simple_name(cls)}", rows, CHAINS)
 
 
