@@ -60,9 +60,9 @@ def ask(view: View, request: Request) -> Answer:
         symbol = request.symbol or ""
         if request.query == "explore" and (sources := answer_several_sources(view, symbol)):
             return sources
-        if request.query != "explore" and (words := several_symbols(view, symbol)):
-            return _ask_of_each(view, words, request)
         route = None if parse_place(bare(symbol)) else parse_request(bare(symbol))
+        if not route and request.query != "explore" and (words := several_symbols(view, symbol)):
+            return _ask_of_each(view, words, request)
         if route and (matches := find_handlers(view, route, request)):
             return _ask_of_handler(view, matches, request)
         found = [] if route else look_up(view, symbol)

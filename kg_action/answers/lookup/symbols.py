@@ -295,5 +295,6 @@ def several_symbols(view: View, text: str) -> list[str]:
 
 def line_in(symbol: str) -> int:
     """Return the line that a symbol cites, or 0."""
-    step = _STEP.fullmatch(bare(symbol))
-    return place.line or 0 if (place := parse_place(bare(symbol))) else int(step[2]) if step else 0
+    if place := parse_place(bare(symbol)):
+        return place.line or 0
+    return int(step[2]) if (step := _STEP.fullmatch(bare(symbol))) else 0

@@ -187,10 +187,7 @@ def reach_answer(
 def _of_kind(
     view: View, reach: Reach, sections: list[Section], behind: list[Behind], request: Request, rows: RowFilter
 ) -> Answer:
-    totals = {
-        ENTRY_POINTS: len(sections[0].rows),
-        _BEHIND: sum(each.entry_points for each in behind),
-    }
+    totals = {ENTRY_POINTS: len(sections[0].rows), _BEHIND: sum(each.entry_points for each in behind)}
     found = count(totals[ENTRY_POINTS], f"{' or '.join(request.kinds)} entry point")
     headline = f"reached from {'at least ' * reach.is_partial}{found}.{_beyond(reach, totals)}"
     answer = Answer(FOUND, None, headline, _notes(view, reach, request, rows), totals, sections)

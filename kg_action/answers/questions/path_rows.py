@@ -24,7 +24,7 @@ from kg_action.wording import listed
 
 CHAINS_SHOWN = 10
 _LEAST_SHOWN, _MOST_SHOWN = 8, 20
-_PARTICULAR, _NEAR = 5.5, 8
+_PARTICULAR, _NEAR = 5.5, 8  # These bound the remoteness and the length of a chain that belongs to its source.
 _COST_OF_A_STEP = 1.5  # A long chain through classes that are named like the source is still far from it.
 _USES_NAMED = 16
 _LONGEST_REASON = 110

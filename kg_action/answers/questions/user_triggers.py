@@ -107,7 +107,7 @@ def _sections(own: Sequence[Row], users: list[_User], size: int) -> list[Section
         _group(each, size, max(_LEAST_OF_MANY, _NEAREST_OF_MANY - len(users))) for each in users if each not in single
     ]
     whom = f"each of its {len(users):,} direct users" if users[1:] else "its only direct user"
-    is_all = all(each.is_whole for each in users) and not any(each.omitted for each in groups)
+    is_all = all(each.is_whole and not each.open for each in users) and not any(each.omitted for each in groups)
     title = f"{'All' if is_all else 'The'} entry points that lead to {whom} outside the tests"
     if rows:
         return [Section(ENTRY_POINTS, title, rows, CHAINS), *groups]
@@ -119,6 +119,7 @@ def _group(user: _User, size: int, of_many: int) -> Section:
     rows = [*user.entries[:most], *user.open[: min(most, _MOST_OPEN)], *user.side_ways[: min(most, _MOST_SIDE_WAYS)]]
     title = ":".join([f"To {plain_name(user.row.node.id)}", *map(str, user.row.lines[:1])])
     if not user.is_whole:
-        title += f", the nearest of many, which all come by {listed(user.callers, most=_CALLERS_NAMED)}"
+        callers = f" (called by {listed(user.callers, most=_CALLERS_NAMED)})" * bool(user.callers)
+        title += f"{callers}, the nearest of many"
     section = Section(ENTRY_POINTS, title, rows or [user.row], CHAINS, rest="ask for its impact")
     return section._replace(omitted=(len(user.rows) - len(rows)) * user.is_whole, is_abridged=size < FULL_SIZE)

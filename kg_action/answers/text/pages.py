@@ -5,7 +5,7 @@ import re
 import zlib
 from bisect import bisect
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from kg_action.analysis.module_names import module_name
@@ -85,7 +85,8 @@ def _brief_page(answer: Answer, brief: Brief, opening: list[str], prefix: str, s
     total = sum(len(section.rows) for section in answer.sections)
     room = _WHOLE_TOKENS * BYTES_PER_TOKEN - _size(opening)
     if not answer.unfinished and len(whole := _fitting(answer, _rows_from(answer, 0), room)) == total:
-        first = _rows_of(brief.instead(FULL_SIZE)) if brief.instead else whole[: brief.rows]
+        spare = (SHORT_PAGE_TOKENS - _WHOLE_TOKENS) * BYTES_PER_TOKEN
+        first = _largest_fitting(answer, brief, spare) or whole[: brief.rows]
         text = _text(answer, opening, [*first, *extras, *whole[brief.rows :]])
         return _ended_early(text, prefix) if answer.is_partial else Page(text, None)
     room = SHORT_PAGE_TOKENS * BYTES_PER_TOKEN // min(sharers, 2) - _size([*opening, *brief.summary])
@@ -93,7 +94,7 @@ def _brief_page(answer: Answer, brief: Brief, opening: list[str], prefix: str, s
     extras = _fitting(answer, extras, room // 2)
     room -= _size([_text(answer, [], extras)])
     proper = list(itertools.islice(_rows_from(answer, 0), brief.rows if brief.instead else brief.most or brief.rows))
-    if shown := _largest_fitting(answer, brief.instead, room) if brief.instead else []:
+    if shown := _largest_fitting(answer, brief, room):
         named = {(row.node, row.trigger) for _, row in shown}
         position = len(list(itertools.takewhile(lambda each: (each[1].node, each[1].trigger) in named, proper)))
         missing = sum((row.node, row.trigger) not in named for _, row in proper if row.trigger)
@@ -111,7 +112,11 @@ def _brief_page(answer: Answer, brief: Brief, opening: list[str], prefix: str, s
     return Page(f"{text}\nAsk again with cursor {cursor}, if you need {rest}.", cursor)
 
 
-def _largest_fitting(answer: Answer, sections_of: Callable[[int], list[Section]], room: int) -> _Rows:
+def _largest_fitting(answer: Answer, brief: Brief, room: int) -> _Rows:
+    """Return nothing unless the first page has sections of its own, and they fit at some size."""
+    if not (sections_of := brief.instead):
+        return []
+
     def is_too_long(size: int) -> bool:
         return _size([_text(answer, [], _rows_of(sections_of(size)))]) > room
 
