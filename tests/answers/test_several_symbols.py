@@ -74,3 +74,10 @@ def test_a_line_in_a_long_member_gives_the_lines_around_it(tmp_path):
     assert shown("Till.day:34") == list(range(18, 39))
     assert shown("Till.day:24", "Till.java:34") == list(range(8, 39))
     assert shown("Till.day") == shown("Till.day:3") == shown("Till.day:34", "Till.day") == list(range(60))
+
+
+def test_a_member_and_a_type_give_their_sources_and_a_pasted_declaration_is_one_symbol(root):
+    answers = json.loads(kg("explore", "Till.open", "Cart", "--json", cwd=root)[1])["answers"]
+    assert [each["symbol"]["name"] for each in answers] == ["open", "Cart"]
+    answer = json.loads(kg("callers", "Cart Till.open()", "--json", cwd=root)[1])
+    assert answer["symbol"]["name"] == "open" and "answers" not in answer

@@ -287,3 +287,21 @@ def test_a_test_that_only_sends_a_request_is_not_said_to_start_the_application(t
     files |= checking("UnitTest") | checking("WholeIT", "@SpringBootTest")
     lines = pages(application(tmp_path, DEPOT, *SPRING, files=files), "tests", "Ledger.note")[0].split("\n")
     assert [re.findall(r"\w+(?:Test|IT)\b", each) for each in lines[1:4]] == [["UnitTest"], ["SendsTest"], ["WholeIT"]]
+
+
+def test_a_mock_request_that_no_client_sends_selects_its_test_only_for_safety(tmp_path):
+    source = 'class MockedTest { @Test void asks() { MockServerHttpRequest.get("/shelves/number1"); } }'
+    mock = "org.springframework.mock.http.server.reactive.MockServerHttpRequest"
+    files = {"src/test/java/app/MockedTest.java": java(source, *TESTING, mock)}
+    answer = question(application(tmp_path, DEPOT, *SPRING, files=files), "tests", "Ledger.note")
+    assert answer["classes"] == ["app.MockedTest"]
+    assert [row["provenance"] for row in rows(answer, "tests")] == ["AMBIGUOUS"]
+
+
+def test_abstract_subclasses_are_marked_and_a_few_users_are_named_by_package(tmp_path):
+    source = "class Cart {} abstract class Basket extends Cart {} class Trolley extends Basket {}"
+    user = {"src/main/java/till/Till.java": "package till; class Till { app.Cart cart; }"}
+    view = application(tmp_path, source, files=user)
+    found = rows(question(view, "hierarchy", "Cart"), "subtypes")
+    assert [row["name"] for row in found if "abstract" in row.get("note", "")] == ["Basket"]
+    assert re.search(r"till 1 .*Till", kg("callers", "Cart", "--by", "package", cwd=tmp_path)[1])

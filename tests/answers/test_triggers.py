@@ -112,8 +112,9 @@ def test_the_default_of_a_key_stays_out_of_its_users_entry_points(tmp_path):
     ("body", "barred"),
     [
         ("if (strict) {", ["/off"]),
-        ("if (!strict) {", ["/on"]),
+        ("if (!strict) { // lenient", ["/on"]),
         ("if (strict && size > 1) {", ["/off"]),
+        ("if (strict) {\n     if (size > 1) {\n      size++;\n     } else", ["/off"]),
         ("if (strict || size > 1) {", []),
         ("strict |= size > 1;\n    if (strict) {", []),
     ],
@@ -121,8 +122,9 @@ def test_the_default_of_a_key_stays_out_of_its_users_entry_points(tmp_path):
 def test_a_chain_says_so_if_the_flag_that_it_passes_bars_its_next_step(tmp_path, body, barred):
     source = f"""@RestController class Desk {{
   @GetMapping("/on") void on() {{ check(1, true); }}
-  @GetMapping("/off") void off() {{ check(1, false); }}
+  @GetMapping("/off") void off() {{ boolean strict = false; check(1, strict); }}
   @GetMapping("/both") void both() {{ check(1, false); check(2, true); }}
+  @GetMapping("/later") void later(int n) {{ boolean strict = false; strict |= n > 1; check(1, strict); }}
   @GetMapping("/given") void given(boolean strict) {{ check(1, strict); }}
   void check(int size, boolean strict) {{
     {body}
@@ -132,5 +134,5 @@ def test_a_chain_says_so_if_the_flag_that_it_passes_bars_its_next_step(tmp_path,
 }}
 class Ledger {{ static void note() {{}} }}"""
     text = pages(application(tmp_path, source, *SPRING), "impact", "Ledger.note")[0]
-    assert len(re.findall(r"GET /\w+", text)) == 4
+    assert len(re.findall(r"GET /\w+", text)) == 5
     assert re.findall(r"GET (/\w+).*(?:true|false) for strict", text) == barred

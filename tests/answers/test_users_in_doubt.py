@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from tests.answers.shop import view_in
 from tests.frameworks.asking import application, member, question, rows
 
@@ -52,3 +54,31 @@ def test_an_unresolved_call_of_a_member_casts_no_doubt_on_subtypes(tmp_path):
         True,
         False,
     ]
+
+
+@pytest.mark.parametrize(
+    "loop",
+    [
+        "events.forEach(publisher::publishEvent);",
+        "events.forEach(each -> publisher.publishEvent(each));",
+        "for (ApplicationEvent each : events) publisher.publishEvent(each);",
+    ],
+)
+def test_events_that_are_collected_first_reach_their_listeners(tmp_path, loop):
+    body = f"""
+        class Filled extends ApplicationEvent {{}} class Torn extends ApplicationEvent {{}}
+        class Lost extends ApplicationEvent {{}}
+        @Component class Chute {{ ApplicationEventPublisher publisher;
+            void pour() {{ var events = new java.util.ArrayList<ApplicationEvent>();
+                var others = new java.util.ArrayList<ApplicationEvent>();
+                events.add(new Filled()); check(events); others.add(new Lost());
+                {loop} }}
+            void check(java.util.List<ApplicationEvent> found) {{ found.add(new Torn()); check(found); }} }}
+        @Component class Tally {{
+            @EventListener void count(Filled event) {{}}
+            @EventListener void mend(Torn event) {{}}
+            @EventListener void seek(Lost event) {{}} }}"""
+    imports = ("event.EventListener", "ApplicationEvent", "ApplicationEventPublisher")
+    view = application(tmp_path, body, *(f"org.springframework.context.{each}" for each in imports))
+    linked = (rows(question(view, "callers", f"Tally.{each}"), "linked") for each in ("count", "mend", "seek"))
+    assert [any(row["provenance"] == "INFERRED" for row in each) for each in linked] == [True, True, False]

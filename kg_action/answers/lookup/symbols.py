@@ -17,6 +17,7 @@ from kg_action.graph.record import Outline
 _NEAR_NAMES = 5
 _STEP = re.compile(r"([\w$.#<>]+):(\d{1,9})(?:,\d+)*")  # A chain names a member with a line.
 _SYMBOL = re.compile(r"(?:new +)?(?:[^\s,(]|\([^()]*\))+")
+_MEMBER = re.compile(r"[A-Z]\w*[.#][\w<]")
 _KIND_PREFIX = re.compile(rf"\A(?:{'|'.join((*TYPE_KINDS, *MEMBER_KINDS, FIELD))}):(?!:)")
 
 
@@ -277,20 +278,16 @@ def _similar(name: str, known: set[str]) -> list[str]:
     return sorted(other for other in known if other.lower() in close)
 
 
-def several_members(text: str) -> list[str]:
-    """Return nothing unless the text is a list of symbols. A pasted declaration may start with a qualified type."""
-    words: list[str] = _SYMBOL.findall(bare(text))
-    return words if sum(bool(re.search(r"[A-Z]\w*[.#][\w<]", each)) for each in words) > 1 else []
-
-
 def several_symbols(view: View, text: str) -> list[str]:
-    """Words without a dot count only as the very names of types, so that prose is no list."""
+    """Return nothing unless the text is a list of symbols. A pasted declaration may start with a qualified type.
+
+    Words without a dot count only as the very names of types, so that prose is no list.
+    """
     words: list[str] = _SYMBOL.findall(bare(text))
-    names = [each for each in words if not re.search(r"\w[.#]\w", each)]
+    members = sum(bool(_MEMBER.search(each)) for each in words)
+    names = [each for each in words if not re.search(r"\w[.#][\w<]", each)]
     are_types = bool(words[1:]) and all(any(one.is_type for one in view.store.named(each)) for each in names)
-    if are_types and names == words:  # No declaration is spelt so.
-        return words
-    return words if (are_types or several_members(text)) and not look_up(view, text) else []
+    return words if (members > 1 or are_types) and not ("(" in text and look_up(view, text)) else []
 
 
 def line_in(symbol: str) -> int:

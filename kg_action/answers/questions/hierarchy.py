@@ -14,7 +14,7 @@ from kg_action.wording import count
 def answer_hierarchy(view: View, subject: Node, request: Request) -> Answer:
     rows = RowFilter(view, request)
     above = rows.apply(_relatives(view, subject, upward=True))
-    below = in_file_order(rows.apply(_relatives(view, subject, upward=False)))
+    below = in_file_order(rows.apply(map(_marked_if_abstract, _relatives(view, subject, upward=False))))
     if not subject.is_type:
         groups = [("overridden", "overridden method", above), ("overrides", "override", below)]
     elif subject.kind == "interface" or any(edge.relation == IMPLEMENTS for edge in view.store.below(subject.id)):
@@ -39,6 +39,11 @@ def answer_hierarchy(view: View, subject: Node, request: Request) -> Answer:
     # No call of a type's member makes a subtype.
     unresolved = unresolved_section(view, [subject], rows, with_members=False)
     return Answer(FOUND, subject, headline, notes, totals, [*sections, unresolved])
+
+
+def _marked_if_abstract(row: Row) -> Row:
+    is_abstract = row.node.kind == "class" and row.node.is_abstract
+    return row._replace(note=", ".join(filter(None, (row.note, "abstract" * is_abstract))))
 
 
 def implementations(view: View, method: Node) -> list[Row]:

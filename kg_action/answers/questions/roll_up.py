@@ -19,7 +19,9 @@ from kg_action.store.files import grouped
 from kg_action.wording import count
 
 _USERS = "users"
-_MOST_NAMED = 40  # A list of so few types keeps their names.
+_MOST_NAMED = 60  # A list of so few types keeps their names.
+_FEW_USERS = 16  # So few classes that use a type are named in their packages.
+_UNNAMED = " (uses its members, and never names it)"
 _LEAST_SAVING = 80
 
 
@@ -43,7 +45,8 @@ def rolled_up(view: View, answer: Answer, by: str) -> Answer:
     ]
     is_unsure = any(each.rows for each in others if each.kind == UNRESOLVED)
     notes = [each for each in answer.notes if is_unsure or not each.endswith(LISTED_LAST)]
-    headline = f"It is named, or its members are used, in {_extent([row.node.id for row in users.rows], by)}."
+    how = "named, or its members are used," if any(row.note.endswith(_UNNAMED) for row in users.rows) else "named"
+    headline = f"It is {how} in {_extent([row.node.id for row in users.rows], by)}."
     return answer._replace(
         headline=headline, notes=notes, sections=[users, *others], source=None, brief=None, gist=None
     )
@@ -60,11 +63,16 @@ def _section(view: View, kind: str, sections: Sequence[Section], by: str, is_of_
     shared = shared if len(shared) * (len(groups) - 1) >= _LEAST_SAVING else ""
     is_few = sum(not node.is_anonymous for node, _ in rows) <= _MOST_NAMED
     is_named = by != "class" and kind != _USERS and is_few and all(node.is_type for node, _ in rows)
+    users = {
+        group: _classes_of(own) for group, own in groups.items() if is_of_type and (kind, by) == (_USERS, "package")
+    }
+    users = users if sum(map(len, users.values())) <= _FEW_USERS else {}
     rolled = []
     for group, own in sorted(groups.items(), key=lambda item: (-len(item[1]), item[0])):
         name = plain_name(group) if by == "class" else group.removeprefix(f"{shared}.") if shared else group
         names = f": {_type_names(view, own)}" if is_named else ""
-        unnamed = " (uses its members, and never names it)" * (is_of_type and kind == _USERS and group not in naming)
+        names = f" in {', '.join(users[group])}" if users.get(group) else names
+        unnamed = _UNNAMED * (is_of_type and kind == _USERS and group not in naming)
         rolled.append(Row(Node(group, by, name, ""), (), None, f"{name} {len(own):,}{names}{unnamed}", size=len(own)))
     title = f"{kind.replace('_', ' ').capitalize()}, in {_extent(list(groups), by)}{f' under {shared}' * bool(shared)}"
     title += ", direct unless marked" * (is_named and any(row.note.startswith("via ") for row in rows.values()))
@@ -77,14 +85,18 @@ def _extent(groups: list[str], by: str) -> str:
     return count(len(groups) - files, by) + f" and {count(files, 'other file')}" * bool(files)
 
 
+def _classes_of(rows: list[Row]) -> list[str]:
+    files = (row.node.file.rpartition("/")[2] for row in rows)
+    return sorted({each.removesuffix(".java") for each in files if each.endswith(".java")})
+
+
 def _type_names(view: View, rows: list[Row]) -> str:
     names = [_type_text(view, each) for each in rows if not each.node.is_anonymous]
     return ", ".join(names + [f"{len(rows) - len(names):,} anonymous"] * (len(names) < len(rows)))
 
 
 def _type_text(view: View, row: Row) -> str:
-    is_test, is_abstract = view.is_test(row.node.file), row.node.kind == "class" and row.node.is_abstract
-    marks = ", ".join(filter(None, (row.note, "abstract" * is_abstract, "test" * is_test)))
+    marks = ", ".join(filter(None, (row.note, "test" * view.is_test(row.node.file))))
     return unique_name(view.store, row.node.id) + f" ({marks})" * bool(marks)
 
 

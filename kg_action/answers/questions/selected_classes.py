@@ -17,6 +17,7 @@ from kg_action.analysis.view import View
 from kg_action.answers.answer import CHAINS, Row, Section, step_row
 from kg_action.answers.questions.listed_tests import ListedTests
 from kg_action.answers.request import RowFilter
+from kg_action.frameworks.data_nodes import PROPERTY
 from kg_action.frameworks.testing.runners import holds_steps
 from kg_action.graph import ids
 from kg_action.graph.model import CONSTRUCTOR, METHOD
@@ -70,7 +71,10 @@ def named_classes(view: View, selection: Selection, tests: ListedTests, rows: Ro
     folders = {path.rpartition("/")[0]: path for path in files.values()}
     modules = {folder: module_name(view.store.modules, path) for folder, path in folders.items()}
     groups = grouped(((title, modules[files[cls].rpartition("/")[0]]), cls) for cls, title in titles.items())
-    nearest = [Section("nearest", "How the nearest get there", chains[:_CHAINS_SHOWN], CHAINS)]
+    is_of_code = all(node.kind != PROPERTY for node in selection.starts.nodes)  # A condition may hold a key's value.
+    nearest = [
+        Section("nearest", "How the nearest get there", chains[:_CHAINS_SHOWN], CHAINS, has_conditions=is_of_code)
+    ]
     calling = sum(title == _CALLING for title in titles.values())
     return NamedClasses(_lines(view, groups), nearest, calling if is_whole else 0)
 

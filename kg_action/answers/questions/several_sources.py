@@ -5,7 +5,7 @@ import re
 from kg_action.analysis.names import plain_name
 from kg_action.analysis.view import View
 from kg_action.answers.answer import FOUND, Answer, Slice
-from kg_action.answers.lookup.symbols import line_in, look_up, several_members
+from kg_action.answers.lookup.symbols import line_in, look_up, several_symbols
 from kg_action.answers.questions.source_slices import constants_read_by, read_declaration, tidied
 from kg_action.graph.model import CONSTRUCTOR, METHOD, Node
 from kg_action.store.files import grouped
@@ -21,8 +21,9 @@ _IDLE = re.compile(
 
 
 def answer_several_sources(view: View, text: str) -> Answer | None:
-    """Return None unless the text is a list of symbols."""
-    if not (view.sources and (words := several_members(text))):
+    """Return None unless the text is a list of symbols. Names of types alone may be words to search for."""
+    words = several_symbols(view, text)
+    if not (view.sources and any("." in each or "#" in each for each in words)):
         return None
     found = {word: [node for node in look_up(view, word) if node.line] for word in words[:_MOST_SHOWN]}
     nodes = list(dict.fromkeys(node for own in found.values() for node in own))

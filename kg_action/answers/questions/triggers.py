@@ -16,7 +16,7 @@ from kg_action.answers.answer import CHAINS, Row, Section, in_file_order, step_r
 from kg_action.answers.questions.entry_points import chain_row
 from kg_action.frameworks.findings import EntryPoint
 from kg_action.graph.model import AMBIGUOUS
-from kg_action.settings import ENTRY_KINDS
+from kg_action.settings import CALLBACK, ENTRY_KINDS
 from kg_action.store.files import grouped
 from kg_action.wording import count, listed
 
@@ -51,7 +51,8 @@ def starter_rows(view: View, triggers: Triggers) -> list[Row]:
 
 def starters_in_words(view: View, triggers: Triggers) -> list[str]:
     passed = {each.fact for trail in triggers.starters.values() for each in trails_from(trail.toward)}
-    loops = [plain_name(Step(view, each).node.id) for each in triggers.entries.values() if each.fact in passed]
+    callbacks = (trail for entry, trail in triggers.entries.items() if entry.kind == CALLBACK)
+    loops = [plain_name(Step(view, each).node.id) for each in callbacks if each.fact in passed]
     sentence = (
         f"Not counted: {count(len(triggers.starters), 'entry point')} that can only start the loop {listed(loops)}"
     )

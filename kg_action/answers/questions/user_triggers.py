@@ -8,6 +8,7 @@ from typing import NamedTuple
 from kg_action.analysis.chains import trails_from
 from kg_action.analysis.entry_points import entry_points_reached, nearest_entry_points
 from kg_action.analysis.frontier import OpenDispatch
+from kg_action.analysis.gaps import unresolved_namesakes
 from kg_action.analysis.names import plain_name
 from kg_action.analysis.reach import Reach
 from kg_action.analysis.trails import Step, Trail
@@ -17,6 +18,7 @@ from kg_action.answers.answer import CHAINS, FULL_SIZE, Row, Section, step_row
 from kg_action.answers.questions.entry_points import ENTRY_POINTS
 from kg_action.answers.questions.triggers import nearest_by_turns
 from kg_action.frameworks.configuration.keys import without_defaults
+from kg_action.graph.model import METHOD, Node
 from kg_action.settings import CALLBACK, HTTP
 from kg_action.store.files import grouped
 from kg_action.wording import listed
@@ -27,7 +29,6 @@ _LEAST_OF_MANY = 4
 _MOST_OPEN, _MOST_SIDE_WAYS = 4, 10
 _CALLERS_NAMED = 12
 _MOST_DESCRIBED = 6  # Each takes a walk through code that no other has judged.
-_NO_TRIGGER = "no known trigger"
 
 
 class _User(NamedTuple):
@@ -61,7 +62,7 @@ def _user(view: View, reach: Reach, trail: Trail, described: set[int]) -> _User:
     arrivals = (each for each in own.arrivals if each.trail.distance)
     entries, starters = apart_from_starters(view, entry_points_reached(view, arrivals))
     rows = nearest_by_turns(view, entries)
-    row = Row(step.node, step.lines(), step.provenance, step=step)
+    row = Row(step.node, step.lines(), step.provenance, _lack_of_trigger(view, step.node), step)
     if not own.is_whole:
         callers = (Step(view, each).node for each in in_production(view, own.trails) if each.distance == 2)
         return _User(row, rows, [], [], False, [plain_name(each.id) for each in callers])
@@ -95,14 +96,20 @@ def _nearest_triggers(view: View, member: str) -> str:
 def _side_row(view: View, reach: Reach, trail: Trail) -> Row:
     step = Step(view, trail)
     callers = listed([plain_name(each.id) for each in callers_within(view, reach, step.node)])
-    return step_row(step, f"run by {callers}" if callers else _NO_TRIGGER)
+    return step_row(step, f"run by {callers}" if callers else _lack_of_trigger(view, step.node))
+
+
+def _lack_of_trigger(view: View, member: Node) -> str:
+    store = view.store
+    is_idle = member.kind == METHOD and not (store.overrides_anything(member) or store.is_used(member.id))
+    return "no known trigger" + ", and no code calls it" * (is_idle and not unresolved_namesakes(store, member))
 
 
 def _sections(own: Sequence[Row], users: list[_User], size: int) -> list[Section]:
     """A chain ends in its user, so a user with a single one needs no heading."""
     single = [each for each in users if each.is_whole and len(each.rows) <= 1]
     single.sort(key=lambda each: (not each.entries, not each.open))
-    rows = [*own, *(each.rows[0] if each.rows else each.row._replace(note=_NO_TRIGGER) for each in single)]
+    rows = [*own, *(each.rows[0] if each.rows else each.row for each in single)]
     groups = [
         _group(each, size, max(_LEAST_OF_MANY, _NEAREST_OF_MANY - len(users))) for each in users if each not in single
     ]
@@ -121,5 +128,5 @@ def _group(user: _User, size: int, of_many: int) -> Section:
     if not user.is_whole:
         callers = f" (called by {listed(user.callers, most=_CALLERS_NAMED)})" * bool(user.callers)
         title += f"{callers}, the nearest of many"
-    section = Section(ENTRY_POINTS, title, rows or [user.row], CHAINS, rest="ask for its impact")
+    section = Section(ENTRY_POINTS, title, rows or [user.row._replace(note="")], CHAINS, rest="ask for its impact")
     return section._replace(omitted=(len(user.rows) - len(rows)) * user.is_whole, is_abridged=size < FULL_SIZE)

@@ -1,46 +1,48 @@
 """Quote the condition under which a member makes a call. Indentation shows it, so nothing is parsed."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from kg_action.analysis.chains import Hop
 from kg_action.analysis.view import View
+from kg_action.graph.description import LocalValue
 
 _LINES_ABOVE = 60
 _LONGEST = 70
 _BRANCH = re.compile(r"(?:\} *)?(?:else +)?if *\((?P<test>.*?)(?:\) *\{? *)?|(?P<case>case .+?) *(?::|->).*")
+_AFTER_BRACE = re.compile(r"(?<=\)) ?\{ *//.*")
 _FLAG = re.compile(r"if (?P<not>!)?(?P<name>\w+)(?: && [^|?]*(?<!\.\.\.))?")
 _OTHER_BRANCH = re.compile(r"(?:\} *)?(?:else|catch|default)\b")
 
 
 def condition_of(view: View, hop: Hop, called: str) -> str:
-    """A condition is quoted only if it stands around every call of that name in the member."""
-    if not (view.sources and hop.node.file in view.store.paths and hop.node.line < hop.line):
-        return ""
-    body = view.sources.lines(hop.node.file)[hop.node.line : hop.node.last_line]
-    call = re.compile(rf"\b{re.escape(called)} *\(|:: *{re.escape(called)}\b")
-    ends = {hop.line - hop.node.line, *(end for end, text in enumerate(body, 1) if call.search(text))}
-    first, *others = {_around_last(body[max(0, end - _LINES_ABOVE) : end]) for end in ends}
-    return "" if others else first
+    """A condition is quoted only if it is the innermost around every call of that name in the member."""
+    innermost = {next(iter(each), "") for each in _around_calls(view, hop, called)}
+    return innermost.pop() if len(innermost) == 1 else ""
 
 
 def unmet_flag(view: View, hops: Sequence[Hop]) -> str:
     """Say where a chain passes a constant for a flag under which its next step is not taken."""
     for caller, hop, called in zip(hops, hops[1:], hops[2:], strict=False):
-        is_called = not caller.convention and all(each.node.file in view.store.paths for each in (caller, hop))
-        if "boolean" not in hop.node.parameters or not is_called:
+        if "boolean" not in hop.node.parameters or caller.convention or caller.node.file not in view.store.paths:
             continue
-        names = [each.name for each in view.store.described(hop.node.id).parameters]
-        flag = _FLAG.fullmatch(condition_of(view, hop, called.node.name))
-        if not flag or flag["name"] not in names or _is_assigned(view, hop, flag["name"]):
-            continue
-        position, unwanted = names.index(flag["name"]), "true" if flag["not"] else "false"
-        flow = view.judges.program.flow(caller.node.file)
-        calls = (each for each in map(flow.call, flow.calls_of(caller.node.id)) if each.name == hop.node.name)
-        passed = [each.arguments[position] for each in calls if len(each.arguments) == len(names)]
-        if passed and all(each == unwanted for each in passed):
-            return f"never by this chain, as {caller.node.name} passes {unwanted} for {flag['name']}"
+        first, *others = _around_calls(view, hop, called.node.name) or [[]]
+        names = [each.name for each in view.store.described(hop.node.id).parameters] if first else []
+        for flag in (_FLAG.fullmatch(each) for each in first if all(each in other for other in others)):
+            if flag and flag["name"] in names and not _is_assigned(view, hop, flag["name"]):
+                unwanted = "true" if flag["not"] else "false"
+                if _always_passes(view, caller, hop, names.index(flag["name"]), unwanted):
+                    reason = f"{caller.node.name} passes {unwanted} for {flag['name']}"
+                    return f"not by this chain, as {reason}; a longer one may do"
     return ""
+
+
+def _always_passes(view: View, caller: Hop, called: Hop, position: int, constant: str) -> bool:
+    flow = view.judges.program.flow(caller.node.file)
+    calls = (each for each in map(flow.call, flow.calls_of(caller.node.id)) if each.name == called.node.name)
+    given = (each.arguments[position] for each in calls if len(each.arguments) == len(called.node.parameters))
+    held = [flow.description.values_of(each) if type(each) is LocalValue else [each] for each in given]
+    return bool(held) and all(each == [constant] for each in held)
 
 
 def _is_assigned(view: View, hop: Hop, name: str) -> bool:
@@ -48,20 +50,29 @@ def _is_assigned(view: View, hop: Hop, name: str) -> bool:
     return any(re.search(rf"(?<![\w.]){re.escape(name)} *[|&^]?=(?!=)", each) for each in body)
 
 
-def _around_last(lines: Sequence[str]) -> str:
-    """Give the innermost `if` or `case` around the last line. What stands in an `else` has none to quote."""
+def _around_calls(view: View, hop: Hop, called: str) -> list[list[str]]:
+    """Give the conditions around each call of that name in the member."""
+    if not (view.sources and hop.node.file in view.store.paths and hop.node.line < hop.line):
+        return []
+    body = view.sources.lines(hop.node.file)[hop.node.line : hop.node.last_line]
+    call = re.compile(rf"\b{re.escape(called)} *\(|:: *{re.escape(called)}\b")
+    ends = {hop.line - hop.node.line, *(end for end, text in enumerate(body, 1) if call.search(text))}
+    return [list(_around_last(body[max(0, end - _LINES_ABOVE) : end])) for end in ends]
+
+
+def _around_last(lines: Sequence[str]) -> Iterator[str]:
+    """Yield each `if` or `case` around the last line, the innermost first. An `else` has nothing to quote."""
     depth = _indent(lines[-1]) if lines else 0
     for place in reversed(range(len(lines) - 1)):
         if not (text := lines[place].strip()) or text.startswith(("//", "/*", "*")) or _indent(lines[place]) >= depth:
             continue
-        depth = _indent(lines[place])
-        if found := _BRANCH.fullmatch(text[:1000]):
+        depth, text = _indent(lines[place]), _AFTER_BRACE.sub(" {", text[:1000])
+        if found := _BRANCH.fullmatch(text):
             is_cut = not found["case"] and not text.rstrip("{ ").endswith(")")
             words = found["case"] or f"if {found['test']}{' ...' * is_cut}"
-            return words if len(words) <= _LONGEST else f"{words[:_LONGEST]}..."
-        if _OTHER_BRANCH.match(text):
-            return ""
-    return ""
+            yield words if len(words) <= _LONGEST else f"{words[:_LONGEST]}..."
+        elif _OTHER_BRANCH.match(text):
+            yield ""
 
 
 def _indent(line: str) -> int:

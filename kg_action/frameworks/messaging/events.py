@@ -10,6 +10,7 @@ from kg_action.frameworks.container.beans import Beans
 from kg_action.frameworks.findings import Family, Finding, Gap, Link, LinkDoubt, Listening, Publishing
 from kg_action.frameworks.values.classes import in_jakarta
 from kg_action.frameworks.values.code import Code
+from kg_action.frameworks.values.elements import elements_given
 from kg_action.frameworks.values.evaluation import Evaluation, Site, class_named
 from kg_action.frameworks.values.scopes import Scopes, folder_of_test
 from kg_action.frameworks.values.texts import ANY_WORDS, UNKNOWN, TextIndex, Words
@@ -275,13 +276,16 @@ def _published(code: Code, bus: _Bus) -> Iterator[_Event]:
         return not is_own or binding.target.startswith("org.springframework.")
 
     for site in (site for name in bus.methods for site in code.sites(name, accepts)):
-        for origin, types in code.origins(site, _types_given):
+        for origin, types in code.origins(site, partial(_types_given, code)):
             yield from (_Event(origin.call.source, origin.call.line, *each) for each in types)
 
 
-def _types_given(evaluation: Evaluation, site: Site) -> set[tuple[str, bool]]:
-    types = set()
-    for leaf in evaluation.leaves(site.argument(0)):
+def _types_given(code: Code, evaluation: Evaluation, site: Site) -> set[tuple[str, bool]]:
+    """Events may be collected first. The elements' declared type still counts, for those that are not seen."""
+    types, leaves = set(), list(evaluation.leaves(site.argument(0)))
+    own = (each.value for each in leaves if each.path == site.path)
+    elements = [element for each in own for element in elements_given(code.store, site, each)]
+    for leaf in (*leaves, *(each for element in elements for each in evaluation.leaves(element))):
         made = evaluation.site_of(leaf)
         if made and made.call.name == ids.CONSTRUCTOR_NAME:
             types.add((made.call.receiver, True))

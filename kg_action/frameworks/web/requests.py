@@ -45,6 +45,8 @@ _SENDING = (
     "jsonPath",
 )
 _WITHOUT_URL = ("exchange", "execute", "newBuilder", "request")  # These may end a chain, or start one.
+# Such an object is mostly given to the one class under test, and seldom routed.
+_STAND_IN = re.compile(r"Mock\w*Request")
 _URL = re.compile(f"{UNKNOWN}?/|https?://")
 _LONGEST_CHAIN = 30
 
@@ -66,7 +68,9 @@ def find_requests(code: Code, routes: list[Route]) -> Iterator[Finding]:
                 unknown = (request for request in requests if request.path == UNKNOWN)
                 found += [each for request in unknown for each in handlers.all_for(request.verb, origin.path)]
                 yield from [UnreadRequest(source, line, client in _IN_PROCESS)] * (not all(matches))
-            yield from (Link(source, line, *each) for each in found)
+            links = (Link(source, line, *each) for each in found)
+            is_stand_in = not client and _STAND_IN.fullmatch(simple_name(site.call.receiver))
+            yield from (each._replace(provenance=AMBIGUOUS) if is_stand_in else each for each in links)
 
 
 def _client_of(code: Code, site: Site) -> str:
