@@ -293,7 +293,8 @@ def test_a_mock_request_that_no_client_sends_selects_its_test_only_for_safety(tm
     source = 'class MockedTest { @Test void asks() { MockServerHttpRequest.get("/shelves/number1"); } }'
     mock = "org.springframework.mock.http.server.reactive.MockServerHttpRequest"
     files = {"src/test/java/app/MockedTest.java": java(source, *TESTING, mock)}
-    answer = question(application(tmp_path, DEPOT, *SPRING, files=files), "tests", "Ledger.note")
+    view = application(tmp_path, DEPOT.replace("@Scheduled(fixedDelay = 5)", ""), *SPRING, files=files)
+    answer = question(view, "tests", "Ledger.note")
     assert answer["classes"] == ["app.MockedTest"]
     assert [row["provenance"] for row in rows(answer, "tests")] == ["AMBIGUOUS"]
 

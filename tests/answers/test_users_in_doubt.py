@@ -82,3 +82,9 @@ def test_events_that_are_collected_first_reach_their_listeners(tmp_path, loop):
     view = application(tmp_path, body, *(f"org.springframework.context.{each}" for each in imports))
     linked = (rows(question(view, "callers", f"Tally.{each}"), "linked") for each in ("count", "mend", "seek"))
     assert [any(row["provenance"] == "INFERRED" for row in each) for each in linked] == [True, True, False]
+    assert not any("App.java" in each for each in question(view, "impact", "Tally.seek")["notes"][1:])
+
+    escaping = body.replace("check(events);", "check(events); java.util.Collections.addAll(events, unknown());")
+    view = application(tmp_path, escaping, *(f"org.springframework.context.{each}" for each in imports))
+    doubts = question(view, "callers", "Tally.seek")
+    assert rows(doubts, "linked") or any("App.java" in each for each in doubts["notes"][1:])

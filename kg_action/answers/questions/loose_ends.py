@@ -1,5 +1,6 @@
 """Name the members on the way to some code that may be run from where no chain shows it."""
 
+import re
 from itertools import islice
 
 from kg_action.analysis.gaps import unresolved_namesakes
@@ -12,9 +13,12 @@ from kg_action.frameworks.libraries import is_passive
 from kg_action.frameworks.values.annotations import active_annotations
 from kg_action.graph.model import Node
 from kg_action.link.facts import IS_ENTRY_POINT, IS_IN_DOUBT, IS_LINKED, IS_MARKED, IS_METHOD
+from kg_action.store.files import grouped
 from kg_action.wording import listed
 
 _MOST_ENDS = 40
+_DOUBTS_NAMED = 2
+_FOLDERS = re.compile(r"(?<= )\S+/(?=[^\s/]+\.java:)")
 
 
 def loose_ends(view: View, reach: Reach) -> list[str]:
@@ -53,11 +57,10 @@ def _without_passive(node: Node) -> Node:
 
 
 def _doubts_on_the_way(view: View, reach: Reach) -> list[str]:
-    in_doubt = listed(
-        [plain_name(node_of(view, fact).id) for fact in _with_flags(view, reach, IS_METHOD | IS_IN_DOUBT)]
-    )
-    sentence = f"More may lead to {in_doubt}, by links that could not be worked out."
-    return [sentence] if in_doubt else []
+    nodes = islice((node_of(view, fact) for fact in _with_flags(view, reach, IS_METHOD | IS_IN_DOUBT)), _MOST_ENDS)
+    doubts = ((each, plain_name(node.id)) for node in nodes for each in view.wiring.doubts(node, outward=False))
+    found = [f"{listed(names)}: {_FOLDERS.sub('', doubt)}" for doubt, names in grouped(doubts).items()]
+    return [f"More may lead to {listed(found, ' And to ', _DOUBTS_NAMED)}"] if found else []
 
 
 def _with_flags(view: View, reach: Reach, wanted: int, unwanted: int = 0) -> list[int]:

@@ -87,7 +87,7 @@ def _distinct(effects: list[Effect]) -> list[list[Effect]]:
     firsts: dict[object, Effect] = {}
     for each in effects:
         is_own_write = each.is_write and each.target and effects.index(each) < _CHAINS_SHOWN * _WRITE_WEIGHT
-        key = each.target if is_own_write else each.table or (each.target and each.target.owner)
+        key = (each.run.node, each.target) if is_own_write else each.table or (each.target and each.target.owner)
         firsts.setdefault((each.use, each.table, key), each)
     groups = list(grouped(((each.run.node.id, each.line, each.target), each) for each in firsts.values()).values())
     places = [place / (_WRITE_WEIGHT if any(e.is_write for e in own) else 1) for place, own in enumerate(groups, 1)]

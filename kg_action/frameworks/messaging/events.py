@@ -11,7 +11,7 @@ from kg_action.frameworks.findings import Family, Finding, Gap, Link, LinkDoubt,
 from kg_action.frameworks.values.classes import in_jakarta
 from kg_action.frameworks.values.code import Code
 from kg_action.frameworks.values.elements import elements_given
-from kg_action.frameworks.values.evaluation import Evaluation, Site, class_named
+from kg_action.frameworks.values.evaluation import Evaluation, Site, Term, class_named
 from kg_action.frameworks.values.scopes import Scopes, folder_of_test
 from kg_action.frameworks.values.texts import ANY_WORDS, UNKNOWN, TextIndex, Words
 from kg_action.graph import ids
@@ -281,11 +281,12 @@ def _published(code: Code, bus: _Bus) -> Iterator[_Event]:
 
 
 def _types_given(code: Code, evaluation: Evaluation, site: Site) -> set[tuple[str, bool]]:
-    """Events may be collected first. The elements' declared type still counts, for those that are not seen."""
-    types, leaves = set(), list(evaluation.leaves(site.argument(0)))
-    own = (each.value for each in leaves if each.path == site.path)
-    elements = [element for each in own for element in elements_given(code.store, site, each)]
-    for leaf in (*leaves, *(each for element in elements for each in evaluation.leaves(element))):
+    """Events may be collected first. The elements' declared type then counts only if some of them are not seen."""
+    types, leaves = set(), list[Term]()
+    for leaf in evaluation.leaves(site.argument(0)):
+        terms, are_all = elements_given(code.store, site, leaf.value) if leaf.path == site.path else ([], False)
+        leaves += [*(each for term in terms for each in evaluation.leaves(term)), *[leaf] * (not are_all)]
+    for leaf in leaves:
         made = evaluation.site_of(leaf)
         if made and made.call.name == ids.CONSTRUCTOR_NAME:
             types.add((made.call.receiver, True))
