@@ -35,7 +35,7 @@ def elements_given(store: Store, site: Site, value: Value) -> Elements:
     for use in (use for holder in holders for use in flow.uses_of(name_of(holder)) if not use.is_of_element):
         call = flow.call(use.number) if use.kind in (RECEIVER, ARGUMENT) else None
         if call and use.kind == RECEIVER and call.name in _ADDING and call.arguments:
-            found.append(Site(site.path, call).arguments[-1])
+            found.append(Site(site.path, call, site.passed).arguments[-1])
         elif call and use.kind == ARGUMENT:
             own = [each for each in call.targets if store.declares(each) and store.node(each).file == site.path]
             are_all &= bool(own) and own == call.targets and not any(map(store.below, own))
