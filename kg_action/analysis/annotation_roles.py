@@ -40,7 +40,7 @@ _OF_LOMBOK = _names("""
     RequiredArgsConstructor UtilityClass Accessors
 """)
 _OF_RUNNERS = ("org.junit.", "org.testng.", "net.jqwik.", "org.junitpioneer.")
-_LISTING_METHODS = tuple(f"java.lang.Class#{name}(?)" for name in ("getMethods", "getDeclaredMethods"))
+LISTING_METHODS = ("java.lang.Class#getMethods(?)", "java.lang.Class#getDeclaredMethods(?)")
 
 
 class AnnotationRoles:
@@ -103,7 +103,7 @@ class AnnotationRoles:
             if store.declares(each):
                 # The project's own annotation does so only if code that looks for it also lists methods.
                 readers = set(store.files_referring_to(each))
-                if any(readers.intersection(store.files_referring_to(listing)) for listing in _LISTING_METHODS):
+                if any(readers.intersection(store.files_referring_to(listing)) for listing in LISTING_METHODS):
                     return True
             elif self._is_calling(each, path if each == annotation else store.node(annotation).file):
                 return True

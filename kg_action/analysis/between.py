@@ -5,7 +5,6 @@ from math import inf
 from typing import NamedTuple
 
 from kg_action.analysis.chains import direct_user
-from kg_action.analysis.demands import Demand
 from kg_action.analysis.downward import Descent, Run, is_run_on, trail_through
 from kg_action.analysis.entry_points import entry_points_reached
 from kg_action.analysis.frontier import Arrival, Level
@@ -92,14 +91,10 @@ class _Goal:
             trails = [trail for entry, trail in entry_points_reached(self._view, own).items() if entry in self._entries]
         else:
             # A demand that nothing here can meet is an open dispatch, and no chain.
-            sure = (each.trail for each in level.conditional if not each.demand or _is_met_by_any(each.demand))
+            sure = (each.trail for each in level.conditional if not each.demand or each.demand.is_met_by_any())
             trails = [each for each in (*level.plain, *sure) if each.fact in self._facts]
         self.trail = min(trails, key=lambda trail: (trail.distance, trail.doubt), default=None)
         return bool(self.trail)
-
-
-def _is_met_by_any(demand: Demand) -> bool:
-    return not demand.dispatch or demand.question.unanswered().takes(demand.things)
 
 
 def _from_source(view: View, source: Source, target_ids: set[str], users: dict[int, Trail]) -> Iterator[Trail]:

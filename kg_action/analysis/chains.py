@@ -1,9 +1,8 @@
 """Spell a trail out as the members of a chain, each with the line on which it leads to the next."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
-from kg_action.analysis.trails import Step, Trail
+from kg_action.analysis.trails import Step, Trail, trails_from
 from kg_action.graph.model import Node
 
 
@@ -20,12 +19,6 @@ def hops_of(step: Step) -> list[Hop]:
         Hop(each.node, next(iter(each.first_line()), 0) if each.trail.toward else 0, each.trail.convention)
         for each in steps
     ]
-
-
-def trails_from(trail: Trail | None) -> Iterator[Trail]:
-    while trail:
-        yield trail
-        trail = trail.toward
 
 
 def direct_user(trail: Trail) -> Trail:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from kg_action.analysis.annotation_roles import AnnotationRoles
+from kg_action.analysis.annotation_roles import LISTING_METHODS, AnnotationRoles
 from kg_action.frameworks.libraries import Conduct, conduct_of
 from kg_action.graph import ids
 from kg_action.graph.description import Annotation, Array, ClassValue, Value
@@ -12,7 +12,7 @@ from kg_action.graph.references import LITERAL
 from kg_action.store.store import Store
 
 _LISTING = {
-    METHOD: ("java.lang.Class#getMethods(?)", "java.lang.Class#getDeclaredMethods(?)"),
+    METHOD: LISTING_METHODS,
     FIELD: ("java.lang.Class#getFields(?)", "java.lang.Class#getDeclaredFields(?)"),
 }
 _LISTING_HELPERS = {

@@ -27,6 +27,10 @@ class Demand(NamedTuple):
     # The firmest comes first. A thing's trail is made only when it is needed, since there may be hundreds of things.
     approaches: tuple[Approach, ...] = ()
 
+    def is_met_by_any(self) -> bool:
+        """Say whether it holds for a caller that brings no answer to the question."""
+        return not self.dispatch or self.question.unanswered().takes(self.things)
+
     def trail_for(self, things: Things, otherwise: Trail) -> Trail:
         """Return the trail of one of these things."""
         for own, step, before in self.approaches:

@@ -49,9 +49,9 @@ class Level(NamedTuple):
 def _is_sure(state: Conditional) -> bool:
     """A member that is run on its own object, or makes the dispatch itself, is named in any case."""
     demand = state.demand
-    if not demand or not demand.dispatch or demand.dispatch.fact == state.trail.fact:
+    if not demand or (demand.dispatch and demand.dispatch.fact == state.trail.fact):
         return True
-    return demand.question.unanswered().takes(demand.things)
+    return demand.is_met_by_any()
 
 
 class _Left(dict[int, int]):

@@ -41,7 +41,7 @@ def authorizations(view: View, handler: Node) -> list[tuple[Node, Annotation]]:
     methods = view.hierarchy.declarations_of(handler.id, handler.owner)
     for holders in (methods, filter(store.declares, view.hierarchy.lineage(handler.owner))):
         written = ((store.node(each), one) for each in holders for one in store.described(each).annotations)
-        if found := [(holder, each) for holder, each in written if _is_or_carries(view, each, _AUTHORIZING)]:
+        if found := [(holder, each) for holder, each in written if _is_authorizing(view, each)]:
             return found
     return []
 
@@ -99,10 +99,13 @@ def _refusals(view: View, path: str, first_line: int, last_line: int, *, with_ex
 
 
 def _is_constraint(view: View, annotation: Annotation) -> bool:
-    own = view.store.node(annotation.type).annotations if view.store.declares(annotation.type) else ()
-    return bool(_CONSTRAINING.search(annotation.type)) or any(ids.type_name(each) == "Constraint" for each in own)
+    return bool(_CONSTRAINING.search(annotation.type)) or "Constraint" in _carried_by(view, annotation)
 
 
-def _is_or_carries(view: View, annotation: Annotation, names: re.Pattern[str]) -> bool:
+def _is_authorizing(view: View, annotation: Annotation) -> bool:
+    return any(map(_AUTHORIZING.fullmatch, (ids.type_name(annotation.type), *_carried_by(view, annotation))))
+
+
+def _carried_by(view: View, annotation: Annotation) -> list[str]:
     own = view.store.node(annotation.type).annotations if view.store.declares(annotation.type) else ()
-    return any(names.fullmatch(ids.type_name(each)) for each in (annotation.type, *own))
+    return [ids.type_name(each) for each in own]

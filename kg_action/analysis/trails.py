@@ -64,6 +64,12 @@ def node_of(view: View, fact: int) -> Node:
     return view.store.file(graph.path_of(fact)).nodes_in_order[place]
 
 
+def trails_from(trail: Trail | None) -> Iterator[Trail]:
+    while trail:
+        yield trail
+        trail = trail.toward
+
+
 class Step(NamedTuple):
     """A trail as an answer shows it. Each part is looked up when it is read, since a page shows few."""
 
@@ -81,11 +87,11 @@ class Step(NamedTuple):
 
     def path(self) -> list[Node]:
         """Return the declarations from this one to the start."""
-        return list(map(self._node_of, self._trails()))
+        return list(map(self._node_of, trails_from(self.trail)))
 
     def first_convention(self) -> str:
         """Name the first convention by which a framework, and no call, leads on."""
-        return next((each.convention for each in self._trails() if each.convention), "")
+        return next((each.convention for each in trails_from(self.trail) if each.convention), "")
 
     def first_line(self) -> tuple[int, ...]:
         """Return the line on which it uses the next declaration, if there is one."""
@@ -108,12 +114,6 @@ class Step(NamedTuple):
 
         rows = (row for row in graph.rows_out_of(trail.fact) if ways[row] & (EXPLAINS | EXPLAINS_START))
         return tuple(sorted({line for row in rows if leads_there(row) for line in graph.lines_of(row)} - {0}))
-
-    def _trails(self) -> Iterator[Trail]:
-        current: Trail | None = self.trail
-        while current:
-            yield current
-            current = current.toward
 
     def _node_of(self, trail: Trail) -> Node:
         return trail.given.node if trail.given else node_of(self.view, trail.fact)

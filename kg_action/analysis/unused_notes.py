@@ -7,7 +7,7 @@ from array import array
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 from zlib import crc32
 
 from kg_action.analysis.unkeyed import Wired, WiringAnswers, key_of_text, key_of_wired, keys_of_words
@@ -19,7 +19,6 @@ from kg_action.graph.model import Node
 from kg_action.store.reads import Reads
 from kg_action.store.saved import Edits
 
-_Value = TypeVar("_Value")
 _NAME = "unused"
 _FEW_FILES = 500
 

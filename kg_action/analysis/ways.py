@@ -3,12 +3,11 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from kg_action.analysis.chains import trails_from
 from kg_action.analysis.effects import is_one_of_many_handlers
 from kg_action.analysis.entry_points import entry_points_reached
 from kg_action.analysis.frontier import Arrival
 from kg_action.analysis.reach import Aim, Reach, find_reach, find_reach_until
-from kg_action.analysis.trails import Step, Trail
+from kg_action.analysis.trails import Step, Trail, trails_from
 from kg_action.analysis.view import View
 from kg_action.frameworks.findings import EntryPoint
 from kg_action.graph import ids

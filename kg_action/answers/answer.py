@@ -118,7 +118,7 @@ class Answer(NamedTuple):
     is_partial: bool = False  # Only the first page was asked for, and more rows may belong among those that it has.
     gist: object = None  # A cursor is checked by this. It is needed where the headline depends on `unfinished`.
     brief: Brief | None = None
-    parts: Sequence["Answer"] = ()  # Each of a few overloads has its own answer.
+    parts: Sequence["Answer"] = ()  # Each of several symbols, or of a few overloads, has its own answer.
 
     @property
     def is_whole(self) -> bool:

@@ -6,13 +6,12 @@ from itertools import pairwise
 from operator import or_
 from typing import NamedTuple
 
-from kg_action.analysis.chains import trails_from
 from kg_action.analysis.module_names import module_name
 from kg_action.analysis.names import short_name
 from kg_action.analysis.reach import find_reach
 from kg_action.analysis.selection.search import Found, Search
 from kg_action.analysis.selection.selection import Selection
-from kg_action.analysis.trails import Step, Trail
+from kg_action.analysis.trails import Step, Trail, trails_from
 from kg_action.analysis.view import View
 from kg_action.answers.answer import CHAINS, Row, Section, step_row
 from kg_action.answers.questions.listed_tests import ListedTests

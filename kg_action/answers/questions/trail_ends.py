@@ -5,12 +5,11 @@ from itertools import islice
 from math import inf
 
 from kg_action.analysis.between import Source
-from kg_action.analysis.chains import trails_from
 from kg_action.analysis.downward import Run, trail_through
 from kg_action.analysis.effects import OUTSIDE, effects_of
 from kg_action.analysis.entry_points import entry_points_reached
 from kg_action.analysis.reach import Reach, quick_effort
-from kg_action.analysis.trails import Step, Trail
+from kg_action.analysis.trails import Step, Trail, trails_from
 from kg_action.analysis.vicinity import vicinity_of
 from kg_action.analysis.view import View
 from kg_action.answers.answer import CHAINS, Row, Section, step_row

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import chain, islice, zip_longest
 
-from kg_action.analysis.chains import direct_user, trails_from
+from kg_action.analysis.chains import direct_user
 from kg_action.analysis.effects import is_one_of_many_handlers
 from kg_action.analysis.entry_points import entry_points_reached, nearest_entry_points
 from kg_action.analysis.names import plain_name
 from kg_action.analysis.reach import Reach
-from kg_action.analysis.trails import Step, Trail
+from kg_action.analysis.trails import Step, Trail, trails_from
 from kg_action.analysis.view import View
 from kg_action.analysis.ways import MOST_ENTRIES, Triggers, side_ways
 from kg_action.answers.answer import CHAINS, Row, Section, in_file_order, step_row

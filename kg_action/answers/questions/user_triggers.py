@@ -5,13 +5,12 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from kg_action.analysis.chains import trails_from
 from kg_action.analysis.entry_points import entry_points_reached, nearest_entry_points
 from kg_action.analysis.frontier import OpenDispatch
 from kg_action.analysis.gaps import unresolved_namesakes
 from kg_action.analysis.names import plain_name
 from kg_action.analysis.reach import Reach
-from kg_action.analysis.trails import Step, Trail
+from kg_action.analysis.trails import Step, Trail, trails_from
 from kg_action.analysis.view import View
 from kg_action.analysis.ways import apart_from_starters, callers_within, in_production, reach_through, side_ways
 from kg_action.answers.answer import CHAINS, FULL_SIZE, Row, Section, step_row

@@ -1,6 +1,6 @@
 """Link the calls on a Spring Data repository to the classes that implement its methods without being one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, partial
 
 from kg_action.frameworks.container.builders import files_naming
@@ -36,11 +36,16 @@ _CONVENTION = "a Spring Data repository"
 _Implementation = tuple[str, str]  # These are a class and the provenance of its being used.
 
 
+def repository_types(code: Code, bases: Iterable[str]) -> set[str]:
+    """Return the types below one of these, or below a type that an annotation makes a repository."""
+    tops = [edge.source for name in bases for edge in code.store.below(name)]
+    tops += [node.id for node in code.annotations.bearers(DEFINITION)]
+    return {each for top in tops for each in code.hierarchy.at_or_below(top)}
+
+
 def _find(code: Code) -> Iterator[Finding]:
     store, hierarchy = code.store, code.hierarchy
-    tops = [edge.source for name in REPOSITORIES for edge in store.below(name)]
-    tops += [node.id for node in code.annotations.bearers(DEFINITION)]
-    repositories = {each for top in tops for each in hierarchy.at_or_below(top) if store.node(each).kind == "interface"}
+    repositories = {each for each in repository_types(code, REPOSITORIES) if store.node(each).kind == "interface"}
     if not repositories:
         return
     postfixes, bases = _settings(code)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from functools import cache, cached_property
 
-from kg_action.frameworks.data.fragments import DEFINITION, REPOSITORIES
+from kg_action.frameworks.data.fragments import DEFINITION, REPOSITORIES, repository_types
 from kg_action.frameworks.data.mybatis import MappedStatement
 from kg_action.frameworks.data.touches import DECLARES, JPQL, SPELLS, SQL, Touch, Touches
 from kg_action.frameworks.data.xml_wiring import Names
@@ -75,10 +75,7 @@ class Repositories:
 
     @cached_property
     def types(self) -> set[str]:
-        store = self._code.store
-        tops = [edge.source for name in BASES for edge in store.below(name)]
-        tops += [node.id for node in self._code.annotations.bearers(DEFINITION)]
-        return {each for top in tops for each in self._code.hierarchy.at_or_below(top)}
+        return repository_types(self._code, BASES)
 
     def find(self) -> Iterator[Finding]:
         store = self._code.store
