@@ -1,0 +1,1 @@
+"""What a change to a migration or a schema file does to the database."""
