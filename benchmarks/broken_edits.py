@@ -138,7 +138,7 @@ def try_edits(clone: Path, jdk: Jdk, refusals: int, random: Random) -> Iterator[
             errors = find_errors()
             judged = time.perf_counter()
             broken = Branch(base=base, head=view_of(edited, builder.build(edited), base)).broken
-            entries = [Complaint(each.node.file, each.line, each.kind.name) for each in broken]
+            entries = [Complaint(each.node.file, each.line, each.cause.name) for each in broken]
             entries = [each for each in entries if each.path.startswith(SOURCES)]
             yield Trial(edit, errors, entries, judged - started, time.perf_counter() - judged)
             (clone / edit.path).write_bytes(sources[edit.path])

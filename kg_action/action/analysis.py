@@ -77,6 +77,7 @@ def _conclude(
         outcome=_decide(diagnosis.status, event, inputs.mode, can_rewrite=not head.verdict.newer),
         selection=QuestionChoice(inputs.questions, inputs.symbols, inputs.budget),
         link_to=[branch] if branch and event.is_pull_request else [],
+        merged=branch,
         pull_request=event.pull_request_number,
     )
     return Analysis(report, head)

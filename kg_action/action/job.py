@@ -12,7 +12,7 @@ from kg_action.action.event import Event, read_event, required_variable
 from kg_action.action.inputs import Inputs, read_inputs
 from kg_action.action.posting import post_comment, relay_artifact
 from kg_action.action.runner import SUMMARY_LIMIT, Runner
-from kg_action.action.verdict_log import log_budget, log_verdict
+from kg_action.action.verdict_log import log_broken, log_budget, log_verdict
 from kg_action.action.workspace import Workspace
 from kg_action.errors import BAD_INPUT, OK, STALE, UserError, as_user_error
 from kg_action.extract.builder import Builder
@@ -63,6 +63,7 @@ def _check(
             for path in rewrite.written:
                 workspace.will_write(workspace.locate(str(path), "the graph"))
             rewrite.apply()
+        log_broken(report, runner)
         log_verdict(report, runner)
         breaks_budget = log_budget(report, runner, is_enforced=inputs.mode == "check")
         _warn(analysis, runner)
@@ -111,8 +112,7 @@ def _figures(report: Report) -> dict[str, str]:
     figures = {"fresh": str(report.freshness.status is Status.FRESH).lower()}
     budget = report.savings.budget
     figures["within-budget"] = "" if budget is None or budget.within is None else str(budget.within).lower()
-    if report.tests_to_run:
-        figures |= {"maven-tests": report.tests_to_run.maven, "gradle-tests": report.tests_to_run.gradle}
+    figures |= {"maven-tests": report.tests_to_run.maven, "gradle-tests": report.tests_to_run.gradle}
     if report.savings.aggregate:
         cost = report.savings.aggregate.head
         figures["graph-tokens"] = str(cost.graph_tokens)

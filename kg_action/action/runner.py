@@ -1,6 +1,7 @@
 """Speak to the runner: log lines, annotations, step outputs and the job summary."""
 
 import secrets
+from collections import Counter
 from collections.abc import Mapping
 
 from kg_action.errors import printable
@@ -14,12 +15,14 @@ class Runner:
     def __init__(self, environ: Mapping[str, str]) -> None:
         self._output_file = environ.get("GITHUB_OUTPUT")
         self._summary_file = environ.get("GITHUB_STEP_SUMMARY")
+        self.annotations = Counter[str]()  # Each level has had this many.
 
     def log(self, line: str) -> None:
         print(printable(line), flush=True)
 
     def annotate(self, level: str, *lines: str, file: str | None = None, line: int = 0) -> None:
         """`level` is error, warning or notice."""
+        self.annotations[level] += 1
         properties = {"title": "kg-action", "file": file, "line": line}
         listed = ",".join(f"{name}={_property(str(value))}" for name, value in properties.items() if value)
         message = "\n".join(map(printable, lines))[:_LONGEST_ANNOTATION]

@@ -1,13 +1,17 @@
-"""The verdict in the job's log, and as annotations on the source lines that the graph gets wrong."""
+"""The verdict in the job's log, and as annotations on the lines that are broken or that the graph gets wrong."""
+
+from itertools import zip_longest
 
 from kg_action.action.runner import ANNOTATIONS_PER_LEVEL, Runner
+from kg_action.graph.flaws import PHRASES
 from kg_action.report.model import Difference, Outcome, Report, Status
 from kg_action.report.text import wording
 from kg_action.wording import listed
 
 _LEVELS = {Outcome.FAIL: "error", Outcome.WARN: "warning"}
 _HEADLINES = {Status.SKEW: "shows version skew", Status.FIRST_RUN: "is missing"}
-_SPARE_ANNOTATIONS = 4  # For the verdict itself, the budget, and for warnings about the comment and the graph's size.
+# These are kept for the verdict, the budget, and for what there is to say about the comment and the graph's size.
+_SPARE_ANNOTATIONS = {"error": 2, "warning": 4, "notice": 1}
 _FACTS_PER_LINE = 5
 
 
@@ -26,6 +30,18 @@ def log_verdict(report: Report, runner: Runner) -> None:
         lines = [headline, freshness.problem, wording.remedy(report), wording.fix_command(report)]
         runner.annotate(level, *filter(None, lines))
         _annotate_sources(report, level, runner)
+
+
+def log_broken(report: Report, runner: Runner) -> None:
+    """The runner keeps only a few annotations of each level, so when one level is full the next is used."""
+    levels = [level for level in ("error", "warning", "notice") for _ in range(_room_for(level, runner))]
+    for broken, level in zip_longest(report.broken.shown, levels[: len(report.broken.shown)]):
+        symbol = broken.symbol
+        sentence = f"{symbol.name} {PHRASES[broken.cause]} {broken.subject}."
+        if level:
+            runner.annotate(level, sentence, file=symbol.path, line=symbol.line)
+        else:
+            runner.log(f"Broken: {symbol.path}:{symbol.line}: {sentence}")
 
 
 def log_budget(report: Report, runner: Runner, *, is_enforced: bool) -> bool:
@@ -47,11 +63,15 @@ def log_budget(report: Report, runner: Runner, *, is_enforced: bool) -> bool:
     return is_enforced and budget.within is False
 
 
+def _room_for(level: str, runner: Runner) -> int:
+    return max(ANNOTATIONS_PER_LEVEL - _SPARE_ANNOTATIONS[level] - runner.annotations[level], 0)
+
+
 def _annotate_sources(report: Report, level: str, runner: Runner) -> None:
     by_line: dict[tuple[str, int], list[Difference]] = {}
     for difference in report.freshness.differences.shown:
         by_line.setdefault((difference.fact.path, difference.fact.line), []).append(difference)
-    for (path, line), differences in list(by_line.items())[: ANNOTATIONS_PER_LEVEL - _SPARE_ANNOTATIONS]:
+    for (path, line), differences in list(by_line.items())[: _room_for(level, runner)]:
         facts = [
             f"{report.freshness.graph} {'lacks' if difference.missing else 'still has'}: {difference.fact.name}"
             for difference in differences[:_FACTS_PER_LINE]

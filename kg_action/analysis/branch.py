@@ -1,24 +1,55 @@
-"""Work out what a branch changed and what that reaches. `impact --base` and the comment both show this."""
+"""Work out what a branch changed, broke and reaches. `impact --base` and the comment both show this."""
 
-from collections import Counter
-from functools import cached_property
+from collections.abc import Callable
+from functools import cache, cached_property
 
 from kg_action.analysis.changes import affected_by, find_changes
 from kg_action.analysis.reach import Reach, find_reach
+from kg_action.analysis.review.broken_code import files_to_check, new_flaws
+from kg_action.analysis.review.broken_links import (
+    naming_the_removed,
+    without_routes,
+    without_senders,
+    without_statements,
+)
+from kg_action.analysis.review.broken_names import Names
+from kg_action.analysis.review.contracts import find_contracts
+from kg_action.analysis.review.declarations import Revised, find_revised
+from kg_action.analysis.review.model import Aspect, Broken, Contract
+from kg_action.analysis.review.successors import find_successors
+from kg_action.analysis.review.triggers import Triggers
 from kg_action.analysis.selection.selection import BranchTests
 from kg_action.analysis.view import View
 from kg_action.frameworks.findings import EntryPoint
+from kg_action.graph.model import Node
 
 
 class Branch:
-    def __init__(self, *, base: View, head: View, depth: int | None = None, is_quick: bool = False) -> None:
+    """Where the head is a merge, `merged` gives its other parent. It is built only if a name may come from there."""
+
+    def __init__(
+        self,
+        *,
+        base: View,
+        head: View,
+        depth: int | None = None,
+        is_quick: bool = False,
+        merged: Callable[[], View | None] = lambda: None,
+    ) -> None:
         self.base = base
         self.head = head
         self._depth = depth
         self._is_quick = is_quick
+        self._merged = cache(merged)
         self.changes = find_changes(base=base, head=head)
         self.tests = BranchTests(self.changes, base=base, head=head, depth=depth)
-        self.starts = {each for change in self.changes for each in affected_by(change, base=base, head=head)}
+
+    @cached_property
+    def starts(self) -> set[str]:
+        """A type that only went to another module does what it did, though tests must show that it is still found."""
+        carried = {each.change for each in self.revised if [one.aspect for one in each.details] == [Aspect.MODULE]}
+        acting = (change for change in self.changes if change not in carried)
+        return {each for change in acting for each in affected_by(change, base=self.base, head=self.head)}
 
     @cached_property
     def reach(self) -> Reach:
@@ -26,22 +57,57 @@ class Branch:
         return find_reach(self.head, self.starts, self._depth, ends_in_tests=True, is_quick=self._is_quick)
 
     @cached_property
+    def successors(self) -> dict[str, Node]:
+        return find_successors(self.changes, base=self.base.store, head=self.head.store)
+
+    @cached_property
+    def revised(self) -> list[Revised]:
+        return find_revised(self.changes, self.successors, base=self.base, head=self.head)
+
+    @cached_property
+    def broken(self) -> list[Broken]:
+        """Those outside the tests come first."""
+        base, head, changes = self.base, self.head, self.changes
+        paths = files_to_check(changes, base=base, head=head)
+        found = {
+            *new_flaws(paths, self.successors, base=base, head=head),
+            *Names(changes, self.successors, self._merged, base=base, head=head).broken_in(paths),
+            *without_statements(changes, base=base, head=head),
+            *naming_the_removed(changes, base=base, head=head),
+            *without_senders(self._triggers, base=base, head=head),
+            *without_routes(changes, self._triggers, base=base, head=head),
+        }
+        return sorted(
+            found,
+            key=lambda each: (
+                head.is_test(each.node.file),
+                each.node.file,
+                each.line,
+                each.subject,
+                each.cause.value,
+                each.node.id,
+            ),
+        )
+
+    @cached_property
+    def contracts(self) -> list[Contract]:
+        return find_contracts(
+            self.changes, self.successors, self.revised, self._triggers, base=self.base, head=self.head
+        )
+
+    @cached_property
     def added_entry_points(self) -> list[EntryPoint]:
-        return _entry_points_only_in(self.head, self.base) if self.changes else []
+        """A trigger that only passed to another method, as when its handler was renamed, is no change."""
+        return _in_order(self.head, [new for _, new in self._triggers.differing if new])
 
     @cached_property
     def removed_entry_points(self) -> list[EntryPoint]:
-        return _entry_points_only_in(self.base, self.head) if self.changes else []
+        return _in_order(self.base, [old for old, _ in self._triggers.differing if old])
+
+    @cached_property
+    def _triggers(self) -> Triggers:
+        return Triggers(self.changes, self.successors, base=self.base, head=self.head)
 
 
-def _entry_points_only_in(view: View, other: View) -> list[EntryPoint]:
-    """A trigger that only passed to another method, as when its handler was renamed, is no change."""
-    own, others = view.wiring.application_entry_points, other.wiring.application_entry_points
-    surplus = Counter(entry[1:3] for entry in own) - Counter(entry[1:3] for entry in others)
-    kept = {entry[:3] for entry in others}
-    found = []
-    for entry in own:
-        if entry[:3] not in kept and surplus[entry[1:3]]:
-            surplus[entry[1:3]] -= 1
-            found.append(entry)
-    return found
+def _in_order(view: View, entries: list[EntryPoint]) -> list[EntryPoint]:
+    return sorted(entries, key=lambda entry: ((node := view.store.node(entry.member)).file, node.line, entry.function))

@@ -7,7 +7,6 @@ from kg_action.analysis.view import View, view_of
 from kg_action.answers.answer import Answer
 from kg_action.answers.ask import ask
 from kg_action.answers.lookup.graph_file import parse_graph, parts_named_by, read_graph_bytes
-from kg_action.answers.questions.branch_impact import answer_branch_impact
 from kg_action.answers.questions.key_values import without_values
 from kg_action.answers.questions.roll_up import rolled_up
 from kg_action.answers.questions.tests import answer_branch_tests
@@ -100,8 +99,12 @@ class Workspace:
         commit = Commit(project, fork.commit)
         base = view_of(commit, self._build(commit), view)
         with without_garbage_collection():
-            answer = answer_branch_tests if request.query == "tests" else answer_branch_impact
-            return answer(base=base, head=view, request=request._replace(base=fork.name))
+            request = request._replace(base=fork.name)
+            if request.query == "tests":
+                return answer_branch_tests(base=base, head=view, request=request)
+            from kg_action.answers.questions.branch_impact import answer_branch_impact  # It imports a great deal.
+
+            return answer_branch_impact(base=base, head=view, request=request)
 
     def _read_graph(self, tree: WorkTree | None) -> tuple[Path, bytes]:
         if self._graph:

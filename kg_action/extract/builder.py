@@ -7,7 +7,7 @@ import hashlib
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from kg_action.extract import cache as tables
 from kg_action.extract.cache import Cache, CacheFailure
@@ -21,6 +21,9 @@ from kg_action.graph.parts import divided, manifest, part_paths, part_pieces
 from kg_action.graph.writer import file_pieces
 from kg_action.java import EXTRACTOR_REVISION, NOT_READ
 from kg_action.snapshot.base import Snapshot
+
+if TYPE_CHECKING:
+    from kg_action.graph.flaws import Flaw
 
 _T = TypeVar("_T")
 _MOST_EQUIVALENTS = 8
@@ -136,6 +139,19 @@ class Build(Records):
             return self.cache.require(table, [results[path] for path in paths])
 
         return self._recovering(load)
+
+    def flaws(self, paths: Sequence[str]) -> dict[str, list[Flaw]]:
+        """Walk some files again, from their stored trees. Doing that for every record would slow the hook."""
+        from kg_action.extract.workers import Workers
+
+        def check() -> dict[str, list[Flaw]]:
+            state = self._current()
+            workers = Workers(self.cache, state.contents, 1)
+            workers.prepare(state.classes)
+            found = workers.engine.check(list(zip(paths, workers.load(tables.BODIES, paths), strict=True)))
+            return {path: own for path, own in zip(paths, found, strict=True) if own}
+
+        return self._recovering(check) if paths else {}
 
     @cached_property
     def problems(self) -> dict[str, Sequence[Problem]]:

@@ -12,6 +12,7 @@ from kg_action.extract.cache import CacheFailure
 from kg_action.extract.packing import compressed, decompressed, pack
 from kg_action.extract.records import packed_record
 from kg_action.garbage import without_garbage_collection
+from kg_action.graph.flaws import Flaw
 from kg_action.java.resolver import Resolver
 from kg_action.java.syntax import tree
 from kg_action.java.syntax.lombok.config import Config
@@ -51,6 +52,10 @@ class Engine:
         # Inference leaves cycles behind, about 7 kB a file. Collecting them as we go would add a seventh to the time.
         with without_garbage_collection():
             return [self._resolve(path, bodies) for path, bodies in files]
+
+    def check(self, files: Sequence[tuple[str, bytes]]) -> list[list[Flaw]]:
+        with without_garbage_collection():
+            return [self._resolver.check(path, _BODIES.decode(decompressed(bodies))) for path, bodies in files]
 
     def _read(self, content: Content, encoding: str | None, config: Config) -> tree.SourceFile:
         try:

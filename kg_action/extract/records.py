@@ -25,6 +25,7 @@ from kg_action.graph.writer import file_section
 
 if TYPE_CHECKING:
     from kg_action.graph.description import PlainDescription
+    from kg_action.graph.flaws import Flaw
 
 
 def packed_record(record: Record) -> tuple[tuple[bytes, ...], tuple[bytes, ...]]:
@@ -75,6 +76,10 @@ class Records(ABC):
 
     def values(self, table: str, paths: Sequence[str]) -> list[bytes]:
         return [self.value(table, path) for path in paths]
+
+    def flaws(self, paths: Sequence[str]) -> "dict[str, list[Flaw]]":
+        """Only records that were built from sources can have any."""
+        return {}
 
     def outline(self, path: str) -> Outline:
         return unpack_outline(self.value(tables.OUTLINES, path))

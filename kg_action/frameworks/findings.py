@@ -118,6 +118,13 @@ class Publishing(NamedTuple):
     type: str
 
 
+class Sending(NamedTuple):
+    source: str
+    line: int
+    broker: str
+    destination: str
+
+
 class Listening(NamedTuple):
     member: str
     type: str
@@ -164,7 +171,7 @@ class KeyUse(NamedTuple):
 
 
 _OfRuns = EntryPoint | Route | Taken | Link | LinkDoubt | UnreadRequest | Gap | Outside | Unreadable
-Finding = _OfRuns | Publishing | Listening | TableAccess | TableMapping | TableSpelling | KeyUse
+Finding = _OfRuns | Publishing | Sending | Listening | TableAccess | TableMapping | TableSpelling | KeyUse
 _KINDS: tuple[Any, ...] = get_args(Finding)
 
 

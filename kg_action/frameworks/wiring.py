@@ -116,6 +116,10 @@ class Wiring:
     def requests_to(self, handler: Node) -> list[Link]:
         return self._requests.links_to.get(handler.id, [])
 
+    def requests_from(self, sender: Node) -> list[Link]:
+        """Return its links to every handler that may serve it, among its other links."""
+        return [*self._requests.links_from.get(sender.id, ()), *self.links_from(sender)]
+
     def unread_requests_of(self, sender: Node) -> list[UnreadRequest]:
         return self._requests.unread_requests.get(sender.id, [])
 

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from kg_action.graph.flags import IMPLICIT
+from kg_action.graph.flaws import Flaw
 from kg_action.graph.model import CALLS, FILE, TYPE_KINDS, Node, Problem
 from kg_action.graph.record import Outline, Record, Strings
 from kg_action.java.binding.describing import Describer
 from kg_action.java.binding.recording import SYNTAX_ERROR, unresolved
-from kg_action.java.binding.scope import ClassContext, Memos, Resolution, Scope, Source
-from kg_action.java.model.table import Interface, SymbolTable
+from kg_action.java.binding.scope import Checker, ClassContext, Memos, Resolution, Scope, Source
+from kg_action.java.model.table import FileSymbols, Interface, SymbolTable
 from kg_action.java.model.type_scopes import TypeScope
 from kg_action.java.syntax import tree
 from kg_action.java.walk import classes, written_types
@@ -21,15 +22,7 @@ class Resolver:
         self._memos = Memos()
 
     def resolve(self, path: str, bodies: tree.Bodies) -> tuple[Record, Interface]:
-        self._memos.limit_size()
-        file, describer = self._table.start(path), Describer(bodies, self._memos.spellings)
-        resolution = Resolution(self._table, self._memos, file.names, bodies.statements, describer)
-        if bodies.package_annotations:
-            outside = ClassContext(resolution, self._table.object.cls)
-            scope = Scope(outside, TypeScope(file.names), Source(_file_node(resolution).id), {})
-            written_types.walk_annotations(scope, bodies.package_annotations)
-        for cls in file.classes:
-            classes.walk_class(ClassContext(resolution, cls), cls)
+        file, describer, resolution = self._walk(path, bodies, None)
         nodes = [node for of_class in resolution.nodes_by_class for node in of_class]
         if bodies.apparent_calls:
             _record_lost_calls(resolution, bodies.apparent_calls, nodes)
@@ -46,6 +39,26 @@ class Resolver:
         description = describer.finish(resolution)
         record = Record(path, outline, resolution.references, description, Strings(*bodies.strings), problems)
         return record, self._table.finish(file)
+
+    def check(self, path: str, bodies: tree.Bodies) -> list[Flaw]:
+        from kg_action.java.checking.checker import FlawFinder  # The hook needs none of this.
+
+        finder = FlawFinder()
+        return finder.finish(self._walk(path, bodies, finder)[2])
+
+    def _walk(
+        self, path: str, bodies: tree.Bodies, checker: Checker | None
+    ) -> tuple[FileSymbols, Describer, Resolution]:
+        self._memos.limit_size()
+        file, describer = self._table.start(path), Describer(bodies, self._memos.spellings)
+        resolution = Resolution(self._table, self._memos, file.names, bodies.statements, describer, checker)
+        if bodies.package_annotations:
+            outside = ClassContext(resolution, self._table.object.cls)
+            scope = Scope(outside, TypeScope(file.names), Source(_file_node(resolution).id), {})
+            written_types.walk_annotations(scope, bodies.package_annotations)
+        for cls in file.classes:
+            classes.walk_class(ClassContext(resolution, cls), cls)
+        return file, describer, resolution
 
 
 def _record_lost_calls(resolution: Resolution, apparent: Sequence[tree.Name], nodes: Sequence[Node]) -> None:

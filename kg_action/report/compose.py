@@ -1,22 +1,22 @@
 """Put the report together from a head and, where there is one, a base."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from kg_action.analysis.branch import Branch
-from kg_action.analysis.selection.gradle_arguments import for_gradle
-from kg_action.analysis.selection.maven_arguments import for_maven
-from kg_action.analysis.selection.selection import plan_for_everything
 from kg_action.analysis.view import View
 from kg_action.garbage import leave_to_collector, without_garbage_collection
 from kg_action.gate.verdict import State
 from kg_action.report import model
-from kg_action.report.changes.blast import as_reported, changed_production_code, measure_blast_radius
-from kg_action.report.changes.diagram import draw_neighbourhood
-from kg_action.report.changes.reach import describe_reach
+from kg_action.report.changes.contracts import describe_broken, describe_contracts
+from kg_action.report.changes.declarations import describe_declarations
+from kg_action.report.changes.reach import describe_reached
 from kg_action.report.changes.structure import describe_structure, find_added_and_removed
+from kg_action.report.changes.summary import as_blast_radius, as_reach
+from kg_action.report.changes.tests import describe_arguments, describe_selected
 from kg_action.report.judged_snapshot import JudgedSnapshot
 from kg_action.report.model import Listing, MissingBase, Outcome, Report, Revision, Status
-from kg_action.report.places import Places
+from kg_action.report.places import Places, Sides
 from kg_action.report.staleness import Diagnosis, list_differences
 from kg_action.report.tokens.savings import Contrast, QuestionChoice, measure_savings
 from kg_action.snapshot.stored import Commit
@@ -30,17 +30,25 @@ def compose_report(
     outcome: Outcome,
     selection: QuestionChoice,
     link_to: Sequence[Commit] = (),
+    merged: Commit | None = None,
     pull_request: int | None = None,
 ) -> Report:
-    """`link_to` holds the commit that readers know as the head, if that is not the snapshot itself."""
+    """`link_to` holds the commit that readers know as the head, if that is not the snapshot itself.
+
+    `merged` is the commit that was merged into the base to make the head.
+    """
     places = Places(head.snapshot, link_to)
     known_base = base if isinstance(base, JudgedSnapshot) else None
     head_sha = link_to[0].sha if link_to else head.sha
     with without_garbage_collection():
         view = head.view
-        contrast = _contrast(view, places, known_base) if known_base else None
-        leave_to_collector(contrast)
-        blast_radius, reach = _what_it_reaches(contrast) if contrast else (None, None)
+        if known_base:
+            branch = Branch(base=known_base.view, head=view, merged=lambda: head.at(merged).view if merged else None)
+            leave_to_collector(branch)
+            parts = _compared(branch, Sides(Places(known_base.snapshot, ()), places), selection)
+        else:
+            parts = _Parts(measure_savings(view, places, selection, None), describe_arguments(view, None))
+        has_news = parts.contracts or parts.broken.total or (known_base and branch.changes)
         return Report(
             format=model.FORMAT,
             project=head.snapshot.project.prefix.rstrip("/") or ".",
@@ -48,45 +56,41 @@ def compose_report(
             head=Revision(head_sha) if head_sha else None,
             base=Revision(known_base.sha) if known_base and known_base.sha else None,
             missing_base=base if isinstance(base, MissingBase) else None,
-            changed=known_base is None
-            or _identity(known_base) != _identity(head)
-            or bool(contrast and contrast.branch.changes),
+            changed=known_base is None or _identity(known_base) != _identity(head) or bool(has_news),
             freshness=_freshness(head, known_base, places, diagnosis, outcome),
-            savings=measure_savings(view, places, selection, contrast),
-            structure=describe_structure(contrast.added, contrast.removed) if contrast else None,
-            blast_radius=blast_radius,
-            diagram=draw_neighbourhood(view, contrast.methods, contrast.added, contrast.removed) if contrast else None,
             coverage=_coverage(head, view, places),
-            tests_to_run=_tests_to_run(view, contrast),
-            reach=reach,
+            **parts._asdict(),
         )
 
 
-def _contrast(head: View, places: Places, base: JudgedSnapshot) -> Contrast:
-    view = base.view
+class _Parts(NamedTuple):
+    savings: model.Savings
+    tests_to_run: model.TestsToRun
+    structure: model.Structure | None = None
+    blast_radius: model.BlastRadius | None = None
+    reach: model.Reach | None = None
+    diagram: model.Diagram | None = None
+    broken: Listing[model.BrokenPlace] = Listing(0, [])
+    contracts: list[model.ContractGroup] = []  # noqa: RUF012 (nothing changes a report)
+
+
+def _compared(branch: Branch, sides: Sides, selection: QuestionChoice) -> _Parts:
+    view = branch.head
     added, removed = find_added_and_removed(
-        base=view.store, head=head.store, base_places=Places(base.snapshot, ()), head_places=places
+        base=branch.base.store, head=view.store, base_places=sides.base, head_places=sides.head
     )
-    branch = Branch(base=view, head=head)
-    return Contrast(branch, changed_production_code(head, branch.changes), added, removed)
-
-
-def _what_it_reaches(contrast: Contrast) -> tuple[model.BlastRadius, model.Reach]:
-    branch, places = contrast.branch, contrast.added.places
-    return (
-        measure_blast_radius(branch, contrast.methods, places),
-        describe_reach(branch, base_places=contrast.removed.places, places=places),
-    )
-
-
-def _tests_to_run(view: View, contrast: Contrast | None) -> model.TestsToRun:
-    selection = contrast.branch.tests.selection if contrast else None
-    plan = selection.plan() if selection else plan_for_everything(view)
-    return model.TestsToRun(
-        for_maven(plan),
-        for_gradle(plan),
-        Listing.of(selection.reasons_to_run_all if selection else []).map(as_reported),
-        Listing.of(selection.widenings if selection and plan.is_complete else []).map(as_reported),
+    declarations, reached = describe_declarations(branch, sides), describe_reached(branch, sides)
+    return _Parts(
+        savings=measure_savings(view, sides.head, selection, Contrast(branch, added, removed)),
+        tests_to_run=describe_arguments(view, branch.tests.selection),
+        structure=describe_structure(added, removed),
+        blast_radius=as_blast_radius(
+            declarations, reached, describe_selected(view, branch.tests.selection, sides.head)
+        ),
+        reach=as_reach(branch, declarations, reached, sides),
+        diagram=reached.diagram,
+        broken=describe_broken(branch, sides),
+        contracts=describe_contracts(branch, sides),
     )
 
 

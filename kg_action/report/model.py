@@ -4,11 +4,13 @@ Every `str` may be the repository's text or, from a fork's artifact, anyone's. O
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import Enum
 from typing import Generic, TypeVar
 
+from kg_action.analysis.review.model import Area, Aspect, Verb
 from kg_action.analysis.selection.reasons import Reason
+from kg_action.graph.flaws import Cause
 
 FORMAT = 1
 LONGEST_LIST = 100
@@ -92,7 +94,7 @@ class Freshness:
     problem: str | None  # With the file as a whole: missing, damaged, or written by another release.
     needs_upgrade: bool
     differences: Listing[Difference]
-    parts: str | None = None  # This is the folder of the graph's parts, from the top of the repository.
+    parts: str | None  # This is the folder of the graph's parts, from the top of the repository.
 
 
 @dataclass(frozen=True)
@@ -196,10 +198,10 @@ class Savings:
     touched: Listing[QuestionRow]  # Outside the aggregate.
     named_by_user: bool
     standing_tokens: int
-    moves: Listing[Move] | None = None
-    dominant: Dominance | None = None
-    this_change: CostOfChange | None = None
-    budget: Budget | None = None
+    moves: Listing[Move]
+    dominant: Dominance | None
+    this_change: CostOfChange | None
+    budget: Budget | None
 
 
 @dataclass(frozen=True)
@@ -220,7 +222,7 @@ class Dependency:
     source: str
     target: str
     example: ReportedCall
-    cycle: Listing[str] | None = None  # These packages lead from the target back to the source, which comes last.
+    cycle: Listing[str] | None  # These packages lead from the target back to the source, which comes last.
 
 
 @dataclass(frozen=True)
@@ -254,7 +256,7 @@ class ChangedMethod:
     edit: Edit
     direct_callers: int
     nearest_test: Symbol | None
-    doubt: ReportedDoubt | None = None  # No test was found, but this is why one may reach it.
+    doubt: ReportedDoubt | None  # No test was found, but this is why one may reach it.
 
 
 @dataclass(frozen=True)
@@ -279,6 +281,35 @@ class BlastRadius:
 
 
 @dataclass(frozen=True)
+class BrokenPlace:
+    symbol: Symbol  # This is the declaration around it, at the line that is broken.
+    cause: Cause
+    subject: str
+
+
+@dataclass(frozen=True)
+class ReportedDetail:
+    aspect: Aspect
+    before: str | None
+    after: str | None
+
+
+@dataclass(frozen=True)
+class ContractChange:
+    symbol: Symbol
+    verb: Verb
+    breaks: bool
+    details: Listing[ReportedDetail]
+
+
+@dataclass(frozen=True)
+class ContractGroup:
+    area: Area
+    changes: Listing[ContractChange]
+    breaking: int
+
+
+@dataclass(frozen=True)
 class Declaration:
     symbol: Symbol
     edit: Edit
@@ -286,34 +317,42 @@ class Declaration:
     nearest_test: Symbol | None
     doubt: ReportedDoubt | None
     is_untested: bool
+    is_test_remote: bool  # No call leads from the nearest test, which only starts the application or rests on a guess.
+    details: Listing[ReportedDetail]
 
 
 @dataclass(frozen=True)
 class Entry:
     trigger: Symbol  # This links to the method that it runs.
     handler: Symbol
+    chain: list[str]  # These lead from the handler to what changed.
+    is_ambiguous: bool
 
 
 @dataclass(frozen=True)
 class Reach:
-    """All of this is outside tests. In `added` and `removed`, a type stands for its members."""
+    """The first six are outside tests. In `added` and `removed`, a type stands for its members."""
 
     declarations: Listing[Declaration]
     edited: Listing[Symbol]
     added: Listing[Symbol]
     removed: Listing[Symbol]
     documented: Listing[Symbol]
-    changed_in_tests: int
+    moved: Listing[Symbol]  # These are also the last of `edited`.
+    changed_in_tests: int | None  # The first release did not count them.
+    tests_added: Listing[Symbol]
+    tests_edited: Listing[Symbol]
+    tests_removed: Listing[Symbol]
     entry_points_added: Listing[Entry]
     entry_points_removed: Listing[Entry]
-    routes: Listing[Entry]  # These four hold what the change reaches and did not add, nearest first.
+    routes: Listing[Entry]  # These five hold what the change reaches and did not add, nearest first.
     listeners: Listing[Entry]
     jobs: Listing[Entry]
     lifecycle: Listing[Entry]
+    callbacks: Listing[Entry]
     untested: Listing[Symbol]
-    callbacks: Listing[Entry] = field(default_factory=lambda: Listing(0, []))
-    open_dispatches: Listing[Symbol] = field(default_factory=lambda: Listing(0, []))
-    entry_points_behind: int = 0  # These lie behind the open dispatches, and are in no list.
+    open_dispatches: Listing[Symbol]
+    entry_points_behind: int  # These lie behind the open dispatches, and are in no list.
 
 
 @dataclass(frozen=True)
@@ -321,14 +360,25 @@ class TestsToRun:
     maven: str
     gradle: str
     gaps: Listing[ReportedDoubt]  # With any of these, or with no base, the arguments run everything.
-    # For each of these the arguments run more than the tests that were found, but not everything.
-    widenings: Listing[ReportedDoubt] = field(default_factory=lambda: Listing(0, []))
+    widenings: Listing[ReportedDoubt]  # For each of these they run more than the tests that were found, but not all.
+
+
+class Role(Enum):
+    ENTRY_POINT = "entry-point"
+    CODE = "code"
+    TABLE = "table"
+
+
+class Access(Enum):
+    READS = "reads"
+    WRITES = "writes"
 
 
 @dataclass(frozen=True)
 class Box:
     label: str
     changed: bool
+    role: Role
 
 
 @dataclass(frozen=True)
@@ -336,6 +386,8 @@ class Arrow:
     source: int
     target: int
     edit: Edit | None
+    skipped: int  # This many methods stand between its ends.
+    access: Access | None
 
 
 @dataclass(frozen=True)
@@ -359,12 +411,14 @@ class Report:
     head: Revision | None
     base: Revision | None
     missing_base: MissingBase | None
-    changed: bool  # Java sources or the graph differ from the base's, or there is no base to tell.
+    changed: bool  # Java sources, a contract or the graph differ from the base's, or there is no base to tell.
     freshness: Freshness
     savings: Savings
     structure: Structure | None
     blast_radius: BlastRadius | None
     diagram: Diagram | None
     coverage: Coverage
-    tests_to_run: TestsToRun | None = None
-    reach: Reach | None = None
+    tests_to_run: TestsToRun
+    reach: Reach | None
+    broken: Listing[BrokenPlace]
+    contracts: list[ContractGroup]

@@ -1,6 +1,7 @@
 """Turn nodes into symbols that can be linked."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from kg_action.analysis.names import short_name
 from kg_action.graph import ids
@@ -24,6 +25,11 @@ class Places:
         return self.at(node.file, line or node.line, node.name if ids.is_place(node.id) else short_name(node.id))
 
     def at(self, path: str, line: int, name: str) -> Symbol:
-        blob = self._snapshot.sources.get(path)
+        blob = self._snapshot.sources.get(path) or (path and self._snapshot.content_id(path))
         sha = next((commit.sha for commit in self._commits if blob and commit.content_id(path) == blob), None)
         return Symbol(name=name, path=self._snapshot.project.prefix + path, line=line, commit=sha)
+
+
+class Sides(NamedTuple):
+    base: Places
+    head: Places

@@ -2,9 +2,11 @@
 
 import dataclasses
 import json
+from contextlib import suppress
 from pathlib import Path
 
 from kg_action.errors import UserError
+from kg_action.report.migration import migrate
 from kg_action.report.model import FORMAT, Report
 
 _LARGEST_FILE = 5_000_000
@@ -27,7 +29,9 @@ def read_report(path: Path, name: str) -> Report:
         document = json.loads(content, parse_int=_ordinary, parse_float=_ordinary, parse_constant=_ordinary)
         if not isinstance(document, dict) or document.get("format") != FORMAT:
             raise UserError(f"{name} is not a report of format {FORMAT}", _HINT)
-        return TypeAdapter(Report).validate_json(content, strict=True)
+        with suppress(LookupError, TypeError, AttributeError):  # Validation says what is wrong with such a file.
+            migrate(document)
+        return TypeAdapter(Report).validate_json(json.dumps(document), strict=True)
     except OSError as error:
         raise UserError(f"cannot read {name}: {error.strerror}", _HINT) from error
     except ValidationError as error:
@@ -40,4 +44,4 @@ def read_report(path: Path, name: str) -> Report:
 def _ordinary(text: str) -> float:
     if not abs(float(text)) < _LARGEST_NUMBER:
         raise ValueError(text)
-    return float(text)
+    return int(text) if text.lstrip("-").isdigit() else float(text)

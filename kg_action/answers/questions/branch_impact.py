@@ -1,15 +1,18 @@
-"""Answer what a branch changed, and what that reaches."""
+"""Answer what a branch changed, what it broke, and what it reaches."""
 
 from collections import Counter
 
 from kg_action.analysis.branch import Branch
 from kg_action.analysis.changes import DOCUMENTED, MOVED, REBOUND, REMOVED, REWIRED
 from kg_action.analysis.doubts import not_searched
+from kg_action.analysis.review.model import Contract, in_words
 from kg_action.analysis.view import View
 from kg_action.answers.answer import (
+    FLAT,
     FOUND,
     LISTED,
     Answer,
+    Row,
     Section,
     declaration_row,
     in_file_order,
@@ -18,6 +21,7 @@ from kg_action.answers.questions.completeness import completeness
 from kg_action.answers.questions.entry_points import entry_row
 from kg_action.answers.questions.impact import reach_answer
 from kg_action.answers.request import Request, RowFilter
+from kg_action.graph.flaws import PHRASES
 from kg_action.wording import count
 
 _CHANGES_AHEAD = 12
@@ -34,9 +38,11 @@ def answer_branch_impact(*, base: View, head: View, request: Request) -> Answer:
     branch = Branch(base=base, head=head, depth=request.depth, is_quick=request.is_first_page)
     changes = branch.changes
     unseen = [doubt.sentence for doubt in branch.tests.outside_graph]
+    row_filter = RowFilter(head, request)
+    review, review_totals = _review_sections(branch, RowFilter(head, request)), _review_totals(branch)
     if not changes:
-        headline = f"No Java declaration has changed since {request.base}."
-        return Answer(FOUND, None, headline, unseen, {}, [])
+        headline = f"No Java declaration has changed since {request.base}.{_verdict(branch)}"
+        return Answer(FOUND, None, headline, unseen, review_totals, review)
     subjects = [change.node for change in changes]
     answer, is_zero = reach_answer(
         head, branch.reach, subjects, None if request.kind else branch.tests.selection, request
@@ -47,7 +53,6 @@ def answer_branch_impact(*, base: View, head: View, request: Request) -> Answer:
         declaration_row(node, _CHANGE_NOTES.get(status, status) + (" test" if node.id in tests else ""))
         for node, status, _ in changes
     ]
-    row_filter = RowFilter(head, request)
     shown = row_filter.apply(rows)
     hidden = [f"The filter hides {row_filter.hidden:,} of the changed declarations."] if row_filter.hidden else []
     statuses = Counter(change.status for change in changes)
@@ -64,14 +69,44 @@ def answer_branch_impact(*, base: View, head: View, request: Request) -> Answer:
     added_rows = sum(len(section.rows) for section in changed)
     # A long list of changes must not keep the entry points off the first page.
     place = 0 if added_rows <= _CHANGES_AHEAD else 1
+    added_rows += sum(len(section.rows) for section in review)
     unfinished, brief = answer.unfinished, answer.brief
     if brief and (by_user := brief.instead):
-        brief = brief._replace(instead=None if place else lambda most: [*changed, *by_user(most)])
+        brief = brief._replace(instead=None if place else lambda most: [*review, *changed, *by_user(most)])
+    headline = f"{count(len(changes), 'declaration')} changed since {request.base} ({summary}): {answer.headline}"
     return answer._replace(
         unfinished=unfinished and unfinished._replace(settled=added_rows + unfinished.settled),
         brief=brief and brief._replace(rows=added_rows + brief.rows, most=brief.most and added_rows + brief.most),
-        headline=f"{count(len(changes), 'declaration')} changed since {request.base} ({summary}): {answer.headline}",
+        headline=headline + _verdict(branch),
         notes=notes + (not_searched(head) if is_zero else []),
-        totals={"changed": len(changes), **answer.totals},
-        sections=[*answer.sections[:place], *changed, *answer.sections[place:]],
+        totals={"changed": len(changes), **review_totals, **answer.totals},
+        sections=[*review, *answer.sections[:place], *changed, *answer.sections[place:]],
     )
+
+
+def _review_sections(branch: Branch, row_filter: RowFilter) -> list[Section]:
+    broken = [Row(each.node, (each.line,), None, f"{PHRASES[each.cause]} {each.subject}") for each in branch.broken]
+    return [
+        Section("broken", "Now broken", in_file_order(row_filter.apply(broken)), LISTED),
+        Section(
+            "contracts",
+            "What others depend on, and changed",
+            row_filter.apply(list(map(_contract_row, branch.contracts))),
+            FLAT,
+        ),
+    ]
+
+
+def _contract_row(contract: Contract) -> Row:
+    details = ", ".join(in_words(each.aspect, each.before, each.after) for each in contract.details)
+    note = f"{contract.name} {contract.verb.value}{' [breaking]' * contract.breaks}" + f" ({details})" * bool(details)
+    return declaration_row(contract.place, f"{contract.area.value} {note}")
+
+
+def _review_totals(branch: Branch) -> dict[str, int]:
+    breaking = sum(each.breaks for each in branch.contracts)
+    return {"broken": len(branch.broken), "contracts": len(branch.contracts), "breaking": breaking}
+
+
+def _verdict(branch: Branch) -> str:
+    return f" It leaves {count(len(branch.broken), 'place')} broken." if branch.broken else ""

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
-from kg_action.analysis.branch import Branch
+from kg_action.analysis.changes import find_changes
 from kg_action.analysis.meant import meant_by
 from kg_action.analysis.names import declared_at, short_name
 from kg_action.analysis.selection.always import idle_globs
-from kg_action.analysis.selection.selection import Selection, selection_for
+from kg_action.analysis.selection.selection import BranchTests, Selection, selection_for
 from kg_action.analysis.view import View
 from kg_action.answers.answer import (
     FOUND,
@@ -42,9 +42,10 @@ def answer_tests(view: View, subjects: Sequence[Node], request: Request) -> Answ
 
 
 def answer_branch_tests(*, base: View, head: View, request: Request) -> Answer:
-    branch = Branch(base=base, head=head)
-    changes = branch.changes
-    answer = _answer(head, branch.tests.selection, request, "it" if len(changes) == 1 else "them")
+    changes = find_changes(base=base, head=head)
+    answer = _answer(
+        head, BranchTests(changes, base=base, head=head).selection, request, "it" if len(changes) == 1 else "them"
+    )
     headline = f"{count(len(changes), 'declaration')} changed since {request.base}: {answer.headline}"
     return answer._replace(
         headline=headline

@@ -129,8 +129,12 @@ class Keys:
         return {parts_of(key): without_indexes(key) for key in named if ANY_PART not in key}
 
     @cached_property
+    def uses(self) -> list[KeyUse]:
+        return self._find_uses().of_kind(KeyUse)
+
+    @cached_property
     def _uses(self) -> dict[str, list[tuple[Parts, KeyUse]]]:
-        uses = ((parts_of(each.key), each) for each in self._find_uses().of_kind(KeyUse))
+        uses = ((parts_of(each.key), each) for each in self.uses)
         return grouped((parts[0], (parts, each)) for parts, each in uses if parts)
 
     @cached_property

@@ -12,6 +12,7 @@ from kg_action.frameworks.findings import Finding
 from kg_action.frameworks.values.annotations import Use
 from kg_action.frameworks.values.assembly import Assembly, spelt
 from kg_action.frameworks.values.classes import in_package
+from kg_action.frameworks.values.code import Code
 from kg_action.frameworks.values.evaluation import class_named
 from kg_action.graph import ids
 from kg_action.graph.model import AMBIGUOUS, CALLS, METHOD, Node, weakest
@@ -25,6 +26,11 @@ _RELATIONAL = (
     "org.springframework.data.r2dbc.repository.R2dbcRepository",
     *in_package(_PLUS, "core.mapper.BaseMapper", "mapper.BaseMapper", "extension.service.IService"),
     f"{_PLUS}.extension.service.impl.ServiceImpl",
+)
+# Spring Data's own interfaces have no other methods.
+_INHERITED = re.compile(
+    r"(?:save|find|exists|count|delete|insert|update)(?:All|One)?(?:ById|By)?(?:InBatch|AndFlush)?"
+    r"|flush|getOne|get(?:Reference)?ById|find(?:LastChange)?Revisions?|search(?:Similar)?"
 )
 BASES = (
     *REPOSITORIES,
@@ -62,6 +68,15 @@ def use_of(method_name: str) -> str:
 
 def is_operation(method_name: str) -> bool:
     return method_name not in _IDLE
+
+
+def may_inherit(code: Code, cls: str, name: str) -> bool:
+    """Say no only for a class whose libraries are all Spring Data's, which have no method of that name."""
+    outside = [
+        each for each in code.hierarchy.ancestors_of(cls) if not (each.startswith("java.") or code.store.declares(each))
+    ]
+    is_known = all(each.startswith("org.springframework.data.") and each in BASES for each in outside)
+    return not (outside and is_known) or bool(_INHERITED.fullmatch(name))
 
 
 class Repositories:

@@ -85,7 +85,7 @@ def _find(code: Code) -> Iterator[Finding]:
     beans = Beans(code)
     for bus in _BUSES:
         listeners = [*_annotated_listeners(code, bus), *(_implemented_listeners(code) if bus is _SPRING else ())]
-        events = [*_published(code, bus), *(_returned(code, listeners) if bus is _SPRING else ())] if listeners else []
+        events = [*_published(code, bus), *(_returned(code, listeners) if bus is _SPRING else ())]
         for listener in listeners:
             names = ", ".join(dict.fromkeys(map(simple_name, listener.types)))
             yield beans.entry_point(listener.method, EVENT, f"{listener.label} {names}".rstrip(), listener.annotation)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kg_action.frameworks.container.beans import Beans
-from kg_action.frameworks.findings import Family, Finding
+from kg_action.frameworks.findings import Family, Finding, Sending
 from kg_action.frameworks.messaging.delivery import Listener, Message, deliveries
 from kg_action.frameworks.messaging.rabbit import Exchanges, queues_of
 from kg_action.frameworks.values.annotations import Use, nested_use
@@ -92,14 +92,15 @@ def _find(code: Code) -> Iterator[Finding]:
     beans = Beans(code)
     for broker in _BROKERS:
         listeners = list(_listeners(code, broker))
-        messages = [*_sent(code, broker, listeners), *_replies(code, listeners)] if listeners else []
+        messages = [*_sent(code, broker, listeners), *_replies(code, listeners)]
+        yield from (Sending(each.source, each.line, broker.name, each.destination) for each in messages)
         for listener in listeners:
             read = ", ".join(map(shown, listener.names + listener.patterns))
             yield beans.entry_point(
                 listener.method, MESSAGE, f"{listener.use.label} {read}".rstrip(), listener.use.name
             )
         reading = [Listener(each.method, each.names, each.patterns) for each in listeners]
-        yield from deliveries(code, broker.name, reading, messages)
+        yield from deliveries(code, broker.name, reading, messages if listeners else [])
 
 
 def _listeners(code: Code, broker: _Broker) -> Iterator[_Subscription]:

@@ -116,6 +116,8 @@ def construct(scope: Scope, call: Call, line: int) -> Value:
 
 def no_such_method(scope: Scope, name: str, searched: ClassSymbol | None, call: Call, line: int) -> Value:
     _settle_arguments(scope, call)
+    if scope.resolution.checker:
+        scope.resolution.checker.saw_no_method(scope, name, searched, call, line)
     if searched and searched.origin is JDK:
         record_undeclared_call(scope, name, searched, call, line)  # It is from another Java release.
     elif searched and searched.is_intersection:

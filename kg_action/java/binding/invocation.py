@@ -65,6 +65,8 @@ def accessible(scope: Scope, methods: Sequence[MethodSymbol], call: Call) -> lis
 def commit(scope: Scope, selection: MethodChoice, call: Call, line: int, *, guessed: bool = False) -> Value:
     """Record the call, finish its arguments, and return its value. `guessed` says that the receiver was a guess."""
     matches, provenance = selection.matches, selection.provenance
+    if scope.resolution.checker and not guessed:
+        scope.resolution.checker.saw_choice(scope, selection, call, line)
     if len(matches) == 2 and any(match.doubtful for match in matches):
         # If one of two overloads calls either, it is handing over to the other, and not recursing.
         others = [match for match in matches if match.method.id != scope.source.id]

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Protocol
 
 from msgspec import Struct
 
 from kg_action.graph.model import Edge, Function, Node, Problem
 from kg_action.graph.references import Binding
-from kg_action.java.model.declared import DeclaredClass
+from kg_action.java.model.declared import DeclaredClass, MethodSymbol
 from kg_action.java.model.file_names import FileNames
 from kg_action.java.model.overload_sets import OverloadSet
 from kg_action.java.model.table import SymbolTable
@@ -99,6 +99,26 @@ class Observer(Protocol):
     def leave_case(self) -> None: ...
 
 
+class Checker(Protocol):
+    """A walk that looks for flaws tells one of these what the compiler would check."""
+
+    def saw_choice(self, scope: Scope, choice: MethodChoice, call: Call, line: int) -> None: ...
+
+    def saw_call(self, scope: Scope, name: str, call: Call, line: int, *, names_type: bool = False) -> None: ...
+
+    def saw_no_method(self, scope: Scope, name: str, searched: ClassSymbol | None, call: Call, line: int) -> None: ...
+
+    def saw_no_variable(self, scope: Scope, name: tree.Name) -> None: ...
+
+    def saw_value(self, scope: Scope, expression: tree.Expression, value: Value, target: Type) -> None: ...
+
+    def saw_arithmetic(self, scope: Scope, operands: Iterable[Type], line: int) -> None: ...
+
+    def saw_method(self, scope: Scope, method: MethodSymbol) -> None: ...
+
+    def saw_class(self, resolution: Resolution, cls: DeclaredClass) -> None: ...
+
+
 class Resolution:
     """This is the work on one file, and what it has found so far."""
 
@@ -109,7 +129,9 @@ class Resolution:
         file: FileNames,
         bodies: Sequence[tree.Statement],
         describer: Observer,
+        checker: Checker | None,
     ) -> None:
+        self.checker = checker
         self.describer = describer
         self.table = table
         self.memos = memos

@@ -131,6 +131,11 @@ class SymbolTable(ClassTable):
             for other in nearest_of([each for each in same if not each.flags & STATIC and is_wanted(each.owner)])
         ]
 
+    def same_signature(self, cls: ClassSymbol, method: MethodSymbol) -> list[MethodSymbol]:
+        """Return the inherited methods that one of the class's own overrides, hides or clashes with."""
+        self._asked.add(Question(cls, method.name))
+        return self._inheritance.overridden(cls, [method])[0]
+
     def static_imports(self, file: FileNames, name: str) -> tuple[list[ClassSymbol], list[ClassSymbol]]:
         """Return the classes that may bring a static member of that name: by single imports, and by wildcards."""
         by_name = [file.qualified_class(owner) for owner in file.imports.static_single.get(name, ())]

@@ -4,9 +4,11 @@ from abc import abstractmethod
 
 from kg_action.java.model.table import SymbolTable
 from kg_action.java.model.types import (
+    VOID,
     ClassType,
     InferenceVariable,
     Type,
+    TypeVariable,
     Wildcard,
     as_super,
     erasure,
@@ -54,6 +56,15 @@ class FunctionExpression(Functional):
         if function := function_type(self.table, target):
             return self.fits_function(subtyping, function, target)
         return _may_come_from_library(target) and subtyping.is_subtype(UNKNOWN, target)
+
+    def may_stand_for(self, subtyping: Subtyping, target: Type) -> bool:
+        """Judge by the number of parameters alone, which needs no inference."""
+        if function := function_type(self.table, target):
+            unknown = [UNKNOWN] * len(function.parameters)
+            return self.fits_function(
+                subtyping, Signature(unknown, VOID if function.returns is VOID else UNKNOWN), target
+            )
+        return type(target) is TypeVariable or _may_come_from_library(target)
 
     def inputs(self, target: Type) -> list[InferenceVariable]:
         function = function_type(self.table, target)

@@ -178,13 +178,29 @@ def _conditional(reading: Reading, node: Node) -> tree.Expression:
     return tree.Conditional(tuple(branches), read_expression(reading, node))
 
 
+def read_split_lambda(reading: Reading, head: Node, body: Node) -> tree.Expression:
+    """Read a lambda of which `head` has all that stands before the last arrow."""
+    if head.type != "lambda_expression":
+        return _function(reading, head, body)
+    reading.descend(head)
+    inner = tree.Return(read_split_lambda(reading, field(head, "body"), body))
+    reading.depth -= 1
+    parameters = _lambda_parameters(reading, field(head, "parameters"))
+    return tree.Lambda(parameters, inner, False, True, line_of(head), body.end_point[0] + 1)
+
+
 def _lambda(reading: Reading, node: Node) -> tree.Expression:
-    listed, body = field(node, "parameters"), field(node, "body")
+    return _function(reading, field(node, "parameters"), field(node, "body"))
+
+
+def _lambda_parameters(reading: Reading, listed: Node) -> tuple[tree.Parameter, ...]:
     if listed.type == "formal_parameters":
-        parameters, _ = written_types.read_parameters(reading, listed)
-    else:
-        parameters = tuple([tree.Parameter(tree.VAR, reading.text(name)) for name in listed.named_children or [listed]])
-    lines = line_of(node), node.end_point[0] + 1
+        return written_types.read_parameters(reading, listed)[0]
+    return tuple([tree.Parameter(tree.VAR, reading.text(name)) for name in listed.named_children or [listed]])
+
+
+def _function(reading: Reading, listed: Node, body: Node) -> tree.Expression:
+    parameters, lines = _lambda_parameters(reading, listed), (line_of(listed), body.end_point[0] + 1)
     if body.type != "block":
         result = tree.Return(read_expression(reading, body))
         return tree.Lambda(parameters, result, body.type in _STATEMENT_EXPRESSIONS, True, *lines)

@@ -61,7 +61,12 @@ def _case(reading: Reading, node: Node) -> tree.Case:
             patterns.append(written_types.read_pattern(reading, label))
         elif label.type == "guard":
             guard = expressions.read_expression(reading, label.named_children[0])
-        else:
+        elif label.type == "lambda_expression":
+            # The grammar reads `case A -> x -> f(x)` as the label `A -> x`, with the value `f(x)`.
+            constants.append(expressions.read_expression(reading, field(label, "parameters")))
+            rest = parts[-1].named_children[0] if parts[-1].type == "expression_statement" else parts[-1]
+            return tree.Case((), tuple(constants), expressions.read_split_lambda(reading, field(label, "body"), rest))
+        elif reading.text(label) != "default":  # The grammar takes it for a name in `case null, default`.
             constants.append(expressions.read_expression(reading, label))
     if node.type == "switch_rule" and parts[-1].type == "expression_statement":
         value = expressions.read_expression(reading, parts[-1].named_children[0])

@@ -17,6 +17,8 @@ from kg_action.java.walk import expressions, written_types
 
 def variable(scope: Scope, name: tree.Name, access: fields.Access = fields.READ) -> Type:
     found = fields.variable_named(scope, name.name, name.line, access)
+    if not found and scope.resolution.checker:
+        scope.resolution.checker.saw_no_variable(scope, name)
     return found or fields.undeclared_variable(scope, name.name, name.line, access)
 
 
@@ -37,7 +39,7 @@ def follow(
     elif head is not None:
         value = expressions.value_of(scope, head)
         through_super, on_this = type(head) is tree.Super, type(head) is tree.This and head.qualifier is None
-    describer = scope.resolution.describer
+    describer, checker = scope.resolution.describer, scope.resolution.checker
     before: tree.Expression | tree.Step | None = head
     for step in steps:
         receiver = value if isinstance(value, Type) else scope.settle(value)
@@ -50,6 +52,8 @@ def follow(
                 value, guessed = calls.call_unqualified(scope, step.name, call, step.line)
             else:
                 value, guessed = calls.call_on(scope, step.name, call, step.line, guessed=guessed)
+            if checker:
+                checker.saw_call(scope, step.name, call, step.line, names_type=names_type)
             names_type = False
             describer.saw_call(scope, before, step, call)
         elif type(step) is tree.FieldAccess:
@@ -94,6 +98,10 @@ def _type_or_package(scope: Scope, head: tree.Name, steps: Sequence[tree.Step]) 
         package += "." + step.name
     undeclared = fields.undeclared_variable(scope, head.name, head.line)
     if head.name[:1].islower():
+        if scope.resolution.checker and not any(
+            type(each) is tree.FieldAccess and each.name[:1].isupper() for each in steps
+        ):
+            scope.resolution.checker.saw_no_variable(scope, head)
         return undeclared, False, 0
     return libraries.class_name(scope, scope.resolution.table.library(head.name)), False, 0
 

@@ -32,6 +32,8 @@ def walk_class(context: ClassContext, cls: DeclaredClass, name: str = "") -> Non
     nodes += _walk_initializers(context, cls)
     nodes += [_walk_method(context, method) for method in cls.all_methods]
     resolution.describer.saw_class(Scope(context, cls.body_scope, Source(cls.id), {}), cls)
+    if resolution.checker:
+        resolution.checker.saw_class(resolution, cls)
     for nested in cls.nested:
         walk_class(ClassContext(resolution, nested, context), nested)
 
@@ -175,10 +177,12 @@ def _walk_method(context: ClassContext, method: MethodSymbol) -> Node:
         }
         scope.returned = method.returns
         statements.walk(scope, resolution.bodies[declaration.body])
+    if method.name == tree.CONSTRUCTOR and not scope.source.calls_constructor:
+        creation.implicit_super_call(scope, declaration.span.line)
+    if resolution.checker:
+        resolution.checker.saw_method(scope, method)
     if method.name != tree.CONSTRUCTOR:
         return _node(context, method.id, METHOD, method.name, declaration.span, method.flags, context.cls.id)
-    if not scope.source.calls_constructor:
-        creation.implicit_super_call(scope, declaration.span.line)
     name = ids.type_name(context.cls.id)
     return _node(context, method.id, CONSTRUCTOR, name, declaration.span, method.flags, context.cls.id)
 

@@ -24,7 +24,7 @@ def new_instance(scope: Scope, expression: tree.New) -> Value:
     if type(created) is ClassType and created.cls.is_interface:
         value = _implemented(scope, created, is_diamond)
     else:
-        value = calls.construct(scope, call, expression.line)
+        value = _construct(scope, call, expression.line)
     if body is None or type(created) is not ClassType:
         return value
     if isinstance(value, PendingCall):
@@ -40,7 +40,7 @@ def constructor_call(scope: Scope, expression: tree.ConstructorCall) -> Value:
     created = cls.superclass if expression.is_super else cls.this_type
     call = Call(created, expressions.values_of(scope, expression.arguments), is_from_subclass=True)
     scope.resolution.describer.saw_call(scope, None, expression, call)
-    scope.settle(calls.construct(scope, call, expression.line))
+    scope.settle(_construct(scope, call, expression.line))
     return VOID
 
 
@@ -53,7 +53,14 @@ def implicit_super_call(scope: Scope, line: int) -> None:
         and superclass.cls.is_in_project
         and scope.resolution.table.methods(superclass.cls, tree.CONSTRUCTOR).taking(0).methods
     ):
-        scope.settle(calls.construct(scope, Call(superclass, (), is_from_subclass=True), line))
+        scope.settle(_construct(scope, Call(superclass, (), is_from_subclass=True), line))
+
+
+def _construct(scope: Scope, call: Call, line: int) -> Value:
+    value = calls.construct(scope, call, line)
+    if scope.resolution.checker:
+        scope.resolution.checker.saw_call(scope, tree.CONSTRUCTOR, call, line)
+    return value
 
 
 def _walk_body(scope: Scope, expression: tree.New, body: tree.ClassDeclaration, supertype: ClassType) -> ClassType:

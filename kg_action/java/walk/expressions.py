@@ -73,6 +73,8 @@ def type_of(scope: Scope, expression: tree.Expression, target: Type | None = Non
             type_of(scope, element, element_type)
         return target
     value = value_of(scope, expression)
+    if target is not None and scope.resolution.checker:
+        scope.resolution.checker.saw_value(scope, expression, value, target)
     return value if isinstance(value, Type) else scope.settle(value, target)
 
 
@@ -121,6 +123,8 @@ def _assignment(scope: Scope, expression: tree.Assignment) -> Value:
     access = fields.WRITE if expression.operator == "=" else fields.READ_AND_WRITE
     variable = type_of_variable(scope, expression.variable, access)
     value = type_of(scope, expression.value, variable if expression.operator == "=" else None)
+    if scope.resolution.checker and operators.is_arithmetic(expression.operator[:-1], variable, value):
+        scope.resolution.checker.saw_arithmetic(scope, (variable, value), expression.line)
     if expression.operator == "+=" and variable is scope.resolution.table.string:
         operators.convert_to_string(scope, value, expression.value, expression.line)
     scope.resolution.describer.saw_assignment(scope, expression)

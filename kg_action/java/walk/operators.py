@@ -18,6 +18,7 @@ Variables = dict[str, Type]
 
 _COMPARISONS = frozenset(("==", "!=", "<", ">", "<=", ">="))
 _SHIFTS = frozenset(("<<", ">>", ">>>"))
+_OF_NUMBERS = frozenset(("-", "*", "/", "%", "<", ">", "<=", ">=", *_SHIFTS))
 _LOGICAL = frozenset(("&&", "||"))
 
 
@@ -39,7 +40,9 @@ def condition(scope: Scope, expression: tree.Expression) -> Introduced:
         return Introduced(negated.when_false, negated.when_true)
     if type(expression) is tree.Operation and expression.operators[-1] in _LOGICAL:
         return _logical(scope, expression)
-    expressions.type_of(scope, expression)
+    tested = expressions.type_of(scope, expression)
+    if scope.resolution.checker:
+        scope.resolution.checker.saw_value(scope, expression, tested, BOOLEAN)
     return NOTHING
 
 
@@ -67,6 +70,8 @@ def operation(scope: Scope, expression: tree.Operation) -> Value:
     left = expressions.type_of(scope, expression.operands[0])
     for position, operator in enumerate(expression.operators, 1):
         right = expressions.type_of(scope, expression.operands[position])
+        if scope.resolution.checker and is_arithmetic(operator, left, right):
+            scope.resolution.checker.saw_arithmetic(scope, (left, right), expression.line)
         if operator in _COMPARISONS or (operator != "+" and BOOLEAN in (unboxed(left), unboxed(right))):
             left = BOOLEAN
         elif operator == "+" and (left is string or string in (upper_bound(left), upper_bound(right))):
@@ -78,6 +83,11 @@ def operation(scope: Scope, expression: tree.Operation) -> Value:
             if isinstance(left, Unknown):
                 left = Unknown(may_be_in_project=False)
     return left
+
+
+def is_arithmetic(operator: str, left: Type, right: Type) -> bool:
+    """A sum may join texts, unless both its operands are primitive."""
+    return operator in _OF_NUMBERS or (operator == "+" and type(left) is type(right) is Primitive)
 
 
 def convert_to_string(scope: Scope, converted: Type, written: tree.Expression, line: int) -> None:

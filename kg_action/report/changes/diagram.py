@@ -1,61 +1,122 @@
-"""The neighbourhood of the changed methods, while it is small enough to take in at a glance."""
+"""Draw a few chains from entry points, through the changed code, to the tables, while one glance can take them in."""
 
-import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
 
-from kg_action.analysis.changes import Change
-from kg_action.analysis.names import short_name, without_parameters
+from kg_action.analysis.branch import Branch
+from kg_action.analysis.downward import Run
+from kg_action.analysis.effects import effects_of, is_trivial
+from kg_action.analysis.names import plain_name
+from kg_action.analysis.trails import Step, Trail
 from kg_action.analysis.view import View
-from kg_action.report.changes.blast import direct_callers
-from kg_action.report.changes.structure import OnlyInOne
-from kg_action.report.model import Arrow, Box, Diagram, Edit
-from kg_action.report.text.markdown import shortened
+from kg_action.frameworks.findings import EntryPoint
+from kg_action.graph import ids
+from kg_action.graph.model import AMBIGUOUS, DOUBT, MEMBER_KINDS, Node
+from kg_action.graph.references import READS, WRITES
+from kg_action.report.model import Access, Arrow, Box, Diagram, Edit, Role
+from kg_action.settings import CALLBACK, LIFECYCLE
 
-_MOST_CHANGED = 8
+_MOST_ENTRY_POINTS = 5
+_MOST_TABLES = 4
 _MOST_BOXES = 16
-_MOST_ARROWS = 24
-_CALLERS_PER_METHOD = 3
-_LONGEST_LABEL = 200
-_LINES = {None: "-->", Edit.ADDED: "==>", Edit.REMOVED: "-.->"}
+_CANDIDATES = 60
+_MEMBERS_SEARCHED, _LOOK_UPS = 100, 5000  # These bound the search for tables below each changed member.
 
 
-def draw_neighbourhood(view: View, changes: Sequence[Change], added: OnlyInOne, removed: OnlyInOne) -> Diagram | None:
-    changed = [change.node.id for change in changes]
-    if len(changed) > _MOST_CHANGED:
-        return None
-    arrows: dict[tuple[str, str], Edit | None] = {}
-    for edit, only in ((Edit.ADDED, added), (Edit.REMOVED, removed)):
-        arrows |= {(edge.source, edge.target): edit for edge in only.calls if edge.source in changed}
-    for change in changes:
-        callers = direct_callers(view, change.node)
-        callers.sort(key=lambda caller: (caller not in changed, view.is_test(added.store.node(caller).file)))
-        new_callers = {edge.source for edge in added.calls if edge.target == change.node.id}
-        for caller in callers[:_CALLERS_PER_METHOD]:
-            arrows.setdefault((caller, change.node.id), Edit.ADDED if caller in new_callers else None)
-
-    members = list(dict.fromkeys([*changed, *(end for pair in arrows for end in pair)]))
-    if not 2 <= len(arrows) <= _MOST_ARROWS or len(members) > _MOST_BOXES:
-        return None
-    labels = [without_parameters(short_name(member)) for member in members]
-    return Diagram(
-        boxes=[
-            Box(label if labels.count(label) == 1 else short_name(member).replace("#", "."), member in changed)
-            for member, label in zip(members, labels, strict=True)
-        ],
-        arrows=[Arrow(members.index(source), members.index(target), edit) for (source, target), edit in arrows.items()],
-    )
-
-
-def to_mermaid(diagram: Diagram) -> str:
-    lines = ["```mermaid", "flowchart LR"]
-    for number, box in enumerate(diagram.boxes[:_MOST_BOXES]):
-        lines.append(f'  n{number}["{_label(box.label)}"]' + (":::changed" if box.changed else ""))
-    lines += [
-        f"  n{arrow.source} {_LINES.get(arrow.edit, '-->')} n{arrow.target}" for arrow in diagram.arrows[:_MOST_ARROWS]
+def draw_chains(branch: Branch, trails: Mapping[EntryPoint, Trail]) -> Diagram | None:
+    drawing = _Drawing(branch)
+    wanted = [each for each in trails.items() if each[0].kind not in (CALLBACK, LIFECYCLE)][:_CANDIDATES]
+    paths = [(entry, Step(branch.head, trail).path()) for entry, trail in wanted]
+    # Each changed member gets a chain before any gets a second. One that ends in a getter or a field comes last.
+    turns = Counter[Node]()
+    ranks = []
+    for _, path in paths:
+        ranks.append((not _is_code(branch.head, path[-1]), turns[path[-1]]))
+        turns[path[-1]] += 1
+    chosen = [
+        each
+        for rank, each in sorted(zip(ranks, paths, strict=True), key=lambda each: each[0])
+        if rank[0] == min(ranks)[0]
     ]
-    return "\n".join([*lines, "  classDef changed fill:#fff1b8,stroke:#9a6700,color:#1f2328", "```"])
+    for entry, path in chosen[:_MOST_ENTRY_POINTS]:
+        drawing.add_chain(entry, path)
+    drawing.add_tables()
+    return drawing.finished()
 
 
-def _label(text: str) -> str:
-    """Mermaid's own character codes leave a name no way to be read as syntax, HTML or Markdown."""
-    return re.sub(r"[^A-Za-z0-9.]", lambda char: f"#{ord(char[0])};", shortened(text, _LONGEST_LABEL))
+class _Drawing:
+    def __init__(self, branch: Branch) -> None:
+        self._branch = branch
+        self._view = branch.head
+        self._changed = {each.node.id for each in branch.revised}
+        self._boxes: dict[str, Box] = {}
+        self._arrows: dict[tuple[str, str], tuple[Edit | None, int, Access | None]] = {}
+        self._starts: dict[tuple[str, int], Run] = {}
+
+    def add_chain(self, entry: EntryPoint, path: list[Node]) -> None:
+        """Keep the handler, the changed member and the last caller before it."""
+        last = [each for each in path[1:-1] if _is_code(self._view, each)][-1:]
+        # The member that builds a functional route is no part of its run.
+        kept = list(dict.fromkeys([*path[: not entry.function or len(path) == 1], *last, path[-1]]))
+        if len(self._boxes) + len(kept) < _MOST_BOXES - _MOST_TABLES:
+            self._boxes[entry.trigger] = Box(entry.trigger, entry in self._branch.added_entry_points, Role.ENTRY_POINT)
+            self._boxes |= {node.id: self._box(node) for node in kept}
+            self._arrows[entry.trigger, kept[0].id] = None, max(path.index(kept[0]) - 1, 0), None
+            for one, other in pairwise(kept):
+                self._connect(one, other, path.index(other) - path.index(one) - 1)
+            function = entry.function * (len(path) == 1)
+            self._starts[path[-1].id, function] = Run(path[-1], 0, function=function)
+
+    def add_tables(self) -> None:
+        """What is written comes first."""
+        found = sorted(self._accesses(), key=lambda each: each[2] != WRITES)
+        tables = list(dict.fromkeys(table for _, table, _ in found))[:_MOST_TABLES]
+        for path, table, use in (each for each in found if each[1] in tables):
+            kept = [
+                node for node in path if node is path[0] or (node.id in self._changed and _is_code(self._view, node))
+            ]
+            kept = list(dict.fromkeys(kept))
+            name = f"table:{table}"
+            if (
+                len({*self._boxes, name, *(node.id for node in kept)}) <= _MOST_BOXES
+                and (kept[-1].id, name) not in self._arrows
+            ):
+                self._boxes |= {node.id: self._box(node) for node in kept} | {name: Box(table, False, Role.TABLE)}
+                for one, other in pairwise(kept):
+                    self._connect(one, other, path.index(other) - path.index(one) - 1)
+                access = Access(use) if use in (READS, WRITES) else None
+                self._arrows[kept[-1].id, name] = None, len(path) - 1 - path.index(kept[-1]), access
+
+    def finished(self) -> Diagram | None:
+        """One arrow says no more than the list of entry points does."""
+        numbers = {key: number for number, key in enumerate(self._boxes)}
+        arrows = [Arrow(numbers[source], numbers[target], *rest) for (source, target), rest in self._arrows.items()]
+        return Diagram(list(self._boxes.values()), arrows) if len(arrows) > 1 else None
+
+    def _accesses(self) -> Iterator[tuple[list[Node], str, str]]:
+        """Yield each table with the members that lead to it, and its use."""
+        for start in (each for each in self._starts.values() if each.node.kind in MEMBER_KINDS):
+            for effect in effects_of(self._view, [start], _MEMBERS_SEARCHED, _LOOK_UPS).effects:
+                if effect.table and effect.run.doubt < DOUBT[AMBIGUOUS]:
+                    yield _path_to(effect.run), effect.table, effect.use
+
+    def _connect(self, caller: Node, callee: Node, skipped: int) -> None:
+        def calls(view: View) -> bool:
+            return view.store.declares(callee.id) and caller.id in view.dispatch.callers_of(callee.id)
+
+        is_new = not skipped and calls(self._view) and not calls(self._branch.base)
+        is_kept = {caller, callee}.isdisjoint(self._branch.successors.values())
+        self._arrows.setdefault((caller.id, callee.id), (Edit.ADDED if is_new and is_kept else None, skipped, None))
+
+    def _box(self, node: Node) -> Box:
+        label = node.name if ids.is_place(node.id) else plain_name(node.id)
+        return Box(label, node.id in self._changed or node.id in self._branch.starts, Role.CODE)
+
+
+def _is_code(view: View, node: Node) -> bool:
+    return node.kind in MEMBER_KINDS and not is_trivial(view, node)
+
+
+def _path_to(run: Run) -> list[Node]:
+    return [*(_path_to(run.before) if run.before else ()), run.node]

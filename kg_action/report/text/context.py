@@ -5,15 +5,19 @@ import re
 from enum import Enum
 from typing import Any
 
+from kg_action.analysis.review.model import in_words
 from kg_action.analysis.selection.reasons import EXPLANATIONS
-from kg_action.report.changes.diagram import to_mermaid
+from kg_action.graph.flaws import PHRASES
 from kg_action.report.model import (
     LONGEST_LIST,
+    BrokenPlace,
     ChangedMethod,
+    ContractChange,
     Diagram,
     Listing,
     Reach,
     Report,
+    ReportedDetail,
     ReportedDoubt,
     Revision,
     Savings,
@@ -21,11 +25,12 @@ from kg_action.report.model import (
     TestClass,
 )
 from kg_action.report.text import markdown, wording
+from kg_action.report.text.mermaid import to_mermaid
 from kg_action.report.text.naming import Names
 
 _COMMIT_ID = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
 # The symbols in these stand in tables and in the unfolded lines.
-_WITH_SHORT_NAMES = (Savings, ChangedMethod, Reach, TestClass)
+_WITH_SHORT_NAMES = (Savings, ChangedMethod, Reach, TestClass, BrokenPlace, ContractChange)
 
 
 def template_context(report: Report, repository_url: str | None, longest_list: int) -> dict[str, Any]:
@@ -65,18 +70,15 @@ class _Presenter:
                 return self._link(value.sha[:7], "commit", value.sha)
             case Diagram():
                 return to_mermaid(value)
-            case ReportedDoubt():
-                return {
-                    "reason": value.reason.value,
-                    "explanation": EXPLANATIONS[value.reason],
-                    "examples": self.present(value.examples),
-                }
+            case list():
+                return [self.present(entry, short=short) for entry in value[:LONGEST_LIST]]
             case Listing():
                 shown = [self.present(entry, short=short) for entry in value.shown[: self._longest_list]]
                 return {"total": value.total, "shown": shown, "more": max(value.total - len(shown), 0)}
         if dataclasses.is_dataclass(value):
             short = short or isinstance(value, _WITH_SHORT_NAMES)
-            return {name: self.present(field, short=short) for name, field in vars(value).items()}
+            fields = {name: self.present(field, short=short) for name, field in vars(value).items()}
+            return fields | _explained(value, fields)
         return value
 
     def _link(self, text: str, page: str, commit: str | None, path: str = "", line: int = 0) -> str:
@@ -84,3 +86,14 @@ class _Presenter:
         if not _COMMIT_ID.fullmatch(commit or "") or ".." in path.split("/"):
             return markdown.code(text)
         return markdown.link(text, self._repository_url, f"{page}/{commit}/{path}".rstrip("/"), line)
+
+
+def _explained(value: object, fields: dict[str, Any]) -> dict[str, str]:
+    match value:
+        case ReportedDoubt():
+            return {"explanation": EXPLANATIONS[value.reason]}
+        case BrokenPlace():
+            return {"explanation": f"{PHRASES[value.cause]} {fields['subject']}"}
+        case ReportedDetail():
+            return {"explanation": in_words(value.aspect, fields["before"] or "", fields["after"] or "")}
+    return {}

@@ -5,16 +5,17 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from kg_action.report.model import Symbol
+from kg_action.report.model import Report, Symbol
 
 _WIDEST = 38
 
 
 class Names:
-    def __init__(self, report: object) -> None:
+    def __init__(self, report: Report) -> None:
+        """The graph's changes are named in full. One that was removed is no overload of its successor."""
         self._overloads: dict[str, set[str]] = defaultdict(set)
         self._paths: dict[str, set[str]] = defaultdict(set)
-        for symbol in _symbols_in(report):
+        for symbol in _symbols_in(dataclasses.replace(report, structure=None)):
             self._overloads[_without_parameters(symbol.name)].add(symbol.name)
             self._paths[symbol.name].update(filter(None, [symbol.path]))
 

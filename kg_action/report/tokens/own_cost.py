@@ -11,7 +11,6 @@ from kg_action.bench.measure import Bench
 from kg_action.bench.users import measure_searches
 from kg_action.frameworks.data_nodes import PROPERTY
 from kg_action.graph.model import INITIALIZER, Node
-from kg_action.report.changes.reach import outermost_changes
 from kg_action.report.model import CostOfChange, Listing, Saving, Share
 from kg_action.report.places import Places
 
@@ -20,7 +19,7 @@ MOST_MEASURED = 20
 
 def touched_by(branch: Branch) -> list[Node]:
     """A hash orders them, since only the first are measured, and any order that means something would favour a side."""
-    touched = [node for node, status, _ in outermost_changes(branch) if status not in (REMOVED, DOCUMENTED)]
+    touched = [each.node for each in branch.revised if not each.is_part and each.status not in (REMOVED, DOCUMENTED)]
     named = filter(_has_a_name, touched)
     return sorted(named, key=lambda node: hashlib.sha256(node.id.encode(errors="replace")).digest())
 
@@ -47,4 +46,4 @@ def as_saving(saving: results.Saving) -> Saving:
 
 def _has_a_name(node: Node) -> bool:
     """A search of the Java sources is no match for a question about a key."""
-    return node.kind not in (INITIALIZER, PROPERTY) and not node.is_local
+    return node.kind not in (INITIALIZER, PROPERTY) and not (node.is_local or node.implicit)

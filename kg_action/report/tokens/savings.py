@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from kg_action.analysis.branch import Branch
-from kg_action.analysis.changes import ADDED, Change
+from kg_action.analysis.changes import ADDED
 from kg_action.analysis.view import View
 from kg_action.answers.text.pages import BYTES_PER_TOKEN
 from kg_action.answers.tools import standing_bytes
@@ -14,6 +14,7 @@ from kg_action.bench.measure import Bench
 from kg_action.bench.questions import Question, most_called, named_questions, question_about
 from kg_action.graph import ids
 from kg_action.graph.model import AMBIGUOUS, CONSTRUCTOR, METHOD, Node
+from kg_action.report.changes.declarations import changed_methods
 from kg_action.report.changes.structure import OnlyInOne
 from kg_action.report.model import Aggregate, Cost, Listing, Mark, QuestionRow, Savings, Share, Symbol
 from kg_action.report.places import Places
@@ -37,7 +38,6 @@ class Contrast(NamedTuple):
     """The base, and how the head differs from it."""
 
     branch: Branch
-    methods: Sequence[Change]
     added: OnlyInOne
     removed: OnlyInOne
 
@@ -181,7 +181,7 @@ def _successor(member_id: str, contrast: Contrast) -> Node | None:
 def _touched_methods(contrast: Contrast) -> dict[Node, Mark]:
     """The changed methods, then the newly called, each with the most-called first. "Who calls it?" needs a caller."""
     store = contrast.added.store
-    marks = {change.node: Mark.NEW if change.status == ADDED else Mark.CHANGED for change in contrast.methods}
+    marks = {each.node: Mark.NEW if each.status == ADDED else Mark.CHANGED for each in changed_methods(contrast.branch)}
     new_calls = Counter(edge.target for edge in contrast.added.calls if edge.provenance != AMBIGUOUS)
     new_calls.subtract(edge.target for edge in contrast.removed.calls)
     for target in sorted(+new_calls, key=lambda target: (-store.caller_count(target), target)):

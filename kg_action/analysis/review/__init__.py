@@ -1,0 +1,10 @@
+"""Find what a reviewer cannot see in a diff: what it breaks, and what it changes of that on which others depend.
+
+A contract is anything on which code outside the change depends: a route, a public member, a topic, a key or a table.
+
+successors     pairs what was removed with what took its place
+declarations   describes each changed declaration once, with what differs in its head
+broken_code    finds what no longer compiles
+broken_links   finds the statements, listeners and requests whose other end is gone
+contracts      lists the contracts that changed, from `api`, `routes`, `messages`, `keys`, `tables` and `builds`
+"""

@@ -1,0 +1,97 @@
+"""Compare the fields that a body of a request or a response has, as Jackson would write them."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from kg_action.analysis.changes import Change
+from kg_action.analysis.review.api import getters_of, is_property
+from kg_action.analysis.review.declarations import plain_type
+from kg_action.analysis.review.model import Aspect, Detail
+from kg_action.analysis.view import View
+from kg_action.frameworks.values.evaluation import Term
+from kg_action.graph import ids
+from kg_action.graph.flags import TRANSIENT
+from kg_action.graph.model import FIELD, Node
+
+_DEEPEST = 3
+_REQUIRING = ("NotNull", "NotBlank", "NotEmpty")
+_OWN_FORM = ("JsonSerialize", "JsonValue")
+_REQUIRED = ", required"
+
+
+class Bodies:
+    def __init__(self, changes: Sequence[Change], *, base: View, head: View) -> None:
+        self._base = base
+        self._head = head
+        self._known: dict[tuple[str, str, int], list[tuple[str, str]]] = {}
+        fields = (each.node for each in changes if each.node.kind == FIELD and not head.is_test(each.node.file))
+        self.may_differ = any(
+            view.store.declares(each.id) and not each.is_static and is_property(view.store, each)
+            for each in fields
+            for view in (base, head)
+        )
+
+    def differences(self, aspect: Aspect, old_type: str, new_type: str) -> Iterator[Detail]:
+        for before, after in self._between(old_type, new_type, _DEEPEST):
+            is_required = after.endswith(_REQUIRED) and not before.endswith(_REQUIRED)
+            is_retyped = before and after and before.removesuffix(_REQUIRED) != after.removesuffix(_REQUIRED)
+            breaks = is_retyped or (is_required if aspect is Aspect.BODY_FIELD else not after)
+            if aspect is Aspect.RESPONSE_FIELD:
+                before, after = before.removesuffix(_REQUIRED), after.removesuffix(_REQUIRED)
+            yield from [Detail(aspect, before, after, bool(breaks))] * (before != after)
+
+    def _between(self, old_type: str, new_type: str, depth: int) -> list[tuple[str, str]]:
+        """Give the text of each field that differs, before and after. A text starts with the path to its field."""
+        key = old_type, new_type, depth
+        if key not in self._known:
+            pairs = zip(_classes_in(self._base, old_type), _classes_in(self._head, new_type), strict=False)
+            self._known[key] = [each for old, new in pairs if depth for each in self._of_classes(old, new, depth)]
+        return self._known[key]
+
+    def _of_classes(self, old_class: str, new_class: str, depth: int) -> Iterator[tuple[str, str]]:
+        old, new = _fields(self._base, old_class), _fields(self._head, new_class)
+        for name in {**new, **old} if old and new else ():
+            (before, old_type), (after, new_type) = old.get(name, ("", "")), new.get(name, ("", ""))
+            if before != after:
+                yield before, after
+            elif old_type != old_class:
+                for inner in self._between(old_type, new_type, depth - 1):
+                    yield inner[0] and f"{name}.{inner[0]}", inner[1] and f"{name}.{inner[1]}"
+
+
+def _classes_in(view: View, spelt: str) -> list[str]:
+    """Take the innermost first, which is the payload of whatever wraps it."""
+    names = (each for each in re.findall(r"[^<>,\[\]\s]+", spelt) if not each.startswith("java."))
+    return [each for each in names if view.store.declares(each)][::-1]
+
+
+def _fields(view: View, cls: str) -> dict[str, tuple[str, str]]:
+    """Give each property's text and its type. A class that chooses its own form has none."""
+    store, found = view.store, dict[str, tuple[str, str]]()
+    owners = [store.node(each) for each in view.hierarchy.lineage(cls) if store.declares(each)]
+    if (
+        any(ids.type_name(each) in _OWN_FORM for owner in owners for each in owner.annotations)
+        or owners[0].kind == "enum"
+    ):
+        return found
+    for field in (each for owner in owners for each in store.fields(owner.id)):
+        if not field.is_static and not field.flags & TRANSIENT and is_property(store, field):
+            marks = _marks(view, [field, *getters_of(store, field)])
+            if "JsonIgnore" not in marks:
+                name, spelt = marks.get("JsonProperty") or field.name, store.described(field.id).type
+                is_required = not marks.keys().isdisjoint(_REQUIRING)
+                found.setdefault(name, (f"{name}: {plain_type(spelt)}{_REQUIRED * is_required}", spelt))
+    return found
+
+
+def _marks(view: View, nodes: list[Node]) -> dict[str, str]:
+    """Map the names of the annotations to their `value`, where that is a text."""
+    written = (
+        (node.file, each) for node in nodes if node.annotations for each in view.store.described(node.id).annotations
+    )
+    return {
+        ids.type_name(each.type): view.wiring.code.spelt(Term(path, value))
+        if (value := each.elements.get("value"))
+        else ""
+        for path, each in written
+    }

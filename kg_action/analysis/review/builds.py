@@ -1,0 +1,59 @@
+"""Find the modules that were added or removed, and the modules and libraries that a build file gained or lost."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from kg_action.analysis.review.model import Area, Aspect, Contract, Verb, changed, differences, file_node
+from kg_action.analysis.view import View
+from kg_action.java.syntax.decoding import decode_source
+from kg_action.project.inputs import is_build_file
+from kg_action.project.xml_files import MalformedXml, find, read_xml, texts
+
+# The first alternative skips a comment. A group has a dot, which tells it from the path of a task.
+_IN_GRADLE = re.compile(r"""(?<![:\w*])(?://[^\n]*|/\*(?s:.*?)\*/)|["']([\w-]+\.[\w.-]+:[\w.-]+)(:[^"'\s]*)?["']""")
+_IN_MAVEN = ("parent", "dependencies/dependency", "dependencyManagement/dependencies/dependency")
+
+_Dependencies = dict[tuple[Aspect, str], str]
+
+
+def changed_builds(files: Mapping[str, Verb], *, base: View, head: View) -> Iterator[Contract]:
+    for path, verb in ((path, verb) for path, verb in files.items() if is_build_file(path)):
+        try:
+            old, new = _dependencies(base, path), _dependencies(head, path)
+        except MalformedXml:
+            continue  # The selection of tests names the file.
+        details = [] if verb is Verb.REMOVED else list(differences(old, new, lambda _: False))
+        if details or (verb is not Verb.CHANGED and _is_of_module(base if verb is Verb.REMOVED else head, path)):
+            yield changed(Area.BUILD, path, file_node(path), details, verb)
+
+
+def _is_of_module(view: View, path: str) -> bool:
+    folder, _, name = path.rpartition("/")
+    return view.store.modules.module_of(path).folder == folder and name.startswith(("pom.", "build."))
+
+
+def _dependencies(view: View, path: str) -> _Dependencies:
+    [content] = view.require_sources().snapshot.read_others([path])
+    if not content or not isinstance(content, bytes):
+        return {}
+    text = decode_source(content, None).text
+    if path.endswith(".xml"):
+        return _in_pom(text)
+    used = view.store.modules.module_of(path).dependencies if _is_of_module(view, path) else ()
+    modules = {(Aspect.DEPENDENCY, each.folder): each.folder or "." for each in used}
+    return modules | {(Aspect.DEPENDENCY, name): name + version for name, version in _IN_GRADLE.findall(text) if name}
+
+
+def _in_pom(text: str) -> _Dependencies:
+    roots = list(filter(None, [read_xml(text, ["project"])]))
+    properties = {
+        f"${{{each.name}}}": "".join(texts([own], each.name))
+        for own in find(roots, "properties")
+        for each in own.children
+    }
+    found = {}
+    for element in (each for place in _IN_MAVEN for each in find(roots, place)):
+        group, artifact, version = ("".join(texts([element], each)) for each in ("groupId", "artifactId", "version"))
+        name = f"{group}:{artifact}"
+        found[Aspect.DEPENDENCY, name] = f"{name}:{properties.get(version, version)}".removesuffix(":")
+    return found
