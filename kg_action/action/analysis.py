@@ -37,10 +37,12 @@ def analyse(project: Project, event: Event, inputs: Inputs, builder: Builder) ->
             fetched = network.submit(_fetch_baseline, history, event, inputs.graph)
             head = JudgedSnapshot(checked_out, builder, inputs.graph)
             _ = head.verdict  # Someone else's file is refused before the long work.
-            # A pull request needs the links, and starts from those that an earlier run has saved.
-            if event.is_pull_request or inputs.cache:
-                _ = head.view.graph
-        return _conclude(head, *_build_baseline(head, fetched), event, inputs)
+            if event.is_pull_request and inputs.cache:
+                _ = head.view.wiring.digests_by_file  # Linking starts with these, and the base is not here yet.
+        analysis = _conclude(head, *_build_baseline(head, fetched), event, inputs)
+        if inputs.cache and not event.is_pull_request:
+            _ = head.view.graph, head.view.wiring.tables  # A pull request starts from what this run saves.
+        return analysis
 
 
 def _fetch_baseline(history: History, event: Event, graph: str | None) -> _Fetched:

@@ -34,12 +34,14 @@ class Branch:
         head: View,
         depth: int | None = None,
         is_quick: bool = False,
+        spare_effort: int = 0,
         merged: Callable[[], View | None] = lambda: None,
     ) -> None:
         self.base = base
         self.head = head
         self._depth = depth
         self._is_quick = is_quick
+        self._spare_effort = spare_effort
         self._merged = cache(merged)
         self.changes = find_changes(base=base, head=head)
         self.tests = BranchTests(self.changes, base=base, head=head, depth=depth)
@@ -54,7 +56,14 @@ class Branch:
     @cached_property
     def reach(self) -> Reach:
         """A path ends where it enters the tests. What a test's double calls says nothing about the application."""
-        return find_reach(self.head, self.starts, self._depth, ends_in_tests=True, is_quick=self._is_quick)
+        return find_reach(
+            self.head,
+            self.starts,
+            self._depth,
+            ends_in_tests=True,
+            is_quick=self._is_quick,
+            spare_effort=self._spare_effort,
+        )
 
     @cached_property
     def successors(self) -> dict[str, Node]:

@@ -68,30 +68,34 @@ def find_reach(
     skips_tests: bool = False,
     is_rough: bool = False,
     is_quick: bool = False,
+    spare_effort: int = 0,
     is_for_size: bool = False,
 ) -> Reach:
     """Walk breadth first. `ends_in_tests` follows nothing from test code, and `skips_tests` leaves out test methods.
 
     A rough walk follows no values, and so takes every dispatch. That is all that a graph file allows.
     A quick walk spends a bounded effort on values, and after that takes no step that depends on them.
+    `spare_effort` raises that bound.
     A walk for the size alone does not judge the steps from its last level, which only entry points need.
     """
     walk = _Walk(view, ends_in_tests, skips_tests, is_rough or not view.sources)
-    return _reach_of(view, walk, start_ids, inf if depth is None else depth, is_quick and not is_rough, is_for_size)
+    effort = quick_effort(view) + spare_effort if is_quick and not is_rough else inf
+    return _reach_of(view, walk, start_ids, inf if depth is None else depth, effort, is_for_size)
 
 
 def find_reach_until(
     view: View, start_ids: Iterable[str], aim: Aim, *, ends_in_tests: bool = True, is_quick: bool = False
 ) -> Reach:
     """Walk only by some of the direct users, and no further than is needed."""
-    return _reach_of(view, _Walk(view, ends_in_tests, False, not view.sources, aim), start_ids, inf, is_quick, False)
+    walk = _Walk(view, ends_in_tests, False, not view.sources, aim)
+    return _reach_of(view, walk, start_ids, inf, quick_effort(view) if is_quick else inf, False)
 
 
 def _reach_of(
-    view: View, walk: "_Walk", start_ids: Iterable[str], depth: float, is_quick: bool, is_for_size: bool
+    view: View, walk: "_Walk", start_ids: Iterable[str], depth: float, effort: float, is_for_size: bool
 ) -> Reach:
     starts = [_placed(view, start_at(view, each)) for each in sorted(start_ids)]
-    with view.judges.program.effort.within(quick_effort(view) if is_quick else inf):
+    with view.judges.program.effort.within(effort):
         trails, is_exhausted = walk.run(starts, depth, is_for_size)
     frontier = walk.frontier
     if (is_exhausted or walk.is_partial) and frontier.unconfirmed:

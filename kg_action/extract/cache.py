@@ -33,6 +33,7 @@ class Cache:
         self.folder = file.parent if file else None
         self._unsaved: dict[str, dict[str, bytes]] = {table: {} for table in TABLES}
         self._database = self._open()
+        self._inherited: list[sqlite3.Connection] = []
 
     @property
     def is_on_disk(self) -> bool:
@@ -65,7 +66,7 @@ class Cache:
 
     def flush(self) -> None:
         """One transaction, so that a kill leaves all of a build or none of it."""
-        if self._database is None:
+        if self._database is None or self._inherited:
             return
         with self._writing(self._database):
             with self._database:
@@ -78,7 +79,7 @@ class Cache:
     def keep_only(self, table: str, keys: set[str]) -> None:
         self._unsaved[table] = {key: value for key, value in self._unsaved[table].items() if key in keys}
         unwanted = [row for row in self._select(f"SELECT key FROM {table}", ()) if row[0] not in keys]
-        if self._database:
+        if self._database and not self._inherited:
             with self._writing(self._database), self._database:
                 self._database.executemany(f"DELETE FROM {table} WHERE key = ?", unwanted)
 
@@ -93,6 +94,12 @@ class Cache:
         """Go on in memory alone."""
         self._unsaved = {table: {} for table in TABLES}
         self.close()
+
+    def keep_to_itself(self) -> None:
+        """In a forked process, only read the file. SQLite forbids using or closing the parent's connection."""
+        if self._database:
+            self._inherited.append(self._database)
+            self._database = self._open(may_replace=False)
 
     def close(self) -> None:
         if self._database:
@@ -157,7 +164,7 @@ class Cache:
 
     def _remove(self) -> bool:
         try:
-            if self._file:
+            if self._file and not self._inherited:
                 self._file.unlink(missing_ok=True)
         except OSError:
             return False

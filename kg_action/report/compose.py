@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 from kg_action.analysis.branch import Branch
 from kg_action.analysis.view import View
+from kg_action.extract.builder import Build
 from kg_action.garbage import leave_to_collector, without_garbage_collection
 from kg_action.gate.verdict import State
 from kg_action.report import model
+from kg_action.report.aside import aside
 from kg_action.report.changes.contracts import describe_broken, describe_contracts
 from kg_action.report.changes.declarations import describe_declarations
 from kg_action.report.changes.reach import describe_reached
@@ -20,6 +22,9 @@ from kg_action.report.places import Places, Sides
 from kg_action.report.staleness import Diagnosis, list_differences
 from kg_action.report.tokens.savings import Contrast, QuestionChoice, measure_savings
 from kg_action.snapshot.stored import Commit
+
+# A walk through an application takes fewer look-ups than this. One through a framework may take many times as long.
+_SPARE_EFFORT = 10_000
 
 
 def compose_report(
@@ -43,9 +48,15 @@ def compose_report(
     with without_garbage_collection():
         view = head.view
         if known_base:
-            branch = Branch(base=known_base.view, head=view, merged=lambda: head.at(merged).view if merged else None)
+            branch = Branch(
+                base=known_base.view,
+                head=view,
+                is_quick=True,
+                spare_effort=_SPARE_EFFORT,
+                merged=lambda: head.at(merged).view if merged else None,
+            )
             leave_to_collector(branch)
-            parts = _compared(branch, Sides(Places(known_base.snapshot, ()), places), selection)
+            parts = _compared(branch, Sides(Places(known_base.snapshot, ()), places), selection, head.build)
         else:
             parts = _Parts(measure_savings(view, places, selection, None), describe_arguments(view, None))
         has_news = parts.contracts or parts.broken.total or (known_base and branch.changes)
@@ -74,24 +85,31 @@ class _Parts(NamedTuple):
     contracts: list[model.ContractGroup] = []  # noqa: RUF012 (nothing changes a report)
 
 
-def _compared(branch: Branch, sides: Sides, selection: QuestionChoice) -> _Parts:
+def _compared(branch: Branch, sides: Sides, selection: QuestionChoice, build: Build) -> _Parts:
     view = branch.head
-    added, removed = find_added_and_removed(
-        base=branch.base.store, head=view.store, base_places=sides.base, head_places=sides.head
+
+    def without_links() -> tuple[model.Savings, model.Structure, Listing[model.BrokenPlace], list[model.ContractGroup]]:
+        added, removed = find_added_and_removed(
+            base=branch.base.store, head=view.store, base_places=sides.base, head_places=sides.head
+        )
+        savings = measure_savings(view, sides.head, selection, Contrast(branch, added, removed))
+        return (
+            savings,
+            describe_structure(added, removed),
+            describe_broken(branch, sides),
+            describe_contracts(branch, sides),
+        )
+
+    with aside(without_links, build) as unlinked:
+        declarations, reached = describe_declarations(branch, sides), describe_reached(branch, sides)
+        arguments = describe_arguments(view, branch.tests.selection)
+        selected = describe_selected(view, branch.tests.selection, sides.head)
+        savings, structure, broken, contracts = unlinked()
+    blast_radius, reach = (
+        as_blast_radius(declarations, reached, selected),
+        as_reach(branch, declarations, reached, sides),
     )
-    declarations, reached = describe_declarations(branch, sides), describe_reached(branch, sides)
-    return _Parts(
-        savings=measure_savings(view, sides.head, selection, Contrast(branch, added, removed)),
-        tests_to_run=describe_arguments(view, branch.tests.selection),
-        structure=describe_structure(added, removed),
-        blast_radius=as_blast_radius(
-            declarations, reached, describe_selected(view, branch.tests.selection, sides.head)
-        ),
-        reach=as_reach(branch, declarations, reached, sides),
-        diagram=reached.diagram,
-        broken=describe_broken(branch, sides),
-        contracts=describe_contracts(branch, sides),
-    )
+    return _Parts(savings, arguments, structure, blast_radius, reach, reached.diagram, broken, contracts)
 
 
 def _identity(judged: JudgedSnapshot) -> tuple[object, ...]:

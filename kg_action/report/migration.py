@@ -21,8 +21,11 @@ def migrate(report: dict[str, Any]) -> None:
         _fill(*diagram["arrows"], skipped=0, access=None)
     if blast := report["blast_radius"]:
         _fill(*blast["methods"]["shown"], doubt=None)
+        _fill(*blast["test_classes"]["shown"], is_remote=False)
         report["reach"] = reach = report["reach"] or _reach_of(blast)
-        _fill(reach, **dict.fromkeys((*_ENTRY_LISTS, *_OTHER_LISTS), _NO_ENTRIES), entry_points_behind=0)
+        _fill(
+            reach, **dict.fromkeys((*_ENTRY_LISTS, *_OTHER_LISTS), _NO_ENTRIES), entry_points_behind=0, is_partial=False
+        )
         _fill(*reach["declarations"]["shown"], details=_NO_ENTRIES, is_test_remote=False)
         _fill(*(entry for name in _ENTRY_LISTS for entry in reach[name]["shown"]), chain=[], is_ambiguous=False)
 

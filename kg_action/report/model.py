@@ -269,6 +269,7 @@ class Caller:
 class TestClass:
     symbol: Symbol
     tests: int
+    is_remote: bool
 
 
 @dataclass(frozen=True)
@@ -317,7 +318,7 @@ class Declaration:
     nearest_test: Symbol | None
     doubt: ReportedDoubt | None
     is_untested: bool
-    is_test_remote: bool  # No call leads from the nearest test, which only starts the application or rests on a guess.
+    is_test_remote: bool  # The nearest test is many calls away, only starts the application, or rests on a guess.
     details: Listing[ReportedDetail]
 
 
@@ -353,6 +354,7 @@ class Reach:
     untested: Listing[Symbol]
     open_dispatches: Listing[Symbol]
     entry_points_behind: int  # These lie behind the open dispatches, and are in no list.
+    is_partial: bool  # The walk was cut short, so more entry points and callers may lie beyond those found.
 
 
 @dataclass(frozen=True)

@@ -74,6 +74,8 @@ def _is_exported(store: Store, node: Node) -> bool:
     has_getter = node.kind == FIELD and any(each.is_public and each.implicit for each in getters_of(store, node))
     is_enum_constructor = node.kind == CONSTRUCTOR and store.node(node.owner).kind == "enum"
     is_open = (has_getter or node.flags & (PUBLIC | PROTECTED)) and not is_enum_constructor
+    if is_open and node.kind == FIELD and store.node(node.owner).is_public:
+        return True  # Such a field is also read by reflection, as for an API's schema, wherever its class stands.
     return bool(is_open) and (not node.owner or _is_exported(store, store.node(node.owner)))
 
 

@@ -10,7 +10,10 @@ from kg_action.project.inputs import is_build_file
 from kg_action.project.xml_files import MalformedXml, find, read_xml, texts
 
 # The first alternative skips a comment. A group has a dot, which tells it from the path of a task.
-_IN_GRADLE = re.compile(r"""(?<![:\w*])(?://[^\n]*|/\*(?s:.*?)\*/)|["']([\w-]+\.[\w.-]+:[\w.-]+)(:[^"'\s]*)?["']""")
+_IN_GRADLE = re.compile(
+    r"""(?<![:\w*])(?://[^\n]*|/\*(?s:.*?)\*/)|["']([\w-]+\.[\w.-]+:[\w.-]+)(:[^"'\s]*)?["']"""
+    r"""|(?:api|[iI]mplementation|Only)[ (]+project\((?:path ?[:=] ?)?["'](:[\w:.-]*)["']"""
+)
 _IN_MAVEN = ("parent", "dependencies/dependency", "dependencyManagement/dependencies/dependency")
 
 _Dependencies = dict[tuple[Aspect, str], str]
@@ -39,9 +42,8 @@ def _dependencies(view: View, path: str) -> _Dependencies:
     text = decode_source(content, None).text
     if path.endswith(".xml"):
         return _in_pom(text)
-    used = view.store.modules.module_of(path).dependencies if _is_of_module(view, path) else ()
-    modules = {(Aspect.DEPENDENCY, each.folder): each.folder or "." for each in used}
-    return modules | {(Aspect.DEPENDENCY, name): name + version for name, version in _IN_GRADLE.findall(text) if name}
+    found = ((library or module, version) for library, version, module in _IN_GRADLE.findall(text))
+    return {(Aspect.DEPENDENCY, name): name + version for name, version in found if name}
 
 
 def _in_pom(text: str) -> _Dependencies:

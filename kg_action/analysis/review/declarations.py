@@ -71,7 +71,11 @@ def find_revised(changes: Sequence[Change], successors: Mapping[str, Node], *, b
         store = base.store if each.status == REMOVED else head.store
         return each._replace(is_part=each.status != MOVED and is_part(each.node, store))
 
-    return sorted(map(with_part, found), key=lambda each: _ORDER.index(each.status))
+    return sorted(map(with_part, found), key=lambda each: (_ORDER.index(each.status), each.is_part, _rank(each.node)))
+
+
+def _rank(node: Node) -> int:
+    return 0 if node.is_type else 2 if node.kind == FIELD or node.implicit else 1
 
 
 def plain_type(spelt: str) -> str:

@@ -1,5 +1,6 @@
 """Find the configuration keys that a change sets, reads, or no longer does. No value is ever given."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from kg_action.analysis.changes import ADDED, EDITED, REMOVED, Change
@@ -7,19 +8,21 @@ from kg_action.analysis.names import plain_name
 from kg_action.analysis.review.model import Area, Aspect, Contract, Detail, Verb, changed
 from kg_action.analysis.view import View
 from kg_action.frameworks.configuration.keys import ANY_PART, Parts, parts_of
-from kg_action.frameworks.configuration.readers import SETS
+from kg_action.frameworks.configuration.readers import SETS, declared_key_uses
 from kg_action.frameworks.data_nodes import PROPERTY
 from kg_action.frameworks.findings import KeyUse
 from kg_action.graph.model import AMBIGUOUS
 from kg_action.store.files import grouped
 
+_LIKE_A_KEY = re.compile(r'"(?:[a-z][\w-]*(?:\.[a-z][\w-]*)+|[A-Z]+(?:_[A-Z0-9]+)+)"')
 _VERBS = {ADDED: Verb.ADDED, EDITED: Verb.CHANGED, REMOVED: Verb.REMOVED}
 
 
 def changed_keys(changes: Sequence[Change], *, base: View, head: View) -> Iterator[Contract]:
     """Whoever has set a key that is no longer read loses that setting without a word, so this breaks them."""
     own = [each for each in changes if not head.is_test(each.node.file)]
-    if not own:
+    paths = sorted({each.node.file for each in own})
+    if not own or (all(each.node.kind != PROPERTY for each in own) and _hints(base, paths) == _hints(head, paths)):
         return
     old, new = _readers(base), _readers(head)
     in_files = grouped((parts_of(each.node.name), each) for each in own if each.node.kind == PROPERTY)
@@ -35,6 +38,15 @@ def changed_keys(changes: Sequence[Change], *, base: View, head: View) -> Iterat
     for parts, (first, *_) in in_files.items():
         if (parts in old) == (parts in new):
             yield _of_setting(head, first, in_files[parts])
+
+
+def _hints(view: View, paths: list[str]) -> set[str]:
+    """Give what differs when the keys that are read do: those of annotations, and the literals that look like one."""
+    own = [path for path in paths if path in view.store.paths]
+    literals = {
+        each for path in own for each in view.store.whole_file(path).string_lines if _LIKE_A_KEY.fullmatch(each)
+    }
+    return literals | {each.key for each in declared_key_uses(view.wiring.code, own)}
 
 
 def _of_setting(head: View, first: Change, in_each_file: list[Change]) -> Contract:

@@ -62,10 +62,15 @@ _CALLS = {
 _GIVING = {"getEnvironment": _SPRING, "getConfig": _CONFIG, "get": _BINDER}
 
 
-def find_key_uses(code: Code, with_placeholders: list[str]) -> Iterator[KeyUse]:
+def declared_key_uses(code: Code, with_placeholders: list[str]) -> Iterator[KeyUse]:
+    """Leave out the calls, whose arguments take most of the time."""
     yield from _in_placeholders(code, with_placeholders)
     yield from _named_by_annotations(code)
     yield from bound_keys(code)
+
+
+def find_key_uses(code: Code, with_placeholders: list[str]) -> Iterator[KeyUse]:
+    yield from declared_key_uses(code, with_placeholders)
     for name in _CALLS:
         stop_if_cancelled()
         yield from (use for site in _sites(code, name) for use in _of_call(code, site))

@@ -50,7 +50,7 @@ def describe_declarations(branch: Branch, sides: Sides) -> Declarations:
     def nearest(change: Change) -> _Nearest:
         doubt = as_reported(found) if (found := tests.doubt_about(change)) else None
         test = tests.nearest_test(change)
-        return _Nearest(sides.head.of(test[0]), doubt, not test[1].is_by_calls) if test else _Nearest(None, doubt)
+        return _Nearest(sides.head.of(test[0]), doubt, not test[1].is_near) if test else _Nearest(None, doubt)
 
     def declaration(each: Revised) -> Declaration:
         users = 0 if each.status == REMOVED else _count_users(head, each.node)

@@ -1,8 +1,7 @@
 """Draw a few chains from entry points, through the changed code, to the tables, while one glance can take them in."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
-from itertools import pairwise
+from itertools import islice, pairwise, zip_longest
 
 from kg_action.analysis.branch import Branch
 from kg_action.analysis.downward import Run
@@ -15,8 +14,10 @@ from kg_action.graph import ids
 from kg_action.graph.model import AMBIGUOUS, DOUBT, MEMBER_KINDS, Node
 from kg_action.graph.references import READS, WRITES
 from kg_action.report.model import Access, Arrow, Box, Diagram, Edit, Role
-from kg_action.settings import CALLBACK, LIFECYCLE
+from kg_action.settings import EVENT, HTTP, MESSAGE, RPC, SCHEDULE
+from kg_action.store.files import grouped
 
+_KINDS = (HTTP, RPC, MESSAGE, EVENT, SCHEDULE)
 _MOST_ENTRY_POINTS = 5
 _MOST_TABLES = 4
 _MOST_BOXES = 16
@@ -26,20 +27,13 @@ _MEMBERS_SEARCHED, _LOOK_UPS = 100, 5000  # These bound the search for tables be
 
 def draw_chains(branch: Branch, trails: Mapping[EntryPoint, Trail]) -> Diagram | None:
     drawing = _Drawing(branch)
-    wanted = [each for each in trails.items() if each[0].kind not in (CALLBACK, LIFECYCLE)][:_CANDIDATES]
-    paths = [(entry, Step(branch.head, trail).path()) for entry, trail in wanted]
-    # Each changed member gets a chain before any gets a second. One that ends in a getter or a field comes last.
-    turns = Counter[Node]()
-    ranks = []
-    for _, path in paths:
-        ranks.append((not _is_code(branch.head, path[-1]), turns[path[-1]]))
-        turns[path[-1]] += 1
-    chosen = [
-        each
-        for rank, each in sorted(zip(ranks, paths, strict=True), key=lambda each: each[0])
-        if rank[0] == min(ranks)[0]
-    ]
-    for entry, path in chosen[:_MOST_ENTRY_POINTS]:
+    wanted = sorted((each for each in trails if each.kind in _KINDS), key=lambda each: _KINDS.index(each.kind))
+    chains = [(entry, Step(branch.head, trails[entry]).path()) for entry in wanted[:_CANDIDATES]]
+    # Those that end in a getter or a field serve only where there are no others.
+    chains = [each for each in chains if _is_code(branch.head, each[1][-1])] or chains
+    by_end = grouped((path[-1], (entry, path)) for entry, path in chains)
+    in_turns = (each for turn in zip_longest(*by_end.values()) for each in turn if each)
+    for entry, path in islice(in_turns, _MOST_ENTRY_POINTS):
         drawing.add_chain(entry, path)
     drawing.add_tables()
     return drawing.finished()
@@ -55,10 +49,8 @@ class _Drawing:
         self._starts: dict[tuple[str, int], Run] = {}
 
     def add_chain(self, entry: EntryPoint, path: list[Node]) -> None:
-        """Keep the handler, the changed member and the last caller before it."""
-        last = [each for each in path[1:-1] if _is_code(self._view, each)][-1:]
-        # The member that builds a functional route is no part of its run.
-        kept = list(dict.fromkeys([*path[: not entry.function or len(path) == 1], *last, path[-1]]))
+        """Keep the changed member and the last caller before it. The entry point stands for its handler."""
+        kept = [*[each for each in path[1:-1] if _is_code(self._view, each)][-1:], path[-1]]
         if len(self._boxes) + len(kept) < _MOST_BOXES - _MOST_TABLES:
             self._boxes[entry.trigger] = Box(entry.trigger, entry in self._branch.added_entry_points, Role.ENTRY_POINT)
             self._boxes |= {node.id: self._box(node) for node in kept}

@@ -33,6 +33,7 @@ class Reached(NamedTuple):
     callbacks: Listing[Entry]
     open_dispatches: Listing[Symbol]
     entry_points_behind: int
+    is_partial: bool
     callers: Listing[Caller]
     diagram: Diagram | None
 
@@ -40,7 +41,8 @@ class Reached(NamedTuple):
 def describe_reached(branch: Branch, sides: Sides) -> Reached:
     head, added = branch.head, set(branch.added_entry_points)
     everything = entry_points_reached(head, branch.reach.arrivals)
-    behind = [each for each in behind_open_dispatches(head, branch.reach, everything) if each.entry_points]
+    opened = [] if branch.reach.is_partial else behind_open_dispatches(head, branch.reach, everything)
+    behind = [each for each in opened if each.entry_points]
     certain_first = sorted(
         apart_from_starters(head, everything).entries.items(), key=lambda each: _is_doubtful(each[1])
     )
@@ -68,6 +70,7 @@ def describe_reached(branch: Branch, sides: Sides) -> Reached:
         callbacks=reached(CALLBACK),
         open_dispatches=Listing.of(behind).map(lambda each: place_of(each.dispatch.trail)),
         entry_points_behind=sum(each.entry_points for each in behind),
+        is_partial=branch.reach.is_partial,
         callers=Listing.of(in_production(head, branch.reach.trails)).map(
             lambda each: Caller(place_of(each), each.distance)
         ),
@@ -95,11 +98,15 @@ def _entries(
 def _chain(view: View, trail: Trail) -> list[str]:
     """Give each member with the line on which it leads on. A link for each would leave no room for the chains."""
     hops = hops_of(Step(view, trail))
-    names = [
-        (each.node.name if ids.is_place(each.node.id) else plain_name(each.node.id)) + f":{each.line}" * bool(each.line)
-        for each in hops
-    ]
+    names, before = [], ""
+    for node, line, *_ in hops:
+        name, cls = node.name if ids.is_place(node.id) else plain_name(node.id), ids.named_type(node.id)
+        names.append(
+            name.removeprefix(plain_name(cls) if cls == before and node.is_member else "") + f":{line}" * bool(line)
+        )
+        before = cls
     if len(names) > _LONGEST_CHAIN:
         half = _LONGEST_CHAIN // 2
         names[half:-half] = [f"({len(names) - _LONGEST_CHAIN:,} more)"]
+        names[-half] = plain_name(hops[-half].node.id) + f":{hops[-half].line}"
     return names

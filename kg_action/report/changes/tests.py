@@ -40,7 +40,11 @@ def describe_selected(view: View, selection: Selection, places: Places) -> Selec
             return len({each.fact for each in by_class[cls]})
         return sum(map(view.suites.is_test, view.hierarchy.methods(cls)))
 
-    classes = Listing.of(list(by_class)).map(lambda cls: TestClass(places.of(view.store.node(cls)), count(cls)))
+    def describe(cls: str) -> TestClass:
+        return TestClass(places.of(view.store.node(cls)), count(cls), cls not in near)
+
+    near = {each.test_class for level in selection.levels() if level.remoteness.is_near for each in level.found}
+    classes = Listing.of(list(by_class)).map(describe)
     return Selected(len({found.fact for found in selection.found if found.is_test}), classes)
 
 

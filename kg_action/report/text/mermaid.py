@@ -14,7 +14,10 @@ _SHAPES = {Role.ENTRY_POINT: '(["{}"])', Role.CODE: '["{}"]', Role.TABLE: '[("{}
 def to_mermaid(diagram: Diagram) -> str:
     lines = ["```mermaid", "flowchart LR"]
     for number, box in enumerate(diagram.boxes[:_MOST_BOXES]):
-        lines.append(f"  n{number}{_SHAPES[box.role].format(_label(box.label))}" + ":::changed" * box.changed)
+        parts = box.label.rsplit(".", 1) if box.role is Role.CODE else [box.label]  # Two lines keep the picture narrow.
+        lines.append(
+            f"  n{number}{_SHAPES[box.role].format('<br>.'.join(map(_label, parts)))}" + ":::changed" * box.changed
+        )
     lines += [f"  n{arrow.source} {_line(arrow)} n{arrow.target}" for arrow in diagram.arrows[:_MOST_ARROWS]]
     return "\n".join([*lines, "  classDef changed fill:#fff1b8,stroke:#9a6700,color:#1f2328", "```"])
 
