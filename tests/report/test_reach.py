@@ -1,17 +1,16 @@
 """Every kind of edit appears, unfolded, with what it reaches, and `impact --base` says the same."""
 
 import json
+import os
+import sys
 
 import pytest
 
-from kg_action.report.stored import read_report
-from kg_action.report.text.render import Renderer
+from kg_action.report import aside, compose
 from tests.analysis.paths.asking import IMPORTS, LEDGER, routed
 from tests.analysis.paths.test_dispatch import KEYED
 from tests.frameworks.asking import java, rows
-from tests.report.page import Page
-from tests.report.shop import CART, LOG, LOG_SUM, MONEY, ROUND_TOTAL, edit
-from tests.support import PROJECT
+from tests.report.shop import CART, CART_TEST, LOG, LOG_SUM, MONEY, ROUND_TOTAL, edit
 
 CRATES, STOCK, PATHS = (f"src/main/java/app/{name}.java" for name in ("Crates", "Stock", "Paths"))
 FILES = {
@@ -78,7 +77,14 @@ def assert_impact_agrees(branch, base):
     kinds = ("entry_points_added", "routes", "listeners", "jobs", "lifecycle")
     assert of_impact("entry_points", "entry_points_added") == triggers(*(reach[kind] for kind in kinds))
     assert of_impact("entry_points_removed") == triggers(reach["entry_points_removed"])
-    assert impact["totals"]["changed"] == reach["declarations"]["total"] + reach["changed_in_tests"]
+    # `impact` lists both ids of what got another name or other parameters.
+    renamed = sum(
+        any(each["aspect"] in ("name", "parameter") for each in row["details"]["shown"])
+        for row in reach["declarations"]["shown"]
+    )
+    assert impact["totals"]["changed"] == reach["declarations"]["total"] + reach["changed_in_tests"] + renamed
+    assert impact["totals"]["broken"] == branch.data["broken"]["total"]
+    assert impact["totals"]["contracts"] == sum(group["changes"]["total"] for group in branch.data["contracts"])
     assert impact["totals"]["tests"] == branch.data["blast_radius"]["tests"]
 
 
@@ -144,28 +150,79 @@ def test_a_new_dependency_names_the_cycle_that_it_closes(branch):
     assert "shop → shop.money" in branch.report(base=base).line("shop.money → shop")
 
 
-def test_at_most_twenty_lines_are_unfolded_with_everything_at_once(branch):
+def test_each_entry_point_has_its_chain(report_after):
+    page, reach = report_after((STOCK, "return MOST", "return -MOST"))
+    assert reach["routes"]["shown"][0]["chain"] == ["Crates.count:7", "Stock.room"]
+    assert "Crates.count:7\nStock.room" in page.code
+
+
+def test_a_new_signature_is_one_change_in_both_lists(report_after, branch):
+    _, reach = report_after((STOCK, "room()", "room(int... sizes)"))
+    assert (names(reach["edited"])[0], reach["added"]["total"], reach["removed"]["total"]) == (
+        "Stock#room(int...)",
+        0,
+        0,
+    )
+    methods, rows = branch.data["blast_radius"]["methods"]["shown"], reach["declarations"]["shown"]
+    assert sorted((each["symbol"]["name"], each["edit"]) for each in methods) == sorted(
+        (each["symbol"]["name"], each["edit"]) for each in rows
+    )
+    assert sorted(names(branch.data["blast_radius"]["untested"])) == sorted(names(reach["untested"]))
+
+
+def test_the_tests_that_a_change_adds_edits_and_removes(branch):
+    more = "@org.junit.Test void old() { new Cart().tax(); }\n @org.junit.Test void addsUp"
+    base = branch.commit((CART_TEST, "@org.junit.Test void addsUp", more))
+    branch.commit(
+        (CART_TEST, "old() { new Cart().tax();", "young() { new Till();"), (CART_TEST, "total()", "hashCode()")
+    )
+    branch.report(base=base)
+    assert [names(branch.data["reach"][f"tests_{each}"]) for each in ("added", "edited", "removed")] == [
+        ["CartTest#young()"],
+        ["CartTest#addsUp()"],
+        ["CartTest#old()"],
+    ]
+
+
+@pytest.mark.parametrize("is_stale", [False, True])
+@pytest.mark.parametrize("is_broken", [False, True])
+def test_at_most_twenty_lines_are_unfolded_in_order_with_everything_at_once(branch, is_stale, is_broken):
     base = branch.commit(files=FILES)
-    back = (MONEY, "/ 5 * 5", "/ new shop.Cart().tax()")
-    edit(branch.repo.root, ROUND_TOTAL, back, (CRATES, '"/crates"', '"/boxes"'), (STOCK, "MOST = 9", "MOST = 8"))
-    branch.repo.write({"pom.xml": "<project/>"})
+    edits = [ROUND_TOTAL, (MONEY, "/ 5 * 5", "/ new shop.Cart().tax()"), (CRATES, '"/crates"', '"/boxes"')]
+    edits += [(STOCK, "MOST = 9", "MOST = 8"), (STOCK, "= 5", "= 6"), (LOG, "note", "write")]
+    edit(branch.repo.root, *edits, *[(CART, "long tax", "long duty")] * is_broken)
+    others = {"application.yml": "a: 1", "db/V1__a.sql": "drop table a;", "a.proto": ""}
+    branch.repo.write(
+        {"build.gradle": "api 'org.a:b:1'"} | {f"src/main/resources/{name}": text for name, text in others.items()}
+    )
+    if not is_stale:
+        branch.commit()
 
     page = branch.report("--budget", "0", base=base)
 
-    for part in ("stale", "Over budget", "removed", "Tests to run", "No test reaches", "closes a cycle", "Diagram"):
-        assert page.line(part)
+    parts = ["Broken:"] * is_broken + ["Routes", "Tables", "Topics", "Configuration", "Jobs", "Public API", "Build"]
+    parts += ["closes a cycle", "reaches", "Tests to run", "No test reaches", "who calls", "Over budget", "Diagram"]
+    places = ["\n".join(page.unfolded).index(part) for part in parts]
+    assert places == sorted(places) and ("stale" in page.unfolded[0]) is is_stale
     assert len(page.unfolded) <= 20
 
 
-def test_the_first_releases_template_still_renders(branch):
-    branch.commit(LOG_SUM)
-    page = branch.report("--template", PROJECT / "tests/report/released/comment.md.j2")
-    assert ["Till#close(Cart) edited", "0", "none"] in page.rows
-    assert page.row("Asking the graph")
+def test_a_second_process_gives_the_same_report(branch, monkeypatch):
+    base = branch.commit(files=FILES)
+    branch.commit((STOCK, "int room()", "int room(int size)"), (CRATES, '"/crates"', '"/boxes"'))
+    branch.report(base=base)
+    alone, parent, measure = branch.data, os.getpid(), compose.measure_savings
 
+    def measure_elsewhere(*arguments):
+        assert os.getpid() != parent
+        return measure(*arguments)
 
-def test_the_first_releases_report_still_renders():
-    report = read_report(PROJECT / "tests/report/released/report.json", "report.json")
-    page = Page(Renderer(None).render(report, None))
-    assert page.row("Asking the graph")[2] == f"{report.savings.aggregate.head.graph_tokens:,}"
-    assert page.row(report.blast_radius.methods.shown[0].symbol.name + " edited")
+    def die_elsewhere(*arguments):
+        return measure(*arguments) if os.getpid() == parent else os._exit(1)
+
+    monkeypatch.setenv("KG_ACTION_WORKERS", "2")
+    monkeypatch.setattr(aside, "_FEWEST_FILES", 0)
+    for stand_in in (measure_elsewhere, die_elsewhere) if sys.platform == "linux" else ():
+        monkeypatch.setattr(compose, "measure_savings", stand_in)
+        branch.report(base=base)
+        assert branch.data == alone

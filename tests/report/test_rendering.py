@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from kg_action.errors import printable
 from kg_action.report import model
-from kg_action.report.changes.diagram import to_mermaid
 from kg_action.report.text import markdown
+from kg_action.report.text.mermaid import to_mermaid
 from kg_action.report.text.render import COMMENT_BYTES
 from tests.report.page import Page
 from tests.report.shop import LOG_SUM
@@ -35,8 +35,8 @@ def test_any_text_fills_exactly_one_table_cell(text):
 @settings(derandomize=True, deadline=None, database=None)
 @given(awkward_text)
 def test_any_text_is_one_plain_diagram_label(text):
-    box = to_mermaid(model.Diagram([model.Box(text, changed=False)], [])).split("\n")[2]
-    assert re.fullmatch(r'  n0\["(?:[A-Za-z0-9.]|#\d+;)+"\]', box)
+    box = to_mermaid(model.Diagram([model.Box(text, False, model.Role.ENTRY_POINT)], [])).split("\n")[2]
+    assert re.fullmatch(r'  n0\(\["(?:[A-Za-z0-9.]|#\d+;)+"\]\)', box)
 
 
 def test_awkward_names_from_real_sources(branch):
@@ -64,7 +64,7 @@ def test_huge_change_fits_by_shortening_lists_and_says_so(branch):
         "Lists were shortened to fit GitHub's size limit. The job summary has longer ones."
     )
     assert re.search(r"Methods added:[, ]+and \d+ more", page.prose)
-    assert page.row("Tokens for 4 questions")
+    assert page.row("Tokens for 4")
 
 
 @pytest.fixture

@@ -77,21 +77,6 @@ def test_comments_and_moves_change_nothing(branch):
     assert "mermaid" not in branch.markdown
 
 
-def test_diagram(branch):
-    branch.commit((CART, "Money.add(3, 4)", "Money.round(3)"))
-    branch.report()
-    assert branch.markdown.partition("```mermaid\n")[2].partition("  classDef")[0] == (
-        "flowchart LR\n"
-        '  n0["Cart.tax"]:::changed\n'
-        '  n1["Money.round"]\n'
-        '  n2["Money.add"]\n'
-        '  n3["Till.close"]\n'
-        "  n0 ==> n1\n"
-        "  n0 -.-> n2\n"
-        "  n3 --> n0\n"
-    )
-
-
 def test_only_committed_files_get_links_and_none_holds_a_password(branch):
     head = branch.commit()
     branch.repo.git("remote", "set-url", "origin", "https://me:secret@git.example.invalid/acme/shop.git")

@@ -102,7 +102,7 @@ def test_a_question_that_is_most_of_the_sum_is_named_here_and_by_bench(branch):
 
     dominant = branch.data["savings"]["dominant"]
     assert (dominant["symbol"]["name"], dominant["percent"] > 90) == ("Log#note(long)", True)
-    assert "Log#note(long)" in page.line("median")
+    assert re.search(r"`Log#note\(long\)`.*median", branch.markdown)
     assert page.row("Reading the files")[5] == figures.multiple(
         branch.data["savings"]["aggregate"]["median_whole_files"]
     )
@@ -126,7 +126,7 @@ def test_the_cost_of_this_change_is_that_of_real_answers_and_real_grep(branch):
     graph, lines = ([math.ceil(len(text) / 4) for text in texts] for texts in (answers, greps))
     assert (own["measured"], own["graph_tokens"], own["grep_lines"]["baseline_tokens"]) == (2, sum(graph), sum(lines))
     assert own["losses"]["total"] == sum(map(operator.gt, graph, lines))
-    assert str(sum(graph)) in page.line("what this change touched")
+    assert f"{sum(graph)} tokens" in page.prose and not any("touched" in line for line in page.unfolded)
 
 
 def test_names_keep_what_tells_them_apart(branch):
@@ -149,7 +149,7 @@ def test_names_keep_what_tells_them_apart(branch):
 
 def test_base_without_java_leaves_the_choice_to_the_head(branch):
     empty = branch.repo.git("commit-tree", "-m", "Empty", branch.repo.git("mktree"))
-    assert "Change" not in branch.report(base=empty).row("Tokens for 4 questions")
+    assert "Change" not in branch.report(base=empty).row("Tokens for 4")
 
 
 @pytest.mark.parametrize(

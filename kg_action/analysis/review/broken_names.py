@@ -8,6 +8,7 @@ from kg_action.analysis.changes import MOVED, REMOVED, Change
 from kg_action.analysis.names import short_name
 from kg_action.analysis.review.model import Broken
 from kg_action.analysis.view import View
+from kg_action.extract.mentions import IN_PACKAGE
 from kg_action.frameworks.data.repositories import may_inherit
 from kg_action.graph import ids
 from kg_action.graph.flags import ACCESS, PRIVATE
@@ -17,8 +18,11 @@ from kg_action.graph.references import JDK, LIBRARY, PROJECT, READS, USES, WRITE
 from kg_action.project.inputs import is_build_file
 from kg_action.snapshot.differences import differing_paths
 from kg_action.snapshot.inputs import is_code
+from kg_action.store.text_search import TextSearch
 
-_GENERATING = (".proto", ".avsc", ".avdl", ".xsd", ".wsdl", ".graphql", ".graphqls", ".g4", ".yaml", ".yml", ".json")
+_SCHEMAS = (".proto", ".avsc", ".avdl", ".xsd", ".wsdl", ".graphql", ".graphqls", ".g4")
+_DOCUMENTS = (".yaml", ".yml", ".json")
+_OPEN_API = re.compile(r"""(?:openapi|swagger)["']?\s*:\s*["']?\d""")
 
 
 class Names:
@@ -62,7 +66,9 @@ class Names:
         is_qualified = target[:1].islower()
         if not is_qualified and store.wildcards_from_outside(file):
             return False
-        is_suspect = is_new and (not is_qualified or bool(store.files_in_package(ids.package_of(target))))
+        # Its package may have gone with it, so this looks for the one above.
+        around = ids.package_of(target).rpartition(".")[0] or ids.package_of(target)
+        is_suspect = is_new and (not is_qualified or store.is_mentioned(IN_PACKAGE + around))
         for earlier in (lambda: self._base, self._merged if is_suspect else lambda: None):
             if (view := earlier()) and (meant := self._meaning(view, path, binding)):
                 if meant.origin == PROJECT:
@@ -97,11 +103,12 @@ class Names:
             return head.store.node(outer).file in head.store.problems
         sources = head.require_sources()
         unread = [path for path in (*head.store.problems, *sources.other_code) if is_code(path)]
-        word = re.sub(r"(?:OrBuilder|Grpc|OuterClass|Api)\Z", "", name)
-        holding = sources.search_in(unread).holding([(name, name)]) or sources.search_in(self._generating).with_text(
-            word
-        )
-        return bool(holding) or self._has_new_build
+        is_generated = self._is_in_a_schema(re.sub(r"(?:OrBuilder|Grpc|OuterClass|Api)\Z", "", name))
+        return bool(sources.search_in(unread).holding([(name, name)])) or is_generated or self._has_new_build
+
+    def _is_in_a_schema(self, word: str) -> bool:
+        paths = self._schemas.with_text(word)
+        return any(each.endswith(_SCHEMAS) or _OPEN_API.search(self._schemas.text_of(each)) for each in paths)
 
     @cached_property
     def _differing(self) -> list[str]:
@@ -109,8 +116,9 @@ class Names:
         return [each.removeprefix(new.project.prefix) for each in differing_paths(old, new)]
 
     @cached_property
-    def _generating(self) -> list[str]:
-        return [each for each in self._differing if each.endswith(_GENERATING)]
+    def _schemas(self) -> TextSearch:
+        paths = [each for each in self._differing if each.endswith(_SCHEMAS + _DOCUMENTS)]
+        return self._head.require_sources().search_in(paths)
 
     @cached_property
     def _has_new_build(self) -> bool:

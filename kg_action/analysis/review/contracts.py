@@ -52,10 +52,11 @@ def find_contracts(
 def _other_files(base: View, head: View) -> dict[str, Verb]:
     """Say what became of each changed file that is neither a source nor a test's."""
     old, new = (view.require_sources().snapshot for view in (base, head))
-    prefix, before, after = new.project.prefix, set(old.paths), set(new.paths)
+    prefix = new.project.prefix
     paths = [each.removeprefix(prefix) for each in differing_paths(old, new) if each.startswith(prefix)]
+    paths = [each for each in new.settings.not_excluded(paths) if not each.endswith(".java") and not head.is_test(each)]
     return {
-        path: Verb.ADDED if path not in before else Verb.CHANGED if path in after else Verb.REMOVED
-        for path in new.settings.not_excluded(paths)
-        if not path.endswith(".java") and not head.is_test(path) and (path in before or path in after)
+        path: Verb.CHANGED if before and after else Verb.ADDED if after else Verb.REMOVED
+        for path, before, after in zip(paths, old.content_ids(paths), new.content_ids(paths), strict=True)
+        if before or after
     }
