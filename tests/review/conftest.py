@@ -34,8 +34,8 @@ class Review:
         return " ".join(row["note"] for row in rows(self.answer, "broken"))
 
     def contracts(self, area):
-        notes = (row["note"].partition(" ") for row in rows(self.answer, "contracts"))
-        return [text for own, _, text in notes if own == area]
+        own = (row for row in rows(self.answer, "contracts") if row["note"].startswith(f"{area} "))
+        return [f"{row.get('trigger') or row['id']}{row['note'].removeprefix(area)}" for row in own]
 
 
 @pytest.fixture

@@ -5,10 +5,10 @@ from collections import Counter
 from kg_action.analysis.branch import Branch
 from kg_action.analysis.changes import DOCUMENTED, MOVED, REBOUND, REMOVED, REWIRED
 from kg_action.analysis.doubts import not_searched
-from kg_action.analysis.review.model import Contract, in_words
+from kg_action.analysis.review.model import Area, Contract, in_words
 from kg_action.analysis.view import View
 from kg_action.answers.answer import (
-    FLAT,
+    CHAINS,
     FOUND,
     LISTED,
     Answer,
@@ -24,7 +24,7 @@ from kg_action.answers.request import Request, RowFilter
 from kg_action.graph.flaws import PHRASES
 from kg_action.wording import count
 
-_CHANGES_AHEAD = 12
+_CHANGES_AHEAD, _CONTRACTS_AHEAD = 12, 8
 _CHANGE_NOTES = {
     DOCUMENTED: "only its documentation in annotations changed",
     REWIRED: "its statement or bean in XML changed",
@@ -39,10 +39,10 @@ def answer_branch_impact(*, base: View, head: View, request: Request) -> Answer:
     changes = branch.changes
     unseen = [doubt.sentence for doubt in branch.tests.outside_graph]
     row_filter = RowFilter(head, request)
-    review, review_totals = _review_sections(branch, RowFilter(head, request)), _review_totals(branch)
+    (review, more_contracts), review_totals = _review_sections(branch, RowFilter(head, request)), _review_totals(branch)
     if not changes:
         headline = f"No Java declaration has changed since {request.base}.{_verdict(branch)}"
-        return Answer(FOUND, None, headline, unseen, review_totals, review)
+        return Answer(FOUND, None, headline, unseen, review_totals, [*review, more_contracts])
     subjects = [change.node for change in changes]
     answer, is_zero = reach_answer(
         head, branch.reach, subjects, None if request.kind else branch.tests.selection, request
@@ -65,7 +65,7 @@ def answer_branch_impact(*, base: View, head: View, request: Request) -> Answer:
             ("entry_points_removed", "Entry points removed, at the base's lines", base, branch.removed_entry_points),
         )
     ]
-    changed = [Section("changed", "Changed", in_file_order(shown), LISTED), *rewired]
+    changed = [more_contracts, Section("changed", "Changed", in_file_order(shown), LISTED), *rewired]
     added_rows = sum(len(section.rows) for section in changed)
     # A long list of changes must not keep the entry points off the first page.
     place = 0 if added_rows <= _CHANGES_AHEAD else 1
@@ -84,23 +84,24 @@ def answer_branch_impact(*, base: View, head: View, request: Request) -> Answer:
     )
 
 
-def _review_sections(branch: Branch, row_filter: RowFilter) -> list[Section]:
+def _review_sections(branch: Branch, row_filter: RowFilter) -> tuple[list[Section], Section]:
+    """Return those that lead the answer, and the rest of the contracts. What breaks a client is among the first."""
     broken = [Row(each.node, (each.line,), None, f"{PHRASES[each.cause]} {each.subject}") for each in branch.broken]
+    contracts = row_filter.apply(list(map(_contract_row, sorted(branch.contracts, key=lambda each: not each.breaks))))
     return [
         Section("broken", "Now broken", in_file_order(row_filter.apply(broken)), LISTED),
-        Section(
-            "contracts",
-            "What others depend on, and changed",
-            row_filter.apply(list(map(_contract_row, branch.contracts))),
-            FLAT,
-        ),
-    ]
+        Section("contracts", "What others depend on, and changed", contracts[:_CONTRACTS_AHEAD], CHAINS),
+    ], Section("contracts", "More that others depend on", contracts[_CONTRACTS_AHEAD:], CHAINS)
 
 
 def _contract_row(contract: Contract) -> Row:
+    """A public member or a file is named by the row itself."""
     details = ", ".join(in_words(each.aspect, each.before, each.after) for each in contract.details)
-    note = f"{contract.name} {contract.verb.value}{' [breaking]' * contract.breaks}" + f" ({details})" * bool(details)
-    return declaration_row(contract.place, f"{contract.area.value} {note}")
+    note = f"{contract.area.value} {contract.verb.value}{' [breaking]' * contract.breaks}" + f": {details}" * bool(
+        details
+    )
+    is_named = contract.area is Area.API or contract.name == contract.place.name
+    return declaration_row(contract.place, note)._replace(trigger="" if is_named else contract.name)
 
 
 def _review_totals(branch: Branch) -> dict[str, int]:
@@ -109,4 +110,6 @@ def _review_totals(branch: Branch) -> dict[str, int]:
 
 
 def _verdict(branch: Branch) -> str:
-    return f" It leaves {count(len(branch.broken), 'place')} broken." if branch.broken else ""
+    broken, breaking = len(branch.broken), sum(each.breaks for each in branch.contracts)
+    leaves = f" It leaves {count(broken, 'place')} broken." * bool(broken)
+    return leaves + f" {count(breaking, 'change')} may break a client." * bool(breaking)

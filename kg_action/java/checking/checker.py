@@ -67,7 +67,9 @@ class FlawFinder:
             if not may_narrow and (target is VOID or not may_fit(subtyping, each, target)):
                 # An operand of unknown type may have widened a choice or a sum.
                 is_mixed = type(each) is Primitive and isinstance(expression, _MIXING)
-                is_sure = not (is_mixed or may_be_misjudged(each) or may_be_misjudged(target))
+                is_sure = shown(each) != shown(target) and not (
+                    is_mixed or may_be_misjudged(each) or may_be_misjudged(target)
+                )
                 subject = f"{shown(each)} for {shown(target)}"
                 self._flaws.append(
                     Flaw(scope.source.id, bodies.line_of(expression), Cause.WRONG_TYPE, subject, is_sure)
