@@ -84,6 +84,17 @@ def test_the_container_supplies_a_components_new_parameter(review):
     assert_one(review.contracts("api"), ["<init>", "Thread"], False)
 
 
+def test_what_spring_data_supplies_breaks_no_client(review):
+    source = java(
+        "public interface App extends Repository<Object, Long> { void save(Object a); default void go() { save(1); } }"
+        "class User { void go(App app) { app.save(1); } }",
+        "org.springframework.data.repository.Repository",
+        "org.springframework.data.repository.CrudRepository",
+    )
+    review.of({APP: source}, (APP, "extends ", "extends Crud"), (APP, "void save(Object a);", "int countByName();"))
+    assert (len(review.contracts("api")), review.answer["totals"]["breaking"], review.broken) == (3, 0, [])
+
+
 WEB = java(
     """@RestController class Web {
     @PreAuthorize("hasAnyRole('CLERK')") @PostMapping("/vats/{id}")
@@ -104,6 +115,8 @@ record Address(String town) {}
     [
         ("/vats", "/tanks", ["POST /tanks/{id}", "renamed", "POST /vats/{id}"], True),
         ("{id}", "{vat}", ["renamed"], False),
+        ("{id}", "*", ["renamed"], False),
+        ("long cents;", "Long cents;", ["Long"], False),
         ("(required = false)", "", ["unit, required"], True),
         ("int id,", 'int id, @RequestHeader("X-Key") String key,', ["header", "X-Key"], True),
         ("int id,", 'int id, @RequestParam(defaultValue = "1") int page,', ["int page"], False),
@@ -201,6 +214,16 @@ def test_an_entity(review, old, new, words, breaks):
 @pytest.mark.parametrize("edit", [("litres", "volume"), ("seen", "viewed")])
 def test_a_field_that_leaves_the_columns_alone(review, edit):
     assert review.of({APP: ENTITY}, (APP, *edit)).contracts("table") == []
+
+
+def test_a_join_column_that_passes_to_the_other_end_is_no_change(review):
+    source = ENTITY.replace("int seen;", "int seen; @OneToMany java.util.List<Tap> taps;")
+    source += '@Entity class Tap { @Id long id; @Column(name = "vat_id") long vat; }'
+    edits = (
+        (APP, '@Column(name = "vat_id") long vat;', ""),
+        (APP, "@OneToMany", '@OneToMany @JoinColumn(name = "vat_id")'),
+    )
+    assert review.of({APP: source}, *edits).contracts("table") == []
 
 
 V1, CREATE = "src/main/resources/db/migration/V1__start.sql", "create table vats (id int, cap int);"

@@ -6,7 +6,9 @@ from kg_action.analysis.changes import ADDED, MOVED, REMOVED
 from kg_action.analysis.names import short_name
 from kg_action.analysis.review.declarations import Revised
 from kg_action.analysis.review.model import Area, Aspect, Contract, Detail, Verb, changed
+from kg_action.analysis.review.successors import overrides
 from kg_action.analysis.view import View
+from kg_action.frameworks.data.repositories import may_inherit
 from kg_action.graph import ids
 from kg_action.graph.flags import PROTECTED, PUBLIC
 from kg_action.graph.model import CONSTRUCTOR, FIELD, INITIALIZER, METHOD, Node
@@ -23,13 +25,20 @@ def changed_api(revised: Sequence[Revised], *, base: View, head: View) -> Iterat
         node, name = each.node, short_name(each.node.id)
         if each.is_part or not (node.is_type or node.is_member):
             continue
+        # Clients have an override from the supertype, whatever becomes of it.
         if each.status == REMOVED:
-            if _is_exported(base.store, node) and not _is_override(base, node) and not _is_handler(base, node):
-                yield Contract(Area.API, Verb.REMOVED, name, node, breaks=not _is_injected(base.store, node))
+            if _is_exported(base.store, node) and not overrides(base.store, node) and not _is_handler(base, node):
+                yield Contract(
+                    Area.API,
+                    Verb.REMOVED,
+                    name,
+                    node,
+                    breaks=not (_is_injected(base.store, node) or _is_inherited(head, node)),
+                )
         elif each.status == ADDED:
-            if _is_exported(head.store, node) and not _is_override(head, node) and not _is_handler(head, node):
+            if _is_exported(head.store, node) and not overrides(head.store, node) and not _is_handler(head, node):
                 yield _added(head, node, name)
-        elif each.before and each.details and not (_is_override(head, node) and each.status != MOVED):
+        elif each.before and each.details and not (overrides(head.store, node) and each.status != MOVED):
             yield from _changed(each, each.before, base, head)
 
 
@@ -49,8 +58,11 @@ def _added(head: View, node: Node, name: str) -> Contract:
         own = (each for each in parts if each.kind in (FIELD, METHOD) and not each.implicit)
         names = dict.fromkeys(each.name for each in own if _is_exported(head.store, each))
         return Contract(Area.API, Verb.ADDED, name, node, [Detail(Aspect.MEMBER, after=", ".join(names))] * bool(names))
-    has_default = head.store.node(node.owner).kind == "annotation" and head.store.described(node.id).values
-    is_required = node.kind == METHOD and node.is_abstract and not has_default
+    owner = head.store.node(node.owner)
+    is_served = (
+        head.store.described(node.id).values if owner.kind == "annotation" else _is_implemented_by_library(head, owner)
+    )
+    is_required = node.kind == METHOD and node.is_abstract and not is_served
     return changed(Area.API, name, node, [Detail(Aspect.MUST_IMPLEMENT, breaks=True)] * is_required, Verb.ADDED)
 
 
@@ -60,11 +72,19 @@ def _changed(revised: Revised, before: Node, base: View, head: View) -> Iterator
     if (was_exported or _is_exported(head.store, node)) and not _is_handler(head, node):
         if node.kind == FIELD and not node.is_public and not before.is_public:  # Only its getter can be named.
             details = [each for each in details if each.aspect not in (Aspect.VISIBILITY, Aspect.MODIFIER)]
+        if not _loses_supertype(base, head, before, node):
+            details = [each._replace(breaks=False) if each.aspect is Aspect.SUPERTYPES else each for each in details]
         if not was_exported or _is_injected(head.store, node):
             details = [each._replace(breaks=False) for each in details]
         is_renamed = any(each.aspect is Aspect.NAME for each in details)
         verb = Verb.RENAMED if is_renamed else Verb.MOVED if revised.status == MOVED else Verb.CHANGED
         yield from [changed(Area.API, short_name(node.id), node, details, verb)] * bool(details)
+
+
+def _loses_supertype(base: View, head: View, before: Node, after: Node) -> bool:
+    """A library's new supertype may extend the old one."""
+    old, new = base.hierarchy.ancestors_of(before.id) - {before.id}, head.hierarchy.ancestors_of(after.id) - {after.id}
+    return bool(old - new) and all(each.startswith("java.") or head.store.declares(each) for each in new - old)
 
 
 def _is_exported(store: Store, node: Node) -> bool:
@@ -79,9 +99,22 @@ def _is_exported(store: Store, node: Node) -> bool:
     return bool(is_open) and (not node.owner or _is_exported(store, store.node(node.owner)))
 
 
-def _is_override(view: View, node: Node) -> bool:
-    """Clients have such a method from the supertype, whatever becomes of the override."""
-    return node.kind == METHOD and (bool(view.store.above(node.id)) or "java.lang.Override" in node.annotations)
+def _is_inherited(head: View, removed: Node) -> bool:
+    """Say whether a supertype now gives the method, or the calls that are left are taken for a library's."""
+    if removed.kind != METHOD or not head.store.declares(removed.owner):
+        return False
+    code, from_library = head.wiring.code, f"{removed.owner}#{removed.name}{ids.LIBRARY_PARAMETERS}"
+    methods = head.hierarchy.methods(removed.owner, [removed.name])
+    return any(each.parameters == removed.parameters for each in methods) or bool(
+        head.store.calls_to(from_library) and may_inherit(code, removed.owner, removed.name)
+    )
+
+
+def _is_implemented_by_library(view: View, cls: Node) -> bool:
+    """A repository, a mapper or a declared client has no class in the project."""
+    members = view.store.members(cls.id)
+    is_known_to_library = view.store.above_outside(cls.id) or any(view.wiring.links_from(each) for each in members)
+    return not view.store.below(cls.id) and bool(is_known_to_library or cls.annotations or view.store.above(cls.id))
 
 
 def _is_handler(view: View, node: Node) -> bool:

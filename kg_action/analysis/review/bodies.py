@@ -17,6 +17,15 @@ _DEEPEST = 3
 _REQUIRING = ("NotNull", "NotBlank", "NotEmpty")
 _OWN_FORM = ("JsonSerialize", "JsonValue")
 _REQUIRED = ", required"
+# The types in each of these are written alike.
+_FORMS = (
+    ("List", "Set", "Collection", "Iterable", "SortedSet", "ArrayList"),
+    ("int", "long", "short", "Integer", "Long", "Short", "BigInteger"),
+    ("double", "float", "Double", "Float", "BigDecimal"),
+    ("boolean", "Boolean"),
+    ("String", "UUID", "URI"),
+)
+_FORM_OF = {name: names[0] for names in _FORMS for name in names}
 
 
 class Bodies:
@@ -34,7 +43,7 @@ class Bodies:
     def differences(self, aspect: Aspect, old_type: str, new_type: str) -> Iterator[Detail]:
         for before, after in self._between(old_type, new_type, _DEEPEST):
             is_required = after.endswith(_REQUIRED) and not before.endswith(_REQUIRED)
-            is_retyped = before and after and before.removesuffix(_REQUIRED) != after.removesuffix(_REQUIRED)
+            is_retyped = before and after and _form(before) != _form(after)
             breaks = is_retyped or (is_required if aspect is Aspect.BODY_FIELD else not after)
             if aspect is Aspect.RESPONSE_FIELD:
                 before, after = before.removesuffix(_REQUIRED), after.removesuffix(_REQUIRED)
@@ -57,6 +66,10 @@ class Bodies:
             elif old_type != old_class:
                 for inner in self._between(old_type, new_type, depth - 1):
                     yield inner[0] and f"{name}.{inner[0]}", inner[1] and f"{name}.{inner[1]}"
+
+
+def _form(text: str) -> str:
+    return re.sub(r"\w+", lambda word: _FORM_OF.get(word[0], word[0]), text.removesuffix(_REQUIRED))
 
 
 def _classes_in(view: View, spelt: str) -> list[str]:

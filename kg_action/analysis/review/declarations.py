@@ -183,5 +183,5 @@ def _breaks(detail: Detail, node: Node) -> bool:
     if aspect is Aspect.MODIFIER:
         return before == "static" or (after in ("final", "abstract") and not (node.is_static and node.kind == METHOD))
     if aspect is Aspect.SUPERTYPES:
-        return not set(re.findall(r"\w+", before)) <= {*re.findall(r"\w+", after), "extends", "implements"}
+        return bool(before)
     return bool(after) and before != "void"

@@ -63,6 +63,7 @@ class Aspect(Enum):
     READER = "reader"
     TABLE = "table"
     COLUMN = "column"
+    MAPPED_COLUMN = "mapped column"
     INDEX = "index"
     CONSTRAINT = "constraint"
     ROUTINE = "routine"

@@ -22,13 +22,13 @@ _PLACES = {
     **dict.fromkeys(("QueryParam", "FormParam", "FormDataParam", "MatrixParam", "PathParam"), Aspect.PARAMETER),
     **dict.fromkeys(("RequestHeader", "HeaderParam", "Header"), Aspect.HEADER),
     **dict.fromkeys(("CookieValue", "CookieParam"), Aspect.COOKIE),
-    **dict.fromkeys(("RequestBody", "Body", "ModelAttribute", "BeanParam"), Aspect.BODY),
+    **dict.fromkeys(("RequestBody", "Body"), Aspect.BODY),
 }
 _REQUIRED_UNLESS_SAID = ("RequestParam", "RequestPart", "RequestHeader", "CookieValue", "QueryValue", "Header")
 _IN_PATH = ("PathVariable", "PathParam")  # The route itself shows these.
-_SUPPLIED = ("Context", "Suspended", "Auth")
+_SUPPLIED = ("Context", "Suspended", "Auth", "BeanParam")
 _WRAPPER = re.compile(r"(?:ResponseEntity|HttpEntity|Mono|DeferredResult|CompletableFuture|Callable|Optional)<(.*)>")
-_VARIABLE = re.compile(r"\{[^/{}:]*")
+_VARIABLE = re.compile(r"\{\w+\}")
 _REQUIRED = ", required"
 
 
@@ -58,7 +58,7 @@ def _compared(old: EntryPoint, new: EntryPoint, bodies: Bodies, base: View, head
     details += bodies.differences(Aspect.BODY_FIELD, before.body, after.body)
     details += bodies.differences(Aspect.RESPONSE_FIELD, before.response, after.response)
     if old.trigger != new.trigger:
-        verbs, paths = zip(*(_VARIABLE.sub("{", each.trigger).partition(" ")[::2] for each in (old, new)), strict=True)
+        verbs, paths = zip(*(_VARIABLE.sub("*", each.trigger).partition(" ")[::2] for each in (old, new)), strict=True)
         breaks = paths[0] != paths[1] or verbs[1] not in (verbs[0], "ANY")
         details.insert(0, Detail(Aspect.NAME, old.trigger, new.trigger, breaks))
     verb = Verb.CHANGED if old.trigger == new.trigger else Verb.RENAMED

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from kg_action.analysis.changes import ADDED, REMOVED, Change
 from kg_action.graph import ids
-from kg_action.graph.model import CALLS, CONSTRUCTOR, FIELD, Node
+from kg_action.graph.model import CALLS, CONSTRUCTOR, FIELD, METHOD, Node
 from kg_action.graph.references import READS, USES
 from kg_action.store.files import grouped
 from kg_action.store.store import Store
@@ -27,6 +27,11 @@ def find_successors(changes: Sequence[Change], *, base: Store, head: Store) -> d
         pairing.pair_types(list(level))
     pairing.pair_members([each for each in removed if each.is_member])
     return pairing.found
+
+
+def overrides(store: Store, node: Node) -> bool:
+    """Any public method may override a library's, so only its annotation counts there."""
+    return node.kind == METHOD and (bool(store.above(node.id)) or "java.lang.Override" in node.annotations)
 
 
 class _Pairing:
@@ -96,7 +101,7 @@ class _Pairing:
         """An override stands where its class needs it, and a field with no value may be any class's own."""
         if old.kind == FIELD:
             return old.is_static and new.is_static and any(self._base.described(old.id).values)
-        is_override = self._base.overrides_anything(old) or self._head.overrides_anything(new)
+        is_override = overrides(self._base, old) or overrides(self._head, new)
         return not new.implicit and not is_override and (old.is_abstract or any(_content(self._base, old)))
 
     def _all_but_the_name(self, store: Store, node: Node) -> Hashable:

@@ -6,7 +6,7 @@ from kg_action.analysis.changes import DOCUMENTED, Change
 from kg_action.analysis.review.declarations import plain_type
 from kg_action.analysis.review.model import Area, Aspect, Contract, Detail, Shape, Verb, changed, differences, file_node
 from kg_action.analysis.view import View
-from kg_action.frameworks.data.columns import columns_of, is_embeddable
+from kg_action.frameworks.data.columns import columns_of, is_embeddable, join_columns_of_collections
 from kg_action.frameworks.data.entities import MAIN, Entities, snake_case
 from kg_action.frameworks.data.migrations.comparing import compare_migration, may_be_migration
 from kg_action.frameworks.data.migrations.steps import NOT_NULL, Action, Step
@@ -81,6 +81,9 @@ def changed_entities(
     for cls in sorted(touched - successors.keys()):
         old_class = predecessors.get(cls, cls)
         (old_name, old), (name, new) = before.of(old_class), after.of(cls)
+        # A join column may pass between the two ends of an association, and stay in its table.
+        old = {key: text for key, text in old.items() if key in new or key[1] not in after.joined}
+        new = {key: text for key, text in new.items() if key in old or key[1] not in before.joined or not old_name}
         details = list(differences(old, new, _breaks))
         if old_name and name:
             renamed = [Detail(Aspect.NAME, old_name, name, breaks=True)] * (old_name != name)
@@ -89,7 +92,7 @@ def changed_entities(
                 renamed or details
             )
         elif name:
-            columns = [Detail(Aspect.COLUMN, after=", ".join(key for _, key in new))] * bool(new)
+            columns = [Detail(Aspect.MAPPED_COLUMN, after=", ".join(key for _, key in new))] * bool(new)
             verb = Verb.CHANGED if before.has(name) else Verb.ADDED
             yield Contract(Area.TABLE, verb, f"{name} of {head.store.node(cls).name}", head.store.node(cls), columns)
         elif old_name and not after.has(old_name):
@@ -112,13 +115,14 @@ class _Tables:
         is_wide = any(each.is_constant for each in written) or any(is_embeddable(view.wiring.code, e) for e in declared)
         below = (cls for each in declared for cls in view.hierarchy.at_or_below(each))
         self.touched = {cls for cls in (self._entities.classes if is_wide else below) if self._is_entity(cls)}
+        self.joined = {name for cls in self.touched for name in join_columns_of_collections(view.wiring.code, cls)}
 
     def of(self, cls: str) -> tuple[str, Shape]:
         if not (name := self._name(cls)):
             return "", {}
         columns = columns_of(self._view.wiring.code, cls)
         return name, {
-            (Aspect.COLUMN, each.name): " ".join(filter(None, (each.name, plain_type(each.type), each.limits)))
+            (Aspect.MAPPED_COLUMN, each.name): " ".join(filter(None, (each.name, plain_type(each.type), each.limits)))
             for each in columns
         }
 

@@ -53,6 +53,13 @@ def columns_of(code: Code, cls: str, depth: int = _DEEPEST) -> Iterator[Column]:
             )
 
 
+def join_columns_of_collections(code: Code, cls: str) -> Iterator[str]:
+    """These stand in the table of the elements."""
+    for field in code.store.fields(cls):
+        if "OneToMany" in (marks := _marks(code, field)) and (name := marks.get("JoinColumn", {}).get("name")):
+            yield snake_case(bare_table(name))
+
+
 def _names(node: Node) -> set[str]:
     return set(map(ids.type_name, node.annotations))
 
