@@ -6,13 +6,9 @@ from functools import cache, cached_property
 from kg_action.analysis.changes import affected_by, find_changes
 from kg_action.analysis.reach import Reach, find_reach
 from kg_action.analysis.review.broken_code import files_to_check, new_flaws
-from kg_action.analysis.review.broken_links import (
-    naming_the_removed,
-    without_routes,
-    without_senders,
-    without_statements,
-)
+from kg_action.analysis.review.broken_links import without_routes, without_senders
 from kg_action.analysis.review.broken_names import Names
+from kg_action.analysis.review.broken_xml import naming_the_removed, without_statements
 from kg_action.analysis.review.contracts import find_contracts
 from kg_action.analysis.review.declarations import Revised, find_revised
 from kg_action.analysis.review.model import Aspect, Broken, Contract
@@ -78,25 +74,20 @@ class Branch:
         """Those outside the tests come first."""
         base, head, changes = self.base, self.head, self.changes
         paths = files_to_check(changes, base=base, head=head)
+        names = Names(changes, self.successors, self._merged, base=base, head=head)
         found = {
             *new_flaws(paths, self.successors, base=base, head=head),
-            *Names(changes, self.successors, self._merged, base=base, head=head).broken_in(paths),
+            *names.broken_in(paths),
             *without_statements(changes, base=base, head=head),
-            *naming_the_removed(changes, base=base, head=head),
+            *naming_the_removed(changes, names.may_be_elsewhere, base=base, head=head),
             *without_senders(self._triggers, base=base, head=head),
             *without_routes(changes, self._triggers, base=base, head=head),
         }
-        return sorted(
-            found,
-            key=lambda each: (
-                head.is_test(each.node.file),
-                each.node.file,
-                each.line,
-                each.subject,
-                each.cause.value,
-                each.node.id,
-            ),
-        )
+
+        def order(each: Broken) -> tuple[object, ...]:
+            return head.is_test(each.node.file), each.node.file, each.line, each.subject, each.cause.value, each.node.id
+
+        return sorted(found, key=order)
 
     @cached_property
     def contracts(self) -> list[Contract]:

@@ -55,7 +55,14 @@ class Engine:
 
     def check(self, files: Sequence[tuple[str, bytes]]) -> list[list[Flaw]]:
         with without_garbage_collection():
-            return [self._resolver.check(path, _BODIES.decode(decompressed(bodies))) for path, bodies in files]
+            return [self._check(path, bodies) for path, bodies in files]
+
+    def _check(self, path: str, bodies: bytes) -> list[Flaw]:
+        try:
+            return self._resolver.check(path, _BODIES.decode(decompressed(bodies)))
+        except Exception as error:
+            _our_fault(error)
+            return []  # Nothing is certain about a file that trips us up, and the rest of the report still holds.
 
     def _read(self, content: Content, encoding: str | None, config: Config) -> tree.SourceFile:
         try:

@@ -105,10 +105,8 @@ def _compared(branch: Branch, sides: Sides, selection: QuestionChoice, build: Bu
         arguments = describe_arguments(view, branch.tests.selection)
         selected = describe_selected(view, branch.tests.selection, sides.head)
         savings, structure, broken, contracts = unlinked()
-    blast_radius, reach = (
-        as_blast_radius(declarations, reached, selected),
-        as_reach(branch, declarations, reached, sides),
-    )
+    blast_radius = as_blast_radius(declarations, reached, selected)
+    reach = as_reach(branch, declarations, reached, sides)
     return _Parts(savings, arguments, structure, blast_radius, reach, reached.diagram, broken, contracts)
 
 

@@ -51,6 +51,7 @@ REFUSED = [
     ("public int add", "int add"),
     ("add(int a) {", "add(int a) throws java.io.IOException {"),
     ("add(int a) { return 0; }", "add() { return a; }"),
+    ("add(int a) { return 0; }", "add(int a) { return a.hashCode(); }"),
     ("static String name", "String name"),
     ("name() {", "name() throws Exception {"),
     ("take(long[] all)", "take(long[] all, int from)"),

@@ -4,7 +4,9 @@ A contract is anything on which code outside the change depends: a route, a publ
 
 successors     pairs what was removed with what took its place
 declarations   describes each changed declaration once, with what differs in its head
-broken_code    finds what no longer compiles
-broken_links   finds the statements, listeners and requests whose other end is gone
+broken_code    finds what the compiler would now refuse
+broken_names   finds the types and fields that are gone or out of reach
+broken_xml     finds the statements and beans that lost their other end
+broken_links   finds the listeners and requests that lost theirs
 contracts      lists the contracts that changed, from `api`, `routes`, `messages`, `keys`, `tables` and `builds`
 """

@@ -9,6 +9,7 @@ from kg_action.analysis.review.model import Area, Aspect, Contract, Detail, Verb
 from kg_action.analysis.review.successors import overrides
 from kg_action.analysis.view import View
 from kg_action.frameworks.data.repositories import may_inherit
+from kg_action.frameworks.values.properties import getters_of
 from kg_action.graph import ids
 from kg_action.graph.flags import PROTECTED, PUBLIC
 from kg_action.graph.model import CONSTRUCTOR, FIELD, INITIALIZER, METHOD, Node
@@ -45,11 +46,6 @@ def changed_api(revised: Sequence[Revised], *, base: View, head: View) -> Iterat
 def is_property(store: Store, field: Node) -> bool:
     """Say whether a field is public, or has a public getter."""
     return field.is_public or any(each.is_public for each in getters_of(store, field))
-
-
-def getters_of(store: Store, field: Node) -> list[Node]:
-    names = {prefix + field.name.lower() for prefix in ("", "get", "is")}
-    return [each for each in store.members(field.owner) if each.name.lower() in names and not each.parameters]
 
 
 def _added(head: View, node: Node, name: str) -> Contract:

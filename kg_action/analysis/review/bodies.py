@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 
 from kg_action.analysis.changes import Change
-from kg_action.analysis.review.api import getters_of, is_property
+from kg_action.analysis.review.api import is_property
 from kg_action.analysis.review.declarations import plain_type
 from kg_action.analysis.review.model import Aspect, Detail
 from kg_action.analysis.view import View
-from kg_action.frameworks.values.evaluation import Term
+from kg_action.frameworks.values.properties import arguments_by_annotation
 from kg_action.graph import ids
 from kg_action.graph.flags import TRANSIENT
-from kg_action.graph.model import FIELD, Node
+from kg_action.graph.model import FIELD
 
 _DEEPEST = 3
 _REQUIRING = ("NotNull", "NotBlank", "NotEmpty")
@@ -89,22 +89,9 @@ def _fields(view: View, cls: str) -> dict[str, tuple[str, str]]:
         return found
     for field in (each for owner in owners for each in store.fields(owner.id)):
         if not field.is_static and not field.flags & TRANSIENT and is_property(store, field):
-            marks = _marks(view, [field, *getters_of(store, field)])
+            marks = arguments_by_annotation(view.wiring.code, field)
             if "JsonIgnore" not in marks:
-                name, spelt = marks.get("JsonProperty") or field.name, store.described(field.id).type
+                name, spelt = marks.get("JsonProperty", {}).get("value") or field.name, store.described(field.id).type
                 is_required = not marks.keys().isdisjoint(_REQUIRING)
                 found.setdefault(name, (f"{name}: {plain_type(spelt)}{_REQUIRED * is_required}", spelt))
     return found
-
-
-def _marks(view: View, nodes: list[Node]) -> dict[str, str]:
-    """Map the names of the annotations to their `value`, where that is a text."""
-    written = (
-        (node.file, each) for node in nodes if node.annotations for each in view.store.described(node.id).annotations
-    )
-    return {
-        ids.type_name(each.type): view.wiring.code.spelt(Term(path, value))
-        if (value := each.elements.get("value"))
-        else ""
-        for path, each in written
-    }

@@ -4,28 +4,25 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
-from kg_action.analysis.changes import ADDED, DOCUMENTED, Change
+from kg_action.analysis.changes import DOCUMENTED, Change
 from kg_action.analysis.review.model import Broken
 from kg_action.analysis.view import View
 from kg_action.graph.flaws import Cause, Flaw
-from kg_action.graph.model import CONSTRUCTOR, METHOD, Node
+from kg_action.graph.model import FIELD, Node
 
 
 def files_to_check(changes: Sequence[Change], *, base: View, head: View) -> list[str]:
     """List those with a change, and those that use or extend a declaration whose head changed."""
     paths = {change.node.file for change in changes} | head.store.changed_since(base.store)
-    for node, status, is_in_body in changes:
-        if is_in_body or status == DOCUMENTED or not (node.is_type or node.is_member):
-            continue
-        for view in (base, head):
-            store, cls = view.store, node.id if node.is_type else node.owner
-            if not store.declares(cls) or (status == ADDED and not base.store.declares(cls)):
-                continue
+    heads = [node for node, status, is_in_body in changes if not is_in_body and status != DOCUMENTED]
+    for store, hierarchy in ((each.store, each.hierarchy) for each in (base, head)):
+        own = [each for each in heads if store.declares(each.id) and base.store.declares(_class_of(each))]
+        for node in own:
             paths.update(store.files_using(node) if node.is_type else store.files_referring_to(node.id))
-            if node.is_type or node.kind in (METHOD, CONSTRUCTOR):
-                for below in view.hierarchy.at_or_below(cls):
-                    functions = store.functions_implementing(below) if node.is_abstract else ()
-                    paths.update(store.node(each).file for each in (below, *(each.source for each in functions)))
+        extended = {_class_of(each) for each in own if each.kind != FIELD}
+        for cls in {below for each in extended for below in hierarchy.at_or_below(each)}:
+            functions = (each.source for each in store.functions_implementing(cls))
+            paths.update(store.node(each).file for each in (cls, *functions))
     modules, problems = head.store.modules, head.store.problems
     return sorted(
         each for each in paths if each in head.store.paths and not (each in problems or modules.is_resource(each))
@@ -49,6 +46,10 @@ def new_flaws(paths: list[str], successors: Mapping[str, Node], *, base: View, h
         is_sure = flaw.is_sure or _is_as_written(base, head, key[0], flaw.source)
         if known[key] < 0 and is_sure and not _may_be_lost(head, flaw):
             yield Broken(head.store.node(flaw.source), flaw.line, flaw.cause, flaw.subject)
+
+
+def _class_of(node: Node) -> str:
+    return node.owner if node.is_member else node.id
 
 
 def _is_as_written(base: View, head: View, old: str, new: str) -> bool:

@@ -72,7 +72,7 @@ class Names:
         for earlier in (lambda: self._base, self._merged if is_suspect else lambda: None):
             if (view := earlier()) and (meant := self._meaning(view, path, binding)):
                 if meant.origin == PROJECT:
-                    return not self._may_be_elsewhere(meant.target)
+                    return not self.may_be_elsewhere(meant.target)
                 # A member class of a library's needs no import where it is inherited.
                 return not any(
                     edge.relation != OVERRIDES and not edge.target.startswith("java.") for edge in file.outline.outside
@@ -93,7 +93,7 @@ class Names:
     def _wildcards(self, path: str) -> Sequence[str]:
         return self._head.store.description_of(path).wildcard_imports
 
-    def _may_be_elsewhere(self, type_id: str) -> bool:
+    def may_be_elsewhere(self, type_id: str) -> bool:
         """The class may now be written in another language, generated, left out by the settings, or in a library."""
         head, name = self._head, ids.type_name(type_id)
         if head.store.declares(type_id) or type_id in self._successors:

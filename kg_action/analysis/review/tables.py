@@ -1,6 +1,7 @@
 """Find the tables and columns that changed, in entities and in the files of Flyway and Liquibase."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 
 from kg_action.analysis.changes import DOCUMENTED, Change
 from kg_action.analysis.review.declarations import plain_type
@@ -93,9 +94,9 @@ def changed_entities(
             )
         elif name:
             columns = [Detail(Aspect.MAPPED_COLUMN, after=", ".join(key for _, key in new))] * bool(new)
-            verb = Verb.CHANGED if before.has(name) else Verb.ADDED
+            verb = Verb.CHANGED if name in before.names else Verb.ADDED
             yield Contract(Area.TABLE, verb, f"{name} of {head.store.node(cls).name}", head.store.node(cls), columns)
-        elif old_name and not after.has(old_name):
+        elif old_name and old_name not in after.names:
             node = base.store.node(old_class)
             yield Contract(Area.TABLE, Verb.REMOVED, f"{old_name} of {node.name}", node)
 
@@ -126,8 +127,9 @@ class _Tables:
             for each in columns
         }
 
-    def has(self, table: str) -> bool:
-        return any(self._name(cls) == table for cls in self._entities.classes)
+    @cached_property
+    def names(self) -> set[str]:
+        return set(map(self._name, self._entities.classes))
 
     def _name(self, cls: str) -> str:
         mappings = self._entities.mappings(cls) if self._is_entity(cls) else []

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from kg_action.frameworks.data.entities import bare_table, snake_case
 from kg_action.frameworks.data.migrations.steps import NOT_NULL
 from kg_action.frameworks.values.code import Code
-from kg_action.frameworks.values.evaluation import Term
+from kg_action.frameworks.values.properties import arguments_by_annotation
 from kg_action.graph import ids
 from kg_action.graph.flags import TRANSIENT
 from kg_action.graph.model import Node
@@ -35,7 +35,7 @@ def columns_of(code: Code, cls: str, depth: int = _DEEPEST) -> Iterator[Column]:
     is_jpa = not _names(owners[0]).isdisjoint(_MAPPED)
     for owner in (each for each in owners if not is_jpa or not _names(each).isdisjoint(_MAPPED)):
         for field in (each for each in store.fields(owner.id) if not each.is_static and not each.flags & TRANSIENT):
-            marks, spelt = _marks(code, field), store.described(field.id).type
+            marks, spelt = arguments_by_annotation(code, field), store.described(field.id).type
             said = {key: value for name in (*_NAMING, *_TO_ONE) for key, value in marks.get(name, {}).items()}
             if not marks.keys().isdisjoint(_ELSEWHERE) or "mappedBy" in said or said.get("exist") == "false":
                 continue
@@ -56,21 +56,11 @@ def columns_of(code: Code, cls: str, depth: int = _DEEPEST) -> Iterator[Column]:
 def join_columns_of_collections(code: Code, cls: str) -> Iterator[str]:
     """These stand in the table of the elements."""
     for field in code.store.fields(cls):
-        if "OneToMany" in (marks := _marks(code, field)) and (name := marks.get("JoinColumn", {}).get("name")):
+        if "OneToMany" in (marks := arguments_by_annotation(code, field)) and (
+            name := marks.get("JoinColumn", {}).get("name")
+        ):
             yield snake_case(bare_table(name))
 
 
 def _names(node: Node) -> set[str]:
     return set(map(ids.type_name, node.annotations))
-
-
-def _marks(code: Code, field: Node) -> dict[str, dict[str, str]]:
-    """Give the arguments of each annotation on a field or on its getter."""
-    getters = {prefix + field.name.lower() for prefix in ("get", "is")}
-    nodes = (field, *(each for each in code.store.members(field.owner) if each.name.lower() in getters))
-    return {
-        ids.type_name(each.type): {key: code.spelt(Term(node.file, value)) for key, value in each.elements.items()}
-        for node in nodes
-        if node.annotations
-        for each in code.store.described(node.id).annotations
-    }

@@ -60,12 +60,12 @@ def check_static(scope: Scope, method: MethodSymbol, body: tree.Statement) -> It
             yield part.line, Cause.NO_INSTANCE, part.name
 
 
-def unhandled(scope: Scope, method: MethodSymbol, body: tree.Statement, thrown: ClassSymbol) -> bool:
+def handled_in(scope: Scope, method: MethodSymbol, body: tree.Statement) -> set[Type]:
     """The tree does not keep what a `try` covers, so any `catch` of the method counts."""
     if any(each.type.name.endswith("SneakyThrows") for each in method.declaration.annotations):
-        return False
+        return {scope.resolution.table.jdk_type("java.lang.Throwable")}
     caught = (each for part in parts_in(body) if type(part) is tree.Catch for each in part.types)
-    return not may_cover(map(scope.types.resolve, (*method.declaration.throws, *caught)), thrown)
+    return set(map(scope.types.resolve, (*method.declaration.throws, *caught)))
 
 
 def checked_exceptions(method: MethodSymbol) -> list[ClassSymbol]:

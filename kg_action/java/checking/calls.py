@@ -9,7 +9,7 @@ from kg_action.java.binding.scope import Scope
 from kg_action.java.checking.conversions import label, may_be_misjudged, may_fit
 from kg_action.java.model.declared import MethodSymbol
 from kg_action.java.model.overload_sets import takes
-from kg_action.java.model.types import ClassSymbol, Primitive
+from kg_action.java.model.types import ClassSymbol
 from kg_action.java.model.unknowns import NO_RECEIVER
 from kg_action.java.rules.access import is_accessible
 from kg_action.java.rules.signatures import Call, signature_at
@@ -47,8 +47,6 @@ def check_qualifier(scope: Scope, method: MethodSymbol, call: Call, *, names_typ
 
 
 def why_unbound(scope: Scope, name: str, searched: ClassSymbol | None, call: Call) -> Finding:
-    if type(call.receiver) is Primitive:
-        return Cause.WRONG_TYPE, f"{call.receiver.name} for an object"
     table = scope.resolution.table
     imported = (cls for group in table.static_imports(scope.resolution.file, name) for cls in group)
     classes = [searched] if searched else [*scope.context.enclosing, *imported]

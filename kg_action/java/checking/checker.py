@@ -38,6 +38,8 @@ class FlawFinder:
             self._chosen[methods[0].name, line] = methods[0]
 
     def saw_call(self, scope: Scope, name: str, call: Call, line: int, *, names_type: bool = False) -> None:
+        if type(call.receiver) is Primitive:
+            self._add(scope, line, [(Cause.WRONG_TYPE, f"{call.receiver.name} for an object")])
         if method := self._chosen.pop((name, line), None):
             if name != tree.CONSTRUCTOR:
                 self._add(scope, line, calls.check_qualifier(scope, method, call, names_type=names_type))
@@ -46,10 +48,9 @@ class FlawFinder:
                 self._thrown.setdefault(scope.source.id, []).extend(thrown)
 
     def saw_no_method(self, scope: Scope, name: str, searched: ClassSymbol | None, call: Call, line: int) -> None:
-        is_primitive = type(call.receiver) is Primitive
-        if is_primitive or searched is None or "@" not in searched.id:
+        if type(call.receiver) is not Primitive and (searched is None or "@" not in searched.id):
             is_known = searched.origin is not JDK and not searched.library_ancestors if searched else True
-            is_sure = is_primitive or name == tree.CONSTRUCTOR or (is_known and call.receiver is not _object(scope))
+            is_sure = name == tree.CONSTRUCTOR or (is_known and call.receiver is not _object(scope))
             self._flaws.append(Flaw(scope.source.id, line, *calls.why_unbound(scope, name, searched, call), is_sure))
 
     def saw_no_variable(self, scope: Scope, name: tree.Name) -> None:
@@ -88,9 +89,10 @@ class FlawFinder:
         body = resolution.bodies[method.declaration.body]
         for placed in (*bodies.check_result(method, body), *bodies.check_static(scope, method, body)):
             self._flaws.append(Flaw(method.id, *placed))
-        for line, thrown in self._thrown.pop(method.id, ()):
-            if bodies.unhandled(scope, method, body, thrown):
-                self._add(scope, line, [(Cause.UNHANDLED, thrown.name)])
+        if thrown := self._thrown.pop(method.id, None):
+            handled = bodies.handled_in(scope, method, body)
+            found = ((line, each) for line, each in thrown if not bodies.may_cover(handled, each))
+            self._flaws += [Flaw(method.id, line, Cause.UNHANDLED, each.name) for line, each in found]
 
     def saw_class(self, resolution: Resolution, cls: DeclaredClass) -> None:
         # The type arguments of `new Base<>() {}` are inferred.

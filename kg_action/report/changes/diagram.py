@@ -55,8 +55,7 @@ class _Drawing:
             self._boxes[entry.trigger] = Box(entry.trigger, entry in self._branch.added_entry_points, Role.ENTRY_POINT)
             self._boxes |= {node.id: self._box(node) for node in kept}
             self._arrows[entry.trigger, kept[0].id] = None, max(path.index(kept[0]) - 1, 0), None
-            for one, other in pairwise(kept):
-                self._connect(one, other, path.index(other) - path.index(one) - 1)
+            self._connect(kept, path)
             function = entry.function * (len(path) == 1)
             self._starts[path[-1].id, function] = Run(path[-1], 0, function=function)
 
@@ -65,20 +64,13 @@ class _Drawing:
         found = sorted(self._accesses(), key=lambda each: each[2] != WRITES)
         tables = list(dict.fromkeys(table for _, table, _ in found))[:_MOST_TABLES]
         for path, table, use in (each for each in found if each[1] in tables):
-            kept = [
-                node for node in path if node is path[0] or (node.id in self._changed and _is_code(self._view, node))
-            ]
-            kept = list(dict.fromkeys(kept))
-            name = f"table:{table}"
-            if (
-                len({*self._boxes, name, *(node.id for node in kept)}) <= _MOST_BOXES
-                and (kept[-1].id, name) not in self._arrows
-            ):
-                self._boxes |= {node.id: self._box(node) for node in kept} | {name: Box(table, False, Role.TABLE)}
-                for one, other in pairwise(kept):
-                    self._connect(one, other, path.index(other) - path.index(one) - 1)
-                access = Access(use) if use in (READS, WRITES) else None
-                self._arrows[kept[-1].id, name] = None, len(path) - 1 - path.index(kept[-1]), access
+            changed = (node for node in path if node.id in self._changed and _is_code(self._view, node))
+            kept, name = list(dict.fromkeys([path[0], *changed])), f"table:{table}"
+            boxes = self._boxes | {node.id: self._box(node) for node in kept} | {name: Box(table, False, Role.TABLE)}
+            if len(boxes) <= _MOST_BOXES:
+                self._boxes, access = boxes, Access(use) if use in (READS, WRITES) else None
+                self._connect(kept, path)
+                self._arrows.setdefault((kept[-1].id, name), (None, len(path) - 1 - path.index(kept[-1]), access))
 
     def finished(self) -> Diagram | None:
         """One arrow says no more than the list of entry points does."""
@@ -93,13 +85,19 @@ class _Drawing:
                 if effect.table and effect.run.doubt < DOUBT[AMBIGUOUS]:
                     yield _path_to(effect.run), effect.table, effect.use
 
-    def _connect(self, caller: Node, callee: Node, skipped: int) -> None:
-        def calls(view: View) -> bool:
-            return view.store.declares(callee.id) and caller.id in view.dispatch.callers_of(callee.id)
+    def _connect(self, kept: list[Node], path: list[Node]) -> None:
+        for caller, callee in pairwise(dict.fromkeys(kept)):
+            skipped = max(path.index(callee) - path.index(caller) - 1, 0)
+            edit = Edit.ADDED if not skipped and self._is_new_call(caller, callee) else None
+            self._arrows.setdefault((caller.id, callee.id), (edit, skipped, None))
 
-        is_new = not skipped and calls(self._view) and not calls(self._branch.base)
-        is_kept = {caller, callee}.isdisjoint(self._branch.successors.values())
-        self._arrows.setdefault((caller.id, callee.id), (Edit.ADDED if is_new and is_kept else None, skipped, None))
+    def _is_new_call(self, caller: Node, callee: Node) -> bool:
+        """A call between members that only got another name or signature is not."""
+        before, now = (
+            view.store.declares(callee.id) and caller.id in view.dispatch.callers_of(callee.id)
+            for view in (self._branch.base, self._view)
+        )
+        return now and not before and {caller, callee}.isdisjoint(self._branch.successors.values())
 
     def _box(self, node: Node) -> Box:
         label = node.name if ids.is_place(node.id) else plain_name(node.id)
