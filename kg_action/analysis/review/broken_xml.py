@@ -69,7 +69,7 @@ def _is_gone(head: View, method: Node) -> bool:
 def _naming_method(head: View, method: Node, elements: dict[str, list[Element]]) -> list[Element]:
     name = method.name
     spelt = name[3:4].lower() + name[4:] if name.startswith("set") else name
-    naming = list(dict.fromkeys([*elements.get(name, ()), *elements.get(spelt, ())]))
+    naming = [each for value in dict.fromkeys((name, spelt)) for each in elements.get(value, ())]
     around = elements.get(ids.qualified_name(method.id), ())
     own = [each for each in naming if any(cls.line <= each.line <= cls.last_line for cls in around)]
     # A statement may also be run by another one, or by its name.
