@@ -17,7 +17,8 @@ from kg_action.analysis.review.triggers import Triggers
 from kg_action.analysis.selection.selection import BranchTests
 from kg_action.analysis.view import View
 from kg_action.frameworks.findings import EntryPoint
-from kg_action.graph.model import Node
+from kg_action.graph import ids
+from kg_action.graph.model import FIELD, Node
 
 
 class Branch:
@@ -44,10 +45,14 @@ class Branch:
 
     @cached_property
     def starts(self) -> set[str]:
-        """A type that only went to another module does what it did, though tests must show that it is still found."""
+        """These explain less than the tests must cover, which see a type's new module and a class's initialization."""
         carried = {each.change for each in self.revised if [one.aspect for one in each.details] == [Aspect.MODULE]}
         acting = (change for change in self.changes if change not in carried)
-        return {each for change in acting for each in affected_by(change, base=self.base, head=self.head)}
+        found = {each for change in acting for each in affected_by(change, base=self.base, head=self.head)}
+        # Any use of its class runs a static field's initializer, but only the field's readers get its value.
+        return found - {
+            ids.initializer_of(node.id) for node, _, _ in self.changes if node.kind == FIELD and node.is_static
+        }
 
     @cached_property
     def reach(self) -> Reach:
@@ -87,7 +92,8 @@ class Branch:
         def order(each: Broken) -> tuple[object, ...]:
             return head.is_test(each.node.file), each.node.file, each.line, each.subject, each.cause.value, each.node.id
 
-        return sorted(found, key=order)
+        places = {(each.node.file, each.line): each for each in sorted(found, key=order, reverse=True)}
+        return sorted(places.values(), key=order)
 
     @cached_property
     def contracts(self) -> list[Contract]:

@@ -39,6 +39,8 @@ def authorizations(view: View, handler: Node) -> list[tuple[Node, Annotation]]:
     """Those of a method override those of its class. A project's own annotation may carry one."""
     store = view.store
     methods = view.hierarchy.declarations_of(handler.id, handler.owner)
+    if any(each.endswith(".PermitAll") for each in handler.annotations):
+        return []
     for holders in (methods, filter(store.declares, view.hierarchy.lineage(handler.owner))):
         written = ((store.node(each), one) for each in holders for one in store.described(each).annotations)
         if found := [(holder, each) for holder, each in written if _is_authorizing(view, each)]:

@@ -12,6 +12,7 @@ class Cause(Enum):
     NO_INSTANCE = "no-instance"
     WRONG_TYPE = "wrong-type"
     NO_RESULT = "no-result"
+    NO_CASE = "no-case"
     UNHANDLED = "unhandled"
     ABSTRACT = "abstract"
     UNIMPLEMENTED = "unimplemented"
@@ -32,6 +33,7 @@ PHRASES = {
     Cause.NO_INSTANCE: "has no instance for",
     Cause.WRONG_TYPE: "has the wrong type:",
     Cause.NO_RESULT: "does not return its",
+    Cause.NO_CASE: "has no case for",
     Cause.UNHANDLED: "neither catches nor declares",
     Cause.ABSTRACT: "needs the code of the abstract",
     Cause.UNIMPLEMENTED: "does not implement",

@@ -24,7 +24,11 @@ def migrate(report: dict[str, Any]) -> None:
         _fill(*blast["test_classes"]["shown"], is_remote=False)
         report["reach"] = reach = report["reach"] or _reach_of(blast)
         _fill(
-            reach, **dict.fromkeys((*_ENTRY_LISTS, *_OTHER_LISTS), _NO_ENTRIES), entry_points_behind=0, is_partial=False
+            reach,
+            **dict.fromkeys((*_ENTRY_LISTS, *_OTHER_LISTS), _NO_ENTRIES),
+            entry_points_behind=0,
+            doubtful=0,
+            is_partial=False,
         )
         _fill(*reach["declarations"]["shown"], details=_NO_ENTRIES, is_test_remote=False)
         _fill(*(entry for name in _ENTRY_LISTS for entry in reach[name]["shown"]), chain=[], is_ambiguous=False)

@@ -354,6 +354,7 @@ class Reach:
     untested: Listing[Symbol]
     open_dispatches: Listing[Symbol]
     entry_points_behind: int  # These lie behind the open dispatches, and are in no list.
+    doubtful: int  # This many of the routes, listeners and jobs have only a chain that may not hold.
     is_partial: bool  # The walk was cut short, so more entry points and callers may lie beyond those found.
 
 

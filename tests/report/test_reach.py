@@ -9,7 +9,7 @@ import pytest
 from kg_action.report import aside, compose
 from tests.analysis.paths.asking import IMPORTS, LEDGER, routed
 from tests.analysis.paths.test_dispatch import KEYED
-from tests.frameworks.asking import java, rows
+from tests.frameworks.asking import PACKAGES, java, rows
 from tests.report.shop import CART, CART_TEST, LOG, LOG_SUM, MONEY, ROUND_TOTAL, edit
 
 CRATES, STOCK, PATHS = (f"src/main/java/app/{name}.java" for name in ("Crates", "Stock", "Paths"))
@@ -226,3 +226,37 @@ def test_a_second_process_gives_the_same_report(branch, monkeypatch):
         monkeypatch.setattr(compose, "measure_savings", stand_in)
         branch.report(base=base)
         assert branch.data == alone
+
+
+def reached_after_edit(branch, body, old, new, *imports):
+    path = "src/main/java/app/Yard.java"
+    base = branch.commit(files={path: java(body, *(f"{each}.*" for each in PACKAGES), *imports)})
+    branch.commit((path, old, new))
+    branch.report(base=base)
+    return branch.data["reach"]
+
+
+def test_a_static_fields_new_value_reaches_its_readers_and_not_all_users_of_its_class(branch):
+    body = """class Rules { static final Object A = String.valueOf(1), B = new Object(); }
+@RestController class Yard {
+    @GetMapping("/a") Object a() { return Rules.A; } @GetMapping("/b") Object b() { return Rules.B; } }"""
+    assert triggers(reached_after_edit(branch, body, "valueOf(1)", "valueOf(2)")["routes"]) == ["GET /a"]
+
+
+def test_the_source_of_an_event_is_not_run_by_publishing_it(branch):
+    body = """class Stopped extends ApplicationEvent {
+    Yard yard; Stopped(Yard yard) { super(yard); this.yard = yard; } }
+class Yard extends org.pf4j.Plugin { ApplicationContext context;
+    @Override public void start() { int a = 1; }
+    @Override public void stop() { context.publishEvent(new Stopped(this)); } }"""
+    reach = reached_after_edit(branch, body, "a = 1", "a = 2")
+    assert [each["handler"]["name"] for each in reach["callbacks"]["shown"]] == ["Yard#start()"]
+
+
+@pytest.mark.parametrize(("role", "doubtful"), [("core", 0), ("edge", 1)])
+def test_a_chain_through_beans_that_exclude_each_other_is_marked(branch, role, doubtful):
+    body = f"""@ConditionalOnExpression("'${{role}}'=='all' || '${{role}}'=='core'") @interface Core {{}}
+@Core @Service class Yard {{ Gate gate; @Scheduled(fixedRate = 1) void sweep() {{ gate.open(); }} }}
+@ConditionalOnProperty(name = "role", havingValue = "{role}") @Service class Gate {{ void open() {{ int a = 1; }} }}"""
+    reach = reached_after_edit(branch, body, "a = 1", "a = 2", "org.springframework.boot.autoconfigure.condition.*")
+    assert (reach["doubtful"], reach["jobs"]["shown"][0]["is_ambiguous"]) == (doubtful, bool(doubtful))

@@ -41,6 +41,8 @@ class User extends Lib implements Lib.Shape {
     java.util.function.IntUnaryOperator refer(Lib lib) { return lib::add; }
     Object tone() { return Lib.Tone.LOW; }
     Lib.Part part;
+    int pitch(Lib.Tone tone) { return switch (tone) { case HIGH -> 1; case LOW -> 0; }; }
+    int level(Lib.Tone tone) { return switch (tone) { case HIGH -> 1; default -> 0; }; }
 }"""
 REFUSED = [
     ("add(int a)", "plus(int a)"),
@@ -70,6 +72,8 @@ REFUSED = [
     ("MOST", "LIMIT"),
     ("public int size", "private int size"),
     ("HIGH, LOW", "HIGH"),
+    ("HIGH, LOW", "HIGH, LOW, FLAT"),
+    ("public int size;", "public int size, size;"),
     ("public static class Part {}", ""),
     ("public void hook() {}", "public void hook() {} public void hook() {}"),
 ]
@@ -84,6 +88,7 @@ ACCEPTED = [
     ("public Lib()", "public Lib(int... sizes)"),
     ("take(long[] all)", "take(Object all)"),
     ("public void hook", "protected void hook"),
+    ("HIGH, LOW", "HIGH, LOW; static final Tone USUAL = LOW;"),
 ]
 
 

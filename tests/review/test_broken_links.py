@@ -26,6 +26,16 @@ def test_a_mapper_and_its_statements(review, edits, broken):
     assert review.of(MAPPER, *edits).broken == broken
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "lines"),
+    [('@Select("select 1")', "", [3]), ("id);", "id);\n void fill();", [4]), ("find", "get", [])],
+)
+def test_a_mapper_with_annotations(review, old, new, lines):
+    source = "package app; import org.apache.ibatis.annotations.*;\ninterface Crates {\n"
+    source += ' @Select("select 1") int find(int id); }'
+    assert [line for _, line in review.of({APP: source}, (APP, old, new)).broken] == lines
+
+
 def test_a_bean_whose_method_is_gone(review):
     beans = '<beans>\n<bean class="app.Pump" init-method="start"/>\n</beans>'
     files = {APP: "package app; class Pump { void start() {} }", "src/main/resources/beans.xml": beans}
@@ -57,10 +67,12 @@ def test_a_listener_and_its_senders(review, old, new, lines):
     assert [line for _, line in review.of({APP: MESSAGES}, (APP, old, new)).broken] == lines
 
 
-TEST = "src/test/java/app/WebTest.java"
+TEST, CLIENT = "src/test/java/app/WebTest.java", "till/src/main/java/till/Client.java"
 WEB = {
+    "settings.gradle": "include 'till'",
+    "till/build.gradle": "dependencies { implementation project(':') }",
     APP: java('@RestController class Web { @GetMapping("/vats") void list() {} }'),
-    "src/main/java/app/Client.java": java('@FeignClient("a") interface Client {\n @GetMapping("/vats") void list(); }'),
+    CLIENT: java('@FeignClient("a") interface Client {\n @GetMapping("/vats") void list(); }'),
     TEST: """package app; import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.get;
 class WebTest { org.springframework.test.web.servlet.MockMvc mvc;
     @org.junit.jupiter.api.Test void lists() throws Exception { mvc.perform(get("/vats")); } }""",
@@ -68,12 +80,21 @@ class WebTest { org.springframework.test.web.servlet.MockMvc mvc;
 
 
 def test_requests_for_a_route_that_is_gone(review):
-    assert review.of(WEB, (APP, "/vats", "/tanks")).broken == [("Client.java", 3), ("WebTest.java", 3)]
+    assert sorted(review.of(WEB, (APP, "/vats", "/tanks")).broken) == [("Client.java", 3), ("WebTest.java", 3)]
     assert "GET /vats" in review.reasons
 
 
+@pytest.mark.parametrize(
+    ("path", "arguments"),
+    [(CLIENT, 'name = "a", url = "https://api.github.com"'), (CLIENT.removeprefix("till/"), '"a"')],
+)
+def test_a_client_of_another_service(review, path, arguments):
+    files = {each: text for each, text in WEB.items() if each not in (CLIENT, TEST)}
+    assert review.of(files | {path: WEB[CLIENT].replace('"a"', arguments)}, (APP, "/vats", "/tanks")).broken == []
+
+
 def test_requests_that_follow_their_route(review):
-    assert review.of(WEB, *((path, "/vats", "/tanks") for path in WEB)).broken == []
+    assert review.of(WEB, *((path, "/vats", "/tanks") for path in (APP, CLIENT, TEST))).broken == []
 
 
 def test_requests_that_a_wider_route_serves(review):

@@ -32,6 +32,9 @@ public class App {
         ([("lift", "raise")], ["App#raise(int)", "renamed", "lift"], True),
         ([("public int lift", "int lift")], ["package-private"], True),
         ([("tonnes) {", "tonnes) throws Exception {")], ["Exception"], True),
+        ([("tonnes) {", "tonnes) throws IllegalStateException {")], ["IllegalStateException"], False),
+        ([("App(int size)", "App(long size)")], ["int → long"], False),
+        ([("public interface Hook", "public sealed interface Hook")], ["sealed"], True),
         ([("public int lift", "@Deprecated public int lift")], ["@Deprecated"], False),
         ([("MOST = 9", "MOST = 8")], ["App#MOST"], False),
         ([("private void tidy", "public void tidy")], ["tidy", "public"], False),
@@ -52,6 +55,39 @@ def test_a_public_member(review, edits, words, breaks):
 @pytest.mark.parametrize("edit", [("tidy()", "tidy(int a)"), ("Math.abs", "Math.negateExact"), ("tonnes", "load")])
 def test_what_no_client_sees_is_no_contract(review, edit):
     assert review.of({APP: API}, (APP, *edit)).contracts("api") == []
+
+
+LEAF = """package app; import java.util.*;
+public final class App extends Base {
+    public int count(List<String> all) throws java.io.IOException { return all.size(); }
+    protected void tidy() {}
+    public String toString() { return ""; }
+    public interface Hook { }
+}"""
+BASE = "src/main/java/app/Base.java"
+
+
+@pytest.mark.parametrize(
+    ("edits", "marks"),
+    [
+        ([(APP, "List<", "Collection<")], [False]),
+        ([(APP, "List<", "Set<")], [True]),
+        ([(APP, "int count", "final int count")], [False]),
+        ([(APP, " throws java.io.IOException", "")], [True]),
+        ([(APP, line := LEAF.split("\n")[2], ""), (BASE, "{}", f"{{{line}}}")], [False]),
+        ([(APP, "protected", "private")], []),
+        ([(APP, LEAF.split("\n")[4], "")], []),
+        ([(APP, "Hook {", "Hook { boolean equals(Object other);")], []),
+    ],
+)
+def test_a_class_that_nobody_extends(review, edits, marks):
+    found = review.of({APP: LEAF, BASE: "package app; import java.util.*; public class Base {}"}, *edits)
+    assert ["[breaking]" in each for each in found.contracts("api")] == marks
+
+
+def test_a_class_that_becomes_a_record_gains_no_modifier(review):
+    found = review.of({APP: "package app; public class App {}"}, (APP, "class App", "record App()")).contracts("api")
+    assert [each for each in found if "static" in each] == [] != found
 
 
 def test_an_unrelated_method_is_no_rename(review):
@@ -120,6 +156,13 @@ record Address(String town) {}
         ("(required = false)", "", ["unit, required"], True),
         ("int id,", 'int id, @RequestHeader("X-Key") String key,', ["header", "X-Key"], True),
         ("int id,", 'int id, @RequestParam(defaultValue = "1") int page,', ["int page"], False),
+        ("int id,", "int id, @RequestHeader org.springframework.http.HttpHeaders all,", ["header"], False),
+        ("String unit", "int unit", ["int unit"], True),
+        ("Receipt fill", "java.util.List<Receipt> fill", ["List<Receipt>"], True),
+        ("private long", "@JsonIgnore private long", ["drops response field", "cents"], True),
+        ("hasAnyRole('CLERK')", "isAuthenticated()", ["isAuthenticated"], False),
+        ("hasAnyRole('CLERK')", "hasAuthority('ROLE_CLERK')", ["ROLE_CLERK"], False),
+        ("hasAnyRole(", "hasAuthority(", ["hasAuthority"], True),
         ("'CLERK'", "'OWNER'", ["CLERK", "OWNER"], True),
         ("'CLERK'", "'CLERK', 'OWNER'", ["OWNER"], False),
         ("""@PreAuthorize("hasAnyRole('CLERK')")""", "", ["drops authorization"], False),
@@ -158,7 +201,8 @@ SENDER = java("""record Placed() {}
     ("old", "new", "area", "words", "breaks"),
     [
         ("orders", "sales", "message", ["Kafka sales", "renamed", "orders"], True),
-        ('kafka.send("orders", "x");', "", "message", ["orders", "removed"], True),
+        ('kafka.send("orders", "x");', "", "message", ["orders", "Shop.buy"], True),
+        ('"stock"', '"${topic:stock}"', "message", ["${topic:stock}"], False),
         ("void sweep() {", "void sweep() { events.publishEvent(new Placed());", "message", ["Placed", "added"], False),
         ("stock", "store", "message", ["stock", "store"], True),
         ("= 5", "= 50", "job", ["Shop.sweep", "50"], False),
@@ -166,6 +210,15 @@ SENDER = java("""record Placed() {}
 )
 def test_topics_events_and_jobs(review, old, new, area, words, breaks):
     assert_one(review.of({APP: SENDER}, (APP, old, new)).contracts(area), words, breaks)
+
+
+@pytest.mark.parametrize(
+    "new", ["events.publishEvent(new Late())", "java.util.List.of(new Sold()).forEach(events::publishEvent)"]
+)
+def test_an_event_that_is_still_published(review, new):
+    old = "events.publishEvent(new Sold())"
+    source = SENDER.replace('kafka.send("orders", "x")', old) + "class Sold {} class Late extends Sold {}"
+    assert review.of({APP: source}, (APP, old, new)).answer["totals"].get("breaking", 0) == 0
 
 
 YAML = "src/main/resources/application.yml"
@@ -247,6 +300,11 @@ V1, CREATE = "src/main/resources/db/migration/V1__start.sql", "create table vats
 def test_a_migration(review, path, text, words, breaks):
     assert_one(found := review.of({APP: ENTITY, V1: CREATE}, files={path: text}).contracts("table"), words, breaks)
     assert "SECRET" not in found[0]
+
+
+def test_a_migration_with_another_description(review):
+    review.of({APP: ENTITY, V1: CREATE}, files={V1.replace("start", "begin"): CREATE}, removed=[V1])
+    assert_one(review.contracts("table"), ["V1__begin.sql", "renamed", "V1__start.sql"], True)
 
 
 def test_a_migration_that_moved_or_is_a_tests_own_changes_no_table(review):

@@ -25,6 +25,7 @@ from kg_action.graph.model import CALLS, FIELD, Node
 from kg_action.graph.references import ON_THIS
 from kg_action.store import flows
 from kg_action.store.flows import Name, Use, name_of
+from kg_action.store.hierarchy import simple_name, split_type
 
 RUNS = "runs"  # The call runs it, or hands it to something that does.
 LOST = "lost"  # The call passes it to where it is not followed.
@@ -34,6 +35,7 @@ STORES = "stores"  # It goes into a field of the member's own object.
 KEEPS = "keeps"  # It goes into a field of some other object.
 TAKES_OUT = "takes out"  # It was kept for a single use, and so also runs for whoever handed it over.
 
+_EVENTS = ("ApplicationEvent", "EventObject")
 _MOST_HOLDERS = 3
 _MOST_IMPLEMENTATIONS = 4
 _LONGEST_CHAIN = 50
@@ -181,7 +183,7 @@ class Handing:
         elif is_container and call.name in library.ADDING:
             yield from [Event(LOST, spot)] * library.is_queue(call.receiver)
             yield from self._put_into(spot, holders) if position == len(call.arguments) - 1 else ()
-        elif call.name in library.LOOKING:
+        elif call.name in library.LOOKING or self._is_in_event(call, holders):
             return
         elif is_container:
             yield Event(RUNS, spot)
@@ -190,6 +192,14 @@ class Handing:
             is_set_up = self._container.is_maker(self._store.node(call.source)) and not library.is_of_jdk(call)
             is_kept = (is_set_up and not self._is_in_handler(spot)) or library.registers(call)
             yield Event(REGISTERS if is_kept else RUNS, spot)
+
+    def _is_in_event(self, call: DescribedCall, holders: tuple[str, ...]) -> bool:
+        """A library only keeps an event's source or payload. The listeners that may run it are linked on their own."""
+        made = [split_type(call.receiver)[0]] * (call.name == ids.CONSTRUCTOR_NAME)
+        classes = (*made, *map(ids.owner_of, holders[:1]))
+        return any(
+            simple_name(each) in _EVENTS for cls in classes for each in self._program.hierarchy.ancestors_of(cls)
+        )
 
     def _is_in_handler(self, spot: Spot) -> bool:
         """A handler's lambda runs for each request, long after the method around it has made its bean."""

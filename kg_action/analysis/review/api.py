@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from kg_action.analysis.changes import ADDED, MOVED, REMOVED
 from kg_action.analysis.names import short_name
+from kg_action.analysis.review.compatibility import judged
 from kg_action.analysis.review.declarations import Revised
 from kg_action.analysis.review.model import Area, Aspect, Contract, Detail, Verb, changed
 from kg_action.analysis.review.successors import overrides
@@ -11,10 +12,11 @@ from kg_action.analysis.view import View
 from kg_action.frameworks.data.repositories import may_inherit
 from kg_action.frameworks.values.properties import getters_of
 from kg_action.graph import ids
-from kg_action.graph.flags import PROTECTED, PUBLIC
+from kg_action.graph.flags import FINAL, PROTECTED, PUBLIC
 from kg_action.graph.model import CONSTRUCTOR, FIELD, INITIALIZER, METHOD, Node
 from kg_action.store.store import Store
 
+_OF_OBJECT = ("#equals(Object)", "#hashCode()", "#toString()")
 _INJECTED = (
     *("Component", "Service", "Repository", "Controller", "RestController", "Configuration", "AutoConfiguration"),
     *("Autowired", "Inject"),
@@ -28,7 +30,7 @@ def changed_api(revised: Sequence[Revised], *, base: View, head: View) -> Iterat
             continue
         # Clients have an override from the supertype, whatever becomes of it.
         if each.status == REMOVED:
-            if _is_exported(base.store, node) and not overrides(base.store, node) and not _is_handler(base, node):
+            if _is_exported(base.store, node) and not _is_override(base, node) and not _is_handler(base, node):
                 yield Contract(
                     Area.API,
                     Verb.REMOVED,
@@ -37,7 +39,7 @@ def changed_api(revised: Sequence[Revised], *, base: View, head: View) -> Iterat
                     breaks=not (_is_injected(base.store, node) or _is_inherited(head, node)),
                 )
         elif each.status == ADDED:
-            if _is_exported(head.store, node) and not overrides(head.store, node) and not _is_handler(head, node):
+            if _is_exported(head.store, node) and not _is_override(head, node) and not _is_handler(head, node):
                 yield _added(head, node, name)
         elif each.before and each.details and not (overrides(head.store, node) and each.status != MOVED):
             yield from _changed(each, each.before, base, head)
@@ -68,8 +70,7 @@ def _changed(revised: Revised, before: Node, base: View, head: View) -> Iterator
     if (was_exported or _is_exported(head.store, node)) and not _is_handler(head, node):
         if node.kind == FIELD and not node.is_public and not before.is_public:  # Only its getter can be named.
             details = [each for each in details if each.aspect not in (Aspect.VISIBILITY, Aspect.MODIFIER)]
-        if not _loses_supertype(base, head, before, node):
-            details = [each._replace(breaks=False) if each.aspect is Aspect.SUPERTYPES else each for each in details]
+        details = [judged(each, before, node, base=base, head=head) for each in details]
         if not was_exported or _is_injected(head.store, node):
             details = [each._replace(breaks=False) for each in details]
         is_renamed = any(each.aspect is Aspect.NAME for each in details)
@@ -77,10 +78,10 @@ def _changed(revised: Revised, before: Node, base: View, head: View) -> Iterator
         yield from [changed(Area.API, short_name(node.id), node, details, verb)] * bool(details)
 
 
-def _loses_supertype(base: View, head: View, before: Node, after: Node) -> bool:
-    """A library's new supertype may extend the old one."""
-    old, new = base.hierarchy.ancestors_of(before.id) - {before.id}, head.hierarchy.ancestors_of(after.id) - {after.id}
-    return bool(old - new) and all(each.startswith("java.") or head.store.declares(each) for each in new - old)
+def _is_override(view: View, node: Node) -> bool:
+    """An interface has no supertype from which the methods of Object would come."""
+    of_jdk = any(each.startswith("java.") for each in view.hierarchy.overridden_outside(node.id))
+    return overrides(view.store, node) or (node.kind == METHOD and (of_jdk or node.id.endswith(_OF_OBJECT)))
 
 
 def _is_exported(store: Store, node: Node) -> bool:
@@ -89,7 +90,8 @@ def _is_exported(store: Store, node: Node) -> bool:
     # Where the getter is written, that is listed itself.
     has_getter = node.kind == FIELD and any(each.is_public and each.implicit for each in getters_of(store, node))
     is_enum_constructor = node.kind == CONSTRUCTOR and store.node(node.owner).kind == "enum"
-    is_open = (has_getter or node.flags & (PUBLIC | PROTECTED)) and not is_enum_constructor
+    is_inheritable = node.flags & PROTECTED and not store.node(node.owner).flags & FINAL
+    is_open = (has_getter or node.flags & PUBLIC or is_inheritable) and not is_enum_constructor
     if is_open and node.kind == FIELD and store.node(node.owner).is_public:
         return True  # Such a field is also read by reflection, as for an API's schema, wherever its class stands.
     return bool(is_open) and (not node.owner or _is_exported(store, store.node(node.owner)))

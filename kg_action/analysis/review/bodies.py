@@ -25,6 +25,20 @@ _FORMS = (
     ("boolean", "Boolean"),
     ("String", "UUID", "URI"),
 )
+# A handler may write anything in one of these.
+_OF_ANY_FORM = (
+    "",
+    "?",
+    "void",
+    "Object",
+    "String",
+    "byte[]",
+    "Response",
+    "ResponseEntity",
+    "JsonNode",
+    "Flux",
+    "Stream",
+)
 _FORM_OF = {name: names[0] for names in _FORMS for name in names}
 
 
@@ -59,13 +73,25 @@ class Bodies:
 
     def _of_classes(self, old_class: str, new_class: str, depth: int) -> Iterator[tuple[str, str]]:
         old, new = _fields(self._base, old_class), _fields(self._head, new_class)
-        for name in {**new, **old} if old and new else ():
+        if old is None or new is None:
+            return
+        for name in {**new, **old}:
             (before, old_type), (after, new_type) = old.get(name, ("", "")), new.get(name, ("", ""))
             if before != after:
                 yield before, after
             elif old_type != old_class:
                 for inner in self._between(old_type, new_type, depth - 1):
                     yield inner[0] and f"{name}.{inner[0]}", inner[1] and f"{name}.{inner[1]}"
+
+
+def is_number(plain: str) -> bool:
+    return _form(plain) in ("int", "double")
+
+
+def is_reshaped(before: str, after: str) -> bool:
+    """Say whether only one of two types is written as an array."""
+    forms = [_form(each).partition("<")[0] if not each.endswith("[]") else "List" for each in (before, after)]
+    return forms.count("List") == 1 and not any(each in _OF_ANY_FORM for each in (*forms, before, after))
 
 
 def _form(text: str) -> str:
@@ -78,20 +104,21 @@ def _classes_in(view: View, spelt: str) -> list[str]:
     return [each for each in names if view.store.declares(each)][::-1]
 
 
-def _fields(view: View, cls: str) -> dict[str, tuple[str, str]]:
-    """Give each property's text and its type. A class that chooses its own form has none."""
+def _fields(view: View, cls: str) -> dict[str, tuple[str, str]] | None:
+    """Give each property's text and its type, unless the class chooses its own form or has no field at all."""
     store, found = view.store, dict[str, tuple[str, str]]()
     owners = [store.node(each) for each in view.hierarchy.lineage(cls) if store.declares(each)]
     if (
         any(ids.type_name(each) in _OWN_FORM for owner in owners for each in owner.annotations)
         or owners[0].kind == "enum"
     ):
-        return found
-    for field in (each for owner in owners for each in store.fields(owner.id)):
+        return None
+    fields = [each for owner in owners for each in store.fields(owner.id)]
+    for field in fields:
         if not field.is_static and not field.flags & TRANSIENT and is_property(store, field):
             marks = arguments_by_annotation(view.wiring.code, field)
             if "JsonIgnore" not in marks:
                 name, spelt = marks.get("JsonProperty", {}).get("value") or field.name, store.described(field.id).type
                 is_required = not marks.keys().isdisjoint(_REQUIRING)
                 found.setdefault(name, (f"{name}: {plain_type(spelt)}{_REQUIRED * is_required}", spelt))
-    return found
+    return found if fields else None

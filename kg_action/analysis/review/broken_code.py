@@ -19,6 +19,8 @@ def files_to_check(changes: Sequence[Change], *, base: View, head: View) -> list
         own = [each for each in heads if store.declares(each.id) and base.store.declares(_class_of(each))]
         for node in own:
             paths.update(store.files_using(node) if node.is_type else store.files_referring_to(node.id))
+            if node.kind == FIELD and store.node(node.owner).kind == "enum" and not base.store.declares(node.id):
+                paths.update(path for each in store.fields(node.owner) for path in store.files_referring_to(each.id))
         extended = {_class_of(each) for each in own if each.kind != FIELD}
         for cls in {below for each in extended for below in hierarchy.at_or_below(each)}:
             functions = (each.source for each in store.functions_implementing(cls))

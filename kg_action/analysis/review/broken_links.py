@@ -50,7 +50,9 @@ def _requests_for(view: View, route: EntryPoint) -> Iterator[Link]:
     for link in (*view.wiring.links_to(handler), *view.wiring.requests_to(handler)):
         is_its_own = is_only or link.convention.endswith(route.trigger)
         if link.provenance != AMBIGUOUS and _REQUESTING.search(link.convention) and is_its_own:
-            yield link
+            # A service seldom calls itself, so a client beside the handler may be for another with the same path.
+            path, module_of = view.store.node(link.source).file, view.wiring.code.module_of
+            yield from [link] * (view.is_test(path) or module_of(path) != module_of(handler.file))
 
 
 def _senders(view: View, entry: EntryPoint) -> set[str]:

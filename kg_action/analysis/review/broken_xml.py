@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 
-from kg_action.analysis.changes import ADDED, REMOVED, Change
+from kg_action.analysis.changes import REMOVED, Change
 from kg_action.analysis.names import short_name
 from kg_action.analysis.review.model import Broken, file_node
 from kg_action.analysis.view import View
@@ -16,19 +16,23 @@ from kg_action.java.syntax.decoding import decode_source
 from kg_action.project.xml_files import Element, MalformedXml, read_xml
 from kg_action.store.files import grouped
 
-_HOLDING_SQL = re.compile("(?:Select|Insert|Update|Delete|Flush)(?:Provider)?")
+_HOLDING_SQL = re.compile(r"(?:org\.apache\.ibatis\.annotations\.)?(?:Select|Insert|Update|Delete|Flush)(?:Provider)?")
 
 
 def without_statements(changes: Sequence[Change], *, base: View, head: View) -> Iterator[Broken]:
     """MyBatis throws when such a method is called. A mapper is an interface that had statements in the base."""
-    if not (old := _files_of_statements(base)) or head.wiring.unreadable():
+    old = _files_of_statements(base)
+    methods = {each.node.id for each in changes if each.node.kind == METHOD and not each.is_in_body}
+    owners = filter(base.store.declares, set(map(ids.owner_of, methods)))
+    mappers = {cls: base.store.node(cls).file for cls in owners if any(map(_has_sql, base.store.members(cls)))}
+    mappers |= {ids.owner_of(method): path for method, path in old.items()}
+    if not mappers or head.wiring.unreadable():
         return
-    mappers = {ids.owner_of(method): path for method, path in old.items()}
-    fresh = {each.node.id for each in changes if each.status == ADDED and each.node.owner in mappers}
+    own = (each for each in methods if ids.owner_of(each) in mappers)
+    fresh = {each for each in own if not base.store.declares(each) or _has_sql(base.store.node(each))}
     for method in filter(head.store.declares, (old.keys() | fresh) - _files_of_statements(head).keys()):
         node = head.store.node(method)
-        has_sql = any(_HOLDING_SQL.fullmatch(ids.type_name(each)) for each in node.annotations)
-        is_served = has_sql or not _is_closed(head, node.owner) or head.store.below(node.owner)
+        is_served = _has_sql(node) or not _is_closed(head, node.owner) or head.store.below(node.owner)
         if node.kind == METHOD and node.is_abstract and not is_served:
             yield Broken(node, node.line, Cause.NO_STATEMENT, mappers[node.owner].rpartition("/")[2])
 
@@ -48,6 +52,10 @@ def naming_the_removed(
             else:
                 found = _naming_method(head, node, elements_in(path)) if _is_gone(head, node) else []
             yield from (Broken(file_node(path, e.line), e.line, Cause.MISSING, short_name(node.id)) for e in found)
+
+
+def _has_sql(method: Node) -> bool:
+    return any(map(_HOLDING_SQL.fullmatch, method.annotations))
 
 
 def _files_of_statements(view: View) -> dict[str, str]:

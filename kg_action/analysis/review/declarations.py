@@ -13,7 +13,7 @@ from kg_action.analysis.view import View
 from kg_action.frameworks.data_nodes import PROPERTY
 from kg_action.graph import ids
 from kg_action.graph.flags import ABSTRACT, FINAL, PRIVATE, PROTECTED, PUBLIC, STATIC
-from kg_action.graph.model import CONSTRUCTOR, FIELD, METHOD, Node
+from kg_action.graph.model import CONSTRUCTOR, FIELD, Node
 from kg_action.store.store import Store
 
 # What existed and now behaves otherwise is the likeliest to break something.
@@ -98,9 +98,11 @@ class _Heads:
         """A type's new name is said once, and not in each head that names the type."""
         before = {key: self._renamed(text) for key, text in _shape(self._base, old).items()}
         found = [*self._of_place(old, new), *self._of_parameters(old, new)]
-        found += differences(before, _shape(self._head, new), lambda detail: _breaks(detail, new))
+        found += differences(before, _shape(self._head, new), _breaks)
         if old.implicit or new.implicit:  # The records take a generated constructor to be public.
             found = [each for each in found if each.aspect is not Aspect.VISIBILITY]
+        if old.kind != new.kind:  # A record, an enum and an interface have modifiers that nobody wrote.
+            found = [each for each in found if each.aspect is not Aspect.MODIFIER]
         marks = [_annotations(self._base, old), _annotations(self._head, new)]
         for key in {**marks[1], **marks[0]}:
             was, now = (key if key in each else "" for each in marks)
@@ -154,6 +156,7 @@ def _shape(store: Store, node: Node) -> Shape:
     signature = " ".join(declared.signature.split())
     if node.is_type:
         shape[Aspect.TYPE, ""] = node.kind
+        shape |= {(Aspect.MODIFIER, "sealed"): "sealed"} if "sealed" in signature.split() else {}
         clauses = re.search(r"\b(?:extends|implements) .*", _outside_brackets(signature))
         return shape | ({(Aspect.SUPERTYPES, ""): clauses[0].partition(" permits ")[0]} if clauses else {})
     if node.kind != CONSTRUCTOR and declared.type:
@@ -175,13 +178,13 @@ def _annotations(store: Store, node: Node) -> dict[str, int]:
     return {f"@{name}": each.digest for each in acting if (name := ids.type_name(each.type)) not in _IDLE_ANNOTATIONS}
 
 
-def _breaks(detail: Detail, node: Node) -> bool:
+def _breaks(detail: Detail) -> bool:
     aspect, before, after, _ = detail
     if aspect is Aspect.VISIBILITY:
         order = list(_VISIBILITIES.values())
         return before in order and after in order and order.index(after) > order.index(before)
     if aspect is Aspect.MODIFIER:
-        return before == "static" or (after in ("final", "abstract") and not (node.is_static and node.kind == METHOD))
+        return before == "static" or after in ("final", "abstract", "sealed")
     if aspect is Aspect.SUPERTYPES:
         return bool(before)
     return bool(after) and before != "void"

@@ -9,7 +9,8 @@ from kg_action.analysis.view import View
 from kg_action.frameworks.findings import Publishing, Sending
 from kg_action.frameworks.messaging.events import EVENTS
 from kg_action.frameworks.messaging.messages import MESSAGES
-from kg_action.frameworks.values.texts import UNKNOWN, shown
+from kg_action.frameworks.values.texts import NO, UNKNOWN, may_equal, shown, with_defaults
+from kg_action.graph import ids
 from kg_action.graph.model import Node
 from kg_action.settings import EVENT, MESSAGE, SCHEDULE
 from kg_action.store.files import grouped
@@ -25,7 +26,8 @@ def changed_triggers(triggers: Triggers, *, base: View, head: View) -> Iterator[
             area, place = Area.JOB if entry.kind == SCHEDULE else Area.MESSAGE, place_of(head if new else base, entry)
             name = f"{plain_name(entry.member)} {entry.trigger}"
             if old and new:
-                detail = Detail(Aspect.TRIGGER, old.trigger, new.trigger, entry.kind == MESSAGE)
+                breaks = entry.kind == MESSAGE and _is_another(old.trigger, new.trigger)
+                detail = Detail(Aspect.TRIGGER, old.trigger, new.trigger, breaks)
                 yield changed(area, plain_name(entry.member), place, [detail])
             else:
                 verb = Verb.ADDED if new else Verb.REMOVED
@@ -33,22 +35,30 @@ def changed_triggers(triggers: Triggers, *, base: View, head: View) -> Iterator[
 
 
 def changed_senders(successors: Mapping[str, Node], *, base: View, head: View) -> Iterator[Contract]:
+    """An event stands where its class does, and a topic at a sender."""
+    for each in _differing_senders(successors, base, head):
+        classes = _event_classes(base if each.verb is Verb.REMOVED else head, each.name)
+        yield each._replace(place=classes[0]) if len(classes) == 1 else each
+
+
+def _differing_senders(successors: Mapping[str, Node], base: View, head: View) -> Iterator[Contract]:
     """Where one member stops sending to a topic and starts on another, that is a rename."""
     old, new = _sent(base), _sent(head)
     fresh = grouped((senders[0].id, name) for name, senders in new.items() if name not in old)
     for name, senders in old.items():
-        successor = successors.get(senders[0].id, senders[0])
+        successor = successors.get(senders[0].id) or _as_now(head, senders[0])
         if name in new:
             known = {successors.get(each.id, each).id for each in senders}
             if added := [each for each in new[name] if each.id not in known]:
                 yield changed(Area.MESSAGE, name, added[0], _as_senders(added))
-        elif names := fresh.get(successor.id):
+        elif (names := fresh.get(successor.id)) and not _event_classes(head, name):
             renamed = names.pop(0)
-            detail = Detail(Aspect.NAME, name, renamed, breaks=True)
+            detail = Detail(Aspect.NAME, name, renamed, _is_another(name, renamed))
             yield changed(Area.MESSAGE, renamed, new[renamed][0], [detail], Verb.RENAMED)
-        else:
-            details = [Detail(Aspect.SENDER, before=plain_name(each.id)) for each in senders]
-            yield Contract(Area.MESSAGE, Verb.REMOVED, name, senders[0], details, breaks=True)
+        elif not _may_still_send(head, successor, name):
+            details = [Detail(Aspect.NO_LONGER_SENT, after=plain_name(each.id), breaks=True) for each in senders]
+            place, verb = (successor, Verb.CHANGED) if head.store.declares(successor.id) else (senders[0], Verb.REMOVED)
+            yield changed(Area.MESSAGE, name, place, details, verb)
     for name in (name for names in fresh.values() for name in names):
         yield Contract(Area.MESSAGE, Verb.ADDED, name, new[name][0], _as_senders(new[name]))
 
@@ -58,6 +68,28 @@ def changed_schemas(files: Mapping[str, Verb]) -> Iterator[Contract]:
     for path, verb in files.items():
         if path.endswith(_SCHEMAS):
             yield Contract(Area.MESSAGE, verb, path.rpartition("/")[2], file_node(path))
+
+
+def _as_now(head: View, node: Node) -> Node:
+    return head.store.node(node.id) if head.store.declares(node.id) else node
+
+
+def _is_another(old: str, new: str) -> bool:
+    """Configuration may fill a placeholder with the name that was there before."""
+    return may_equal(with_defaults(old), with_defaults(new)) == NO
+
+
+def _event_classes(view: View, name: str) -> list[Node]:
+    return [each for each in view.store.named(name) if each.is_type]
+
+
+def _may_still_send(head: View, sender: Node, name: str) -> bool:
+    """It may publish an event of a subclass, or in a way that is not followed. A topic's name may now be worked out."""
+    if classes := _event_classes(head, name):
+        made = (each.target for each in head.store.bindings_in(sender) if ids.CONSTRUCTOR_NAME in each.target)
+        return any(head.hierarchy.is_subtype(ids.owner_of(each), cls.id) for each in made for cls in classes)
+    messages = head.wiring.findings_of(MESSAGES).of_kind(Sending)
+    return any(each.source == sender.id and UNKNOWN in each.destination for each in messages)
 
 
 def _as_senders(nodes: list[Node]) -> list[Detail]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kg_action.analysis.gatekeepers import authorizations
-from kg_action.analysis.review.bodies import Bodies
+from kg_action.analysis.review.bodies import Bodies, is_number, is_reshaped
 from kg_action.analysis.review.declarations import plain_type
 from kg_action.analysis.review.model import Area, Aspect, Contract, Detail, Verb, changed, differences
 from kg_action.analysis.review.triggers import Triggers, place_of
@@ -96,7 +96,8 @@ def _parameter(
     said = {key: view.wiring.code.spelt(Term(path, value)) for key, value in annotation.elements.items()}
     name, plain = said.get("name") or said.get("value") or parameter.name, _unwrapped(parameter.type)
     is_optional = said.get("required") == "false" or "defaultValue" in said or "Nullable" in marks
-    is_optional |= simple_name(parameter.type) in ("Optional", "Map", "MultiValueMap")
+    is_optional |= simple_name(parameter.type) in ("Optional", "Map", "MultiValueMap", "HttpHeaders")
+    name = name.title() if _PLACES[mark] is Aspect.HEADER else name  # Its case means nothing.
     is_required = (mark in _REQUIRED_UNLESS_SAID and not is_optional) or "NotNull" in marks
     return name, f"{plain} {name}{_REQUIRED * is_required}"
 
@@ -117,9 +118,23 @@ def _breaks(detail: Detail) -> bool:
     """A request may hold more than is read, and a response more than is expected."""
     aspect, before, after, _ = detail
     if aspect is Aspect.AUTHORIZATION:
-        old, new = (set(re.findall(r"\w+", each.partition("(")[2].replace("Any", ""))) for each in (before, after))
-        offers_more = old <= new and re.search(r"Any|Secured|RolesAllowed| or ", after) and " and " not in after
-        return bool(after) and "permitAll" not in after and not (before and offers_more)
+        return bool(after) and "permitAll" not in after and not (before and _admits_all_of(before, after))
     if aspect in (Aspect.BODY, Aspect.RESPONSE):
-        return bool(after) and not before if aspect is Aspect.BODY else after == "void"
-    return after.endswith(_REQUIRED) and not before.endswith(_REQUIRED)
+        is_needed_or_gone = bool(after) and not before if aspect is Aspect.BODY else after == "void"
+        return is_needed_or_gone or is_reshaped(before, after)
+    is_narrower = before.startswith("String ") and is_number(after.partition(" ")[0])
+    return is_narrower or (after.endswith(_REQUIRED) and not before.endswith(_REQUIRED))
+
+
+def _admits_all_of(before: str, after: str) -> bool:
+    old, new = _authorities(before), _authorities(after)
+    if new == {"isAuthenticated"}:
+        return old.isdisjoint(("permitAll", "isAnonymous"))
+    offers_choice = len(new) == 1 or re.search(r"Any|Secured|RolesAllowed| or ", after)
+    return old <= new and bool(offers_choice) and " and " not in after and ("!" in before) == ("!" in after)
+
+
+def _authorities(text: str) -> set[str]:
+    """Spring puts `ROLE_` before the name of a role."""
+    words = set(re.findall(r"\w+", re.sub(r"@\w+\(|has(?:Any)?(?:Role|Authority)| or ", " ", text)))
+    return {f"ROLE_{each.removeprefix('ROLE_')}" for each in words} if "Role" in text else words

@@ -1,5 +1,6 @@
 """Find the tables and columns that changed, in entities and in the files of Flyway and Liquibase."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
@@ -24,6 +25,7 @@ _ADDING = {
     Action.ADD_INDEX: Aspect.INDEX,
     Action.ADD_CONSTRAINT: Aspect.CONSTRAINT,
     Action.DEFINE_ROUTINE: Aspect.DEFINES,
+    Action.DROP_ROUTINE: Aspect.DROPS,
     Action.INSERT_ROWS: Aspect.INSERTS,
     Action.UPDATE_ROWS: Aspect.UPDATES,
     Action.DELETE_ROWS: Aspect.DELETES,
@@ -33,7 +35,6 @@ _DROPPING = {
     Action.DROP_COLUMN: Aspect.COLUMN,
     Action.DROP_INDEX: Aspect.INDEX,
     Action.DROP_CONSTRAINT: Aspect.CONSTRAINT,
-    Action.DROP_ROUTINE: Aspect.ROUTINE,
 }
 
 
@@ -42,9 +43,8 @@ def changed_migrations(files: Mapping[str, Verb], *, base: View, head: View) -> 
     old, new = (
         dict(zip(paths, view.require_sources().snapshot.read_others(paths), strict=True)) for view in (base, head)
     )
-    # The tools know a migration by its name, so one that only changed its folder is the same.
-    left = {path.rpartition("/")[2]: path for path in paths if files[path] is Verb.REMOVED}
-    origins = {path: left.pop(path.rpartition("/")[2], path) for path in paths if files[path] is Verb.ADDED}
+    left = {_identity(path): path for path in paths if files[path] is Verb.REMOVED}
+    origins = {path: left.pop(_identity(path), path) for path in paths if files[path] is Verb.ADDED}
     for path in (each for each in paths if files[each] is not Verb.REMOVED or each in left.values()):
         origin, name = origins.get(path, path), path.rpartition("/")[2]
         verb = files[path] if origin == path else Verb.MOVED
@@ -52,11 +52,19 @@ def changed_migrations(files: Mapping[str, Verb], *, base: View, head: View) -> 
         if isinstance(before, Unread) or isinstance(after, Unread) or len(after or before or b"") > _LARGEST_SCRIPT:
             unread = Contract(Area.TABLE, verb, name, file_node(path), [Detail(Aspect.UNREAD)])
             yield from [unread] * path.endswith(".sql")
+        elif name != (old_name := origin.rpartition("/")[2]):  # Flyway also checks the description.
+            yield changed(Area.TABLE, name, file_node(path), [Detail(Aspect.NAME, old_name, name, True)], Verb.RENAMED)
         elif migration := compare_migration(path, before, after):
             details = [Detail(Aspect.REWRITES_HISTORY, breaks=True)] * migration.rewrites_history
             details += [Detail(Aspect.UNREAD)] * migration.is_unreadable + list(map(_as_detail, migration.steps))
             line = next((each.line for each in migration.steps), 0)
             yield changed(Area.TABLE, name, file_node(path, line), details, verb)
+
+
+def _identity(path: str) -> str:
+    """Flyway knows a migration by its version, in whichever folder it stands."""
+    name = path.rpartition("/")[2]
+    return re.sub(r"\A(V\d[\d._]*?)__.*", r"\1", name)
 
 
 def _as_detail(step: Step) -> Detail:
@@ -65,7 +73,7 @@ def _as_detail(step: Step) -> Detail:
         return Detail(_DROPPING[step.action], before=subject, breaks=step.breaks)
     if step.action not in _ADDING:
         return Detail(Aspect.COLUMN if step.name else Aspect.TABLE, subject, step.detail, step.breaks)
-    is_list = step.action in (Action.CREATE_TABLE, Action.ADD_INDEX, Action.DEFINE_ROUTINE)
+    is_list = step.action in (Action.CREATE_TABLE, Action.ADD_INDEX, Action.DEFINE_ROUTINE, Action.DROP_ROUTINE)
     text = f"{subject} ({step.detail})" if is_list and step.detail else f"{subject} {step.detail}".rstrip()
     return Detail(_ADDING[step.action], after=text, breaks=step.breaks)
 

@@ -3,7 +3,6 @@
 These links explain, so none is a guess. `requests` has the wider rules by which tests are selected.
 """
 
-import ipaddress
 import re
 from collections.abc import Iterator
 from functools import cache, cached_property, partial
@@ -23,6 +22,7 @@ from kg_action.frameworks.values.code import Code
 from kg_action.frameworks.values.evaluation import Evaluation, Site, constant_name
 from kg_action.frameworks.values.texts import UNKNOWN
 from kg_action.frameworks.web.client_urls import ORIGIN, Urls, against
+from kg_action.frameworks.web.hosts import host_of, may_host, module_name
 from kg_action.frameworks.web.url_patterns import VERBS, HttpRequest, RouteIndex, handlers_of, request_for
 from kg_action.graph import ids
 from kg_action.graph.model import AMBIGUOUS, INFERRED
@@ -74,12 +74,6 @@ _VERB_IN_NAME = re.compile(rf"(?:Http|build)?((?i:{'|'.join(VERBS)}))(?:For[A-Z]
 _TAKING_VERB = ("method", "exchange", "execute", "build", "RequestEntity")
 _URL_TYPES = ("String", "URI", "?")
 
-# A host that ends so, or with a country's two letters, is on the internet. Any other is a service nearby.
-_PUBLIC_DOMAINS = frozenset(
-    ("com", "org", "net", "edu", "gov", "mil", "int", "info", "biz", "dev", "app", "cloud", "tech", "xyz", "aws")
-)
-_CODE_HOSTS = ("github", "gitlab", "gitee", "bitbucket", "sourceforge", "googlecode")  # Packages are named for these.
-_ON_ANY_DOMAIN = ("api", "app", "auth", "www", "web", "rest", "login", "accounts")
 _CATCH_ALL = re.compile(r"\*\*|\{\*|/\*\Z")
 _JAX_RS_CATCH_ALL = re.compile(r":\s*\(?\.[*+]")
 _LITERAL_SEGMENT = re.compile(r"/[^/{}*]+(?:/|\Z)")
@@ -150,12 +144,10 @@ class _Search:
 
     def _serving(self, verb: str, url: str) -> list[tuple[Route, str]]:
         origin = ORIGIN.match(url)
-        host, rest = (
-            ((origin["host"] or "").rpartition("@")[2].partition(":")[0], url[origin.end() :]) if origin else ("", url)
-        )
+        host, rest = host_of(url), url[origin.end() :] if origin else url
         routes = [each for each in self._winners(request_for(verb, rest)) if _is_specific(each)]
-        routes = [each for each in routes if self._may_host(host.lower(), each)]
-        routes = [each for each in routes if self._module_name(each) == host.partition(".")[0]] or routes
+        routes = [each for each in routes if may_host(self._code, host, each)]
+        routes = [each for each in routes if module_name(self._code, each) == host.partition(".")[0]] or routes
         is_sure = len({each.member for each in routes}) == 1 and not routes[0].function
         return [(each, INFERRED if is_sure else AMBIGUOUS) for each in routes]
 
@@ -167,20 +159,6 @@ class _Search:
             candidates = [each for each in candidates if any(each.path == match.route.path for match in best)]
         routes = [route for route, is_certain in handlers_of(candidates, request) if is_certain]
         return [each for each in routes if each.path.count("{") == routes[0].path.count("{")]
-
-    def _may_host(self, host: str, route: Route) -> bool:
-        """A host on the internet is the project's only if it is named like the handler's package or module."""
-        *names, last = host.split(".")
-        if last.isdigit():
-            return not _is_public_address(host)
-        if not names or not _is_public_domain(last) or names[-1] == "example":
-            return True
-        owners = {each for each in ids.package_of(route.member).split(".")[:2] if not _is_public_domain(each)}
-        is_service = len(names) > 1 and names[0] == self._module_name(route) and names[0] not in _ON_ANY_DOMAIN
-        return is_service or not owners.difference(_CODE_HOSTS).isdisjoint(names[-2:])
-
-    def _module_name(self, route: Route) -> str | None:
-        return self._code.module_of(self._code.store.node(route.member).file).rpartition("/")[2] or None
 
     @cached_property
     def _index(self) -> RouteIndex:
@@ -217,14 +195,3 @@ def _is_specific(route: Route) -> bool:
     """A route that takes nearly any URL says nothing about where a request goes."""
     catch_all = _JAX_RS_CATCH_ALL if route.is_jax_rs else _CATCH_ALL
     return bool(_LITERAL_SEGMENT.search(route.path)) and not catch_all.search(route.path)
-
-
-def _is_public_domain(name: str) -> bool:
-    return name in _PUBLIC_DOMAINS or len(name) == len("uk")
-
-
-def _is_public_address(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_global
-    except ValueError:
-        return False

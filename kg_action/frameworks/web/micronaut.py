@@ -42,7 +42,7 @@ def micronaut_routes(code: Code) -> Iterator[Route | ClientCall]:
             for method, mapping in _mapped_methods(code, client):
                 for template in _templates(code, roots, mapping):
                     requests = (request_for(_verb(code, mapping), path) for path in _paths(template))
-                    yield from (ClientCall(method, each, "the route of a @Client client") for each in requests)
+                    yield from (ClientCall(method, each, "the route of a @Client client", urls) for each in requests)
 
 
 def _classes_bearing(code: Code, wanted: tuple[str, ...]) -> Iterator[tuple[str, Use]]:

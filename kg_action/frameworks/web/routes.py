@@ -7,6 +7,7 @@ from kg_action.frameworks.values.code import Code
 from kg_action.frameworks.values.scopes import Scopes
 from kg_action.frameworks.values.texts import shown
 from kg_action.frameworks.web.functional.family import FUNCTIONAL_ROUTES
+from kg_action.frameworks.web.hosts import host_of, may_host
 from kg_action.frameworks.web.jax_rs import RESOURCE_ANNOTATIONS, jax_rs_routes
 from kg_action.frameworks.web.micronaut import MICRONAUT_MAPPINGS, micronaut_routes
 from kg_action.frameworks.web.servlets import SERVLET_METHODS, SERVLETS
@@ -53,13 +54,14 @@ def _find(code: Code) -> Iterator[Finding]:
             code, ((code.store.node(each.member).file, each._replace(parameters=())) for each in routes), RouteIndex
         )
         for client in clients:
-            yield from _client_links(client, scopes.seen_from(client.method.file))
+            yield from _client_links(code, client, scopes.seen_from(client.method.file))
     yield from _gaps(code)
 
 
-def _client_links(client: ClientCall, routes: list[RouteIndex]) -> Iterator[Finding]:
+def _client_links(code: Code, client: ClientCall, routes: list[RouteIndex]) -> Iterator[Finding]:
     method, request = client.method, client.request
-    matches = handlers_among(routes, request)
+    hosts = [host_of(url) for url in client.urls] or [""]
+    matches = [each for each in handlers_among(routes, request) if any(may_host(code, e, each.route) for e in hosts)]
     matches = [each for each in matches if each.is_certain] or matches
     provenance = INFERRED if len({each.route.member for each in matches}) == 1 and matches[0].is_certain else AMBIGUOUS
     yield from (Link(method.id, method.line, each.route.member, client.convention, provenance) for each in matches)

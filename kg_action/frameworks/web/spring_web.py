@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -48,6 +48,7 @@ class ClientCall(NamedTuple):
     method: Node
     request: HttpRequest
     convention: str
+    urls: Sequence[str] = ()  # These are the roots that the client is given, if any.
 
 
 class _Mapping(NamedTuple):
@@ -136,12 +137,16 @@ def _client_calls(code: Code, method: Node, interface: str) -> list[ClientCall]:
     if not feign and not own[0].name.startswith(_EXCHANGE):
         return []
     mapping = _combined(code, _class_mapping(code, interface), own[0])
-    roots = [request_for("", url).path for use in feign for url in code.texts(use.first("url")) if "://" in url]
+    urls = [url for use in feign for url in code.texts(use.first("url")) if "://" in url]
+    roots = [request_for("", url).path for url in urls]
     prefixes = [text for use in feign for text in code.texts(use.first("path"))]
     convention = f"the route of a {(feign or own)[0].label} client"
     return [
         ClientCall(
-            method, request_for("GET" if feign and verb == ANY_VERB else verb, join(root, prefix, path)), convention
+            method,
+            request_for("GET" if feign and verb == ANY_VERB else verb, join(root, prefix, path)),
+            convention,
+            urls,
         )
         for verb, root, prefix, path in itertools.product(mapping.verbs, roots or [""], prefixes or [""], mapping.paths)
     ]

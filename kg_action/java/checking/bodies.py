@@ -9,7 +9,7 @@ from kg_action.graph.flags import STATIC
 from kg_action.graph.flaws import Cause
 from kg_action.java.binding.scope import Scope
 from kg_action.java.checking.conversions import is_closed, shown
-from kg_action.java.model.declared import MethodSymbol
+from kg_action.java.model.declared import DeclaredClass, MethodSymbol
 from kg_action.java.model.types import VOID, ClassSymbol, ClassType, Type
 from kg_action.java.syntax import tree
 
@@ -58,6 +58,18 @@ def check_static(scope: Scope, method: MethodSymbol, body: tree.Statement) -> It
                 yield part.line, Cause.NO_INSTANCE, f"{field.owner.name}#{part.name}"
         elif type(part) is tree.NamedType and scope.types.find(part.name) in cls.all_parameters:
             yield part.line, Cause.NO_INSTANCE, part.name
+
+
+def uncovered(switch: tree.Switch, selector: Type) -> list[str]:
+    """Name the constants that a switch expression on an enum lacks (JLS 15.28.1). A default has no label."""
+    cls = selector.cls if type(selector) is ClassType else None
+    labels = [each for case in switch.cases for each in case.constants or [None]]
+    names = {each.name for each in labels if type(each) is tree.Name}
+    if type(cls) is not DeclaredClass or cls.kind != "enum" or not cls.is_in_project or len(names) < len(labels):
+        return []
+    # Only a constant's type stands on no line, since nobody wrote it.
+    fields = (each for each in cls.declaration.fields if each.type == tree.NamedType(cls.name))
+    return [f"{cls.name}#{each.name}" for each in fields if each.name not in names]
 
 
 def handled_in(scope: Scope, method: MethodSymbol, body: tree.Statement) -> set[Type]:

@@ -80,6 +80,10 @@ class FlawFinder:
         wrong = (each for each in operands if not may_be_number(each))
         self._add(scope, line, [(Cause.WRONG_TYPE, f"{shown(each)} for a number") for each in wrong])
 
+    def saw_switch_expression(self, scope: Scope, switch: tree.Switch, selector: Type) -> None:
+        line = bodies.line_of(switch.selector)
+        self._add(scope, line, ((Cause.NO_CASE, each) for each in bodies.uncovered(switch, selector)))
+
     def saw_method(self, scope: Scope, method: MethodSymbol) -> None:
         resolution, cls = scope.resolution, method.owner
         if method.name == tree.CONSTRUCTOR and not scope.source.calls_constructor and type(cls) is DeclaredClass:

@@ -19,7 +19,13 @@ def check_class(resolution: Resolution, cls: DeclaredClass) -> Iterator[Flaw]:
     line, above = cls.declaration.span.line, cls.superclass.cls
     if above.is_in_project and above.kind == "class" and above.flags & FINAL:
         yield Flaw(cls.id, line, Cause.CLASH, f"final {above.name}")
+    elif above.is_in_project and above.is_interface and not cls.is_interface:
+        yield Flaw(cls.id, line, Cause.CLASH, f"interface {above.name}")
     yield from (Flaw(cls.id, line, Cause.UNIMPLEMENTED, label(each)) for each in _unimplemented(resolution, cls))
+    fields = [each for each in cls.declaration.fields if not each.flags & IMPLICIT]
+    first_fields = {each.name: each for each in reversed(fields)}
+    for field in (each for each in fields if first_fields[each.name] is not each):
+        yield Flaw(cls.id, field.span.line, Cause.CLASH, f"{cls.name}#{field.name}")
     for methods in cls.methods.values():
         written = [each for each in methods if not each.flags & IMPLICIT]
         firsts = {each.erased: each for each in reversed(written)}

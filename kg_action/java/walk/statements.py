@@ -58,6 +58,8 @@ def _switch(scope: Scope, switch: tree.Switch, results: list[Value] | None) -> N
     shared = scope.nested()  # A variable declared under one label is in scope under the later ones.
     if results is not None:
         shared.yielded = results
+        if scope.resolution.checker:
+            scope.resolution.checker.saw_switch_expression(scope, switch, selector)
     for case in switch.cases:
         for constant in case.constants:
             _case_constant(scope, constant, upper_bound(selector))

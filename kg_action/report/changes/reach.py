@@ -11,6 +11,7 @@ from kg_action.analysis.trails import Step, Trail
 from kg_action.analysis.view import View
 from kg_action.analysis.ways import apart_from_starters, in_production
 from kg_action.frameworks.configuration.keys import without_defaults
+from kg_action.frameworks.container.conditions import exclude_each_other
 from kg_action.frameworks.data_nodes import PROPERTY
 from kg_action.frameworks.findings import EntryPoint
 from kg_action.graph import ids
@@ -33,6 +34,7 @@ class Reached(NamedTuple):
     callbacks: Listing[Entry]
     open_dispatches: Listing[Symbol]
     entry_points_behind: int
+    doubtful: int
     is_partial: bool
     callers: Listing[Caller]
     diagram: Diagram | None
@@ -40,7 +42,9 @@ class Reached(NamedTuple):
 
 def describe_reached(branch: Branch, sides: Sides) -> Reached:
     head, added = branch.head, set(branch.added_entry_points)
-    everything = entry_points_reached(head, branch.reach.arrivals)
+    everything = {
+        entry: _judged(head, trail) for entry, trail in entry_points_reached(head, branch.reach.arrivals).items()
+    }
     opened = [] if branch.reach.is_partial else behind_open_dispatches(head, branch.reach, everything)
     behind = [each for each in opened if each.entry_points]
     certain_first = sorted(
@@ -70,12 +74,19 @@ def describe_reached(branch: Branch, sides: Sides) -> Reached:
         callbacks=reached(CALLBACK),
         open_dispatches=Listing.of(behind).map(lambda each: place_of(each.dispatch.trail)),
         entry_points_behind=sum(each.entry_points for each in behind),
+        doubtful=sum(_is_doubtful(trail) for each, trail in trails.items() if each.kind not in (LIFECYCLE, CALLBACK)),
         is_partial=branch.reach.is_partial,
         callers=Listing.of(in_production(head, branch.reach.trails)).map(
             lambda each: Caller(place_of(each), each.distance)
         ),
         diagram=draw_chains(branch, {each: trail for each, trail in drawn.items() if not _is_doubtful(trail)}),
     )
+
+
+def _judged(view: View, trail: Trail) -> Trail:
+    """Through beans that no one configuration has, the chain cannot run. Another may, so the entry point stays."""
+    classes = {each.owner for each in Step(view, trail).path() if each.is_member and not each.is_static}
+    return trail._replace(doubt=DOUBT[AMBIGUOUS]) if exclude_each_other(view.wiring.code, classes) else trail
 
 
 def _is_doubtful(trail: Trail) -> bool:
@@ -89,15 +100,19 @@ def _entries(
         node, trail = view.store.node(entry.member), trails.get(entry)
         trigger = places.at(node.file, line_of(view, entry), entry.trigger)
         return Entry(
-            trigger, places.of(node), _chain(view, trail) if trail else [], bool(trail and _is_doubtful(trail))
+            trigger, places.of(node), _chain(view, entry, trail) if trail else [], bool(trail and _is_doubtful(trail))
         )
 
     return Listing.of(entries).map(describe)
 
 
-def _chain(view: View, trail: Trail) -> list[str]:
+def _chain(view: View, entry: EntryPoint, trail: Trail) -> list[str]:
     """Give each member with the line on which it leads on. A link for each would leave no room for the chains."""
     hops = hops_of(Step(view, trail))
+    if entry.function and len(hops) > 1:  # The member's other lambdas may use the next one too.
+        function = view.store.description_of(hops[0].node.file).functions[entry.function]
+        own = (each for each in Step(view, trail).lines() if function.first_line <= each <= function.last_line)
+        hops[0] = hops[0]._replace(line=next(own, 0))
     names, before = [], ""
     for node, line, *_ in hops:
         name, cls = node.name if ids.is_place(node.id) else plain_name(node.id), ids.named_type(node.id)

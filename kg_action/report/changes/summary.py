@@ -35,6 +35,7 @@ def as_reach(branch: Branch, declarations: Declarations, reached: Reached, sides
         untested=declarations.untested,
         open_dispatches=reached.open_dispatches,
         entry_points_behind=reached.entry_points_behind,
+        doubtful=reached.doubtful,
         is_partial=reached.is_partial,
     )
 

@@ -1,0 +1,39 @@
+"""Say whether some beans can exist together, as far as their conditions compare one key with fixed values."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from kg_action.frameworks.values.classes import in_package
+from kg_action.frameworks.values.code import Code
+from kg_action.frameworks.values.texts import UNKNOWN
+
+_CONDITIONS = in_package(
+    "org.springframework.boot.autoconfigure.condition", "ConditionalOnExpression", "ConditionalOnProperty"
+)
+_EQUALITY = re.compile(r"\s*'\$\{([\w.-]+)(?::[^}]*)?\}'\s*==\s*'([^']*)'\s*")
+
+
+def exclude_each_other(code: Code, classes: Iterable[str]) -> bool:
+    allowed: dict[str, set[str]] = {}
+    for key, values in (each for cls in classes for each in _demands(code, cls)):
+        allowed[key] = allowed.get(key, values) & values
+    return not all(allowed.values())
+
+
+def _demands(code: Code, cls: str) -> Iterator[tuple[str, set[str]]]:
+    """Yield each key that must have one of some values."""
+    for use in code.annotations.on(cls, _CONDITIONS):
+        texts = code.texts(use.first("value", "name"))
+        if use.label == "@ConditionalOnExpression":
+            yield from (each for text in texts for each in _of_expression(text))
+        elif (values := code.texts(use.first("havingValue"))) and not use.first("matchIfMissing").items():
+            prefix = "".join(f"{each.removesuffix('.')}." for each in code.texts(use.first("prefix")))
+            known = all(values) and UNKNOWN not in "".join([prefix, *texts, *values])
+            yield from ((prefix + name, set(map(str.lower, values))) for name in texts if known)
+
+
+def _of_expression(text: str) -> Iterator[tuple[str, set[str]]]:
+    """Read only alternatives for one key, as in `'${role}'=='a' || '${role}'=='b'`."""
+    tests = list(map(_EQUALITY.fullmatch, text.split("||")))
+    if all(tests) and len(keys := {each[1] for each in tests if each}) == 1:
+        yield keys.pop(), {each[2].lower() for each in tests if each}
