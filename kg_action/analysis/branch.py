@@ -47,6 +47,7 @@ class Branch:
     def starts(self) -> set[str]:
         """These explain less than the tests must cover, which see a type's new module and a class's initialization."""
         carried = {each.change for each in self.revised if [one.aspect for one in each.details] == [Aspect.MODULE]}
+        carried |= {each.change for each in self.revised if _only_generates(each)}
         acting = (change for change in self.changes if change not in carried)
         found = {each for change in acting for each in affected_by(change, base=self.base, head=self.head)}
         # Any use of its class runs a static field's initializer, but only the field's readers get its value.
@@ -113,6 +114,14 @@ class Branch:
     @cached_property
     def _triggers(self) -> Triggers:
         return Triggers(self.changes, self.successors, base=self.base, head=self.head)
+
+
+def _only_generates(revised: Revised) -> bool:
+    """What Lombok now adds to a class, or no longer does, has changed by itself. The rest of the class has not."""
+    marks = (*revised.node.annotations, *(revised.before.annotations if revised.before else ()))
+    of_lombok = {f"@{ids.type_name(each)}" for each in marks if each.startswith("lombok.")}
+    named = {each.before or each.after for each in revised.details}
+    return revised.node.is_type and bool(named) and named <= of_lombok
 
 
 def _in_order(view: View, entries: list[EntryPoint]) -> list[EntryPoint]:

@@ -69,6 +69,12 @@ def is_copy(node_id: str) -> bool:
     return "@" in node_id
 
 
+def without_file(node_id: str) -> str:
+    """Give the id that a copy has while no other file declares its class."""
+    head, mark, tail = node_id.partition("#")
+    return head.partition("@")[0] + mark + tail
+
+
 def is_library_member(node_id: str) -> bool:
     return node_id.endswith(LIBRARY_PARAMETERS)
 

@@ -21,6 +21,7 @@ def migrate(report: dict[str, Any]) -> None:
         _fill(*diagram["arrows"], skipped=0, access=None)
     if blast := report["blast_radius"]:
         _fill(*blast["methods"]["shown"], doubt=None)
+        _fill(*blast["callers"]["shown"], is_ambiguous=False)
         _fill(*blast["test_classes"]["shown"], is_remote=False)
         report["reach"] = reach = report["reach"] or _reach_of(blast)
         _fill(

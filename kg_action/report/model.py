@@ -263,6 +263,7 @@ class ChangedMethod:
 class Caller:
     symbol: Symbol
     distance: int
+    is_ambiguous: bool
 
 
 @dataclass(frozen=True)

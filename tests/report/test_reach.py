@@ -260,3 +260,40 @@ def test_a_chain_through_beans_that_exclude_each_other_is_marked(branch, role, d
 @ConditionalOnProperty(name = "role", havingValue = "{role}") @Service class Gate {{ void open() {{ int a = 1; }} }}"""
     reach = reached_after_edit(branch, body, "a = 1", "a = 2", "org.springframework.boot.autoconfigure.condition.*")
     assert (reach["doubtful"], reach["jobs"]["shown"][0]["is_ambiguous"]) == (doubtful, bool(doubtful))
+
+
+@pytest.mark.parametrize(
+    ("call", "routes"), [("engine.addResolver(null)", []), ("engine.render()", [True]), ("engine.process()", [False])]
+)
+def test_what_a_library_is_only_taken_to_run_is_marked(branch, call, routes):
+    body = f"""class Engine extends org.lib.Base {{ @Override public void process() {{ int a = 1; }} }}
+@RestController class Yard {{ @GetMapping("/a") void a() {{ Engine engine = new Engine(); {call}; }} }}"""
+    reach = reached_after_edit(branch, body, "a = 1", "a = 2")
+    assert [each["is_ambiguous"] for each in reach["routes"]["shown"]] == routes
+    assert [each["is_ambiguous"] for each in branch.data["blast_radius"]["callers"]["shown"]] == routes
+
+
+def test_a_holders_own_override_says_whether_it_runs_a_callback(branch):
+    body = """class Job implements Runnable { @Override public void run() { int a = 1; } }
+class Pool implements org.lib.Disposable { Runnable job; Pool(Runnable job) { this.job = job; }
+    void start() { job.run(); } @Override public void dispose() {} }
+@RestController class Yard {
+    @GetMapping("/on") void on() { new Pool(new Job()).start(); }
+    @GetMapping("/off") void off() { org.lib.Disposable pool = new Pool(new Job()); pool.dispose(); } }"""
+    assert triggers(reached_after_edit(branch, body, "a = 1", "a = 2")["routes"]) == ["GET /on"]
+
+
+def test_a_new_annotation_of_lomboks_leaves_the_other_members_alone(branch):
+    body = """class Rules { int most; int check() { return 1; } }
+@RestController class Yard { @GetMapping("/a") int a() { return new Rules().check(); } }"""
+    assert triggers(reached_after_edit(branch, body, "class Rules", "@lombok.Setter class Rules")["routes"]) == []
+
+
+def test_a_namesake_in_another_module_changes_nothing_in_a_class(branch):
+    test = "package app; class YardTest {{ @org.junit.jupiter.api.Test void {}() {{ help(); }} void help() {{}} }}"
+    base = branch.commit(files={"a/src/test/java/app/YardTest.java": test.format("old")})
+    branch.commit(files={"b/src/test/java/app/YardTest.java": test.format("fresh")})
+    branch.report(base=base)
+    reach, removed = branch.data["reach"], branch.data["structure"]["removed"]
+    assert [reach[f"tests_{each}"]["total"] for each in ("added", "edited", "removed")] == [1, 0, 0]
+    assert [each["total"] for each in removed.values()] == [0, 0, 0]

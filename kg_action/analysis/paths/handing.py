@@ -127,7 +127,7 @@ class Handing:
             visitors = call.arguments if call.name not in library.ADDING else ()
             for function in (each.number for each in visitors if type(each) is FunctionValue):
                 yield from (Carrier(name_of(FunctionParameter(function, each)), holders) for each in (0, 1))
-        elif holders and is_own:
+        elif holders and (is_own or self._is_overridden_by(ids.owner_of(holders[0]), call)):
             field = self._store.node(holders[0])
             for target in filter(None, (program.method_of(field.owner, each) for each in call.targets)):
                 inner = Carrier(name_of(FieldValue(field.id)), holders[1:])
@@ -138,6 +138,9 @@ class Handing:
             yield result
         elif call.name == method or self._may_lead_to(call, method):
             yield Event(RUNS, spot)
+
+    def _is_overridden_by(self, cls: str, call: DescribedCall) -> bool:
+        return any(self._program.method_of(cls, each) for each in call.targets)
 
     def _built(self, spot: Spot, build: Node, holders: tuple[str, ...], method: str) -> _Next:
         """A builder of Lombok's passes each of its fields to the parameter of the same name."""
@@ -153,7 +156,7 @@ class Handing:
     def _may_lead_to(self, call: DescribedCall, method: str) -> bool:
         """Say whether a call on the callback runs its method, perhaps by way of a template. A library's is unknown."""
         if not method or not all(map(self._program.is_written, call.targets)):
-            return call.name not in library.LOOKING
+            return call.name not in library.LOOKING and not (method and library.is_setting(call))
         members = map(
             self._store.node, sorted({each for target in call.targets for each in self.with_own_calls(target)})
         )

@@ -57,6 +57,10 @@ def is_of_jdk(call: DescribedCall) -> bool:
     return all(target.startswith("java.") for target in call.targets)
 
 
+def is_setting(call: DescribedCall) -> bool:
+    return bool(re.match("(?:add|set)[A-Z]", call.name))
+
+
 def registers(call: DescribedCall) -> bool:
     """Say whether the library keeps what it is given, for events of its own. A future is part of its caller's work."""
     if call.name == ids.CONSTRUCTOR_NAME:

@@ -45,6 +45,7 @@ class _Pairing:
         return 1 + self.depth(self._base.node(node.owner)) if node.owner else 0
 
     def pair_types(self, removed: list[Node]) -> None:
+        self._pair(removed, lambda _, node: (node.file, ids.without_file(node.id)))
         self._pair(removed, lambda store, node: node.owner and (self._owner(store, node), node.name))
         self._pair(removed, lambda _, node: node.name, self._shared_names, 0.5)
         by_digest = grouped((each, new) for new in self._free if new.is_type for each in _digests(self._head, new))

@@ -101,7 +101,7 @@ class _Drawing:
 
     def _box(self, node: Node) -> Box:
         label = node.name if ids.is_place(node.id) else plain_name(node.id)
-        return Box(label, node.id in self._changed or node.id in self._branch.starts, Role.CODE)
+        return Box(label, (ids.field_of_initializer(node.id) or node.id) in self._changed, Role.CODE)
 
 
 def _is_code(view: View, node: Node) -> bool:

@@ -7,7 +7,7 @@ from kg_action.analysis.branch import Branch
 from kg_action.analysis.chains import hops_of
 from kg_action.analysis.entry_points import behind_open_dispatches, entry_points_reached, line_of
 from kg_action.analysis.names import plain_name
-from kg_action.analysis.trails import Step, Trail
+from kg_action.analysis.trails import Step, Trail, trails_from
 from kg_action.analysis.view import View
 from kg_action.analysis.ways import apart_from_starters, in_production
 from kg_action.frameworks.configuration.keys import without_defaults
@@ -15,11 +15,12 @@ from kg_action.frameworks.container.conditions import exclude_each_other
 from kg_action.frameworks.data_nodes import PROPERTY
 from kg_action.frameworks.findings import EntryPoint
 from kg_action.graph import ids
-from kg_action.graph.model import AMBIGUOUS, DOUBT
+from kg_action.graph.model import AMBIGUOUS, DOUBT, MEMBER_KINDS
 from kg_action.report.changes.diagram import draw_chains
 from kg_action.report.model import Caller, Diagram, Entry, Listing, Symbol
 from kg_action.report.places import Places, Sides
 from kg_action.settings import CALLBACK, EVENT, HTTP, LIFECYCLE, MESSAGE, RPC, SCHEDULE
+from kg_action.store.files import grouped
 
 _LONGEST_CHAIN = 12
 
@@ -61,7 +62,9 @@ def describe_reached(branch: Branch, sides: Sides) -> Reached:
         return sides.head.of(step.node, min(step.lines(), default=0))
 
     def reached(*kinds: str) -> Listing[Entry]:
-        return _entries(head, sides.head, [each for each in trails if each.kind in kinds], trails)
+        # Callbacks are shown by their member, which may have many lambdas.
+        own = grouped((each.member if each.kind == CALLBACK else each, each) for each in trails if each.kind in kinds)
+        return _entries(head, sides.head, [first for first, *_ in own.values()], trails)
 
     drawn = {each: trail for each, trail in certain_first if each in added} | trails
     return Reached(
@@ -77,7 +80,7 @@ def describe_reached(branch: Branch, sides: Sides) -> Reached:
         doubtful=sum(_is_doubtful(trail) for each, trail in trails.items() if each.kind not in (LIFECYCLE, CALLBACK)),
         is_partial=branch.reach.is_partial,
         callers=Listing.of(in_production(head, branch.reach.trails)).map(
-            lambda each: Caller(place_of(each), each.distance)
+            lambda each: Caller(place_of(each), each.distance, _is_doubtful(_judged(head, each)))
         ),
         diagram=draw_chains(branch, {each: trail for each, trail in drawn.items() if not _is_doubtful(trail)}),
     )
@@ -86,7 +89,19 @@ def describe_reached(branch: Branch, sides: Sides) -> Reached:
 def _judged(view: View, trail: Trail) -> Trail:
     """Through beans that no one configuration has, the chain cannot run. Another may, so the entry point stays."""
     classes = {each.owner for each in Step(view, trail).path() if each.is_member and not each.is_static}
-    return trail._replace(doubt=DOUBT[AMBIGUOUS]) if exclude_each_other(view.wiring.code, classes) else trail
+    is_guess = any(_is_guessed_callback(view, each) for each in trails_from(trail))
+    return (
+        trail._replace(doubt=DOUBT[AMBIGUOUS]) if is_guess or exclude_each_other(view.wiring.code, classes) else trail
+    )
+
+
+def _is_guessed_callback(view: View, trail: Trail) -> bool:
+    """Say whether a member only has to do with an object that is written elsewhere, which is taken to be run."""
+    if not (trail.given and trail.toward) or trail.convention:
+        return False
+    member, callback = trail.given.node, Step(view, trail.toward).node
+    is_elsewhere = callback.kind in MEMBER_KINDS and not ids.is_within(callback.id, member)
+    return is_elsewhere and member.id not in view.dispatch.callers_of(callback.id)
 
 
 def _is_doubtful(trail: Trail) -> bool:

@@ -1,8 +1,10 @@
 """What a change did to the graph: declarations and calls."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import starmap
 
+from kg_action.graph import ids
 from kg_action.graph.diff import diff_graphs
 from kg_action.graph.model import CALLS, Edge, Graph, Node
 from kg_action.graph.summary import summarize
@@ -40,9 +42,22 @@ def find_added_and_removed(
     added_edges = [(change.path, edge) for change in changes for edge in change.added_edges]
     removed_edges = [(change.path, edge) for change in changes for edge in change.removed_edges]
     kept = {edge[:3] for _, edge in added_edges} & {edge[:3] for _, edge in removed_edges}
-    return (
-        OnlyInOne(head, head_places, added_nodes, [pair for pair in added_edges if pair[1][:3] not in kept]),
-        OnlyInOne(base, base_places, removed_nodes, [pair for pair in removed_edges if pair[1][:3] not in kept]),
+    added = OnlyInOne(head, head_places, added_nodes, [pair for pair in added_edges if pair[1][:3] not in kept])
+    removed = OnlyInOne(base, base_places, removed_nodes, [pair for pair in removed_edges if pair[1][:3] not in kept])
+    return _less(added, removed), _less(removed, added)
+
+
+def _less(one: OnlyInOne, other: OnlyInOne) -> OnlyInOne:
+    """A class gets a new id when another file starts or stops declaring its name, and that is no change to it."""
+
+    def key(path: str, edge: Edge) -> tuple[str, ...]:
+        return path, ids.without_file(edge.source), ids.without_file(edge.target), edge.relation
+
+    nodes, edges = {(each.file, ids.without_file(each.id)) for each in other.nodes}, set(starmap(key, other.edges))
+    return replace(
+        one,
+        nodes=[each for each in one.nodes if (each.file, ids.without_file(each.id)) not in nodes],
+        edges=[each for each in one.edges if key(*each) not in edges],
     )
 
 

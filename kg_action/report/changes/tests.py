@@ -52,7 +52,9 @@ def changed_tests(branch: Branch, sides: Sides) -> dict[str, Listing[Symbol]]:
     """List the test methods by their status. What else changed in a class that stays counts as an edit to that."""
     found: dict[str, dict[Node, None]] = {ADDED: {}, EDITED: {}, REMOVED: {}}
     renamed = {each.id for each in branch.successors.values()}
-    for node, status, _ in branch.changes:
+    # A class gets a new id when another file starts or stops declaring its name.
+    kept = {new.id for old, new in branch.successors.items() if _is_as_before(branch, old, new)}
+    for node, status, _ in (each for each in branch.changes if each.node.id not in kept):
         view, cls = branch.base if status == REMOVED else branch.head, ids.named_type(node.id)
         if status not in found or node.implicit or node.id in branch.successors or not view.is_test(node.file):
             continue
@@ -68,3 +70,8 @@ def changed_tests(branch: Branch, sides: Sides) -> dict[str, Listing[Symbol]]:
         )
         for status, nodes in found.items()
     }
+
+
+def _is_as_before(branch: Branch, old: str, new: Node) -> bool:
+    before, after = branch.base.store.described(old), branch.head.store.described(new.id)
+    return ids.without_file(old) == ids.without_file(new.id) and before.digest == after.digest
