@@ -297,3 +297,14 @@ def test_a_namesake_in_another_module_changes_nothing_in_a_class(branch):
     reach, removed = branch.data["reach"], branch.data["structure"]["removed"]
     assert [reach[f"tests_{each}"]["total"] for each in ("added", "edited", "removed")] == [1, 0, 0]
     assert [each["total"] for each in removed.values()] == [0, 0, 0]
+
+
+@pytest.mark.parametrize(("module", "users"), [("pump", 1), ("site", 0)])
+def test_a_keys_users_are_those_of_its_own_program(branch, module, users):
+    path = f"{module}/src/main/resources/application.yml"
+    files = {"settings.gradle": "include 'pump', 'site'", "pump/build.gradle": "", "site/build.gradle": ""}
+    files["pump/src/main/java/app/Pump.java"] = java('@Service class Pump { @Value("${pump.rate}") int rate; }')
+    base = branch.commit(files=files | {path: "pump.rate: 1", "site/src/main/java/site/Site.java": "class Site {}"})
+    branch.commit((path, "1", "2"))
+    branch.report(base=base)
+    assert [each["users"] for each in branch.data["reach"]["declarations"]["shown"]] == [users]

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from kg_action.analysis.branch import Branch
 from kg_action.analysis.changes import ADDED, DOCUMENTED, REMOVED, Change
+from kg_action.analysis.data_users import users_of
 from kg_action.analysis.review.declarations import Revised
 from kg_action.analysis.selection.reasons import Widening
 from kg_action.analysis.view import View
-from kg_action.answers.questions.callers import answer_callers, caller_sections, caller_totals
+from kg_action.answers.questions.callers import caller_sections, caller_totals
 from kg_action.answers.request import Request, RowFilter
 from kg_action.frameworks.data_nodes import PROPERTY
 from kg_action.graph.model import FIELD, MEMBER_KINDS, METHOD, TYPE_KINDS, Node
@@ -96,6 +97,7 @@ def _count_callers(view: View, member: Node) -> int:
 
 
 def _count_users(view: View, node: Node) -> int:
-    if node.kind == PROPERTY:
-        return answer_callers(view, node, Request("callers")).totals["callers"]
+    if node.kind == PROPERTY:  # Another program in the repository may have a key of the same name.
+        can_see, paths = view.store.modules.can_see, (view.wiring.node(e.member).file for e in users_of(view, node))
+        return sum(can_see(each, node.file) or can_see(node.file, each) for each in paths)
     return caller_totals(view, caller_sections(view, node, RowFilter(view, Request("callers"))))["callers"]
