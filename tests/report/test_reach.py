@@ -308,3 +308,33 @@ def test_a_keys_users_are_those_of_its_own_program(branch, module, users):
     branch.commit((path, "1", "2"))
     branch.report(base=base)
     assert [each["users"] for each in branch.data["reach"]["declarations"]["shown"]] == [users]
+
+
+def test_an_enums_new_constant_reaches_those_who_ask_for_all(branch):
+    body = """enum Tone { HIGH, LOW }
+@RestController class Yard {
+    @GetMapping("/one") Object one() { return Tone.LOW; }
+    @GetMapping("/all") Object all() { return Tone.values(); } }"""
+    assert triggers(reached_after_edit(branch, body, "HIGH,", "HIGH, FLAT,")["routes"]) == ["GET /all"]
+
+
+def test_a_removed_class_leaves_its_siblings_alone(branch):
+    gone = "class Gone extends Base { void go() {} }"
+    body = f"""class Base {{ void go() {{}} }} class Kept extends Base {{}} {gone}
+@RestController class Yard {{ @GetMapping("/a") void a() {{ new Kept().go(); }} }}"""
+    assert triggers(reached_after_edit(branch, body, gone, "")["routes"]) == []
+    assert branch.data["blast_radius"]["callers"]["total"] == 0
+
+
+def test_a_helpers_dispatch_is_sure_only_for_who_names_the_class(branch):
+    rows = """interface Row { int size(); } class Tap implements Row { public int size() { return 0; } }
+class Rows { static int measure(Row row) { return row.size(); } }"""
+    web = """@RestController class {0}s {{ {0} last;
+    @GetMapping("/{0}") void a(Row row) {{ Rows.measure(row); }} }}"""
+    vat = "class Vat implements Row { public int size() { return 1; } }"
+    files = {"Row": rows, "Vat": vat, "Vats": web.format("Vat"), "Taps": web.format("Tap")}
+    base = branch.commit(files={f"src/main/java/app/{name}.java": java(text) for name, text in files.items()})
+    branch.commit(("src/main/java/app/Vat.java", "return 1", "return 2"))
+    branch.report(base=base)
+    routes = branch.data["reach"]["routes"]["shown"]
+    assert {each["trigger"]["name"]: each["is_ambiguous"] for each in routes} == {"GET /Vat": False, "GET /Tap": True}

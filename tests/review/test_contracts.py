@@ -183,6 +183,18 @@ def test_what_no_client_of_a_route_sees(review, edit):
     assert review.of({APP: WEB}, (APP, *edit)).contracts("route") == []
 
 
+def test_a_flag_goes_by_its_getter(review):
+    source = WEB.replace("long cents", "boolean isPaid").replace("class Receipt", "public class Receipt")
+    review.of({APP: source}, (APP, "isPaid", "paid"))
+    assert (review.contracts("route"), review.contracts("api")) == ([], [])
+
+
+def test_a_setter_that_is_now_written_has_no_other_result(review):
+    source = "package app; @lombok.Data public class App { private int size; }"
+    review.of({APP: source}, (APP, "int size;", "int size; public void setSize(int size) {}"))
+    assert [each for each in review.contracts("api") if "[breaking]" in each] == []
+
+
 def test_a_route_of_jax_rs(review):
     source = java(
         '@Path("/vats") class Web { @POST String fill(@QueryParam("a") int a, String json) {} }', "jakarta.ws.rs.*"

@@ -8,5 +8,6 @@ broken_code    finds what the compiler would now refuse
 broken_names   finds the types and fields that are gone or out of reach
 broken_xml     finds the statements and beans that lost their other end
 broken_links   finds the listeners and requests that lost theirs
+weak_links     says which chains may not hold
 contracts      lists the contracts that changed, from `api`, `routes`, `messages`, `keys`, `tables` and `builds`
 """

@@ -69,7 +69,9 @@ def _changed(revised: Revised, before: Node, base: View, head: View) -> Iterator
     was_exported = _is_exported(base.store, before)
     if (was_exported or _is_exported(head.store, node)) and not _is_handler(head, node):
         if node.kind == FIELD and not node.is_public and not before.is_public:  # Only its getter can be named.
-            details = [each for each in details if each.aspect not in (Aspect.VISIBILITY, Aspect.MODIFIER)]
+            unseen = [Aspect.VISIBILITY, Aspect.MODIFIER]
+            unseen += [Aspect.NAME] * all(head.store.declares(each.id) for each in getters_of(base.store, before))
+            details = [each for each in details if each.aspect not in unseen]
         details = [judged(each, before, node, base=base, head=head) for each in details]
         if not was_exported or _is_injected(head.store, node):
             details = [each._replace(breaks=False) for each in details]

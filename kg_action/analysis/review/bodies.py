@@ -8,7 +8,7 @@ from kg_action.analysis.review.api import is_property
 from kg_action.analysis.review.declarations import plain_type
 from kg_action.analysis.review.model import Aspect, Detail
 from kg_action.analysis.view import View
-from kg_action.frameworks.values.properties import arguments_by_annotation
+from kg_action.frameworks.values.properties import arguments_by_annotation, property_name
 from kg_action.graph import ids
 from kg_action.graph.flags import TRANSIENT
 from kg_action.graph.model import FIELD
@@ -118,7 +118,8 @@ def _fields(view: View, cls: str) -> dict[str, tuple[str, str]] | None:
         if not field.is_static and not field.flags & TRANSIENT and is_property(store, field):
             marks = arguments_by_annotation(view.wiring.code, field)
             if "JsonIgnore" not in marks:
-                name, spelt = marks.get("JsonProperty", {}).get("value") or field.name, store.described(field.id).type
+                name = marks.get("JsonProperty", {}).get("value") or property_name(store, field)
+                spelt = store.described(field.id).type
                 is_required = not marks.keys().isdisjoint(_REQUIRING)
                 found.setdefault(name, (f"{name}: {plain_type(spelt)}{_REQUIRED * is_required}", spelt))
     return found if fields else None

@@ -99,8 +99,9 @@ class _Heads:
         before = {key: self._renamed(text) for key, text in _shape(self._base, old).items()}
         found = [*self._of_place(old, new), *self._of_parameters(old, new)]
         found += differences(before, _shape(self._head, new), _breaks)
-        if old.implicit or new.implicit:  # The records take a generated constructor to be public.
-            found = [each for each in found if each.aspect is not Aspect.VISIBILITY]
+        if old.implicit or new.implicit:  # The records take what is generated to be public, and a setter to chain.
+            unsure = (Aspect.VISIBILITY, *[Aspect.RESULT] * bool(new.parameters))
+            found = [each for each in found if each.aspect not in unsure]
         if old.kind != new.kind:  # A record, an enum and an interface have modifiers that nobody wrote.
             found = [each for each in found if each.aspect is not Aspect.MODIFIER]
         marks = [_annotations(self._base, old), _annotations(self._head, new)]

@@ -7,15 +7,15 @@ from kg_action.analysis.branch import Branch
 from kg_action.analysis.chains import hops_of
 from kg_action.analysis.entry_points import behind_open_dispatches, entry_points_reached, line_of
 from kg_action.analysis.names import plain_name
-from kg_action.analysis.trails import Step, Trail, trails_from
+from kg_action.analysis.review.weak_links import may_not_hold
+from kg_action.analysis.trails import Step, Trail
 from kg_action.analysis.view import View
 from kg_action.analysis.ways import apart_from_starters, in_production
 from kg_action.frameworks.configuration.keys import without_defaults
-from kg_action.frameworks.container.conditions import exclude_each_other
 from kg_action.frameworks.data_nodes import PROPERTY
 from kg_action.frameworks.findings import EntryPoint
 from kg_action.graph import ids
-from kg_action.graph.model import AMBIGUOUS, DOUBT, MEMBER_KINDS
+from kg_action.graph.model import AMBIGUOUS, DOUBT
 from kg_action.report.changes.diagram import draw_chains
 from kg_action.report.model import Caller, Diagram, Entry, Listing, Symbol
 from kg_action.report.places import Places, Sides
@@ -87,21 +87,8 @@ def describe_reached(branch: Branch, sides: Sides) -> Reached:
 
 
 def _judged(view: View, trail: Trail) -> Trail:
-    """Through beans that no one configuration has, the chain cannot run. Another may, so the entry point stays."""
-    classes = {each.owner for each in Step(view, trail).path() if each.is_member and not each.is_static}
-    is_guess = any(_is_guessed_callback(view, each) for each in trails_from(trail))
-    return (
-        trail._replace(doubt=DOUBT[AMBIGUOUS]) if is_guess or exclude_each_other(view.wiring.code, classes) else trail
-    )
-
-
-def _is_guessed_callback(view: View, trail: Trail) -> bool:
-    """Say whether a member only has to do with an object that is written elsewhere, which is taken to be run."""
-    if not (trail.given and trail.toward) or trail.convention:
-        return False
-    member, callback = trail.given.node, Step(view, trail.toward).node
-    is_elsewhere = callback.kind in MEMBER_KINDS and not ids.is_within(callback.id, member)
-    return is_elsewhere and member.id not in view.dispatch.callers_of(callback.id)
+    """Another chain may hold where this one does not, so the entry point stays."""
+    return trail._replace(doubt=DOUBT[AMBIGUOUS]) if may_not_hold(view, trail) else trail
 
 
 def _is_doubtful(trail: Trail) -> bool:
