@@ -32,8 +32,8 @@ class Cache:
         self._file = file
         self.folder = file.parent if file else None
         self._unsaved: dict[str, dict[str, bytes]] = {table: {} for table in TABLES}
-        self._database = self._open()
         self._inherited: list[sqlite3.Connection] = []
+        self._database = self._open()
 
     @property
     def is_on_disk(self) -> bool:
