@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from kg_action.analysis.search.database import Database
     from kg_action.analysis.search.index import WordIndex
     from kg_action.link.graph import LinkedGraph
+    from kg_action.link.linker import Linker
 
 
 class View:
@@ -34,16 +35,13 @@ class View:
 
     @cached_property
     def graph(self) -> "LinkedGraph":
-        from kg_action.link.linker import linked  # A question of one step needs only the store.
+        return self.linker.graph()
 
-        return linked(self.wiring, self._find_callbacks)
+    @cached_property
+    def linker(self) -> "Linker":
+        from kg_action.link.linker import Linker  # A question of one step needs only the store.
 
-    def _find_callbacks(self) -> None:
-        """This reads every file, which costs least when linking has just done so."""
-        from kg_action.analysis.callbacks import find_callbacks
-
-        if self.sources:
-            find_callbacks(self.wiring)
+        return Linker(self.wiring, partial(_find_callbacks, self.wiring) if self.sources else lambda: None)
 
     @cached_property
     def judges(self) -> "Judges":
@@ -67,6 +65,13 @@ class View:
         if self.sources is None:
             raise ValueError("this view was read from a graph file")
         return self.sources
+
+
+def _find_callbacks(wiring: Wiring) -> None:
+    """This reads every file, which costs least when linking has just done so."""
+    from kg_action.analysis.callbacks import find_callbacks
+
+    find_callbacks(wiring)
 
 
 def view_of(snapshot: Snapshot, build: Build, previous: View | None = None) -> View:

@@ -7,29 +7,51 @@ from zlib import crc32
 from kg_action.frameworks.wiring import Wiring
 from kg_action.garbage import without_garbage_collection
 from kg_action.link.graph import LinkedGraph
+from kg_action.link.rows import Unit
 from kg_action.store.saved import Edits, Piece
 
 _NAME = "graph"
 
 
-def linked(wiring: Wiring, after_linking_all: Callable[[], None]) -> LinkedGraph:
-    saved, given = wiring.code.store.saved, wiring.surroundings
-    with without_garbage_collection():
-        piece = next(saved.find(_NAME, given, LinkedGraph.unpacked), None)
-        if piece and not piece.edits.mentions and piece.value.wired_for == wiring.resources.digest:
-            return saved.hold(_NAME, piece.value, given)
-        piece = None if piece and _is_mostly_replaced(piece.value) else piece
-        graph = _relinked(wiring, piece)
-        if not piece:
-            after_linking_all()
-        if not piece or piece.is_worth_saving_again:
-            saved.save(_NAME, graph.packed(), given, kept=1)
-        return saved.hold(_NAME, graph, given)
+class Linker:
+    def __init__(self, wiring: Wiring, after_linking_all: Callable[[], None]) -> None:
+        self._wiring = wiring
+        self._saved = wiring.code.store.saved
+        self._after_linking_all = after_linking_all
+        self._units: dict[str, tuple[Unit, int]] = {}
+
+    def use_all_cores(self) -> None:
+        """Do now the part of the work that several processes share, if there is one. What is left needs one core."""
+        if not self._saved.has(_NAME, self._wiring.surroundings):
+            with without_garbage_collection():
+                self._units = _units_since(self._wiring, None)
+
+    def graph(self) -> LinkedGraph:
+        wiring, saved, given = self._wiring, self._saved, self._wiring.surroundings
+        with without_garbage_collection():
+            piece = None if self._units else next(saved.find(_NAME, given, LinkedGraph.unpacked), None)
+            if piece and not piece.edits.mentions and piece.value.wired_for == wiring.resources.digest:
+                return saved.hold(_NAME, piece.value, given)
+            piece = None if piece and _is_mostly_replaced(piece.value) else piece
+            graph = self._relinked(piece)
+            if not piece:
+                self._after_linking_all()
+            if not piece or piece.is_worth_saving_again:
+                saved.save(_NAME, graph.packed(), given, kept=1)
+            return saved.hold(_NAME, graph, given)
+
+    def _relinked(self, piece: Piece[LinkedGraph] | None) -> LinkedGraph:
+        from kg_action.link.replacing import with_units
+
+        units, self._units = self._units or _units_since(self._wiring, piece), {}
+        graph = with_units(piece.value if piece else LinkedGraph.empty(), units)
+        graph.wired_for = self._wiring.resources.digest
+        return graph
 
 
-def _relinked(wiring: Wiring, piece: Piece[LinkedGraph] | None) -> LinkedGraph:
-    from kg_action.link.replacing import with_units  # A graph that is up to date needs no rules.
-    from kg_action.link.rules.units import WHOLE
+def _units_since(wiring: Wiring, piece: Piece[LinkedGraph] | None) -> dict[str, tuple[Unit, int]]:
+    """Give each file whose rows may differ its unit, and the digest of its wiring."""
+    from kg_action.link.rules.units import WHOLE  # A graph that is up to date needs no rules.
     from kg_action.link.workers import started_on
 
     store, old = wiring.code.store, piece.value if piece else LinkedGraph.empty()
@@ -40,9 +62,7 @@ def _relinked(wiring: Wiring, piece: Piece[LinkedGraph] | None) -> LinkedGraph:
             digests[path] = crc32(stamp.encode(), digests.get(path, 0)) or 1
         wired = {file.path: file.wiring for file in old.files if file.wiring}
         units = backlog.units(wiring, also={*edited, *(path for path, _ in wired.items() ^ digests.items())})
-    graph = with_units(old, {path: (unit, digests.get(path, 0)) for path, unit in units.items()})
-    graph.wired_for = wiring.resources.digest
-    return graph
+    return {path: (unit, digests.get(path, 0)) for path, unit in units.items()}
 
 
 def _edited(old: LinkedGraph, edits: Edits) -> set[str]:

@@ -3,6 +3,7 @@
 A worker knows nothing of frameworks, so the few files that those lead into are linked here.
 """
 
+import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -24,6 +25,8 @@ from kg_action.store.store import Store
 
 _FILES_PER_BATCH = 100
 _FILES_PER_PROCESS = 1000  # Fewer do not repay unpacking the hierarchy once more.
+# A worker is idle while the thread that feeds it waits for its turn, which it does for each piece of a reply.
+_SHORT_TURN = 0.0002
 _TABLES = (tables.OUTLINES, tables.REFERENCES, tables.DESCRIPTIONS, tables.STRINGS)
 
 
@@ -32,11 +35,14 @@ def started_on(store: Store, paths: Sequence[str]) -> Iterator["Backlog"]:
     backlog = Backlog(paths)
     size = min(store.records.workers or available_cores(), len(paths) // _FILES_PER_PROCESS) - 1
     pool = Pool(size, _Worker) if size > 0 else None
+    interval = sys.getswitchinterval()
     try:
         if pool:
+            sys.setswitchinterval(_SHORT_TURN)
             backlog.share_with(pool, store)
         yield backlog
     finally:
+        sys.setswitchinterval(interval)
         if pool:
             pool.close()
 

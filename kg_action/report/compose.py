@@ -100,6 +100,7 @@ def _compared(branch: Branch, sides: Sides, selection: QuestionChoice, build: Bu
             describe_contracts(branch, sides),
         )
 
+    view.linker.use_all_cores()
     with aside(without_links, build) as unlinked:
         declarations, reached = describe_declarations(branch, sides), describe_reached(branch, sides)
         arguments = describe_arguments(view, branch.tests.selection)

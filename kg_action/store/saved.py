@@ -77,6 +77,11 @@ class SavedIndex:
                 if edits and (content := build.cache.get(tables.INDEX, entry.key)) is not None:
                     yield Piece(unpacked(content), edits, entry.key)
 
+    def has(self, name: str, given: str) -> bool:
+        """Say whether some form of a piece is listed, without reading it."""
+        listed = self._contents(self._build).get(name, ()) if self._build else ()
+        return name in self._held or any(each.given == _with_code(given) for each in listed)
+
     def hold(self, name: str, value: _Value, given: str) -> _Value:
         """Keep a piece of this build in memory, for the next build to start from."""
         if build := self._build:
