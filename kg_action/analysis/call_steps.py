@@ -8,7 +8,7 @@ from kg_action.analysis.paths.program import Spot
 from kg_action.analysis.trails import Given, Trail
 from kg_action.analysis.view import View
 from kg_action.graph import ids
-from kg_action.graph.model import AMBIGUOUS, CONSTRUCTOR, DOUBT
+from kg_action.graph.model import CONSTRUCTOR
 from kg_action.link.facts import (
     IN_FUNCTION,
     KIND_BITS,
@@ -88,6 +88,7 @@ class CallSteps:
                 if choice.leaves_open(receiver.things) or choice.questions:
                     self.leave_open(receiver, trail)
                 return
+            trail = trail.in_doubt(choice.is_guess(receiver.things) and not choice.by_owner)
         if not (asked := demand or receiver):
             self._frontier.add(trail, function)
         else:
@@ -101,7 +102,7 @@ class CallSteps:
         if choice.takes(things):
             taken = demand.step_for(choice.sure & things or choice.possible, trail)
             self._frontier.confirm(taken.toward)
-            self._frontier.add(taken, function)
+            self._frontier.add(taken.in_doubt(choice.is_guess(things)), function)
             return
         if choice.leaves_open(things):
             self.leave_open(demand, demand.step_for(choice.possible | choice.open, trail))
@@ -127,7 +128,7 @@ class CallSteps:
         return self._choices.at(spot, demand.question) if spot else demand.question.unanswered()
 
     def leave_open(self, demand: Demand, trail: Trail) -> None:
-        dispatch = (demand.dispatch or trail)._replace(doubt=DOUBT[AMBIGUOUS])
+        dispatch = (demand.dispatch or trail).in_doubt()
         question = demand.question
         self._frontier.leave_open(
             dispatch, len(question.table.things if question.table else question.things), trail.fact

@@ -10,7 +10,8 @@ from kg_action.analysis.paths.program import OTHER_LAMBDAS, function_id
 from kg_action.analysis.trails import Given, Trail
 from kg_action.analysis.view import View
 from kg_action.frameworks.container.callbacks import callback_at, lambda_callback
-from kg_action.graph.model import AMBIGUOUS, DOUBT, INFERRED, Node
+from kg_action.graph import ids
+from kg_action.graph.model import AMBIGUOUS, DOUBT, INFERRED, MEMBER_KINDS, Node
 from kg_action.link.facts import (
     DOUBT_BITS,
     IS_ENTRY_POINT,
@@ -85,13 +86,14 @@ class CallbackSteps:
     def _run_at(self, place: Place, toward: Trail, thing: str, demand: Demand | None = None) -> None:
         member, fact = self._view.store.node(place.member), self._graph.number_of(place.member)
         trail = toward
-        if fact != toward.fact:
-            doubt = max(toward.doubt, DOUBT[INFERRED] if place.firing else 0)
-            trail = self._calls.step_to(fact, toward, doubt, 0)._replace(given=Given(member, (place.line,)))
         if not self._applications[fact] & toward.applications:
             return
         function = 0 if self._callbacks.is_run_by_its_member(member.file, place.function) else place.function
         choice, things = self._choices.of_receiver(place.firing) if place.firing else Choice(), frozenset([thing])
+        if fact != toward.fact:
+            doubt = max(toward.doubt, DOUBT[INFERRED] if place.firing else 0)
+            trail = self._calls.step_to(fact, toward, doubt, 0)._replace(given=Given(member, (place.line,)))
+            trail = trail.in_doubt(thing not in choice.sure and self._is_only_taken_to_run(member, toward))
         if place.is_by_type or choice.leaves_open(things) or thing in choice.ruled_out:
             things |= {OTHER_LAMBDAS} if place.is_by_type else set()
             self._calls.answer(
@@ -99,3 +101,9 @@ class CallbackSteps:
             )
         else:
             self._frontier.add(trail, function, demand)
+
+    def _is_only_taken_to_run(self, member: Node, toward: Trail) -> bool:
+        """Say whether a member only has to do with a callback that is written elsewhere, and does not call it."""
+        callback = toward.given.node if toward.given else self._node_of(toward.fact)
+        is_elsewhere = callback.kind in MEMBER_KINDS and not ids.is_within(callback.id, member)
+        return is_elsewhere and member.id not in self._view.dispatch.callers_of(callback.id)

@@ -1,13 +1,14 @@
 """Find the entry points among what reaches some code, and count those that lie behind an open dispatch."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from kg_action.analysis.frontier import ALL_FUNCTIONS, Arrival, OpenDispatch
 from kg_action.analysis.paths.judges import IN_TESTS
 from kg_action.analysis.reach import Aim, Reach, find_reach_until
-from kg_action.analysis.trails import Step, Trail, node_of
+from kg_action.analysis.trails import Step, Trail, node_of, trails_from
 from kg_action.analysis.view import View
+from kg_action.frameworks.container.conditions import Conditions
 from kg_action.frameworks.data_nodes import PROPERTY
 from kg_action.frameworks.findings import EntryPoint
 from kg_action.graph.model import DOUBT, FIELD, INITIALIZER, Node
@@ -43,7 +44,7 @@ def line_of(view: View, entry: EntryPoint) -> int:
 
 def entry_points_reached(view: View, arrivals: Iterable[Arrival]) -> dict[EntryPoint, Trail]:
     """The nearest come first. These are what the application's users would notice, so those of tests are left out."""
-    found = dict[EntryPoint, Trail]()
+    found, conditions = dict[EntryPoint, Trail](), Conditions(view.wiring.code)
     for trail, function, callback, demand in sorted(arrivals, key=lambda each: each.trail.distance):
         if trail.applications == IN_TESTS:
             continue
@@ -55,7 +56,16 @@ def entry_points_reached(view: View, arrivals: Iterable[Arrival]) -> dict[EntryP
                 if not (demand and entry.served_by) or entry.served_by in demand.things:
                     own = demand.trail_for(frozenset([entry.served_by]), trail) if demand else trail
                     found.setdefault(entry, own._replace(doubt=max(own.doubt, DOUBT[entry.provenance])))
-    return found
+    return {entry: each.in_doubt(conditions.exclude(_classes_on(view, each))) for entry, each in found.items()}
+
+
+def _classes_on(view: View, trail: Trail) -> Iterator[str]:
+    """Yield those of which the chain needs an object, as far as it stays in one process."""
+    for step in trails_from(trail):
+        node = step.given.node if step.given else view.judges.node_of(step.fact)
+        yield from [node.owner] * (node.is_member and not node.is_static)
+        if step.convention:
+            break
 
 
 def nearest_entry_points(

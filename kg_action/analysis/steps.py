@@ -12,7 +12,7 @@ from kg_action.analysis.paths.judges import IN_TESTS
 from kg_action.analysis.trails import Trail
 from kg_action.analysis.view import View
 from kg_action.frameworks.container.callbacks import callback_at
-from kg_action.graph.model import METHOD, Node
+from kg_action.graph.model import AMBIGUOUS, DOUBT, METHOD, Node
 from kg_action.link.facts import (
     CALL,
     DISPATCH,
@@ -110,6 +110,8 @@ class Steps:
     def _expand_under(self, trail: Trail, demand: Demand) -> None:
         columns = self._graph.columns
         is_of_receiver = demand.question.positions == ON_ITSELF
+        # A framework's call brings no answer to a question about the arguments.
+        is_guess = not is_of_receiver and demand.question.unanswered().is_guess(demand.things)
         for row in self._graph.rows_into(trail.fact):
             if not (way := columns.ways[row]) & EXPLAINS:
                 continue
@@ -122,6 +124,7 @@ class Steps:
             elif kind >= CALL:
                 self.calls.take(row, trail, doubt, None, demand)
             elif is_of_receiver or demand.question.unanswered().takes(demand.things):
+                doubt = DOUBT[AMBIGUOUS] if is_guess else doubt
                 if kind in (MAKES_OBJECT, ENCLOSES):
                     self.into_override(row, trail, doubt)
                 elif columns.flags[columns.causes[row]] & IS_DECLARATION and (things := self._run_on(row, demand)):
@@ -139,7 +142,9 @@ class Steps:
                 )
         if columns.flags[trail.fact] & IS_ENTRY_POINT:
             if is_of_receiver or demand.question.unanswered().takes(demand.things):
-                self._frontier.arrivals.append(Arrival(trail, demand=demand if is_of_receiver else None))
+                self._frontier.arrivals.append(
+                    Arrival(trail.in_doubt(is_guess), demand=demand if is_of_receiver else None)
+                )
             else:
                 self.calls.leave_open(demand, trail)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kg_action.analysis.view import View
 from kg_action.frameworks.data_nodes import DATA_KINDS
-from kg_action.graph.model import CALLS, FIELD, PROVENANCES, Node
+from kg_action.graph.model import AMBIGUOUS, CALLS, DOUBT, FIELD, PROVENANCES, Node
 from kg_action.graph.references import READS, SETS, USES, WRITES, call_edges
 from kg_action.link.facts import EXPLAINS, EXPLAINS_START, IS_DECLARATION, IS_LABELLED
 
@@ -27,6 +27,13 @@ class Trail(NamedTuple):
     convention: str = ""
     given: Given | None = None  # This is set for a start, and for a step that rests on no row.
     applications: int = -1  # Each of these holds all the code on the way.
+
+    def in_doubt(self, is_so: bool = True) -> "Trail":
+        return self._replace(doubt=DOUBT[AMBIGUOUS]) if is_so else self
+
+    @property
+    def is_doubtful(self) -> bool:
+        return self.doubt == DOUBT[AMBIGUOUS]
 
 
 new_trail = partial(tuple.__new__, Trail)  # This spares a call in Python for each of many thousands.

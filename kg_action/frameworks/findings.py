@@ -39,10 +39,11 @@ class Route(NamedTuple):
     class_path: str = ""
     function: int = 0
     served_by: str = ""
+    shown_verb: str = ""  # If this is set, the route is only taken to serve any verb.
 
     @property
     def entry_point(self) -> EntryPoint:
-        trigger = f"{self.verb} {self.path}"
+        trigger = f"{self.shown_verb or self.verb} {self.path}"
         return EntryPoint(
             self.member, HTTP, trigger, self.note, self.provenance, self.function, served_by=self.served_by
         )

@@ -3,6 +3,8 @@
 from enum import Enum
 from typing import NamedTuple
 
+UNCHECKED = ("java.lang.RuntimeException", "java.lang.Error")  # Nobody must handle what is below these.
+
 
 class Cause(Enum):
     MISSING = "missing"

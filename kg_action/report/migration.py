@@ -3,7 +3,8 @@
 from typing import Any
 
 _NO_ENTRIES = {"total": 0, "shown": []}
-_ENTRY_LISTS = ("entry_points_added", "entry_points_removed", "routes", "listeners", "jobs", "lifecycle", "callbacks")
+_REACHED = ("routes", "listeners", "jobs", "lifecycle", "callbacks")
+_ENTRY_LISTS = ("entry_points_added", "entry_points_removed", *_REACHED)
 _OTHER_LISTS = ("removed", "documented", "moved", "open_dispatches", "tests_added", "tests_edited", "tests_removed")
 
 
@@ -28,7 +29,7 @@ def migrate(report: dict[str, Any]) -> None:
             reach,
             **dict.fromkeys((*_ENTRY_LISTS, *_OTHER_LISTS), _NO_ENTRIES),
             entry_points_behind=0,
-            doubtful=0,
+            doubtful=dict.fromkeys(_REACHED, 0),
             is_partial=False,
         )
         _fill(*reach["declarations"]["shown"], details=_NO_ENTRIES, is_test_remote=False)

@@ -332,6 +332,17 @@ class Entry:
 
 
 @dataclass(frozen=True)
+class Doubtful:
+    """So many entry points of each list have only a chain that may not hold. They are its last."""
+
+    routes: int
+    listeners: int
+    jobs: int
+    lifecycle: int
+    callbacks: int
+
+
+@dataclass(frozen=True)
 class Reach:
     """The first six are outside tests. In `added` and `removed`, a type stands for its members."""
 
@@ -355,7 +366,7 @@ class Reach:
     untested: Listing[Symbol]
     open_dispatches: Listing[Symbol]
     entry_points_behind: int  # These lie behind the open dispatches, and are in no list.
-    doubtful: int  # This many of the routes, listeners and jobs have only a chain that may not hold.
+    doubtful: Doubtful
     is_partial: bool  # The walk was cut short, so more entry points and callers may lie beyond those found.
 
 

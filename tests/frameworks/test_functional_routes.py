@@ -184,7 +184,7 @@ SHAPES = {
         '.andRoute(path("/c").and(method(Library.verb())), h::a).andRoute(GET("/d").negate(), h::b)'
         '.andRoute(PUT(root + "/e").and(r -> Library.allows(r)), h::a);',
         '@Value("${root}") String root;',
-        ["ANY /<?> b", "ANY /c a", "GET /<?> a", "GET /<?>/b b", "PUT /${root}/e a"],
+        ["<?> /<?> b", "ANY /c a", "GET /<?> a", "GET /<?>/b b", "PUT /${root}/e a"],
     ),
     "a router that a library wraps": ('return Library.wrap(route(GET("/a"), h::a));', "", ["GET /<?>/a a"]),
     "a router that is served without a bean": (

@@ -259,7 +259,7 @@ def test_a_chain_through_beans_that_exclude_each_other_is_marked(branch, role, d
 @Core @Service class Yard {{ Gate gate; @Scheduled(fixedRate = 1) void sweep() {{ gate.open(); }} }}
 @ConditionalOnProperty(name = "role", havingValue = "{role}") @Service class Gate {{ void open() {{ int a = 1; }} }}"""
     reach = reached_after_edit(branch, body, "a = 1", "a = 2", "org.springframework.boot.autoconfigure.condition.*")
-    assert (reach["doubtful"], reach["jobs"]["shown"][0]["is_ambiguous"]) == (doubtful, bool(doubtful))
+    assert (reach["doubtful"]["jobs"], reach["jobs"]["shown"][0]["is_ambiguous"]) == (doubtful, bool(doubtful))
 
 
 @pytest.mark.parametrize(
@@ -326,15 +326,94 @@ def test_a_removed_class_leaves_its_siblings_alone(branch):
     assert branch.data["blast_radius"]["callers"]["total"] == 0
 
 
-def test_a_helpers_dispatch_is_sure_only_for_who_names_the_class(branch):
-    rows = """interface Row { int size(); } class Tap implements Row { public int size() { return 0; } }
-class Rows { static int measure(Row row) { return row.size(); } }"""
-    web = """@RestController class {0}s {{ {0} last;
-    @GetMapping("/{0}") void a(Row row) {{ Rows.measure(row); }} }}"""
-    vat = "class Vat implements Row { public int size() { return 1; } }"
-    files = {"Row": rows, "Vat": vat, "Vats": web.format("Vat"), "Taps": web.format("Tap")}
-    base = branch.commit(files={f"src/main/java/app/{name}.java": java(text) for name, text in files.items()})
+ROWS = """interface Row { Object data(); } class Tap implements Row { public Object data() { return "tap"; } }
+class Vat implements Row { int most; public Object data() { return most + 1; } }
+class Rows { static Object of(Row row) { return row.data(); }
+    static Object all(java.util.List<? extends Row> rows) { var all = new java.util.ArrayList<Object>();
+        for (Row row : rows) all.add(row.data()); return all; } }
+interface Store { java.util.List<Tap> taps(String name); java.util.List<Vat> vats(String name); }"""
+
+
+def test_a_dispatch_is_sure_only_where_its_receiver_is_known(branch):
+    body = f"""{ROWS} @RestController class Yard {{
+    @GetMapping("/any") void any(Row row) {{ Rows.of(row); }}
+    @GetMapping("/tap") void tap() {{ Rows.of(new Tap()); }}
+    @GetMapping("/vat") void vat() {{ Rows.of(new Vat()); }} }}"""
+    reach = reached_after_edit(branch, body, "most + 1", "most + 2")
+    marks = {each["trigger"]["name"]: each["is_ambiguous"] for each in reach["routes"]["shown"]}
+    assert (marks, reach["doubtful"]["routes"]) == ({"GET /vat": False, "GET /any": True}, 1)
+    unfolded = branch.markdown.partition("<details>")[0]
+    assert "GET /vat" in unfolded and "GET /any" not in unfolded
+
+
+def test_a_loop_that_converts_its_elements_runs_only_those_that_it_is_given(branch):
+    body = f"""{ROWS} @RestController class Yard {{ Store store;
+    @GetMapping("/taps") void taps(String name) {{ Rows.all(store.taps(name)); }}
+    @GetMapping("/vats") void vats(String name) {{ Rows.all(store.vats(name)); }} }}"""
+    routes = reached_after_edit(branch, body, "most + 1", "most + 2")["routes"]["shown"]
+    assert [(each["trigger"]["name"], each["is_ambiguous"]) for each in routes] == [("GET /vats", False)]
+
+
+@pytest.mark.parametrize(("flag", "is_ambiguous"), [("true", False), ("false", True)])
+def test_a_chain_quotes_its_condition_and_is_marked_where_a_constant_bars_it(branch, flag, is_ambiguous):
+    body = f"""@RestController class Yard {{
+    @GetMapping("/a") void a() {{ clean({flag}); }}
+    void clean(boolean deep) {{
+        if (deep) {{
+            scrub();
+        }}
+    }}
+    void scrub() {{ int a = 1; }} }}"""
+    [route] = reached_after_edit(branch, body, "a = 1", "a = 2")["routes"]["shown"]
+    assert route["is_ambiguous"] == is_ambiguous and "if deep" in route["chain"][1]
+
+
+@pytest.mark.parametrize(("test", "is_ambiguous"), [("name != null", False), ("name.length() > 3", True)])
+def test_a_chain_through_several_branches_is_marked(branch, test, is_ambiguous):
+    body = f"""@RestController class Yard {{
+    @GetMapping("/a") void a(String name) {{
+        if ({test}) {{
+            clean(name);
+        }}
+    }}
+    void clean(String name) {{
+        if (name.isBlank() || name.isEmpty()) {{
+            return;
+        }} else {{
+            scrub();
+        }}
+    }}
+    void scrub() {{ int a = 1; }} }}"""
+    [route] = reached_after_edit(branch, body, "a = 1", "a = 2")["routes"]["shown"]
+    assert route["is_ambiguous"] == is_ambiguous
+
+
+def test_a_constructor_that_only_bars_objects_is_not_called_untested(branch):
+    reach = reached_after_edit(branch, "class Yard { }", "{ }", "{ private Yard() {} static void sweep() {} }")
+    assert [each["name"] for each in reach["untested"]["shown"]] == ["Yard#sweep()"]
+
+
+def test_a_test_is_near_only_if_it_names_the_class_that_a_dispatch_must_pick(branch):
+    test = "package app; class {0}Test {{ @org.junit.jupiter.api.Test void runs() {{ {1}; }} }}"
+    files = {
+        "src/main/java/app/Row.java": java("interface Row { int size(); }"),
+        "src/main/java/app/Tap.java": java("class Tap implements Row { public int size() { return 0; } }"),
+        "src/main/java/app/Vat.java": java("class Vat implements Row { public int size() { return 1; } }"),
+        "src/main/java/app/Rows.java": java("class Rows { static Row[] all = {new Tap(), new Vat()}; }"),
+        "src/test/java/app/AnyTest.java": test.format("Any", "Rows.all[0].size()"),
+        "src/test/java/app/VatTest.java": test.format("Vat", "Row row = new Vat(); row.size()"),
+    }
+    base = branch.commit(files=files)
     branch.commit(("src/main/java/app/Vat.java", "return 1", "return 2"))
     branch.report(base=base)
-    routes = branch.data["reach"]["routes"]["shown"]
-    assert {each["trigger"]["name"]: each["is_ambiguous"] for each in routes} == {"GET /Vat": False, "GET /Tap": True}
+    classes = branch.data["blast_radius"]["test_classes"]["shown"]
+    assert [(each["symbol"]["name"], each["is_remote"]) for each in classes] == [("VatTest", False), ("AnyTest", True)]
+
+
+def test_an_edit_names_the_calls_that_it_swaps_and_the_parameters_that_it_renames(branch):
+    old = "org.lib.Part part) { part.size(); part.name(); new org.lib.Cache(); }"
+    new = "org.lib.Part file) { new Runnable() { public void run() { file.size(); } }; file.filename(); }"
+    reach = reached_after_edit(branch, f"class Yard {{ void check({old} }}", old, new)
+    details = {each["aspect"]: each["after"] for each in reach["declarations"]["shown"][0]["details"]["shown"]}
+    assert details["parameter name"] == "file" and "filename" in details["now calls"]
+    assert set(details["no longer calls"].split(", ")) == {"name", "new Cache"}

@@ -256,6 +256,19 @@ def test_a_key(review, edit, words, breaks):
     assert "SECRET" not in found[0]
 
 
+def test_a_field_that_jackson_is_told_to_write_needs_no_getter(review):
+    body = """class Vat { public int size; @com.fasterxml.jackson.annotation.JsonProperty("is_full") boolean full; }
+@RestController class Yard { @GetMapping("/vat") Vat vat() { return null; } }"""
+    found = review.of({APP: java(body)}, (APP, "is_full", "full_up")).contracts("route")
+    assert_one(found, ["is_full", "full_up"], True)
+
+
+def test_a_key_gains_a_reader(review):
+    gauge = {"src/main/java/app/Gauge.java": java('class Gauge { @Value("${pump.rate}") int rate; }')}
+    [found] = review.of(KEYS, files=gauge).contracts("key")
+    assert "pump.rate" in found and "Gauge" in found and "[breaking]" not in found
+
+
 ENTITY = java(
     """@MappedSuperclass class Base { @Id long id; }
 @Entity @Table(name = "vats") class Vat extends Base { @Column(name = "cap") int litres; @Transient int seen; }""",

@@ -51,6 +51,10 @@ class Choice(NamedTuple):
         shared = len(things & self.possible)
         return shared > 0 and (len(self.possible) - shared < MANY_RIVALS or 2 * shared >= len(self.possible))
 
+    def is_guess(self, things: Things) -> bool:
+        """Say whether nothing shows that it is one of these, while it could be another."""
+        return things.isdisjoint(self.sure) and not self.possible <= things
+
     def leaves_open(self, things: Things) -> bool:
         return not (things.isdisjoint(self.possible) and things.isdisjoint(self.open))
 

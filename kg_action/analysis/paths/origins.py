@@ -28,7 +28,7 @@ from kg_action.graph.description import (
     This,
 )
 from kg_action.graph.model import CALLS, Node
-from kg_action.store.flows import ARGUMENT, RECEIVER, Name, name_of
+from kg_action.store.flows import ARGUMENT, RECEIVER, Flow, Name, name_of
 from kg_action.store.hierarchy import known_class, simple_name, split_type
 
 # One of several objects is picked in one of these ways.
@@ -223,7 +223,8 @@ class _Search:
         """A loop takes them all, unless it asks each whether it is the one."""
         flow, value = self._program.flow(term.path), term.value
         name = name_of(value.of if type(value) is Element else value)
-        calls = (flow.call(use.number) for use in flow.uses_of(name) if use.kind == RECEIVER)
+        numbers = (use.number for use in flow.uses_of(name) if use.kind == RECEIVER)
+        calls = (flow.call(number) for number in numbers if not _is_gathered(flow, number))
         held = [each._replace(is_each=bool(each.things)) for each in held]
         for call in (each for each in calls if each.on == value and type(each.on) is type(value)):
             if call.name == "getKey" or any(map(self._is_test, call.targets)):
@@ -320,6 +321,12 @@ class _Search:
 def _objects(terms: list[Term]) -> list[Term]:
     """Leave out the sizes and the messages that are passed beside objects."""
     return [each for each in terms if "." in known_class(each.type).removeprefix("java.lang.") or each.type == "?"]
+
+
+def _is_gathered(flow: Flow, number: int) -> bool:
+    """A result that is put into a collection is the loop's work, and no answer to a test."""
+    takers = [(flow.call(use.number), use) for use in flow.uses_of(name_of(Result(number))) if use.kind == ARGUMENT]
+    return any(call.name in ADDING and use.position == len(call.arguments) - 1 for call, use in takers)
 
 
 def _is_fixed(origin: Origin) -> bool:

@@ -4,10 +4,11 @@ A contract is anything on which code outside the change depends: a route, a publ
 
 successors     pairs what was removed with what took its place
 declarations   describes each changed declaration once, with what differs in its head
+insides        adds what differs inside it
 broken_code    finds what the compiler would now refuse
 broken_names   finds the types and fields that are gone or out of reach
 broken_xml     finds the statements and beans that lost their other end
 broken_links   finds the listeners and requests that lost theirs
-weak_links     says which chains may not hold
-contracts      lists the contracts that changed, from `api`, `routes`, `messages`, `keys`, `tables` and `builds`
+near_tests     says which tests can be trusted to come near a change
+contracts      lists the contracts that changed, from `api`, `routes`, `messages`, `schemas`, `keys`, `tables`, `builds`
 """

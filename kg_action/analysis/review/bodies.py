@@ -6,17 +6,17 @@ from collections.abc import Iterator, Sequence
 from kg_action.analysis.changes import Change
 from kg_action.analysis.review.api import is_property
 from kg_action.analysis.review.declarations import plain_type
-from kg_action.analysis.review.model import Aspect, Detail
+from kg_action.analysis.review.model import REQUIRED, Aspect, Detail
 from kg_action.analysis.view import View
 from kg_action.frameworks.values.properties import arguments_by_annotation, property_name
 from kg_action.graph import ids
 from kg_action.graph.flags import TRANSIENT
-from kg_action.graph.model import FIELD
+from kg_action.graph.model import FIELD, Node
+from kg_action.store.store import Store
 
 _DEEPEST = 3
 _REQUIRING = ("NotNull", "NotBlank", "NotEmpty")
 _OWN_FORM = ("JsonSerialize", "JsonValue")
-_REQUIRED = ", required"
 # The types in each of these are written alike.
 _FORMS = (
     ("List", "Set", "Collection", "Iterable", "SortedSet", "ArrayList"),
@@ -49,18 +49,18 @@ class Bodies:
         self._known: dict[tuple[str, str, int], list[tuple[str, str]]] = {}
         fields = (each.node for each in changes if each.node.kind == FIELD and not head.is_test(each.node.file))
         self.may_differ = any(
-            view.store.declares(each.id) and not each.is_static and is_property(view.store, each)
+            view.store.declares(each.id) and _is_written(view.store, view.store.node(each.id))
             for each in fields
             for view in (base, head)
         )
 
     def differences(self, aspect: Aspect, old_type: str, new_type: str) -> Iterator[Detail]:
         for before, after in self._between(old_type, new_type, _DEEPEST):
-            is_required = after.endswith(_REQUIRED) and not before.endswith(_REQUIRED)
+            is_required = after.endswith(REQUIRED) and not before.endswith(REQUIRED)
             is_retyped = before and after and _form(before) != _form(after)
             breaks = is_retyped or (is_required if aspect is Aspect.BODY_FIELD else not after)
             if aspect is Aspect.RESPONSE_FIELD:
-                before, after = before.removesuffix(_REQUIRED), after.removesuffix(_REQUIRED)
+                before, after = before.removesuffix(REQUIRED), after.removesuffix(REQUIRED)
             yield from [Detail(aspect, before, after, bool(breaks))] * (before != after)
 
     def _between(self, old_type: str, new_type: str, depth: int) -> list[tuple[str, str]]:
@@ -94,8 +94,14 @@ def is_reshaped(before: str, after: str) -> bool:
     return forms.count("List") == 1 and not any(each in _OF_ANY_FORM for each in (*forms, before, after))
 
 
+def _is_written(store: Store, field: Node) -> bool:
+    return not field.is_static and (
+        is_property(store, field) or "JsonProperty" in map(ids.type_name, field.annotations)
+    )
+
+
 def _form(text: str) -> str:
-    return re.sub(r"\w+", lambda word: _FORM_OF.get(word[0], word[0]), text.removesuffix(_REQUIRED))
+    return re.sub(r"\w+", lambda word: _FORM_OF.get(word[0], word[0]), text.removesuffix(REQUIRED))
 
 
 def _classes_in(view: View, spelt: str) -> list[str]:
@@ -115,11 +121,11 @@ def _fields(view: View, cls: str) -> dict[str, tuple[str, str]] | None:
         return None
     fields = [each for owner in owners for each in store.fields(owner.id)]
     for field in fields:
-        if not field.is_static and not field.flags & TRANSIENT and is_property(store, field):
+        if not field.flags & TRANSIENT and _is_written(store, field):
             marks = arguments_by_annotation(view.wiring.code, field)
             if "JsonIgnore" not in marks:
                 name = marks.get("JsonProperty", {}).get("value") or property_name(store, field)
                 spelt = store.described(field.id).type
                 is_required = not marks.keys().isdisjoint(_REQUIRING)
-                found.setdefault(name, (f"{name}: {plain_type(spelt)}{_REQUIRED * is_required}", spelt))
+                found.setdefault(name, (f"{name}: {plain_type(spelt)}{REQUIRED * is_required}", spelt))
     return found if fields else None

@@ -7,6 +7,7 @@ from functools import cached_property
 from kg_action.analysis.changes import MOVED, REMOVED, Change
 from kg_action.analysis.names import short_name
 from kg_action.analysis.review.model import Broken
+from kg_action.analysis.review.schemas import SCHEMAS
 from kg_action.analysis.view import View
 from kg_action.extract.mentions import IN_PACKAGE
 from kg_action.frameworks.data.repositories import may_inherit
@@ -20,7 +21,7 @@ from kg_action.snapshot.differences import differing_paths
 from kg_action.snapshot.inputs import is_code
 from kg_action.store.text_search import TextSearch
 
-_SCHEMAS = (".proto", ".avsc", ".avdl", ".xsd", ".wsdl", ".graphql", ".graphqls", ".g4")
+_SCHEMAS = (*SCHEMAS, ".g4")  # Classes are generated from these.
 _DOCUMENTS = (".yaml", ".yml", ".json")
 _OPEN_API = re.compile(r"""(?:openapi|swagger)["']?\s*:\s*["']?\d""")
 

@@ -7,6 +7,7 @@ from kg_action.analysis.view import View
 from kg_action.graph import ids
 from kg_action.graph.description import Parameter
 from kg_action.graph.flags import FINAL
+from kg_action.graph.flaws import UNCHECKED
 from kg_action.graph.model import CONSTRUCTOR, METHOD, Node
 from kg_action.graph.references import USES
 from kg_action.java.model.jdk import find_class
@@ -61,7 +62,7 @@ def _is_checked(view: View, member: Node, name: str) -> bool:
     """A library's exception is not known to be."""
     named = (each.target for each in view.store.bindings_in(member) if each.use == USES)
     above = {each for cls in named if ids.type_name(cls) == name for each in _ancestors(view, cls)}
-    return "java.lang.Throwable" in above and above.isdisjoint(("java.lang.RuntimeException", "java.lang.Error"))
+    return "java.lang.Throwable" in above and above.isdisjoint(UNCHECKED)
 
 
 def _ancestors(view: View, cls: str) -> set[str]:

@@ -8,9 +8,10 @@ from kg_action.analysis.review.bodies import Bodies
 from kg_action.analysis.review.builds import changed_builds
 from kg_action.analysis.review.declarations import Revised
 from kg_action.analysis.review.keys import changed_keys
-from kg_action.analysis.review.messages import changed_schemas, changed_senders, changed_triggers
+from kg_action.analysis.review.messages import changed_senders, changed_triggers
 from kg_action.analysis.review.model import Area, Contract, Verb
 from kg_action.analysis.review.routes import changed_routes
+from kg_action.analysis.review.schemas import changed_schemas
 from kg_action.analysis.review.tables import changed_entities, changed_migrations
 from kg_action.analysis.review.triggers import Triggers
 from kg_action.analysis.view import View
@@ -34,8 +35,8 @@ def find_contracts(
         *changed_entities(changes, successors, base=base, head=head),
         *changed_triggers(triggers, base=base, head=head),
         *(changed_senders(successors, base=base, head=head) if revised else ()),
-        *changed_schemas(files),
-        *changed_keys(changes, base=base, head=head),
+        *changed_schemas(files, base=base, head=head),
+        *changed_keys(changes, successors, base=base, head=head),
         *changed_api(revised, base=base, head=head),
         *changed_builds(files, base=base, head=head),
     ]

@@ -1,7 +1,7 @@
 """Find the configuration keys that a change sets, reads, or no longer does. No value is ever given."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from kg_action.analysis.changes import ADDED, EDITED, REMOVED, Change
 from kg_action.analysis.names import plain_name
@@ -11,14 +11,17 @@ from kg_action.frameworks.configuration.keys import ANY_PART, Parts, parts_of
 from kg_action.frameworks.configuration.readers import SETS, declared_key_uses
 from kg_action.frameworks.data_nodes import PROPERTY
 from kg_action.frameworks.findings import KeyUse
-from kg_action.graph.model import AMBIGUOUS
+from kg_action.graph import ids
+from kg_action.graph.model import AMBIGUOUS, Node
 from kg_action.store.files import grouped
 
 _LIKE_A_KEY = re.compile(r'"(?:[a-z][\w-]*(?:\.[a-z][\w-]*)+|[A-Z]+(?:_[A-Z0-9]+)+)"')
 _VERBS = {ADDED: Verb.ADDED, EDITED: Verb.CHANGED, REMOVED: Verb.REMOVED}
 
 
-def changed_keys(changes: Sequence[Change], *, base: View, head: View) -> Iterator[Contract]:
+def changed_keys(
+    changes: Sequence[Change], successors: Mapping[str, Node], *, base: View, head: View
+) -> Iterator[Contract]:
     """Whoever has set a key that is no longer read loses that setting without a word, so this breaks them."""
     own = [each for each in changes if not head.is_test(each.node.file)]
     paths = sorted({each.node.file for each in own})
@@ -38,6 +41,13 @@ def changed_keys(changes: Sequence[Change], *, base: View, head: View) -> Iterat
     for parts, (first, *_) in in_files.items():
         if (parts in old) == (parts in new):
             yield _of_setting(head, first, in_files[parts])
+    for parts in old.keys() & new.keys() - in_files.keys():
+        known = {ids.named_type(each.member) for each in old[parts]}
+        known |= {successors[each].id for each in known if each in successors}
+        if use := next((each for each in new[parts] if ids.named_type(each.member) not in known), None):
+            yield _of_use(head, use, Verb.CHANGED)._replace(
+                details=[Detail(Aspect.READER, after=plain_name(use.member))]
+            )
 
 
 def _hints(view: View, paths: list[str]) -> set[str]:

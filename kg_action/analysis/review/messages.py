@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from kg_action.analysis.names import plain_name
-from kg_action.analysis.review.model import Area, Aspect, Contract, Detail, Verb, changed, file_node
+from kg_action.analysis.review.model import Area, Aspect, Contract, Detail, Verb, changed
 from kg_action.analysis.review.triggers import Triggers, place_of
 from kg_action.analysis.view import View
 from kg_action.frameworks.findings import Publishing, Sending
@@ -15,8 +15,6 @@ from kg_action.graph.model import Node
 from kg_action.settings import EVENT, MESSAGE, SCHEDULE
 from kg_action.store.files import grouped
 from kg_action.store.hierarchy import known_class, simple_name
-
-_SCHEMAS = (".proto", ".avsc", ".avdl", ".graphql", ".graphqls", ".thrift", ".wsdl")
 
 
 def changed_triggers(triggers: Triggers, *, base: View, head: View) -> Iterator[Contract]:
@@ -61,13 +59,6 @@ def _differing_senders(successors: Mapping[str, Node], base: View, head: View) -
             yield changed(Area.MESSAGE, name, place, details, verb)
     for name in (name for names in fresh.values() for name in names):
         yield Contract(Area.MESSAGE, Verb.ADDED, name, new[name][0], _as_senders(new[name]))
-
-
-def changed_schemas(files: Mapping[str, Verb]) -> Iterator[Contract]:
-    """These are only named, since nothing reads them."""
-    for path, verb in files.items():
-        if path.endswith(_SCHEMAS):
-            yield Contract(Area.MESSAGE, verb, path.rpartition("/")[2], file_node(path))
 
 
 def _as_now(head: View, node: Node) -> Node:

@@ -39,6 +39,7 @@ class Aspect(Enum):
     """Each value is the word that is shown."""
 
     PARAMETER = "parameter"
+    PARAMETER_NAME = "parameter name"
     HEADER = "header"
     COOKIE = "cookie"
     BODY = "body"
@@ -58,6 +59,8 @@ class Aspect(Enum):
     SUPERTYPES = "supertypes"
     ANNOTATION = "annotation"
     MEMBER = "member"
+    FIELD = "field"
+    VALUE = "value"
     SENDER = "sender"
     TRIGGER = "trigger"
     READER = "reader"
@@ -70,6 +73,8 @@ class Aspect(Enum):
     # These say all by themselves, and the text that follows one is in `after`.
     NEW_VALUE = "has another value"
     NEW_ARGUMENTS = "has other arguments in"
+    NOW_CALLS = "now calls"
+    NO_LONGER_CALLS = "no longer calls"
     STILL_READ = "is still read by"
     NO_LONGER_SENT = "is no longer sent by"
     MUST_IMPLEMENT = "must be implemented"
@@ -83,6 +88,7 @@ class Aspect(Enum):
     UNREAD = "could not be read"
 
 
+REQUIRED = ", required"  # This ends the text of what a request must hold.
 SENTENCES = frozenset(list(Aspect)[list(Aspect).index(Aspect.NEW_VALUE) :])
 
 

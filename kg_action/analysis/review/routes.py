@@ -7,7 +7,7 @@ from typing import NamedTuple
 from kg_action.analysis.gatekeepers import authorizations
 from kg_action.analysis.review.bodies import Bodies, is_number, is_reshaped
 from kg_action.analysis.review.declarations import plain_type
-from kg_action.analysis.review.model import Area, Aspect, Contract, Detail, Verb, changed, differences
+from kg_action.analysis.review.model import REQUIRED, Area, Aspect, Contract, Detail, Verb, changed, differences
 from kg_action.analysis.review.triggers import Triggers, place_of
 from kg_action.analysis.view import View
 from kg_action.frameworks.findings import EntryPoint
@@ -29,7 +29,6 @@ _IN_PATH = ("PathVariable", "PathParam")  # The route itself shows these.
 _SUPPLIED = ("Context", "Suspended", "Auth", "BeanParam")
 _WRAPPER = re.compile(r"(?:ResponseEntity|HttpEntity|Mono|DeferredResult|CompletableFuture|Callable|Optional)<(.*)>")
 _VARIABLE = re.compile(r"\{\w+\}")
-_REQUIRED = ", required"
 
 
 class _Handler(NamedTuple):
@@ -99,7 +98,7 @@ def _parameter(
     is_optional |= simple_name(parameter.type) in ("Optional", "Map", "MultiValueMap", "HttpHeaders")
     name = name.title() if _PLACES[mark] is Aspect.HEADER else name  # Its case means nothing.
     is_required = (mark in _REQUIRED_UNLESS_SAID and not is_optional) or "NotNull" in marks
-    return name, f"{plain} {name}{_REQUIRED * is_required}"
+    return name, f"{plain} {name}{REQUIRED * is_required}"
 
 
 def _unwrapped(spelt: str) -> str:
@@ -123,7 +122,7 @@ def _breaks(detail: Detail) -> bool:
         is_needed_or_gone = bool(after) and not before if aspect is Aspect.BODY else after == "void"
         return is_needed_or_gone or is_reshaped(before, after)
     is_narrower = before.startswith("String ") and is_number(after.partition(" ")[0])
-    return is_narrower or (after.endswith(_REQUIRED) and not before.endswith(_REQUIRED))
+    return is_narrower or (after.endswith(REQUIRED) and not before.endswith(REQUIRED))
 
 
 def _admits_all_of(before: str, after: str) -> bool:

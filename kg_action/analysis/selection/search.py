@@ -39,7 +39,6 @@ _Way = tuple[int, int, int, int | Trail]
 _Passage = tuple[int, Trail, int, str]
 # The ways are taken in four rounds, each of which has some of these bits.
 _BY_CONTAINER, _BY_GUESS = 1, 2
-_NEAR = 4
 
 
 class Remoteness(NamedTuple):
@@ -48,11 +47,6 @@ class Remoteness(NamedTuple):
     is_ambiguous: bool
     is_by_container: bool
     distance: int
-
-    @property
-    def is_near(self) -> bool:
-        """Further off, the calls mostly pass a dispatch that the test does not take."""
-        return self.is_by_calls and self.distance <= _NEAR
 
     @property
     def is_by_calls(self) -> bool:

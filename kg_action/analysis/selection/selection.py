@@ -11,17 +11,15 @@ from kg_action.analysis.selection.other_code import code_of_builds, names_of, sc
 from kg_action.analysis.selection.other_files import changes_outside_graph, skipped_modules
 from kg_action.analysis.selection.plan import RunPlan, SelectedClass
 from kg_action.analysis.selection.reasons import Reason, Widening
-from kg_action.analysis.selection.search import Found, Level, Remoteness, Search
+from kg_action.analysis.selection.search import Found, Level, Search
 from kg_action.analysis.selection.shapes import steps_of_shapes
 from kg_action.analysis.selection.starts import Starts, steps_of_key
 from kg_action.analysis.selection.unread_tests import classes_in_unread, unread_tests
-from kg_action.analysis.trails import node_of
 from kg_action.analysis.view import View
 from kg_action.frameworks.data_nodes import PROPERTY
 from kg_action.frameworks.testing.runners import holds_steps
 from kg_action.frameworks.testing.testng import classes_needed_by
 from kg_action.graph import ids
-from kg_action.graph.model import Node
 from kg_action.link.facts import SEES
 from kg_action.project.lookup import ANYWHERE
 
@@ -163,22 +161,12 @@ class BranchTests:
     def is_untested(self, change: Change) -> bool:
         return not self._starts_of(change).classes and self.doubt_about(change) is None
 
-    def nearest_test(self, change: Change) -> tuple[Node, Remoteness] | None:
+    def searches_for(self, change: Change) -> Iterator[Search]:
         """A test of a file that uses the changed class goes before one that only a convention brings near."""
         head, starts, cls = self._head, self._starts_of(change), ids.named_type(change.node.id)
         using = head.store.files_using(head.store.node(cls)) if head.store.declares(cls) else ()
         own = starts.classes & sum(1 << bit for bit, path in enumerate(head.graph.test_class_files) if path in using)
-        firsts = (
-            next((each for each in Search(starts, among=bits).levels() if each.found), None)
-            for bits in (own, -1)
-            if bits
-        )
-        nearest = None
-        for level in filter(None, firsts):
-            nearest = node_of(head, level.found[0].fact), level.remoteness
-            if level.remoteness.is_by_calls:
-                break
-        return nearest
+        return (Search(starts, among=bits) for bits in (own, -1) if bits)
 
     def doubt_about(self, change: Change) -> Widening | None:
         """Return the first reason why a test may run a change, if none was found to."""

@@ -12,6 +12,7 @@ _LONGEST = 70
 _BRANCH = re.compile(r"(?:\} *)?(?:else +)?if *\((?P<test>.*?)(?:\) *\{? *)?|(?P<case>case .+?) *(?::|->).*")
 _AFTER_BRACE = re.compile(r"(?<=\)) ?\{ *//.*")
 _FLAG = re.compile(r"if (?P<not>!)?(?P<name>\w+)(?: && [^|?]*(?<!\.\.\.))?")
+_OF_PRESENCE = re.compile(r"if (?:[\w.()]+ != null|[\w.()]+\.isPresent\(\)|![\w.()]+\.isEmpty\(\))")
 _OTHER_BRANCH = re.compile(r"(?:\} *)?(?:else|catch|default)\b")
 
 
@@ -19,6 +20,12 @@ def condition_of(view: View, hop: Hop, called: str) -> str:
     """A condition is quoted only if it is the innermost around every call of that name in the member."""
     innermost = {next(iter(each), "") for each in _around_calls(view, hop, called)}
     return innermost.pop() if len(innermost) == 1 else ""
+
+
+def is_in_branch(view: View, hop: Hop, called: str) -> bool:
+    """Say whether every call of that name in the member depends on more than that there is something to work on."""
+    around = _around_calls(view, hop, called)
+    return bool(around) and not any(all(map(_OF_PRESENCE.fullmatch, each)) for each in around)
 
 
 def unmet_flag(view: View, hops: Sequence[Hop]) -> str:

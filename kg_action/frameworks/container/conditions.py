@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 from kg_action.frameworks.values.classes import in_package
 from kg_action.frameworks.values.code import Code
@@ -13,11 +14,16 @@ _CONDITIONS = in_package(
 _EQUALITY = re.compile(r"\s*'\$\{([\w.-]+)(?::[^}]*)?\}'\s*==\s*'([^']*)'\s*")
 
 
-def exclude_each_other(code: Code, classes: Iterable[str]) -> bool:
-    allowed: dict[str, set[str]] = {}
-    for key, values in (each for cls in classes for each in _demands(code, cls)):
-        allowed[key] = allowed.get(key, values) & values
-    return not all(allowed.values())
+class Conditions:
+    def __init__(self, code: Code) -> None:
+        self._demands = cache(lambda cls: list(_demands(code, cls)))
+
+    def exclude(self, classes: Iterable[str]) -> bool:
+        """Say whether the beans of these classes never exist together."""
+        allowed: dict[str, set[str]] = {}
+        for key, values in (each for cls in classes for each in self._demands(cls)):
+            allowed[key] = allowed.get(key, values) & values
+        return not all(allowed.values())
 
 
 def _demands(code: Code, cls: str) -> Iterator[tuple[str, set[str]]]:

@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import astuple
 
 from kg_action.graph.flags import STATIC
-from kg_action.graph.flaws import Cause
+from kg_action.graph.flaws import UNCHECKED, Cause
 from kg_action.java.binding.scope import Scope
 from kg_action.java.checking.conversions import is_closed, shown
 from kg_action.java.model.declared import DeclaredClass, MethodSymbol
@@ -15,7 +15,6 @@ from kg_action.java.syntax import tree
 
 Placed = tuple[int, Cause, str]  # This is a flaw's line, its cause and its subject.
 
-_UNCHECKED = ("java.lang.RuntimeException", "java.lang.Error")
 _DECLARING = (tree.LocalVariable, tree.Parameter, tree.Catch, tree.TypePattern)
 _COMPLETING = (tree.Chain, tree.Assignment, tree.Unary, tree.LocalVariable, tree.ForEach)
 
@@ -83,7 +82,7 @@ def handled_in(scope: Scope, method: MethodSymbol, body: tree.Statement) -> set[
 def checked_exceptions(method: MethodSymbol) -> list[ClassSymbol]:
     thrown = (method.scope.resolve(each) for each in method.declaration.throws)
     classes = (each.cls for each in thrown if type(each) is ClassType and is_closed(each.cls))
-    return [cls for cls in classes if not any(each.id in _UNCHECKED for each in cls.ancestors)]
+    return [cls for cls in classes if not any(each.id in UNCHECKED for each in cls.ancestors)]
 
 
 def may_cover(handled: Iterable[Type], thrown: ClassSymbol) -> bool:

@@ -8,12 +8,15 @@ from kg_action.analysis.branch import Branch
 from kg_action.analysis.changes import ADDED, DOCUMENTED, REMOVED, Change
 from kg_action.analysis.data_users import users_of
 from kg_action.analysis.review.declarations import Revised
+from kg_action.analysis.review.insides import differences_inside
+from kg_action.analysis.review.near_tests import nearest_test
 from kg_action.analysis.selection.reasons import Widening
 from kg_action.analysis.view import View
 from kg_action.answers.questions.callers import caller_sections, caller_totals
 from kg_action.answers.request import Request, RowFilter
 from kg_action.frameworks.data_nodes import PROPERTY
-from kg_action.graph.model import FIELD, MEMBER_KINDS, METHOD, TYPE_KINDS, Node
+from kg_action.graph.flags import PRIVATE
+from kg_action.graph.model import CONSTRUCTOR, FIELD, MEMBER_KINDS, METHOD, TYPE_KINDS, Node
 from kg_action.report.changes.contracts import reported_details
 from kg_action.report.model import ChangedMethod, Declaration, Edit, Listing, ReportedDoubt, Symbol
 from kg_action.report.places import Sides
@@ -50,13 +53,14 @@ def describe_declarations(branch: Branch, sides: Sides) -> Declarations:
     @cache
     def nearest(change: Change) -> _Nearest:
         doubt = as_reported(found) if (found := tests.doubt_about(change)) else None
-        test = tests.nearest_test(change)
-        return _Nearest(sides.head.of(test[0]), doubt, not test[1].is_near) if test else _Nearest(None, doubt)
+        test = nearest_test(branch, change)
+        return _Nearest(sides.head.of(test[0]), doubt, not test[1]) if test else _Nearest(None, doubt)
 
     def declaration(each: Revised) -> Declaration:
         users = 0 if each.status == REMOVED else _count_users(head, each.node)
         test, doubt, is_remote = nearest(each.change) if _is_testable(each) else _Nearest()
-        symbol, details = symbol_of(each, sides), reported_details(each.details)
+        inside = differences_inside(each, base=branch.base.store, head=head.store)
+        symbol, details = symbol_of(each, sides), reported_details([*each.details, *inside])
         return Declaration(symbol, Edit(each.status), users, test, doubt, is_untested(each), is_remote, details)
 
     def method(each: Revised) -> ChangedMethod:
@@ -87,6 +91,8 @@ def _is_testable(revised: Revised) -> bool:
     """A new type or field does nothing until a member uses it, and that member is judged."""
     node, status = revised.node, revised.status
     is_new_data = revised.change.status == ADDED and node.kind in (FIELD, *TYPE_KINDS)
+    if node.kind == CONSTRUCTOR and node.flags & PRIVATE and not node.parameters and status == ADDED:
+        return False  # It is there so that nobody calls it, or else its caller is judged.
     # A library may read a key, so no test is known to miss one.
     return status not in (REMOVED, DOCUMENTED) and not (is_new_data or node.implicit) and node.kind != PROPERTY
 

@@ -82,8 +82,11 @@ class _Drawing:
         """Yield each table with the members that lead to it, and its use."""
         for start in (each for each in self._starts.values() if each.node.kind in MEMBER_KINDS):
             for effect in effects_of(self._view, [start], _MEMBERS_SEARCHED, _LOOK_UPS).effects:
-                if effect.table and effect.run.doubt < DOUBT[AMBIGUOUS]:
-                    yield _path_to(effect.run), effect.table, effect.use
+                runs = _runs_to(effect.run)
+                # Past an event or a message, what happens mostly depends on its content.
+                is_passed_on = any(each.convention and each.node.is_member for each in runs[1:])
+                if effect.table and effect.run.doubt < DOUBT[AMBIGUOUS] and not is_passed_on:
+                    yield [each.node for each in runs], effect.table, effect.use
 
     def _connect(self, kept: list[Node], path: list[Node]) -> None:
         for caller, callee in pairwise(dict.fromkeys(kept)):
@@ -108,5 +111,5 @@ def _is_code(view: View, node: Node) -> bool:
     return node.kind in MEMBER_KINDS and not is_trivial(view, node)
 
 
-def _path_to(run: Run) -> list[Node]:
-    return [*(_path_to(run.before) if run.before else ()), run.node]
+def _runs_to(run: Run) -> list[Run]:
+    return [*(_runs_to(run.before) if run.before else ()), run]

@@ -67,6 +67,8 @@ class Listing:
             provenance = AMBIGUOUS if both.is_guess or len(handlers) > 1 else EXTRACTED
             mount = _joined(*outer.paths[:foreign]).removesuffix("/")
             route = Route("", both.verb or ANY_VERB, path, "", provenance, both.parameters, bool(both.conditions))
+            if not both.verb and not own.paths and own.may_test_path:  # What hides the path may hide the verb.
+                route = route._replace(shown_verb=shown(UNKNOWN))
             for member, function, taken in handlers:
                 found = route._replace(member=member, function=function, mount=mount, note="; ".join(remarks))
                 if not member:

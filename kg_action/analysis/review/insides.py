@@ -1,0 +1,43 @@
+"""Say what differs inside a declaration that stayed: the names of its parameters, and what it calls."""
+
+from collections.abc import Iterator
+
+from kg_action.analysis.changes import EDITED
+from kg_action.analysis.review.declarations import Revised
+from kg_action.analysis.review.model import Aspect, Detail
+from kg_action.graph import ids
+from kg_action.graph.model import CALLS, Node
+from kg_action.graph.references import PROJECT
+from kg_action.store.store import Store
+
+_MOST_NAMED = 6
+
+
+def differences_inside(revised: Revised, *, base: Store, head: Store) -> Iterator[Detail]:
+    before, after = revised.before, revised.node
+    if not before or revised.status != EDITED or not after.is_member or after.implicit or before.implicit:
+        return
+    old_names, new_names = (
+        [each.name for each in side.described(node.id).parameters] for side, node in ((base, before), (head, after))
+    )
+    if before.parameters == after.parameters:
+        pairs = zip(old_names, new_names, strict=True)
+        yield from (Detail(Aspect.PARAMETER_NAME, old, new) for old, new in pairs if old != new)
+    old, new = _calls(base, before), _calls(head, after)
+    for aspect, own, other in ((Aspect.NOW_CALLS, new, old), (Aspect.NO_LONGER_CALLS, old, new)):
+        if names := [each for each in own if each not in other]:
+            yield Detail(aspect, after=", ".join([*names[:_MOST_NAMED], *["…"] * (len(names) > _MOST_NAMED)]))
+
+
+def _calls(store: Store, node: Node) -> list[str]:
+    """A call goes by its name, since its class may only have become known. The graph's own list lacks a library's."""
+    bindings = store.whole_file(node.file).bindings
+    own = (each for source in bindings if ids.is_within(source, node) for each in bindings[source])
+    written = sorted(
+        (each for each in own if each.use == CALLS and not each.is_implicit), key=lambda each: each.origin == PROJECT
+    )
+    names = (
+        f"new {each.name}" if ids.CONSTRUCTOR_NAME in each.target and each.name not in ("this", "super") else each.name
+        for each in written
+    )
+    return list(dict.fromkeys(names))

@@ -1,0 +1,84 @@
+"""Find the fields and values that a schema of Avro or Protocol Buffers gained or lost. Other schemas are only named."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import Any
+
+from kg_action.analysis.review.model import Area, Aspect, Contract, Detail, Shape, Verb, changed, differences, file_node
+from kg_action.analysis.view import View
+from kg_action.java.syntax.decoding import decode_source
+
+SCHEMAS = (".proto", ".avsc", ".avdl", ".graphql", ".graphqls", ".thrift", ".wsdl", ".xsd")
+_NO_DEFAULT = ", with no default"
+_PROTO_NOISE = re.compile(r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)""")
+_PROTO_OPTIONS = re.compile(r"\[[^\[\]]*\]")
+_PROTO_FIELD = re.compile(r"(?!option )(?:optional )?(?P<type>[^=]*?) ?\b(?P<name>\w+) ?= ?(?P<number>-?\w+)")
+
+_Part = tuple[tuple[Aspect, str], str]
+
+
+def changed_schemas(files: Mapping[str, Verb], *, base: View, head: View) -> Iterator[Contract]:
+    for path, verb in ((path, verb) for path, verb in files.items() if path.endswith(SCHEMAS)):
+        details: list[Detail] = []
+        # A schema that cannot be read is still named, and its own compiler says what is wrong with it.
+        with suppress(ValueError, LookupError, TypeError, RecursionError):
+            details += differences(_shape(base, path), _shape(head, path), _breaks) if verb is Verb.CHANGED else ()
+        yield changed(Area.MESSAGE, path.rpartition("/")[2], file_node(path), details, verb)
+
+
+def _breaks(detail: Detail) -> bool:
+    """Whether a new type still reads old data depends on rules that are not modelled, so that gets no mark."""
+    return not detail.after or (not detail.before and detail.after.endswith(_NO_DEFAULT))
+
+
+def _shape(view: View, path: str) -> Shape:
+    [content] = view.require_sources().snapshot.read_others([path])
+    if not isinstance(content, bytes):
+        raise LookupError(path)
+    if path.endswith(".avsc"):
+        return dict(_in_avro(json.loads(content)))
+    return dict(_in_proto(decode_source(content, None).text)) if path.endswith(".proto") else {}
+
+
+def _in_avro(schema: Any) -> Iterator[_Part]:
+    if isinstance(schema, list):
+        yield from (part for each in schema for part in _in_avro(each))
+    elif isinstance(schema, dict):
+        for field in schema.get("fields", ()):
+            name = f"{schema['name']}.{field['name']}"
+            yield (Aspect.FIELD, name), f"{name}: {_avro_type(field['type'])}{_NO_DEFAULT * ('default' not in field)}"
+            yield from _in_avro(field["type"])
+        yield from (
+            ((Aspect.VALUE, name), name) for name in (f"{schema['name']}.{each}" for each in schema.get("symbols", ()))
+        )
+        yield from _in_avro(schema.get("items") or schema.get("values"))
+
+
+def _avro_type(schema: Any) -> str:
+    if isinstance(schema, list):
+        return " or ".join(map(_avro_type, schema))
+    if not isinstance(schema, dict):
+        return str(schema).rpartition(".")[2]
+    inner = schema.get("items") or schema.get("values")
+    own = _avro_type(schema.get("logicalType") or schema.get("name") or schema["type"])
+    return f"{own} of {_avro_type(inner)}" if inner else own
+
+
+def _in_proto(text: str) -> Iterator[_Part]:
+    """A field is known by its number, as on the wire."""
+    around: list[list[str]] = []
+    pieces = re.split(r"([;{}])", _PROTO_OPTIONS.sub(" ", _PROTO_NOISE.sub(" ", text)))
+    for piece, end in zip(pieces[::2], pieces[1::2], strict=False):
+        words = piece.split()
+        if end == "{":
+            around.append(words)
+        elif end == "}":
+            around.pop()
+        elif around and around[-1][:1] != ["option"] and (field := _PROTO_FIELD.fullmatch(" ".join(words)[:1000])):
+            owner = ".".join(each[1] for each in around if each[0] != "oneof")
+            aspect, kind = (Aspect.FIELD, f": {field['type']}") if field["type"] else (Aspect.VALUE, "")
+            yield (aspect, f"{owner} {field['number']}"), f"{owner}.{field['name']}{kind} = {field['number']}"
+    if around:
+        raise ValueError("a block does not end")

@@ -1,0 +1,61 @@
+"""Spell a chain out for a reviewer, and weigh the branches that it passes."""
+
+from functools import cache, partial
+from itertools import pairwise
+
+from kg_action.analysis.chains import Hop, hops_of
+from kg_action.analysis.names import plain_name
+from kg_action.analysis.trails import Step, Trail
+from kg_action.analysis.view import View
+from kg_action.answers.text.conditions import condition_of, is_in_branch, unmet_flag
+from kg_action.frameworks.findings import EntryPoint
+from kg_action.graph import ids
+
+_LONGEST_CHAIN = 12
+_MOST_QUOTED = 3
+# A caller can mostly choose one branch. Several must agree with each other, and nothing checks that they can.
+_MOST_BRANCHES = 1
+
+
+class Chains:
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self._is_in_branch = cache(partial(is_in_branch, view))
+
+    def judged(self, trail: Trail) -> Trail:
+        """Another chain may hold where this one does not, so its entry point stays."""
+        if trail.is_doubtful:
+            return trail
+        hops = hops_of(Step(self._view, trail))
+        return trail.in_doubt(len(self._branching(hops)) > _MOST_BRANCHES or bool(unmet_flag(self._view, hops)))
+
+    def spelt(self, entry: EntryPoint, trail: Trail) -> list[str]:
+        """Give each member with the line on which it leads on, and its condition. Links would leave no room."""
+        view, hops = self._view, hops_of(Step(self._view, trail))
+        if entry.function and len(hops) > 1:  # The member's other lambdas may use the next one too.
+            function = view.store.description_of(hops[0].node.file).functions[entry.function]
+            own = (each for each in Step(view, trail).lines() if function.first_line <= each <= function.last_line)
+            hops[0] = hops[0]._replace(line=next(own, 0))
+        quoted = self._branching(hops)[-_MOST_QUOTED:]
+        half, left_out = _LONGEST_CHAIN // 2, len(hops) - _LONGEST_CHAIN
+        names, before = [], ""
+        for place, hop in enumerate(hops):
+            if half <= place < half + left_out:
+                names += [f"({left_out:,} more)"] * (place == half)
+                before = ""
+                continue
+            node, cls = hop.node, ids.named_type(hop.node.id)
+            name = node.name if ids.is_place(node.id) else plain_name(node.id)
+            name = name.removeprefix(plain_name(cls) if cls == before and node.is_member else "")
+            condition = condition_of(view, hop, hops[place + 1].node.name) if place in quoted else ""
+            # A bar is escaped for the sake of tables, and elsewhere that would show.
+            names.append(
+                name + f":{hop.line}" * bool(hop.line) + f" [{condition.replace('||', 'or')}]" * bool(condition)
+            )
+            before = cls
+        return names
+
+    def _branching(self, hops: list[Hop]) -> list[int]:
+        return [
+            place for place, (hop, called) in enumerate(pairwise(hops)) if self._is_in_branch(hop, called.node.name)
+        ]

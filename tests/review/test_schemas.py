@@ -1,0 +1,69 @@
+"""The fields of a schema are compared, whatever its layout."""
+
+import json
+
+import pytest
+
+JAVA = {"src/main/java/app/Pump.java": "package app; class Pump {}"}
+PROTO_FILE, AVRO_FILE = "src/main/proto/pump.proto", "src/main/avro/Pump.avsc"
+PROTO = """syntax = "proto3"; option java_package = "app; {";
+message Pump {
+  option deprecated = true;
+  int32 rate = 1 [json_name = "r"]; // string note = 7;
+  oneof source { string well = 2; }
+  map<string, int32> parts = 3;
+  enum State { IDLE = 0; }
+}
+service Pumps { rpc Start(Pump) returns (Pump) { option (http) = { get: "/a" }; } }"""
+RATE = {"name": "rate", "type": "int"}
+STATE = {"name": "state", "type": {"type": "enum", "name": "State", "symbols": ["IDLE"]}}
+
+
+def avro(*fields):
+    return json.dumps({"type": "record", "name": "Pump", "fields": list(fields)})
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words", "breaks"),
+    [
+        ("string well = 2;", "string well = 2; repeated Pump twins = 4;", ["Pump.twins", "repeated Pump"], False),
+        ("map<string, int32> parts = 3;", "reserved 3;", ["Pump.parts"], True),
+        ("int32 rate", "int64 rate", ["int32", "int64"], False),
+        ("rate = 1", "rate = 5", ["= 1", "= 5"], True),
+        ("IDLE = 0;", "IDLE = 0; BUSY = 1;", ["Pump.State.BUSY"], False),
+    ],
+)
+def test_a_message_of_protocol_buffers(review, old, new, words, breaks):
+    [found] = review.of(JAVA | {PROTO_FILE: PROTO}, (PROTO_FILE, old, new)).contracts("message")
+    assert all(each in found for each in words) and ("[breaking]" in found) == breaks
+
+
+@pytest.mark.parametrize(
+    ("fields", "words", "breaks"),
+    [
+        ([RATE, STATE, {"name": "well", "type": ["null", "app.Well"], "default": None}], ["Pump.well", "Well"], False),
+        ([RATE, STATE, {"name": "wells", "type": {"type": "array", "items": "int"}}], ["Pump.wells", "array"], True),
+        ([STATE], ["Pump.rate"], True),
+        ([RATE, {"name": "state", "type": STATE["type"] | {"symbols": ["IDLE", "BUSY"]}}], ["State.BUSY"], False),
+    ],
+)
+def test_a_record_of_avro(review, fields, words, breaks):
+    [found] = review.of(JAVA | {AVRO_FILE: avro(RATE, STATE)}, files={AVRO_FILE: avro(*fields)}).contracts("message")
+    assert all(each in found for each in words) and ("[breaking]" in found) == breaks
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new"),
+    [
+        (PROTO_FILE, PROTO, "\ufeff" + PROTO.replace("note = 7", "memo = 8").replace("\n", "\r\n")),
+        (PROTO_FILE, PROTO, PROTO[:90]),
+        (PROTO_FILE, PROTO, "}}"),
+        (PROTO_FILE, PROTO, PROTO.encode("utf-16")),
+        (AVRO_FILE, avro(RATE, STATE), avro(STATE, RATE | {"doc": "Litres."}).encode("utf-16")),
+        (AVRO_FILE, avro(RATE), '{"fields": [1]}'),
+        (AVRO_FILE, avro(RATE), "{"),
+    ],
+)
+def test_a_schema_with_the_same_fields_or_one_that_cannot_be_read_is_only_named(review, path, old, new):
+    [found] = review.of(JAVA | {path: old}, files={path: new}).contracts("message")
+    assert "Pump." not in found.replace("Pump.avsc", "") and "[breaking]" not in found
