@@ -91,7 +91,7 @@ def _is_testable(revised: Revised) -> bool:
     """A new type or field does nothing until a member uses it, and that member is judged."""
     node, status = revised.node, revised.status
     is_new_data = revised.change.status == ADDED and node.kind in (FIELD, *TYPE_KINDS)
-    if node.kind == CONSTRUCTOR and node.flags & PRIVATE and not node.parameters and status == ADDED:
+    if node.kind == CONSTRUCTOR and node.flags & PRIVATE and not node.parameters:
         return False  # It is there so that nobody calls it, or else its caller is judged.
     # A library may read a key, so no test is known to miss one.
     return status not in (REMOVED, DOCUMENTED) and not (is_new_data or node.implicit) and node.kind != PROPERTY

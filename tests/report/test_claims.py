@@ -1,0 +1,197 @@
+"""The comment asserts only what the code shows, and marks the rest."""
+
+import pytest
+
+from tests.frameworks.asking import PACKAGES, java
+from tests.report.test_reach import triggers
+
+
+def reached_after_edit(branch, body, old, new, *imports):
+    path = "src/main/java/app/Yard.java"
+    base = branch.commit(files={path: java(body, *(f"{each}.*" for each in PACKAGES), *imports)})
+    branch.commit((path, old, new))
+    branch.report(base=base)
+    return branch.data["reach"]
+
+
+def test_a_static_fields_new_value_reaches_its_readers_and_not_all_users_of_its_class(branch):
+    body = """class Rules { static final Object A = String.valueOf(1), B = new Object(); }
+@RestController class Yard {
+    @GetMapping("/a") Object a() { return Rules.A; } @GetMapping("/b") Object b() { return Rules.B; } }"""
+    assert triggers(reached_after_edit(branch, body, "valueOf(1)", "valueOf(2)")["routes"]) == ["GET /a"]
+
+
+def test_the_source_of_an_event_is_not_run_by_publishing_it(branch):
+    body = """class Stopped extends ApplicationEvent {
+    Yard yard; Stopped(Yard yard) { super(yard); this.yard = yard; } }
+class Yard extends org.pf4j.Plugin { ApplicationContext context;
+    @Override public void start() { int a = 1; }
+    @Override public void stop() { context.publishEvent(new Stopped(this)); } }"""
+    reach = reached_after_edit(branch, body, "a = 1", "a = 2")
+    assert [each["handler"]["name"] for each in reach["callbacks"]["shown"]] == ["Yard#start()"]
+
+
+@pytest.mark.parametrize(("role", "doubtful"), [("core", 0), ("edge", 1)])
+def test_a_chain_through_beans_that_exclude_each_other_is_marked(branch, role, doubtful):
+    body = f"""@ConditionalOnExpression("'${{role}}'=='all' || '${{role}}'=='core'") @interface Core {{}}
+@Core @Service class Yard {{ Gate gate; @Scheduled(fixedRate = 1) void sweep() {{ gate.open(); }} }}
+@ConditionalOnProperty(name = "role", havingValue = "{role}") @Service class Gate {{ void open() {{ int a = 1; }} }}"""
+    reach = reached_after_edit(branch, body, "a = 1", "a = 2", "org.springframework.boot.autoconfigure.condition.*")
+    assert (reach["doubtful"]["jobs"], reach["jobs"]["shown"][0]["is_ambiguous"]) == (doubtful, bool(doubtful))
+
+
+@pytest.mark.parametrize(
+    ("call", "routes"), [("engine.addResolver(null)", []), ("engine.render()", [True]), ("engine.process()", [False])]
+)
+def test_what_a_library_is_only_taken_to_run_is_marked(branch, call, routes):
+    body = f"""class Engine extends org.lib.Base {{ @Override public void process() {{ int a = 1; }} }}
+@RestController class Yard {{ @GetMapping("/a") void a() {{ Engine engine = new Engine(); {call}; }} }}"""
+    reach = reached_after_edit(branch, body, "a = 1", "a = 2")
+    assert [each["is_ambiguous"] for each in reach["routes"]["shown"]] == routes
+    assert [each["is_ambiguous"] for each in branch.data["blast_radius"]["callers"]["shown"]] == routes
+
+
+def test_a_holders_own_override_says_whether_it_runs_a_callback(branch):
+    body = """class Job implements Runnable { @Override public void run() { int a = 1; } }
+class Pool implements org.lib.Disposable { Runnable job; Pool(Runnable job) { this.job = job; }
+    void start() { job.run(); } @Override public void dispose() {} }
+@RestController class Yard {
+    @GetMapping("/on") void on() { new Pool(new Job()).start(); }
+    @GetMapping("/off") void off() { org.lib.Disposable pool = new Pool(new Job()); pool.dispose(); } }"""
+    assert triggers(reached_after_edit(branch, body, "a = 1", "a = 2")["routes"]) == ["GET /on"]
+
+
+def test_a_new_annotation_of_lomboks_leaves_the_other_members_alone(branch):
+    body = """class Rules { int most; int check() { return 1; } }
+@RestController class Yard { @GetMapping("/a") int a() { return new Rules().check(); } }"""
+    assert triggers(reached_after_edit(branch, body, "class Rules", "@lombok.Setter class Rules")["routes"]) == []
+
+
+def test_a_namesake_in_another_module_changes_nothing_in_a_class(branch):
+    test = "package app; class YardTest {{ @org.junit.jupiter.api.Test void {}() {{ help(); }} void help() {{}} }}"
+    base = branch.commit(files={"a/src/test/java/app/YardTest.java": test.format("old")})
+    branch.commit(files={"b/src/test/java/app/YardTest.java": test.format("fresh")})
+    branch.report(base=base)
+    reach, removed = branch.data["reach"], branch.data["structure"]["removed"]
+    assert [reach[f"tests_{each}"]["total"] for each in ("added", "edited", "removed")] == [1, 0, 0]
+    assert [each["total"] for each in removed.values()] == [0, 0, 0]
+
+
+@pytest.mark.parametrize(("module", "users"), [("pump", 1), ("site", 0)])
+def test_a_keys_users_are_those_of_its_own_program(branch, module, users):
+    path = f"{module}/src/main/resources/application.yml"
+    files = {"settings.gradle": "include 'pump', 'site'", "pump/build.gradle": "", "site/build.gradle": ""}
+    files["pump/src/main/java/app/Pump.java"] = java('@Service class Pump { @Value("${pump.rate}") int rate; }')
+    base = branch.commit(files=files | {path: "pump.rate: 1", "site/src/main/java/site/Site.java": "class Site {}"})
+    branch.commit((path, "1", "2"))
+    branch.report(base=base)
+    assert [each["users"] for each in branch.data["reach"]["declarations"]["shown"]] == [users]
+
+
+def test_an_enums_new_constant_reaches_those_who_ask_for_all(branch):
+    body = """enum Tone { HIGH, LOW }
+@RestController class Yard {
+    @GetMapping("/one") Object one() { return Tone.LOW; }
+    @GetMapping("/all") Object all() { return Tone.values(); } }"""
+    assert triggers(reached_after_edit(branch, body, "HIGH,", "HIGH, FLAT,")["routes"]) == ["GET /all"]
+
+
+def test_a_removed_class_leaves_its_siblings_alone(branch):
+    gone = "class Gone extends Base { void go() {} }"
+    body = f"""class Base {{ void go() {{}} }} class Kept extends Base {{}} {gone}
+@RestController class Yard {{ @GetMapping("/a") void a() {{ new Kept().go(); }} }}"""
+    assert triggers(reached_after_edit(branch, body, gone, "")["routes"]) == []
+    assert branch.data["blast_radius"]["callers"]["total"] == 0
+
+
+ROWS = """interface Row { Object data(); } class Tap implements Row { public Object data() { return "tap"; } }
+class Vat implements Row { int most; public Object data() { return most + 1; } }
+class Rows { static Object of(Row row) { return row.data(); }
+    static Object all(java.util.List<? extends Row> rows) { var all = new java.util.ArrayList<Object>();
+        for (Row row : rows) all.add(row.data()); return all; } }
+interface Store { java.util.List<Tap> taps(String name); java.util.List<Vat> vats(String name); }"""
+
+
+def test_a_dispatch_is_sure_only_where_its_receiver_is_known(branch):
+    body = f"""{ROWS} @RestController class Yard {{
+    @GetMapping("/any") void any(Row row) {{ Rows.of(row); }}
+    @GetMapping("/tap") void tap() {{ Rows.of(new Tap()); }}
+    @GetMapping("/vat") void vat() {{ Rows.of(new Vat()); }} }}"""
+    reach = reached_after_edit(branch, body, "most + 1", "most + 2")
+    marks = {each["trigger"]["name"]: each["is_ambiguous"] for each in reach["routes"]["shown"]}
+    assert (marks, reach["doubtful"]["routes"]) == ({"GET /vat": False, "GET /any": True}, 1)
+    unfolded = branch.markdown.partition("<details>")[0]
+    assert "GET /vat" in unfolded and "GET /any" not in unfolded
+
+
+def test_a_loop_that_converts_its_elements_runs_only_those_that_it_is_given(branch):
+    body = f"""{ROWS} @RestController class Yard {{ Store store;
+    @GetMapping("/taps") void taps(String name) {{ Rows.all(store.taps(name)); }}
+    @GetMapping("/vats") void vats(String name) {{ Rows.all(store.vats(name)); }} }}"""
+    routes = reached_after_edit(branch, body, "most + 1", "most + 2")["routes"]["shown"]
+    assert [(each["trigger"]["name"], each["is_ambiguous"]) for each in routes] == [("GET /vats", False)]
+
+
+@pytest.mark.parametrize(("flag", "is_ambiguous"), [("true", False), ("false", True)])
+def test_a_chain_quotes_its_condition_and_is_marked_where_a_constant_bars_it(branch, flag, is_ambiguous):
+    body = f"""@RestController class Yard {{
+    @GetMapping("/a") void a() {{ clean({flag}); }}
+    void clean(boolean deep) {{
+        if (deep) {{
+            scrub();
+        }}
+    }}
+    void scrub() {{ int a = 1; }} }}"""
+    [route] = reached_after_edit(branch, body, "a = 1", "a = 2")["routes"]["shown"]
+    assert route["is_ambiguous"] == is_ambiguous and "if deep" in route["chain"][1]
+
+
+@pytest.mark.parametrize(("test", "is_ambiguous"), [("name != null", False), ("name.length() > 3", True)])
+def test_a_chain_through_several_branches_is_marked(branch, test, is_ambiguous):
+    body = f"""@RestController class Yard {{
+    @GetMapping("/a") void a(String name) {{
+        if ({test}) {{
+            clean(name);
+        }}
+    }}
+    void clean(String name) {{
+        if (name.isBlank() || name.isEmpty()) {{
+            return;
+        }} else {{
+            scrub();
+        }}
+    }}
+    void scrub() {{ int a = 1; }} }}"""
+    [route] = reached_after_edit(branch, body, "a = 1", "a = 2")["routes"]["shown"]
+    assert route["is_ambiguous"] == is_ambiguous
+
+
+def test_a_constructor_that_only_bars_objects_is_not_called_untested(branch):
+    reach = reached_after_edit(branch, "class Yard { }", "{ }", "{ private Yard() {} static void sweep() {} }")
+    assert [each["name"] for each in reach["untested"]["shown"]] == ["Yard#sweep()"]
+
+
+def test_a_test_is_near_only_if_it_names_the_class_that_a_dispatch_must_pick(branch):
+    test = "package app; class {0}Test {{ @org.junit.jupiter.api.Test void runs() {{ {1}; }} }}"
+    files = {
+        "src/main/java/app/Row.java": java("interface Row { int size(); }"),
+        "src/main/java/app/Tap.java": java("class Tap implements Row { public int size() { return 0; } }"),
+        "src/main/java/app/Vat.java": java("class Vat implements Row { public int size() { return 1; } }"),
+        "src/main/java/app/Rows.java": java("class Rows { static Row[] all = {new Tap(), new Vat()}; }"),
+        "src/test/java/app/AnyTest.java": test.format("Any", "Rows.all[0].size()"),
+        "src/test/java/app/VatTest.java": test.format("Vat", "Row row = new Vat(); row.size()"),
+    }
+    base = branch.commit(files=files)
+    branch.commit(("src/main/java/app/Vat.java", "return 1", "return 2"))
+    branch.report(base=base)
+    classes = branch.data["blast_radius"]["test_classes"]["shown"]
+    assert [(each["symbol"]["name"], each["is_remote"]) for each in classes] == [("VatTest", False), ("AnyTest", True)]
+
+
+def test_an_edit_names_the_calls_that_it_swaps_and_the_parameters_that_it_renames(branch):
+    old = "org.lib.Part part) { part.size(); part.name(); new org.lib.Cache(); }"
+    new = "org.lib.Part file) { new Runnable() { public void run() { file.size(); } }; file.filename(); }"
+    reach = reached_after_edit(branch, f"class Yard {{ void check({old} }}", old, new)
+    details = {each["aspect"]: each["after"] for each in reach["declarations"]["shown"][0]["details"]["shown"]}
+    assert details["parameter name"] == "file" and "filename" in details["now calls"]
+    assert set(details["no longer calls"].split(", ")) == {"name", "new Cache"}
