@@ -195,3 +195,18 @@ def test_an_edit_names_the_calls_that_it_swaps_and_the_parameters_that_it_rename
     details = {each["aspect"]: each["after"] for each in reach["declarations"]["shown"][0]["details"]["shown"]}
     assert details["parameter name"] == "file" and "filename" in details["now calls"]
     assert set(details["no longer calls"].split(", ")) == {"name", "new Cache"}
+
+
+def test_no_condition_is_quoted_where_it_could_hold_a_changed_keys_value(branch):
+    body = """@RestController class Yard { @Value("${yard.pin}") String pin;
+    @GetMapping("/a") void a(String given) {
+        if (given.equals("SECRET")) {
+            open();
+        }
+    }
+    Object open() { return pin; } }"""
+    settings = "src/main/resources/application.properties"
+    base = branch.commit(files={"src/main/java/app/Yard.java": java(body), settings: "yard.pin=OLD"})
+    branch.commit((settings, "OLD", "SECRET"))
+    branch.report(base=base)
+    assert triggers(branch.data["reach"]["routes"]) == ["GET /a"] and "SECRET" not in branch.markdown

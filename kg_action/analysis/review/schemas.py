@@ -12,7 +12,8 @@ from kg_action.java.syntax.decoding import decode_source
 
 SCHEMAS = (".proto", ".avsc", ".avdl", ".graphql", ".graphqls", ".thrift", ".wsdl", ".xsd")
 _NO_DEFAULT = ", with no default"
-_PROTO_NOISE = re.compile(r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)""")
+_DEEPEST = 100
+_PROTO_NOISE = re.compile(r""""(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)""")
 _PROTO_OPTIONS = re.compile(r"\[[^\[\]]*\]")
 _PROTO_FIELD = re.compile(r"(?!option )(?:optional )?(?P<type>[^=]*?) ?\b(?P<name>\w+) ?= ?(?P<number>-?\w+)")
 
@@ -74,6 +75,8 @@ def _in_proto(text: str) -> Iterator[_Part]:
         words = piece.split()
         if end == "{":
             around.append(words)
+            if len(around) > _DEEPEST:
+                break
         elif end == "}":
             around.pop()
         elif around and around[-1][:1] != ["option"] and (field := _PROTO_FIELD.fullmatch(" ".join(words)[:1000])):

@@ -18,7 +18,8 @@ _MOST_BRANCHES = 1
 
 
 class Chains:
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: View, *, quotes_conditions: bool) -> None:
+        self._quotes_conditions = quotes_conditions
         self._view = view
         self._is_in_branch = cache(partial(is_in_branch, view))
 
@@ -36,7 +37,7 @@ class Chains:
             function = view.store.description_of(hops[0].node.file).functions[entry.function]
             own = (each for each in Step(view, trail).lines() if function.first_line <= each <= function.last_line)
             hops[0] = hops[0]._replace(line=next(own, 0))
-        quoted = self._branching(hops)[-_MOST_QUOTED:]
+        quoted = self._branching(hops)[-_MOST_QUOTED:] if self._quotes_conditions else []
         half, left_out = _LONGEST_CHAIN // 2, len(hops) - _LONGEST_CHAIN
         names, before = [], ""
         for place, hop in enumerate(hops):

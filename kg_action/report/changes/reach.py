@@ -39,13 +39,14 @@ class Reached(NamedTuple):
 
 def describe_reached(branch: Branch, sides: Sides) -> Reached:
     head, added = branch.head, set(branch.added_entry_points)
-    chains, arrived = Chains(head), entry_points_reached(head, branch.reach.arrivals)
+    # A trigger or a condition may hold the value of a key, and no value of a changed key is shown.
+    has_keys = any(change.node.kind == PROPERTY for change in branch.changes)
+    chains, arrived = Chains(head, quotes_conditions=not has_keys), entry_points_reached(head, branch.reach.arrivals)
     everything = {entry: chains.judged(trail) for entry, trail in arrived.items()}
     opened = [] if branch.reach.is_partial else behind_open_dispatches(head, branch.reach, everything)
     behind = [each for each in opened if each.entry_points]
     certain_first = sorted(apart_from_starters(head, everything).entries.items(), key=lambda each: each[1].is_doubtful)
-    # A trigger may hold the default of a key, and no value of a changed key is shown.
-    spelt = without_defaults if any(change.node.kind == PROPERTY for change in branch.changes) else str
+    spelt = without_defaults if has_keys else str
     trails = {
         entry._replace(trigger=spelt(entry.trigger)): trail for entry, trail in certain_first if entry not in added
     }
