@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cache, cached_property
 
-from kg_action.analysis.changes import EDITED, REMOVED, affected_by, find_changes
+from kg_action.analysis.changes import find_changes
 from kg_action.analysis.reach import Reach, find_reach
 from kg_action.analysis.review.broken_code import files_to_check, new_flaws
 from kg_action.analysis.review.broken_links import without_routes, without_senders
@@ -11,14 +11,15 @@ from kg_action.analysis.review.broken_names import Names
 from kg_action.analysis.review.broken_xml import naming_the_removed, without_statements
 from kg_action.analysis.review.contracts import find_contracts
 from kg_action.analysis.review.declarations import Revised, find_revised
-from kg_action.analysis.review.model import Aspect, Broken, Contract
+from kg_action.analysis.review.idle_lambdas import idle_lambdas
+from kg_action.analysis.review.model import Broken, Contract
+from kg_action.analysis.review.starts import starts_of
 from kg_action.analysis.review.successors import find_successors
 from kg_action.analysis.review.triggers import Triggers
 from kg_action.analysis.selection.selection import BranchTests
 from kg_action.analysis.view import View
 from kg_action.frameworks.findings import EntryPoint
-from kg_action.graph import ids
-from kg_action.graph.model import FIELD, Node
+from kg_action.graph.model import Node
 
 
 class Branch:
@@ -45,20 +46,7 @@ class Branch:
 
     @cached_property
     def starts(self) -> set[str]:
-        """These explain less than the tests must cover, which see a type's new module and a class's initialization."""
-        idle = {each.change for each in self.revised if _leaves_members_alone(each)}
-        # What a removed class extended runs for none of its objects, since there are none.
-        gone = {node.id for node, status, _ in self.changes if node.is_type and status == REMOVED}
-        acting = (
-            each for each in self.changes if each not in idle and gone.isdisjoint((each.node.id, each.node.owner))
-        )
-        found = {each for change in acting for each in affected_by(change, base=self.base, head=self.head)}
-        enums = (each.node for each in idle if each.node.kind == "enum" and each.status == EDITED)
-        found.update(each.id for enum in enums for each in self.head.store.members(enum.id) if each.name == "values")
-        # Any use of its class runs a static field's initializer, but only the field's readers get its value.
-        return found - {
-            ids.initializer_of(node.id) for node, _, _ in self.changes if node.kind == FIELD and node.is_static
-        }
+        return starts_of(self.changes, self.revised, base=self.base, head=self.head)
 
     @cached_property
     def reach(self) -> Reach:
@@ -70,6 +58,7 @@ class Branch:
             ends_in_tests=True,
             is_quick=self._is_quick,
             spare_effort=self._spare_effort,
+            idle=list(idle_lambdas(self.changes, base=self.base, head=self.head)),
         )
 
     @cached_property
@@ -119,17 +108,6 @@ class Branch:
     @cached_property
     def _triggers(self) -> Triggers:
         return Triggers(self.changes, self.successors, base=self.base, head=self.head)
-
-
-def _leaves_members_alone(revised: Revised) -> bool:
-    """What Lombok adds to a class has changed by itself, and so has an enum's constant."""
-    node, aspects = revised.node, [each.aspect for each in revised.details]
-    if not aspects:
-        return node.kind == "enum" and revised.change.status == EDITED
-    marks = (*node.annotations, *(revised.before.annotations if revised.before else ()))
-    of_lombok = {f"@{ids.type_name(each)}" for each in marks if each.startswith("lombok.")}
-    named = {each.before or each.after for each in revised.details}
-    return aspects == [Aspect.MODULE] or (node.is_type and named <= of_lombok)
 
 
 def _in_order(view: View, entries: list[EntryPoint]) -> list[EntryPoint]:

@@ -114,10 +114,10 @@ class CallSteps:
                 self._frontier.add(step, function, None if classes <= owners else own.passed_on(own.question, step))
         for question in (each for each in choice.questions if not things.isdisjoint(each.things)):
             step, is_of_receiver = demand.step_for(question.things, trail), question.positions == ON_ITSELF
-            if (
-                is_of_receiver
-                and self._program.classes_running(self._node_of(trail.fact).id) <= things & question.things
-            ):
+            member = self._node_of(trail.fact)
+            if is_of_receiver and not self._program.may_run_on(member, things & question.things):
+                continue
+            if is_of_receiver and self._program.classes_running(member.id) <= things & question.things:
                 self._frontier.add(step, function)
             elif demand.hops < _MOST_HOPS and (is_of_receiver or not function):
                 self._frontier.add(step, function, demand.passed_on(question, step))

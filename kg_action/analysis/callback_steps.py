@@ -1,12 +1,14 @@
 """Take the step from a callback to whoever runs it."""
 
+from collections.abc import Container
+
 from kg_action.analysis.call_steps import CallSteps
 from kg_action.analysis.demands import Demand
 from kg_action.analysis.frontier import Arrival, Frontier
 from kg_action.analysis.paths.callbacks import Place, Runners
 from kg_action.analysis.paths.choices import ON_ITSELF, Choice, Question
 from kg_action.analysis.paths.judges import IN_TESTS
-from kg_action.analysis.paths.program import OTHER_LAMBDAS, function_id
+from kg_action.analysis.paths.program import OTHER_LAMBDAS, function_id, function_named
 from kg_action.analysis.trails import Given, Trail
 from kg_action.analysis.view import View
 from kg_action.frameworks.container.callbacks import callback_at, lambda_callback
@@ -32,13 +34,13 @@ class CallbackSteps:
         self._node_of = view.judges.node_of
         self._calls = calls
 
-    def start(self, start: Trail) -> None:
+    def start(self, start: Trail, idle: Container[int]) -> None:
         """A change to a member may be in any of its lambdas."""
         node = start.given.node if start.given and start.applications != IN_TESTS else None
         if node and node.file in self._view.store.paths:
             for number in self._program.flow(node.file).functions_of(node.id):
                 if not self._callbacks.is_run_by_its_member(node.file, number):
-                    self.expand_function(start, node, number)
+                    self.expand_function(start.in_doubt(number in idle), node, number)
 
     def expand_function(self, trail: Trail, member: Node, number: int, demand: Demand | None = None) -> None:
         runners, function = (
@@ -93,7 +95,9 @@ class CallbackSteps:
         if fact != toward.fact:
             doubt = max(toward.doubt, DOUBT[INFERRED] if place.firing else 0)
             trail = self._calls.step_to(fact, toward, doubt, 0)._replace(given=Given(member, (place.line,)))
-            trail = trail.in_doubt(thing not in choice.sure and self._is_only_taken_to_run(member, toward))
+            trail = trail.in_doubt(
+                not (function_named(thing) and thing in choice.sure) and self._is_only_taken_to_run(member, toward)
+            )
         if place.is_by_type or choice.leaves_open(things) or thing in choice.ruled_out:
             things |= {OTHER_LAMBDAS} if place.is_by_type else set()
             self._calls.answer(

@@ -45,7 +45,7 @@ def line_of(view: View, entry: EntryPoint) -> int:
 def entry_points_reached(view: View, arrivals: Iterable[Arrival]) -> dict[EntryPoint, Trail]:
     """The nearest come first. These are what the application's users would notice, so those of tests are left out."""
     found, conditions = dict[EntryPoint, Trail](), Conditions(view.wiring.code)
-    for trail, function, callback, demand in sorted(arrivals, key=lambda each: each.trail.distance):
+    for trail, function, callback, demand, idle in sorted(arrivals, key=lambda each: each.trail.distance):
         if trail.applications == IN_TESTS:
             continue
         node = node_of(view, trail.fact)
@@ -55,7 +55,9 @@ def entry_points_reached(view: View, arrivals: Iterable[Arrival]) -> dict[EntryP
             for entry in entries if not callback else [callback] * (not entries):
                 if not (demand and entry.served_by) or entry.served_by in demand.things:
                     own = demand.trail_for(frozenset([entry.served_by]), trail) if demand else trail
-                    found.setdefault(entry, own._replace(doubt=max(own.doubt, DOUBT[entry.provenance])))
+                    own = own._replace(doubt=max(own.doubt, DOUBT[entry.provenance])).in_doubt(entry.function in idle)
+                    if found.setdefault(entry, own).is_doubtful and not own.is_doubtful:
+                        found[entry] = own
     return {entry: each.in_doubt(conditions.exclude(_classes_on(view, each))) for entry, each in found.items()}
 
 

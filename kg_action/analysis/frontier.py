@@ -30,6 +30,7 @@ class Arrival(NamedTuple):
     function: int = 0
     callback: EntryPoint | None = None
     demand: Demand | None = None  # The chain holds only on objects of its classes.
+    idle: Sequence[int] = ()  # For these of its lambdas, the chain is doubtful.
 
 
 class OpenDispatch(NamedTuple):
@@ -90,8 +91,10 @@ class Frontier:
         for start in starts:
             self.left[start.fact] = 0
             self._listed.add(start.fact)
-        flags = self._graph.columns.flags
-        self.arrivals += [Arrival(each, ALL_FUNCTIONS) for each in starts if flags[each.fact] & IS_ENTRY_POINT]
+
+    def arrive_at_start(self, start: Trail, idle: Sequence[int]) -> None:
+        if self._graph.columns.flags[start.fact] & IS_ENTRY_POINT:
+            self.arrivals.append(Arrival(start, ALL_FUNCTIONS, idle=idle))
 
     def add(self, trail: Trail, function: int = 0, demand: Demand | None = None) -> None:
         if self._graph.columns.flags[trail.fact] & self._skipped:

@@ -1,6 +1,6 @@
 """Find all that may run or use a symbol: its users, theirs, and so on. This reading names only real chains."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import cache, partial
 from math import inf
 from operator import attrgetter
@@ -32,6 +32,7 @@ from kg_action.link.facts import (
     NAMED,
 )
 from kg_action.settings import EVENT, HTTP, MESSAGE, RPC, SCHEDULE
+from kg_action.store.files import grouped
 
 _FROM_START = EXPLAINS | EXPLAINS_START
 _SMALL_PROJECT = 2000  # With fewer sources, even a walk through all of them is quick.
@@ -70,6 +71,7 @@ def find_reach(
     is_quick: bool = False,
     spare_effort: int = 0,
     is_for_size: bool = False,
+    idle: Collection[tuple[str, int]] = (),
 ) -> Reach:
     """Walk breadth first. `ends_in_tests` follows nothing from test code, and `skips_tests` leaves out test methods.
 
@@ -77,8 +79,9 @@ def find_reach(
     A quick walk spends a bounded effort on values, and after that takes no step that depends on them.
     `spare_effort` raises that bound.
     A walk for the size alone does not judge the steps from its last level, which only entry points need.
+    `idle` has lambdas of the starts, each by its member and its number, from which only doubtful chains lead.
     """
-    walk = _Walk(view, ends_in_tests, skips_tests, is_rough or not view.sources)
+    walk = _Walk(view, ends_in_tests, skips_tests, is_rough or not view.sources, idle=idle)
     effort = quick_effort(view) + spare_effort if is_quick and not is_rough else inf
     return _reach_of(view, walk, start_ids, inf if depth is None else depth, effort, is_for_size)
 
@@ -133,8 +136,15 @@ class _Walk:
     """Take the rows that need no thought, which are most. `Steps` judges the others."""
 
     def __init__(
-        self, view: View, ends_in_tests: bool, skips_tests: bool, is_rough: bool, aim: Aim | None = None
+        self,
+        view: View,
+        ends_in_tests: bool,
+        skips_tests: bool,
+        is_rough: bool,
+        aim: Aim | None = None,
+        idle: Collection[tuple[str, int]] = (),
     ) -> None:
+        self._idle = grouped(idle)
         self._aim = aim
         self._view = view
         self._graph = view.graph
@@ -181,13 +191,15 @@ class _Walk:
     def _start(self, starts: list[Trail]) -> None:
         self.frontier.start(starts)
         for start in starts:
+            idle = self._idle.get(start.given.node.id, []) if start.given else []
+            self.frontier.arrive_at_start(start, idle)
             if not (self._ends_in_tests and start.applications == IN_TESTS):
                 self.through(start.fact, start, 0, _FROM_START)
                 # Going on from every class that merely names another would reach most of a project, so only here.
                 if start.given and start.given.node.is_type:
                     self.through(self._graph.number_of(NAMED + start.given.node.id), start, 0, _FROM_START)
                 if not self._is_rough:
-                    self._attempt(self.steps.callbacks.start, start)
+                    self._attempt(self.steps.callbacks.start, start, idle)
                 for trail in users_outside_graph(self._view, start):
                     self.frontier.add(_placed(self._view, trail))
         self._attempt(self.steps.end_level)

@@ -5,7 +5,8 @@ from typing import Any
 _NO_ENTRIES = {"total": 0, "shown": []}
 _REACHED = ("routes", "listeners", "jobs", "lifecycle", "callbacks")
 _ENTRY_LISTS = ("entry_points_added", "entry_points_removed", *_REACHED)
-_OTHER_LISTS = ("removed", "documented", "moved", "open_dispatches", "tests_added", "tests_edited", "tests_removed")
+_TEST_LISTS = ("tests_added", "tests_edited", "tests_moved", "tests_removed")
+_OTHER_LISTS = ("removed", "documented", "moved", "open_dispatches", *_TEST_LISTS)
 
 
 def migrate(report: dict[str, Any]) -> None:
@@ -32,7 +33,13 @@ def migrate(report: dict[str, Any]) -> None:
             doubtful=dict.fromkeys(_REACHED, 0),
             is_partial=False,
         )
-        _fill(*reach["declarations"]["shown"], details=_NO_ENTRIES, is_test_remote=False)
+        _fill(
+            *reach["declarations"]["shown"],
+            details=_NO_ENTRIES,
+            is_test_remote=False,
+            is_test_changed=False,
+            may_have_more_users=False,
+        )
         _fill(*(entry for name in _ENTRY_LISTS for entry in reach[name]["shown"]), chain=[], is_ambiguous=False)
 
 

@@ -321,6 +321,8 @@ class Declaration:
     is_untested: bool
     is_test_remote: bool  # The nearest test is many calls away, only starts the application, or rests on a guess.
     details: Listing[ReportedDetail]
+    is_test_changed: bool
+    may_have_more_users: bool  # Calls of its name could not be resolved.
 
 
 @dataclass(frozen=True)
@@ -355,6 +357,7 @@ class Reach:
     changed_in_tests: int | None  # The first release did not count them.
     tests_added: Listing[Symbol]
     tests_edited: Listing[Symbol]
+    tests_moved: Listing[Symbol]  # These classes are now in another module.
     tests_removed: Listing[Symbol]
     entry_points_added: Listing[Entry]
     entry_points_removed: Listing[Entry]

@@ -210,3 +210,106 @@ def test_no_condition_is_quoted_where_it_could_hold_a_changed_keys_value(branch)
     branch.commit((settings, "OLD", "SECRET"))
     branch.report(base=base)
     assert triggers(branch.data["reach"]["routes"]) == ["GET /a"] and "SECRET" not in branch.markdown
+
+
+def marks_of(listing):
+    return {each["trigger"]["name"]: each["is_ambiguous"] for each in listing["shown"]}
+
+
+def test_a_call_in_a_condition_does_not_stand_under_it(branch):
+    body = """@RestController class Yard {
+    @GetMapping("/a") void a(boolean shut) {
+        if (shut
+                || isFull()) {
+            return;
+        }
+    }
+    boolean isFull() { return false; } }"""
+    [route] = reached_after_edit(branch, body, "false", "true")["routes"]["shown"]
+    assert "shut" not in route["chain"][0]
+
+
+@pytest.mark.parametrize(("statement", "is_caller"), [("", False), ("super.run();", True)])
+def test_a_method_that_the_changed_class_overrides_leads_there_only_through_super(branch, statement, is_caller):
+    body = f"""class Base {{ void run() {{ step(); }} void step() {{}} }} class Plain extends Base {{}}
+class Own extends Base {{ void run() {{ {statement} }} void step() {{ int a = 1; }} }}"""
+    reached_after_edit(branch, body, "a = 1", "a = 2")
+    callers = [each["symbol"]["name"] for each in branch.data["blast_radius"]["callers"]["shown"]]
+    assert ("Base#run()" in callers) == is_caller
+
+
+def test_an_ambiguous_call_adds_no_call_to_each_overload(branch):
+    body = "class Yard { void put(int a) {} void put(String a) {} void log() {} void go() { } }"
+    reached_after_edit(branch, body, "go() { }", "go() { put(org.lib.Ids.next()); log(); }")
+    assert [each["callee"]["name"] for each in branch.data["structure"]["added"]["calls"]["shown"]] == ["Yard#log()"]
+
+
+def test_a_constant_is_renamed_to_the_one_with_its_text(branch):
+    old, make = 'static final Object URL = String.valueOf("b");', "static final Object {} = String.valueOf({});"
+    new = make.format("HOST", '"a"') + "\n" + make.format("LINK", '"b"')
+    body = f"class Yard {{\n{old}\nObject all() {{ return java.util.List.of(URL); }} }}"
+    reach = reached_after_edit(
+        branch,
+        body,
+        f"{old}\nObject all() {{ return java.util.List.of(URL",
+        f"{new}\nObject all() {{ return java.util.List.of(HOST, LINK",
+    )
+    assert [each["name"] for each in reach["added"]["shown"]] == ["Yard#HOST"]
+
+
+def test_a_handler_of_exceptions_and_a_listener_of_everything_may_only_be_reached(branch):
+    body = """class Sold {} @RestController class Yard { ApplicationEventPublisher events;
+    @GetMapping("/a") void a() {}
+    @ExceptionHandler void failed(Exception error) { Log.note(); } }
+@RestController class Till { ApplicationEventPublisher events;
+    @GetMapping("/b") void b() { events.publishEvent(new Sold()); }
+    @GetMapping("/c") void c() { Log.note(); } }
+@Service class Log { @EventListener void on(Object event) { note(); } static void note() { int a = 1; } }"""
+    reach = reached_after_edit(branch, body, "a = 1", "a = 2")
+    assert marks_of(reach["routes"]) == {"GET /a": True, "GET /b": True, "GET /c": False}
+
+
+def test_a_handler_that_only_stands_beside_an_edit_may_only_be_reached(branch):
+    body = """@Configuration class Yard { @Bean RouterFunction<ServerResponse> routes() {
+    return RouterFunctions.route()
+        .GET("/a", request -> ServerResponse.status(200).build())
+        .GET("/b", request -> ServerResponse.status(400).build())
+        .build(); } }"""
+    reach = reached_after_edit(branch, body, "400", "404", "org.springframework.web.servlet.function.*")
+    assert marks_of(reach["routes"]) == {"GET /a": True, "GET /b": False}
+
+
+def test_an_enums_new_helper_leaves_those_who_ask_for_all_alone(branch):
+    body = """enum Tone { HIGH, LOW }
+@RestController class Yard { @GetMapping("/all") Object all() { return Tone.values(); } }"""
+    assert triggers(reached_after_edit(branch, body, "LOW }", "LOW; static int MOST = 2; }")["routes"]) == []
+
+
+def test_the_nearest_test_is_one_that_changed_too(branch):
+    test = "package app; class YardTest {{ @org.junit.jupiter.api.Test void alone() {{ new Yard().go(); }} {} }}"
+    files = {"src/main/java/app/Yard.java": java("class Yard { void go() { int a = 1; } void via() { go(); } }")}
+    base = branch.commit(files=files | {"src/test/java/app/YardTest.java": test.format("")})
+    added = test.format("@org.junit.jupiter.api.Test void fresh() { new Yard().via(); }")
+    branch.commit(("src/main/java/app/Yard.java", "a = 1", "a = 2"), files={"src/test/java/app/YardTest.java": added})
+    branch.report(base=base)
+    [row] = branch.data["reach"]["declarations"]["shown"]
+    assert (row["nearest_test"]["name"], row["is_test_changed"]) == ("YardTest#fresh()", True)
+
+
+def test_a_new_declaration_shows_its_head_without_any_value(branch):
+    new = '@Service class Gate extends Yard { @Value("${pin:SECRET}") String pin = "SECRET"; }'
+    rows = reached_after_edit(branch, "class Yard {} // More", "// More", new)["declarations"]["shown"]
+    assert [each["details"]["shown"][0]["after"] for each in rows] == [
+        "@Service class Gate extends Yard",
+        "@Value String pin",
+    ]
+
+
+def test_a_test_class_that_changes_its_module(branch):
+    files = {"settings.gradle": "include 'a', 'b'", "a/build.gradle": "", "b/build.gradle": ""}
+    test = "package app; class YardTest { @org.junit.jupiter.api.Test void runs() {} }"
+    base = branch.commit(files=files | {"a/src/test/java/app/YardTest.java": test})
+    (branch.repo.root / "a/src/test/java/app/YardTest.java").unlink()
+    branch.commit(files={"b/src/test/java/app/YardTest.java": test})
+    branch.report(base=base)
+    assert [each["name"] for each in branch.data["reach"]["tests_moved"]["shown"]] == ["YardTest"]

@@ -349,3 +349,17 @@ def test_a_librarys_version(review, path, text):
     review.of({APP: API, path: text}, (path, "1", "2"))
     assert_one(review.contracts("build"), ["org.json:json:1 → org.json:json:2"], False)
     assert "org.old" not in review.contracts("build")[0]
+
+
+def test_a_module_is_a_dependency_only_among_the_dependencies(review):
+    script = "project(':set-up') { }\ndependencies {\n implementation(\n 'org.a:b',\n project(':tax')\n )\n}"
+    found = review.of({APP: API, "build.gradle": ""}, files={"build.gradle": script}).contracts("build")
+    assert_one(found, [":tax", "org.a:b"], False)
+    assert "set-up" not in found[0]
+
+
+def test_a_bundle_of_messages_names_its_new_texts_without_their_words(review):
+    path = "src/main/resources/messages_de.properties"
+    found = review.of({APP: API, path: "a.full=Voll\n"}, (path, "Voll", "Leer\na.shut=SECRET")).contracts("key")
+    assert_one(found, ["a.shut"], False)
+    assert "SECRET" not in found[0] and "a.full" not in found[0]

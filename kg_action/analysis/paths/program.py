@@ -11,7 +11,7 @@ from kg_action.frameworks.wiring import Wiring
 from kg_action.graph import ids
 from kg_action.graph.description import DescribedCall, DescribedFunction, Result, This
 from kg_action.graph.model import CALLS, CONSTRUCTOR, METHOD, Node
-from kg_action.graph.references import Binding, Places
+from kg_action.graph.references import SUPER, Binding, Places
 from kg_action.project.lookup import ANYWHERE
 from kg_action.store.dispatch import OUTSIDE
 from kg_action.store.flows import Flow, name_of
@@ -127,6 +127,14 @@ class Program:
         if self.is_written(target):
             methods = [each for each in methods if each.id == target or target in self.hierarchy.all_above(each.id)]
         return min(methods, key=self._generality, default=None)
+
+    def may_run_on(self, member: Node, classes: frozenset[str]) -> bool:
+        """Say no for a method that all these classes override, where nothing calls it through `super`."""
+        if member.kind != METHOD or not self.classes_running(member.id).isdisjoint(classes):
+            return True
+        if not classes <= self.classes_of(member.owner):
+            return True
+        return any(binding.dispatch == SUPER for binding, _ in self.store.references_to(member.id, CALLS))
 
     def is_handed_over(self, cls: Node) -> bool:
         """An anonymous class is a callback, unless it is the body of an enum's constant."""

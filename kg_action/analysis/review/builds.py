@@ -12,8 +12,9 @@ from kg_action.project.xml_files import MalformedXml, find, read_xml, texts
 # The first alternative skips a comment. A group has a dot, which tells it from the path of a task.
 _IN_GRADLE = re.compile(
     r"""(?<![:\w*])(?://[^\n]*|/\*(?s:.*?)\*/)|["']([\w-]+\.[\w.-]+:[\w.-]+)(:[^"'\s]*)?["']"""
-    r"""|(?:api|[iI]mplementation|Only)[ (]+project\((?:path ?[:=] ?)?["'](:[\w:.-]*)["']"""
+    r"""|\bproject\((?:path ?[:=] ?)?["'](:[\w:.-]*)["']|(\bdependencies\s*\{|[{}])"""
 )
+_DEEPEST = 20
 _IN_MAVEN = ("parent", "dependencies/dependency", "dependencyManagement/dependencies/dependency")
 
 _Dependencies = dict[tuple[Aspect, str], str]
@@ -42,8 +43,13 @@ def _dependencies(view: View, path: str) -> _Dependencies:
     text = decode_source(content, None).text
     if path.endswith(".xml"):
         return _in_pom(text)
-    found = ((library or module, version) for library, version, module in _IN_GRADLE.findall(text))
-    return {(Aspect.DEPENDENCY, name): name + version for name, version in found if name}
+    found, around = {}, list[bool]()
+    for library, version, module, brace in _IN_GRADLE.findall(text):
+        if brace:
+            around = around[:-1] if brace == "}" else [*around[-_DEEPEST:], brace != "{"]
+        elif name := library or module * any(around):  # Elsewhere a project is named to be set up.
+            found[Aspect.DEPENDENCY, name] = name + version
+    return found
 
 
 def _in_pom(text: str) -> _Dependencies:

@@ -7,9 +7,9 @@ from kg_action.analysis.review.api import changed_api
 from kg_action.analysis.review.bodies import Bodies
 from kg_action.analysis.review.builds import changed_builds
 from kg_action.analysis.review.declarations import Revised
-from kg_action.analysis.review.keys import changed_keys
+from kg_action.analysis.review.keys import changed_bundles, changed_keys
 from kg_action.analysis.review.messages import changed_senders, changed_triggers
-from kg_action.analysis.review.model import Area, Contract, Verb
+from kg_action.analysis.review.model import Area, Aspect, Contract, Verb
 from kg_action.analysis.review.routes import changed_routes
 from kg_action.analysis.review.schemas import changed_schemas
 from kg_action.analysis.review.tables import changed_entities, changed_migrations
@@ -37,13 +37,15 @@ def find_contracts(
         *(changed_senders(successors, base=base, head=head) if revised else ()),
         *changed_schemas(files, base=base, head=head),
         *changed_keys(changes, successors, base=base, head=head),
+        *changed_bundles(files, base=base, head=head),
         *changed_api(revised, base=base, head=head),
         *changed_builds(files, base=base, head=head),
     ]
     areas, verbs = list(Area), list(Verb)
 
     def order(each: Contract) -> tuple[object, ...]:
-        is_minor = each.place.kind == CONSTRUCTOR and each.place.implicit
+        is_bundle = any(detail.aspect is Aspect.TEXT for detail in each.details)
+        is_minor = is_bundle or (each.place.kind == CONSTRUCTOR and each.place.implicit)
         place = not each.place.is_type and each.area is Area.API, each.place.file, each.place.line
         return areas.index(each.area), not each.breaks, is_minor, verbs.index(each.verb), place, each.name
 

@@ -1,20 +1,25 @@
-"""Say what differs inside a declaration that stayed: the names of its parameters, and what it calls."""
+"""Say how a new declaration is declared, and what differs inside one that stayed: its calls and parameters' names."""
 
+import re
 from collections.abc import Iterator
 
-from kg_action.analysis.changes import EDITED
+from kg_action.analysis.changes import ADDED, EDITED
+from kg_action.analysis.documentation import is_documenting
 from kg_action.analysis.review.declarations import Revised
 from kg_action.analysis.review.model import Aspect, Detail
 from kg_action.graph import ids
-from kg_action.graph.model import CALLS, Node
+from kg_action.graph.model import CALLS, FIELD, METHOD, TYPE_KINDS, Node
 from kg_action.graph.references import PROJECT
 from kg_action.store.store import Store
 
 _MOST_NAMED = 6
+_PARAMETERS = re.compile(r"\(.+\)", re.DOTALL)
 
 
 def differences_inside(revised: Revised, *, base: Store, head: Store) -> Iterator[Detail]:
     before, after = revised.before, revised.node
+    if revised.status == ADDED and after.kind in (FIELD, METHOD, *TYPE_KINDS) and not after.is_anonymous:
+        yield from _head_of(head, after)
     if not before or revised.status != EDITED or not after.is_member or after.implicit or before.implicit:
         return
     old_names, new_names = (
@@ -27,6 +32,14 @@ def differences_inside(revised: Revised, *, base: Store, head: Store) -> Iterato
     for aspect, own, other in ((Aspect.NOW_CALLS, new, old), (Aspect.NO_LONGER_CALLS, old, new)):
         if names := [each for each in own if each not in other]:
             yield Detail(aspect, after=", ".join([*names[:_MOST_NAMED], *["…"] * (len(names) > _MOST_NAMED)]))
+
+
+def _head_of(store: Store, node: Node) -> Iterator[Detail]:
+    """Its name shows the parameters, and an annotation's arguments may hold a key's value."""
+    described = store.described(node.id)
+    marks = (f"@{ids.type_name(each.type)}" for each in described.annotations if not is_documenting(each))
+    text = " ".join([*marks, *_PARAMETERS.sub("(…)", described.signature).split()])
+    yield from [Detail(Aspect.DECLARED_AS, after=text)] * bool(text)
 
 
 def _calls(store: Store, node: Node) -> list[str]:

@@ -2,17 +2,21 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 
 from kg_action.analysis.changes import ADDED, EDITED, REMOVED, Change
 from kg_action.analysis.names import plain_name
-from kg_action.analysis.review.model import Area, Aspect, Contract, Detail, Verb, changed
+from kg_action.analysis.review.model import Area, Aspect, Contract, Detail, Shape, Verb, changed, differences, file_node
 from kg_action.analysis.view import View
+from kg_action.frameworks.configuration.files import Malformed, settings_in
 from kg_action.frameworks.configuration.keys import ANY_PART, Parts, parts_of
 from kg_action.frameworks.configuration.readers import SETS, declared_key_uses
 from kg_action.frameworks.data_nodes import PROPERTY
 from kg_action.frameworks.findings import KeyUse
 from kg_action.graph import ids
 from kg_action.graph.model import AMBIGUOUS, Node
+from kg_action.snapshot.inputs import may_set_keys
+from kg_action.snapshot.limits import Unread
 from kg_action.store.files import grouped
 
 _LIKE_A_KEY = re.compile(r'"(?:[a-z][\w-]*(?:\.[a-z][\w-]*)+|[A-Z]+(?:_[A-Z0-9]+)+)"')
@@ -85,3 +89,20 @@ def _readers(view: View) -> dict[Parts, list[KeyUse]]:
 
 def _is_read(view: View, use: KeyUse) -> bool:
     return use.way != SETS and use.provenance != AMBIGUOUS and not view.is_test(view.store.node(use.member).file)
+
+
+def changed_bundles(files: Mapping[str, Verb], *, base: View, head: View) -> Iterator[Contract]:
+    """Name the texts that a bundle of messages gained and lost, which are no configuration."""
+    for path in (each for each in files if each.endswith(".properties") and may_set_keys(each)):
+        with suppress(Malformed):
+            old, new = _texts_in(base, path), _texts_in(head, path)
+            details = list(differences(old, new, lambda _: False))
+            if details and not head.wiring.keys.is_configuration(path, [*old.values(), *new.values()]):
+                yield changed(Area.KEY, path.rpartition("/")[2], file_node(path), details, files[path])
+
+
+def _texts_in(view: View, path: str) -> Shape:
+    [content] = view.require_sources().snapshot.read_others([path])
+    if isinstance(content, Unread):
+        raise Malformed(content.cause)
+    return {(Aspect.TEXT, each.key): each.key for each in settings_in(path, content or b"")}

@@ -59,6 +59,7 @@ class Aspect(Enum):
     SUPERTYPES = "supertypes"
     ANNOTATION = "annotation"
     MEMBER = "member"
+    TEXT = "text"
     FIELD = "field"
     VALUE = "value"
     SENDER = "sender"
@@ -73,6 +74,7 @@ class Aspect(Enum):
     # These say all by themselves, and the text that follows one is in `after`.
     NEW_VALUE = "has another value"
     NEW_ARGUMENTS = "has other arguments in"
+    DECLARED_AS = "declared as"
     NOW_CALLS = "now calls"
     NO_LONGER_CALLS = "no longer calls"
     STILL_READ = "is still read by"

@@ -1,13 +1,15 @@
 """Say whether a test's way to a change is one to name to a reviewer. The selection takes many only for safety."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from itertools import islice, pairwise, takewhile, tee
+from typing import NamedTuple
 
 from kg_action.analysis.branch import Branch
 from kg_action.analysis.changes import Change
 from kg_action.analysis.selection.search import Found, Level, Search
 from kg_action.analysis.trails import Step, Trail, node_of, trails_from
 from kg_action.analysis.view import View
+from kg_action.graph import ids
 from kg_action.graph.model import METHOD, Node
 from kg_action.link.facts import EXPLAINS, EXPLAINS_START
 
@@ -15,31 +17,59 @@ _NEAR = 4  # Further off, the calls mostly pass a branch that the test does not 
 _MOST_JUDGED = 200  # A change that so many tests are near needs no more names.
 
 
-def nearest_test(branch: Branch, change: Change) -> tuple[Node, bool] | None:
-    """Return a test with whether it is near. Where none is, that is the first that the selection finds."""
-    view, remote = branch.head, None
-    for search in branch.tests.searches_for(change):
-        levels, again = tee(search.levels())
-        if near := next(_near_among(branch, search, levels), None):
-            return node_of(view, near.fact), True
-        remote = remote or next((each.found[0] for each in again if each.found), None)
-    return (node_of(view, remote.fact), False) if remote else None
+class Nearest(NamedTuple):
+    test: Node
+    is_near: bool
+    is_changed: bool = False
 
 
-def near_classes(branch: Branch) -> list[str]:
-    """The nearest come first."""
-    selection = branch.tests.selection
-    return list(dict.fromkeys(each.test_class for each in _near_among(branch, selection.search, selection.levels())))
+class NearTests:
+    def __init__(self, branch: Branch) -> None:
+        self._branch = branch
+        self._view = view = branch.head
+        changed = [each.node for each in branch.changes if view.is_test(each.node.file)]
+        self._changed = {each.id for each in changed}
+        self._changed_classes = self._classes_in({each.file for each in changed})
 
+    def nearest(self, change: Change) -> Nearest | None:
+        """A test that changed too goes first, and then one of a file that uses the class.
 
-def _near_among(branch: Branch, search: Search, levels: Iterable[Level]) -> Iterator[Found]:
-    view, starts = branch.head, branch.starts
-    near = takewhile(lambda each: each.remoteness.is_by_calls and each.remoteness.distance <= _NEAR, levels)
-    for found in islice((found for level in near for found in level.found), _MOST_JUDGED):
-        trail = search.trail_of(found)
-        path = Step(view, trail).path()
-        if path[-1].id in starts and _is_of_real_uses(view, trail) and not _has_unseen_receiver(view, path):
-            yield found
+        Where none is near, return the first that the selection finds.
+        """
+        view, starts, cls = self._view, self._branch.tests.starts_of(change), ids.named_type(change.node.id)
+        using = view.store.files_using(view.store.node(cls)) if view.store.declares(cls) else ()
+        ends = self._branch.starts | {node.id for node in starts.nodes if not ids.field_of_initializer(node.id)}
+        if among := starts.classes & self._changed_classes:
+            search = Search(starts, among=among)
+            for found in self._near_among(search, search.levels(), ends, 2 * _NEAR):
+                if (test := node_of(view, found.fact)).id in self._changed:
+                    return Nearest(test, True, True)
+        remote = None
+        for among in filter(None, (starts.classes & self._classes_in(using), -1)):
+            search = Search(starts, among=among)
+            levels, again = tee(search.levels())
+            if near := next(self._near_among(search, levels, ends, _NEAR), None):
+                return Nearest(node_of(view, near.fact), True)
+            remote = remote or next((each.found[0] for each in again if each.found), None)
+        return Nearest(node_of(view, remote.fact), False) if remote else None
+
+    def classes(self) -> list[str]:
+        """The nearest come first."""
+        selection = self._branch.tests.selection
+        found = self._near_among(selection.search, selection.levels(), self._branch.starts, _NEAR)
+        return list(dict.fromkeys(each.test_class for each in found))
+
+    def _classes_in(self, paths: Container[str]) -> int:
+        return sum(1 << bit for bit, path in enumerate(self._view.graph.test_class_files) if path in paths)
+
+    def _near_among(self, search: Search, levels: Iterable[Level], ends: set[str], farthest: int) -> Iterator[Found]:
+        view = self._view
+        near = takewhile(lambda each: each.remoteness.is_by_calls and each.remoteness.distance <= farthest, levels)
+        for found in islice((found for level in near for found in level.found), _MOST_JUDGED):
+            trail = search.trail_of(found)
+            path = Step(view, trail).path()
+            if path[-1].id in ends and _is_of_real_uses(view, trail) and not _has_unseen_receiver(view, path):
+                yield found
 
 
 def _is_of_real_uses(view: View, trail: Trail) -> bool:

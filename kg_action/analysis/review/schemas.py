@@ -15,7 +15,7 @@ _NO_DEFAULT = ", with no default"
 _DEEPEST = 100
 _PROTO_NOISE = re.compile(r""""(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)""")
 _PROTO_OPTIONS = re.compile(r"\[[^\[\]]*\]")
-_PROTO_FIELD = re.compile(r"(?!option )(?:optional )?(?P<type>[^=]*?) ?\b(?P<name>\w+) ?= ?(?P<number>-?\w+)")
+_PROTO_FIELD = re.compile(r"(?!option )(?P<type>[^=]*?) ?\b(?P<name>\w+) ?= ?(?P<number>-?\w+)")
 
 _Part = tuple[tuple[Aspect, str], str]
 

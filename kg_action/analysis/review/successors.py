@@ -132,6 +132,10 @@ def _content(store: Store, node: Node) -> tuple[Hashable, ...]:
     own = store.node(ids.initializer_of(node.id)) if node.kind == FIELD else node
     names = frozenset(each.name for each in store.bindings_in(own) if each.use != USES) - {node.name}
     literals = tuple(each for each in store.described(node.id).values if isinstance(each, str | int))
+    if node.kind == FIELD and not literals and names:  # Many constants are made by one call, from different texts.
+        lines = range(node.line, node.last_line + 1)
+        strings = store.whole_file(node.file).string_lines.items()
+        literals = tuple(sorted(text for text, places in strings if any(each in lines for each in places)))
     return names, literals
 
 

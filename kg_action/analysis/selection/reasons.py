@@ -31,7 +31,7 @@ EXPLANATIONS = {
     Reason.NAMED_FILES: "Files changed whose paths the code names",
     Reason.UNREAD_CODE: "Code that is not read, or not fully, may use it",
     Reason.BUILD_CODE: "Code changed that the build itself runs",
-    Reason.SCANS: "Tests that read the code itself always run with their module",
+    Reason.SCANS: "Tests that may list or read the code itself always run with their module",
     Reason.ALWAYS: "The settings say to always run",
     Reason.SKIPPED: "Nested repositories and links are skipped",
     Reason.SCENARIO_STEPS: "Steps of scenarios reach it, and their runner is not known",

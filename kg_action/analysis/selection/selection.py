@@ -19,7 +19,6 @@ from kg_action.analysis.view import View
 from kg_action.frameworks.data_nodes import PROPERTY
 from kg_action.frameworks.testing.runners import holds_steps
 from kg_action.frameworks.testing.testng import classes_needed_by
-from kg_action.graph import ids
 from kg_action.link.facts import SEES
 from kg_action.project.lookup import ANYWHERE
 
@@ -150,8 +149,8 @@ class BranchTests:
         is_ignored = head.require_sources().snapshot.settings.tests.ignores
         kept = [each for each in self._changes if not is_ignored(each.node.file)]
         changes = [each for each in kept if each.node.kind != PROPERTY]
-        of_keys = [step for each in kept if each.node.kind == PROPERTY for step in self._starts_of(each).first_steps]
-        start_ids = {node.id for each in changes for node in self._starts_of(each).nodes}
+        of_keys = [step for each in kept if each.node.kind == PROPERTY for step in self.starts_of(each).first_steps]
+        start_ids = {node.id for each in changes for node in self.starts_of(each).nodes}
         starts = Starts(head, start_ids, [*steps_of_shapes(changes, base=base, head=head), *of_keys])
         paths = {change.node.file for change in changes}
         old, new = (each.require_sources().snapshot.sources for each in (base, head))
@@ -159,23 +158,16 @@ class BranchTests:
         return Selection(starts, self._depth, paths, touched, [*self.outside_graph, *code_of_builds(head, paths)])
 
     def is_untested(self, change: Change) -> bool:
-        return not self._starts_of(change).classes and self.doubt_about(change) is None
-
-    def searches_for(self, change: Change) -> Iterator[Search]:
-        """A test of a file that uses the changed class goes before one that only a convention brings near."""
-        head, starts, cls = self._head, self._starts_of(change), ids.named_type(change.node.id)
-        using = head.store.files_using(head.store.node(cls)) if head.store.declares(cls) else ()
-        own = starts.classes & sum(1 << bit for bit, path in enumerate(head.graph.test_class_files) if path in using)
-        return (Search(starts, among=bits) for bits in (own, -1) if bits)
+        return not self.starts_of(change).classes and self.doubt_about(change) is None
 
     def doubt_about(self, change: Change) -> Widening | None:
         """Return the first reason why a test may run a change, if none was found to."""
         if change not in self._doubts:
-            starts = self._starts_of(change)
+            starts = self.starts_of(change)
             self._doubts[change] = None if starts.classes else next(_doubts_about(starts), None)
         return self._doubts[change]
 
-    def _starts_of(self, change: Change) -> Starts:
+    def starts_of(self, change: Change) -> Starts:
         """Return the declarations whose tests a change can break."""
         if change not in self._starts and change.node.kind == PROPERTY:
             self._starts[change] = Starts(self._head, (), steps_of_key(self._head, change.node))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 
 from kg_action.analysis.chains import Hop
 from kg_action.analysis.view import View
@@ -75,11 +76,18 @@ def _around_last(lines: Sequence[str]) -> Iterator[str]:
             continue
         depth, text = _indent(lines[place]), _AFTER_BRACE.sub(" {", text[:1000])
         if found := _BRANCH.fullmatch(text):
+            if not found["case"] and _is_unclosed("".join(lines[place:-1])):
+                continue  # The last line is a part of the condition itself.
             is_cut = not found["case"] and not text.rstrip("{ ").endswith(")")
             words = found["case"] or f"if {found['test']}{' ...' * is_cut}"
             yield words if len(words) <= _LONGEST else f"{words[:_LONGEST]}..."
         elif _OTHER_BRANCH.match(text):
             yield ""
+
+
+def _is_unclosed(code: str) -> bool:
+    """Say whether the first bracket is still open at the end."""
+    return 0 not in accumulate(1 if each == "(" else -1 for each in code if each in "()")
 
 
 def _indent(line: str) -> int:

@@ -300,7 +300,7 @@ def _returned(code: Code, listeners: list[_Listener]) -> Iterator[_Event]:
     for method in (each.method for each in listeners if each.annotation):
         returned = code.store.described(method.id).type.removesuffix("[]")
         cls, arguments = split_type(returned)
-        if cls != "void":
+        if cls != "void" and "java.lang.Void" not in (cls, *arguments):
             is_container = cls.startswith("java.") and len(arguments) == 1
             yield _Event(
                 method.id, method.line, arguments[0].removeprefix(UPPER_BOUND) if is_container else returned, False

@@ -1,5 +1,6 @@
 """Spell a chain out for a reviewer, and weigh the branches that it passes."""
 
+import re
 from functools import cache, partial
 from itertools import pairwise
 
@@ -8,13 +9,17 @@ from kg_action.analysis.names import plain_name
 from kg_action.analysis.trails import Step, Trail
 from kg_action.analysis.view import View
 from kg_action.answers.text.conditions import condition_of, is_in_branch, unmet_flag
+from kg_action.frameworks.configuration.keys import without_defaults
 from kg_action.frameworks.findings import EntryPoint
 from kg_action.graph import ids
+from kg_action.settings import EVENT
+from kg_action.store.hierarchy import known_class
 
 _LONGEST_CHAIN = 12
 _MOST_QUOTED = 3
 # A caller can mostly choose one branch. Several must agree with each other, and nothing checks that they can.
 _MOST_BRANCHES = 1
+_ON_FAILURE = re.compile(r"ExceptionHandler|Recover|AfterThrowing|fallback", re.IGNORECASE)
 
 
 class Chains:
@@ -28,7 +33,8 @@ class Chains:
         if trail.is_doubtful:
             return trail
         hops = hops_of(Step(self._view, trail))
-        return trail.in_doubt(len(self._branching(hops)) > _MOST_BRANCHES or bool(unmet_flag(self._view, hops)))
+        branches = len(self._branching(hops)) + sum(map(self._weight_of_link, hops, hops[1:]))
+        return trail.in_doubt(branches > _MOST_BRANCHES or bool(unmet_flag(self._view, hops)))
 
     def spelt(self, entry: EntryPoint, trail: Trail) -> list[str]:
         """Give each member with the line on which it leads on, and its condition. Links would leave no room."""
@@ -49,6 +55,7 @@ class Chains:
             name = node.name if ids.is_place(node.id) else plain_name(node.id)
             name = name.removeprefix(plain_name(cls) if cls == before and node.is_member else "")
             condition = condition_of(view, hop, hops[place + 1].node.name) if place in quoted else ""
+            condition = condition or (hop.convention and f"by {without_defaults(hop.convention)}")
             # A bar is escaped for the sake of tables, and elsewhere that would show.
             names.append(
                 name + f":{hop.line}" * bool(hop.line) + f" [{condition.replace('||', 'or')}]" * bool(condition)
@@ -60,3 +67,13 @@ class Chains:
         return [
             place for place, (hop, called) in enumerate(pairwise(hops)) if self._is_in_branch(hop, called.node.name)
         ]
+
+    def _weight_of_link(self, hop: Hop, following: Hop) -> int:
+        """A listener mostly picks among its events, and one that takes a library's type of event leaves out most."""
+        store, listener = self._view.store, following.node
+        if _ON_FAILURE.search(hop.convention):
+            return _MOST_BRANCHES + 1
+        if not hop.convention or all(each.kind != EVENT for each in self._view.wiring.entry_points_of(listener)):
+            return 0
+        taken = (known_class(each.type) for each in store.described(listener.id).parameters)
+        return 1 if all(map(store.declares, taken)) else _MOST_BRANCHES + 1

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from kg_action.analysis.branch import Branch
 from kg_action.analysis.changes import ADDED, DOCUMENTED, REMOVED, Change
 from kg_action.analysis.data_users import users_of
+from kg_action.analysis.gaps import unresolved_namesakes
 from kg_action.analysis.review.declarations import Revised
 from kg_action.analysis.review.insides import differences_inside
-from kg_action.analysis.review.near_tests import nearest_test
+from kg_action.analysis.review.near_tests import NearTests
 from kg_action.analysis.selection.reasons import Widening
 from kg_action.analysis.view import View
 from kg_action.answers.questions.callers import caller_sections, caller_totals
@@ -33,6 +34,7 @@ class _Nearest(NamedTuple):
     test: Symbol | None = None
     doubt: ReportedDoubt | None = None
     is_remote: bool = False
+    is_changed: bool = False
 
 
 def changed_methods(branch: Branch) -> list[Revised]:
@@ -44,6 +46,7 @@ def changed_methods(branch: Branch) -> list[Revised]:
 
 def describe_declarations(branch: Branch, sides: Sides) -> Declarations:
     head, tests, methods = branch.head, branch.tests, changed_methods(branch)
+    near_tests = NearTests(branch)
 
     def is_untested(each: Revised) -> bool:
         # A method that is implemented elsewhere has no code of its own.
@@ -53,18 +56,31 @@ def describe_declarations(branch: Branch, sides: Sides) -> Declarations:
     @cache
     def nearest(change: Change) -> _Nearest:
         doubt = as_reported(found) if (found := tests.doubt_about(change)) else None
-        test = nearest_test(branch, change)
-        return _Nearest(sides.head.of(test[0]), doubt, not test[1]) if test else _Nearest(None, doubt)
+        if near := near_tests.nearest(change):
+            return _Nearest(sides.head.of(near.test), doubt, not near.is_near, near.is_changed)
+        return _Nearest(None, doubt)
 
     def declaration(each: Revised) -> Declaration:
         users = 0 if each.status == REMOVED else _count_users(head, each.node)
-        test, doubt, is_remote = nearest(each.change) if _is_testable(each) else _Nearest()
+        test, doubt, is_remote, is_changed = nearest(each.change) if _is_testable(each) else _Nearest()
         inside = differences_inside(each, base=branch.base.store, head=head.store)
         symbol, details = symbol_of(each, sides), reported_details([*each.details, *inside])
-        return Declaration(symbol, Edit(each.status), users, test, doubt, is_untested(each), is_remote, details)
+        is_open = each.status != REMOVED and each.node.kind == METHOD and unresolved_namesakes(head.store, each.node)
+        return Declaration(
+            symbol,
+            Edit(each.status),
+            users,
+            test,
+            doubt,
+            is_untested(each),
+            is_remote,
+            details,
+            is_changed,
+            bool(is_open),
+        )
 
     def method(each: Revised) -> ChangedMethod:
-        callers, (test, doubt, _) = _count_callers(head, each.node), nearest(each.change)
+        callers, (test, doubt, *_) = _count_callers(head, each.node), nearest(each.change)
         return ChangedMethod(symbol_of(each, sides), Edit(each.status), callers, test, doubt)
 
     return Declarations(

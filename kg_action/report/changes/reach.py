@@ -1,6 +1,7 @@
 """Say which entry points and callers a change reaches, each by which chain."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 from kg_action.analysis.branch import Branch
@@ -11,6 +12,7 @@ from kg_action.analysis.ways import apart_from_starters, in_production
 from kg_action.frameworks.configuration.keys import without_defaults
 from kg_action.frameworks.data_nodes import PROPERTY
 from kg_action.frameworks.findings import EntryPoint
+from kg_action.link.facts import IS_IMPLICIT
 from kg_action.report.changes.chains import Chains
 from kg_action.report.changes.diagram import draw_chains
 from kg_action.report.model import Caller, Diagram, Doubtful, Entry, Listing, Symbol
@@ -59,6 +61,8 @@ def describe_reached(branch: Branch, sides: Sides) -> Reached:
     firsts = [first for first, *_ in grouped((e.member if e.kind == CALLBACK else e, e) for e in trails).values()]
     lists = [[each for each in firsts if each.kind in kinds] for kinds in _KINDS_BY_LIST]
     routes, listeners, jobs, lifecycle, callbacks = (_entries(head, sides.head, each, trails, chains) for each in lists)
+    flags = head.graph.columns.flags
+    callers = [each for each in in_production(head, branch.reach.trails) if not flags[each.fact] & IS_IMPLICIT]
     drawn = {each: trail for each, trail in certain_first if each in added} | trails
     return Reached(
         added=_entries(head, sides.head, branch.added_entry_points, everything, chains),
@@ -72,9 +76,7 @@ def describe_reached(branch: Branch, sides: Sides) -> Reached:
         entry_points_behind=sum(each.entry_points for each in behind),
         doubtful=Doubtful(*(sum(trails[each].is_doubtful for each in own) for own in lists)),
         is_partial=branch.reach.is_partial,
-        callers=Listing.of(in_production(head, branch.reach.trails)).map(
-            lambda each: Caller(place_of(each), each.distance, each.is_doubtful)
-        ),
+        callers=Listing.of(callers).map(lambda each: Caller(place_of(each), each.distance, each.is_doubtful)),
         diagram=draw_chains(branch, {each: trail for each, trail in drawn.items() if not trail.is_doubtful}),
     )
 
@@ -86,6 +88,9 @@ def _entries(
         node, trail = view.store.node(entry.member), trails.get(entry)
         trigger = places.at(node.file, line_of(view, entry), entry.trigger)
         chain = chains.spelt(entry, trail) if trail else []
-        return Entry(trigger, places.of(node), chain, bool(trail and trail.is_doubtful))
+        handler = places.of(node)
+        if entry.function and entry.kind == CALLBACK:
+            handler = replace(trigger, name=f"a lambda in {handler.name}")
+        return Entry(trigger, handler, chain, bool(trail and trail.is_doubtful))
 
     return Listing.of(entries).map(describe)

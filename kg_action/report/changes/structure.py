@@ -6,7 +6,7 @@ from itertools import starmap
 
 from kg_action.graph import ids
 from kg_action.graph.diff import diff_graphs
-from kg_action.graph.model import CALLS, Edge, Graph, Node
+from kg_action.graph.model import AMBIGUOUS, CALLS, Edge, Graph, Node
 from kg_action.graph.summary import summarize
 from kg_action.report.changes.packages import new_dependencies
 from kg_action.report.model import Listing, Members, ReportedCall, Structure
@@ -74,7 +74,8 @@ def describe_structure(added: OnlyInOne, removed: OnlyInOne) -> Structure:
 def _members(only: OnlyInOne) -> Members:
     # Production code comes first, so that a shortened list loses tests.
     nodes = sorted((node for node in only.nodes if not node.implicit), key=lambda node: only.store.is_test(node.file))
-    written = [edge for edge in only.calls if not only.store.node(edge.source).implicit]
+    # An ambiguous call has an edge to each overload, and takes only one.
+    written = [e for e in only.calls if e.provenance != AMBIGUOUS and not only.store.node(e.source).implicit]
     calls = sorted(written, key=lambda edge: (only.store.is_test(only.store.node(edge.source).file), edge.source))
     return Members(
         types=Listing.of([node for node in nodes if node.is_type]).map(only.places.of),

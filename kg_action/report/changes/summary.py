@@ -24,6 +24,7 @@ def as_reach(branch: Branch, declarations: Declarations, reached: Reached, sides
         changed_in_tests=sum(branch.head.is_test(node.file) and not node.implicit for node, _, _ in branch.changes),
         tests_added=tests[ADDED],
         tests_edited=tests[EDITED],
+        tests_moved=tests[MOVED],
         tests_removed=tests[REMOVED],
         entry_points_added=reached.added,
         entry_points_removed=reached.removed,

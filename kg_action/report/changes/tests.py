@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from kg_action.analysis.branch import Branch
-from kg_action.analysis.changes import ADDED, EDITED, REMOVED
-from kg_action.analysis.review.near_tests import near_classes
+from kg_action.analysis.changes import ADDED, EDITED, MOVED, REMOVED
+from kg_action.analysis.review.near_tests import NearTests
 from kg_action.analysis.selection.gradle_arguments import for_gradle
 from kg_action.analysis.selection.maven_arguments import for_maven
 from kg_action.analysis.selection.selection import Selection, plan_for_everything
@@ -34,7 +34,7 @@ def describe_arguments(view: View, selection: Selection | None) -> TestsToRun:
 
 def describe_selected(branch: Branch, places: Places) -> Selected:
     """Where a class's set-up reaches the change, all its tests do."""
-    view, selection, near = branch.head, branch.tests.selection, near_classes(branch)
+    view, selection, near = branch.head, branch.tests.selection, NearTests(branch).classes()
     by_class = grouped((found.test_class, found) for found in selection.found)
 
     def count(cls: str) -> int:
@@ -51,7 +51,7 @@ def describe_selected(branch: Branch, places: Places) -> Selected:
 
 def changed_tests(branch: Branch, sides: Sides) -> dict[str, Listing[Symbol]]:
     """List the test methods by their status. What else changed in a class that stays counts as an edit to that."""
-    found: dict[str, dict[Node, None]] = {ADDED: {}, EDITED: {}, REMOVED: {}}
+    found: dict[str, dict[Node, None]] = {ADDED: {}, EDITED: {}, MOVED: {}, REMOVED: {}}
     renamed = {each.id for each in branch.successors.values()}
     # A class gets a new id when another file starts or stops declaring its name.
     kept = {new.id for old, new in branch.successors.items() if _is_as_before(branch, old, new)}
@@ -59,7 +59,9 @@ def changed_tests(branch: Branch, sides: Sides) -> dict[str, Listing[Symbol]]:
         view, cls = branch.base if status == REMOVED else branch.head, ids.named_type(node.id)
         if status not in found or node.implicit or node.id in branch.successors or not view.is_test(node.file):
             continue
-        if node.kind == METHOD and view.suites.is_test(node):
+        if status == MOVED:
+            found[MOVED] |= {} if node.owner else {node: None}
+        elif node.kind == METHOD and view.suites.is_test(node):
             found[EDITED if node.id in renamed else status][node] = None
         elif branch.head.store.declares(cls) and branch.base.store.declares(cls):
             found[EDITED][branch.head.store.node(cls)] = None
