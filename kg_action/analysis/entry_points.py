@@ -1,6 +1,6 @@
 """Find the entry points among what reaches some code, and count those that lie behind an open dispatch."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from kg_action.analysis.frontier import ALL_FUNCTIONS, Arrival, OpenDispatch
@@ -13,7 +13,7 @@ from kg_action.frameworks.data_nodes import PROPERTY
 from kg_action.frameworks.findings import EntryPoint
 from kg_action.graph.model import DOUBT, FIELD, INITIALIZER, Node
 from kg_action.link.facts import ENCLOSES, EXPLAINS, IS_DECLARATION, IS_ENTRY_POINT, KIND_BITS, MAKES_OBJECT
-from kg_action.settings import CALLBACK, ENTRY_KINDS
+from kg_action.settings import CALLBACK, ENTRY_KINDS, HTTP, MESSAGE, RPC
 
 
 class Behind(NamedTuple):
@@ -58,16 +58,22 @@ def entry_points_reached(view: View, arrivals: Iterable[Arrival]) -> dict[EntryP
                     own = own._replace(doubt=max(own.doubt, DOUBT[entry.provenance])).in_doubt(entry.function in idle)
                     if found.setdefault(entry, own).is_doubtful and not own.is_doubtful:
                         found[entry] = own
-    return {entry: each.in_doubt(conditions.exclude(_classes_on(view, each))) for entry, each in found.items()}
+    return {
+        entry: each.in_doubt(any(map(conditions.exclude, _classes_by_process(view, each))))
+        for entry, each in found.items()
+    }
 
 
-def _classes_on(view: View, trail: Trail) -> Iterator[str]:
-    """Yield those of which the chain needs an object, as far as it stays in one process."""
+def _classes_by_process(view: View, trail: Trail) -> list[list[str]]:
+    """List those of which the chain needs an object. A request or a message may lead to another process."""
+    found, is_linked = [list[str]()], False
     for step in trails_from(trail):
         node = step.given.node if step.given else view.judges.node_of(step.fact)
-        yield from [node.owner] * (node.is_member and not node.is_static)
-        if step.convention:
-            break
+        if is_linked and any(each.kind in (HTTP, RPC, MESSAGE) for each in view.wiring.entry_points_of(node)):
+            found.append([])
+        found[-1] += [node.owner] * (node.is_member and not node.is_static)
+        is_linked = bool(step.convention)
+    return found
 
 
 def nearest_entry_points(

@@ -95,7 +95,7 @@ def _compared(branch: Branch, sides: Sides, selection: QuestionChoice, build: Bu
         savings = measure_savings(view, sides.head, selection, Contrast(branch, added, removed))
         return (
             savings,
-            describe_structure(added, removed),
+            describe_structure(added, removed, branch.successors),
             describe_broken(branch, sides),
             describe_contracts(branch, sides),
         )
@@ -104,7 +104,7 @@ def _compared(branch: Branch, sides: Sides, selection: QuestionChoice, build: Bu
     with aside(without_links, build) as unlinked:
         declarations, reached = describe_declarations(branch, sides), describe_reached(branch, sides)
         arguments = describe_arguments(view, branch.tests.selection)
-        selected = describe_selected(branch, sides.head)
+        selected = describe_selected(branch, declarations.near_classes, sides.head)
         savings, structure, broken, contracts = unlinked()
     blast_radius = as_blast_radius(declarations, reached, selected)
     reach = as_reach(branch, declarations, reached, sides)

@@ -40,6 +40,8 @@ def migrate(report: dict[str, Any]) -> None:
             is_test_changed=False,
             may_have_more_users=False,
         )
+        for declaration in reach["declarations"]["shown"]:
+            _fill(declaration, certain_users=declaration["users"])
         _fill(*(entry for name in _ENTRY_LISTS for entry in reach[name]["shown"]), chain=[], is_ambiguous=False)
 
 

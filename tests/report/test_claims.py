@@ -313,3 +313,77 @@ def test_a_test_class_that_changes_its_module(branch):
     branch.commit(files={"b/src/test/java/app/YardTest.java": test})
     branch.report(base=base)
     assert [each["name"] for each in branch.data["reach"]["tests_moved"]["shown"]] == ["YardTest"]
+
+
+def test_a_call_through_an_interface_is_a_certain_use_only_without_rivals_or_mocks(branch):
+    files = {
+        "src/main/java/app/Yard.java": java("""interface Gate { void open(); } interface Tap { void turn(); }
+class Wide implements Gate, Tap { public void open() { int a = 1; } public void turn() { int b = 1; } }
+class Slim implements Tap { public void turn() {} }
+class Yard { void go(Gate gate, Tap tap) { gate.open(); tap.turn(); } }"""),
+        "src/test/java/app/YardTest.java": "package app; class YardTest { void stub(Gate mock) { mock.open(); } }",
+    }
+    base = branch.commit(files=files)
+    branch.commit(("src/main/java/app/Yard.java", "= 1", "= 2"))
+    branch.report(base=base)
+    rows = branch.data["reach"]["declarations"]["shown"]
+    assert [(each["certain_users"], each["users"]) for each in rows] == [(1, 2), (0, 1)]
+
+
+def test_the_graphs_changes_list_no_field_as_a_method_and_no_call_that_only_followed_a_signature(branch):
+    old = "Yard(int size) { log(); }"
+    body = f"class Yard {{ {old} static void log() {{}} }}"
+    reached_after_edit(branch, body, old, "Object lock = new Object(); Yard(long size) { log(); }")
+    added, removed = (branch.data["structure"][side] for side in ("added", "removed"))
+    assert [each["name"] for each in added["methods"]["shown"]] == ["Yard#<init>(long)"]
+    assert added["calls"]["total"] == removed["calls"]["total"] == 0
+
+
+def test_beans_exclude_each_other_across_an_event(branch):
+    body = """class Sold {}
+@ConditionalOnProperty(name = "role", havingValue = "core") @RestController class Yard {
+    ApplicationEventPublisher events;
+    @GetMapping("/a") void a() { events.publishEvent(new Sold()); } }
+@ConditionalOnProperty(name = "role", havingValue = "edge") @Service class Gate {
+    @EventListener void on(Sold sold) { int a = 1; } }"""
+    reach = reached_after_edit(branch, body, "a = 1", "a = 2", "org.springframework.boot.autoconfigure.condition.*")
+    assert marks_of(reach["routes"]) == {"GET /a": True}
+
+
+def test_a_lifecycle_method_that_only_stores_a_callback_may_reach_it(branch):
+    body = """class Loop { Runnable step; Loop(Runnable step) { this.step = step; } void launch() { step.run(); } }
+@Service class Yard { Loop loop;
+    @jakarta.annotation.PostConstruct void init() { loop = new Loop(this::sweep); }
+    void sweep() { int a = 1; } }"""
+    assert list(marks_of(reached_after_edit(branch, body, "a = 1", "a = 2")["lifecycle"]).values()) == [True]
+
+
+def test_a_case_on_the_calls_own_line_and_a_condition_of_two_lines_are_quoted_whole(branch):
+    body = """@RestController class Yard {
+    @GetMapping("/a") void a(String kind) {
+        switch (kind) {
+            case "wet" -> dry(kind);
+        }
+    }
+    void dry(String kind) {
+        if (kind.isBlank()
+                && kind.isEmpty()) {
+            scrub();
+        }
+    }
+    void scrub() { int a = 1; } }"""
+    [route] = reached_after_edit(branch, body, "a = 1", "a = 2")["routes"]["shown"]
+    assert 'case "wet"' in route["chain"][0] and "kind.isBlank() ..." in route["chain"][1]
+
+
+def test_another_constructor_that_one_calls_is_no_new_object(branch):
+    body = """class Base { Base(int a) {} }
+class Yard extends Base { Yard(int a, int b) { super(a); } Yard(int a) { super(a); } }"""
+    reach = reached_after_edit(branch, body, "Yard(int a) { super(a); }", "Yard(int a) { this(a, 0); }")
+    assert [each["details"]["total"] for each in reach["declarations"]["shown"]] == [0]
+
+
+def test_a_classs_new_visibility_leaves_its_members_alone(branch):
+    body = """public class Yard { int check() { return 1; } }
+@RestController class Till { @GetMapping("/a") int a() { return new Yard().check(); } }"""
+    assert triggers(reached_after_edit(branch, body, "public class Yard", "class Yard")["routes"]) == []

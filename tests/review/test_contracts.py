@@ -363,3 +363,24 @@ def test_a_bundle_of_messages_names_its_new_texts_without_their_words(review):
     found = review.of({APP: API, path: "a.full=Voll\n"}, (path, "Voll", "Leer\na.shut=SECRET")).contracts("key")
     assert_one(found, ["a.shut"], False)
     assert "SECRET" not in found[0] and "a.full" not in found[0]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "entries"),
+    [
+        (
+            "public class App { int a; public int getA() { return a; } }",
+            "@lombok.Getter public class App { int a; }",
+            0,
+        ),
+        ("public class App { int a; }", "@lombok.Getter public class App { int a; }", 1),
+        ("class App { public static class In {} }", "class App { public static class In { public int a; } }", 0),
+        (
+            "class App { public static class In {} }",
+            "class App { public static class In { @io.swagger.v3.oas.annotations.media.Schema public int a; } }",
+            1,
+        ),
+    ],
+)
+def test_only_what_others_can_see_is_public_api(review, old, new, entries):
+    assert len(review.of({APP: f"package app; {old}"}, (APP, old, new)).contracts("api")) == entries

@@ -48,6 +48,7 @@ class Runners(NamedTuple):
     is_registered: bool = False  # A library keeps it, and calls it for events of its own.
     is_bean: bool = False
     is_loose: bool = False  # It is returned to code that is not seen, which may pass it anywhere.
+    is_presumed: bool = False  # Its maker is among the places only for having handed it over.
 
     @property
     def may_be_anywhere(self) -> bool:
@@ -153,6 +154,7 @@ class Callbacks:
         is_bean = any(self._container.is_maker(self._store.node(each.member)) for each in makers)
         loose = [each for each in returning if not (self._container.is_maker(each) or self._program.callers(each.id))]
         is_registered = any(each.kind == REGISTERS for each, _ in events)
+        is_presumed = False
         if made:
             # A library may call a member that nothing else does, and run its result.
             places.update(made if made.member == each.id else Place(each.id, 0, each.line) for each in loose)
@@ -160,8 +162,9 @@ class Callbacks:
                 self._is_of_one_job(each.member) for each, is_kept in events if each.kind == KEEPS and not is_kept
             )
             if taking or is_of_one_job or not is_whole or not (places or is_registered or is_bean):
+                is_presumed = True
                 places.add(made)
-        return Runners(tuple(sorted(places, key=repr)), is_registered, is_bean, bool(loose))
+        return Runners(tuple(sorted(places, key=repr)), is_registered, is_bean, bool(loose), is_presumed)
 
     def _all_events(self, seeds: list[_Seed], method: str) -> tuple[list[tuple[Event, bool]], bool]:
         """Return each event with whether the callback was kept before it, and whether all were found."""

@@ -188,7 +188,7 @@ class Handing:
             yield from self._put_into(spot, holders) if position == len(call.arguments) - 1 else ()
         elif call.name in library.LOOKING or self._is_in_event(call, holders):
             return
-        elif is_container:
+        elif is_container or call.name in library.VISITING:
             yield Event(RUNS, spot)
         elif not holders or self._store.above_outside(ids.owner_of(holders[0])):
             # What a @Bean method gives to a library's builder is part of the bean.

@@ -33,6 +33,8 @@ OF_ARGUMENTS = _names(
 )
 # These return an object that runs the function later.
 WRAPPING = _names("build memoize withInitial andThen compose negate reversed thenComparing comparing")
+# These run a function at once, whatever their receiver is.
+VISITING = _names("forEach forEachOrdered ifPresent ifPresentOrElse")
 # These only compare or print an object.
 LOOKING = _names(
     "remove contains containsValue indexOf equals hashCode toString getClass valueOf format isNull nonNull notNull"

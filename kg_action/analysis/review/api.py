@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from kg_action.analysis.changes import ADDED, MOVED, REMOVED
+from kg_action.analysis.documentation import is_documenting
 from kg_action.analysis.names import short_name
 from kg_action.analysis.review.compatibility import judged
 from kg_action.analysis.review.declarations import Revised
@@ -25,7 +26,7 @@ _INJECTED = (
 
 def changed_api(revised: Sequence[Revised], *, base: View, head: View) -> Iterator[Contract]:
     for each in revised:
-        node, name = each.node, short_name(each.node.id)
+        node, name = each.node, _name_of(each.node)
         if each.is_part or not (node.is_type or node.is_member):
             continue
         # Clients have an override from the supertype, whatever becomes of it.
@@ -50,6 +51,11 @@ def is_property(store: Store, field: Node) -> bool:
     return field.is_public or any(each.is_public for each in getters_of(store, field))
 
 
+def _name_of(node: Node) -> str:
+    """Others have such a field only through its accessors."""
+    return "property " * (node.kind == FIELD and not node.flags & (PUBLIC | PROTECTED)) + short_name(node.id)
+
+
 def _added(head: View, node: Node, name: str) -> Contract:
     if node.is_type:
         parts = (*head.store.fields(node.id), *head.store.members(node.id))
@@ -72,12 +78,18 @@ def _changed(revised: Revised, before: Node, base: View, head: View) -> Iterator
             unseen = [Aspect.VISIBILITY, Aspect.MODIFIER]
             unseen += [Aspect.NAME] * all(head.store.declares(each.id) for each in getters_of(base.store, before))
             details = [each for each in details if each.aspect not in unseen]
+        if node.is_type and _members(base.store, before) == _members(head.store, node):  # Lombok only took over.
+            details = [each for each in details if (each.before or each.after) not in revised.lombok_annotations]
         details = [judged(each, before, node, base=base, head=head) for each in details]
         if not was_exported or _is_injected(head.store, node):
             details = [each._replace(breaks=False) for each in details]
         is_renamed = any(each.aspect is Aspect.NAME for each in details)
         verb = Verb.RENAMED if is_renamed else Verb.MOVED if revised.status == MOVED else Verb.CHANGED
-        yield from [changed(Area.API, short_name(node.id), node, details, verb)] * bool(details)
+        yield from [changed(Area.API, _name_of(node), node, details, verb)] * bool(details)
+
+
+def _members(store: Store, cls: Node) -> set[str]:
+    return {each.id for each in store.members(cls.id)}
 
 
 def _is_override(view: View, node: Node) -> bool:
@@ -94,9 +106,13 @@ def _is_exported(store: Store, node: Node) -> bool:
     is_enum_constructor = node.kind == CONSTRUCTOR and store.node(node.owner).kind == "enum"
     is_inheritable = node.flags & PROTECTED and not store.node(node.owner).flags & FINAL
     is_open = (has_getter or node.flags & PUBLIC or is_inheritable) and not is_enum_constructor
-    if is_open and node.kind == FIELD and store.node(node.owner).is_public:
-        return True  # Such a field is also read by reflection, as for an API's schema, wherever its class stands.
+    if is_open and node.kind == FIELD and store.node(node.owner).is_public and _is_in_schema(store, node):
+        return True  # It is read by reflection, wherever its class stands.
     return bool(is_open) and (not node.owner or _is_exported(store, store.node(node.owner)))
+
+
+def _is_in_schema(store: Store, field: Node) -> bool:
+    return any(is_documenting(each) for own in (field.id, field.owner) for each in store.described(own).annotations)
 
 
 def _is_inherited(head: View, removed: Node) -> bool:

@@ -37,6 +37,12 @@ class Revised(NamedTuple):
         return self.change.node
 
     @property
+    def lombok_annotations(self) -> set[str]:
+        """Spell those of either side as the details do."""
+        marks = (*self.node.annotations, *(self.before.annotations if self.before else ()))
+        return {f"@{ids.type_name(each)}" for each in marks if each.startswith("lombok.")}
+
+    @property
     def status(self) -> str:
         if self.change.status != ADDED or not self.before:
             return self.change.status

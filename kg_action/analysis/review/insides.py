@@ -8,7 +8,7 @@ from kg_action.analysis.documentation import is_documenting
 from kg_action.analysis.review.declarations import Revised
 from kg_action.analysis.review.model import Aspect, Detail
 from kg_action.graph import ids
-from kg_action.graph.model import CALLS, FIELD, METHOD, TYPE_KINDS, Node
+from kg_action.graph.model import CALLS, CONSTRUCTOR, FIELD, METHOD, TYPE_KINDS, Node
 from kg_action.graph.references import PROJECT
 from kg_action.store.store import Store
 
@@ -46,11 +46,11 @@ def _calls(store: Store, node: Node) -> list[str]:
     """A call goes by its name, since its class may only have become known. The graph's own list lacks a library's."""
     bindings = store.whole_file(node.file).bindings
     own = (each for source in bindings if ids.is_within(source, node) for each in bindings[source])
-    written = sorted(
-        (each for each in own if each.use == CALLS and not each.is_implicit), key=lambda each: each.origin == PROJECT
-    )
-    names = (
-        f"new {each.name}" if ids.CONSTRUCTOR_NAME in each.target and each.name not in ("this", "super") else each.name
-        for each in written
-    )
+    # Nothing tells `this(...)` and `super(...)` from `new`.
+    chained = (node.owner, *(edge.target for edge in (*store.above(node.owner), *store.above_outside(node.owner))))
+    names = []
+    for call in sorted((each for each in own if each.use == CALLS), key=lambda each: each.origin == PROJECT):
+        is_new = ids.CONSTRUCTOR_NAME in call.target
+        if not call.is_implicit and not (is_new and node.kind == CONSTRUCTOR and ids.owner_of(call.target) in chained):
+            names.append("new " * is_new + call.name)
     return list(dict.fromkeys(names))

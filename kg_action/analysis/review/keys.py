@@ -18,6 +18,7 @@ from kg_action.graph.model import AMBIGUOUS, Node
 from kg_action.snapshot.inputs import may_set_keys
 from kg_action.snapshot.limits import Unread
 from kg_action.store.files import grouped
+from kg_action.wording import listed
 
 _LIKE_A_KEY = re.compile(r'"(?:[a-z][\w-]*(?:\.[a-z][\w-]*)+|[A-Z]+(?:_[A-Z0-9]+)+)"')
 _VERBS = {ADDED: Verb.ADDED, EDITED: Verb.CHANGED, REMOVED: Verb.REMOVED}
@@ -93,12 +94,16 @@ def _is_read(view: View, use: KeyUse) -> bool:
 
 def changed_bundles(files: Mapping[str, Verb], *, base: View, head: View) -> Iterator[Contract]:
     """Name the texts that a bundle of messages gained and lost, which are no configuration."""
-    for path in (each for each in files if each.endswith(".properties") and may_set_keys(each)):
+    found = []
+    for path in (each for each in sorted(files) if each.endswith(".properties") and may_set_keys(each)):
         with suppress(Malformed):
             old, new = _texts_in(base, path), _texts_in(head, path)
-            details = list(differences(old, new, lambda _: False))
+            details = tuple(differences(old, new, lambda _: False))
             if details and not head.wiring.keys.is_configuration(path, [*old.values(), *new.values()]):
-                yield changed(Area.KEY, path.rpartition("/")[2], file_node(path), details, files[path])
+                found.append(((details, files[path]), path))
+    for (details, verb), paths in grouped(found).items():  # The languages of a bundle change together.
+        name = listed([each.rpartition("/")[2] for each in paths], most=1)
+        yield changed(Area.KEY, name, file_node(paths[0]), details, verb)
 
 
 def _texts_in(view: View, path: str) -> Shape:

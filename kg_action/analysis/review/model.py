@@ -72,7 +72,7 @@ class Aspect(Enum):
     CONSTRAINT = "constraint"
     DEPENDENCY = "dependency"
     # These say all by themselves, and the text that follows one is in `after`.
-    NEW_VALUE = "has another value"
+    NEW_VALUE = "is set differently"
     NEW_ARGUMENTS = "has other arguments in"
     DECLARED_AS = "declared as"
     NOW_CALLS = "now calls"

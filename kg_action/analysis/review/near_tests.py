@@ -1,7 +1,9 @@
 """Say whether a test's way to a change is one to name to a reviewer. The selection takes many only for safety."""
 
+from collections import Counter
 from collections.abc import Container, Iterable, Iterator
 from itertools import islice, pairwise, takewhile, tee
+from operator import attrgetter
 from typing import NamedTuple
 
 from kg_action.analysis.branch import Branch
@@ -14,6 +16,7 @@ from kg_action.graph.model import METHOD, Node
 from kg_action.link.facts import EXPLAINS, EXPLAINS_START
 
 _NEAR = 4  # Further off, the calls mostly pass a branch that the test does not take.
+_FIRST_FEW = 5  # Among so many, a test goes before what only sets tests up.
 _MOST_JUDGED = 200  # A change that so many tests are near needs no more names.
 
 
@@ -28,6 +31,7 @@ class NearTests:
         self._branch = branch
         self._view = view = branch.head
         changed = [each.node for each in branch.changes if view.is_test(each.node.file)]
+        self._named_classes = Counter[str]()
         self._changed = {each.id for each in changed}
         self._changed_classes = self._classes_in({each.file for each in changed})
 
@@ -42,22 +46,32 @@ class NearTests:
         if among := starts.classes & self._changed_classes:
             search = Search(starts, among=among)
             for found in self._near_among(search, search.levels(), ends, 2 * _NEAR):
-                if (test := node_of(view, found.fact)).id in self._changed:
-                    return Nearest(test, True, True)
+                if found.is_test and node_of(view, found.fact).id in self._changed:
+                    return self._named(found, is_changed=True)
         remote = None
         for among in filter(None, (starts.classes & self._classes_in(using), -1)):
             search = Search(starts, among=among)
             levels, again = tee(search.levels())
-            if near := next(self._near_among(search, levels, ends, _NEAR), None):
-                return Nearest(node_of(view, near.fact), True)
+            near = islice(self._near_among(search, levels, ends, _NEAR), _FIRST_FEW)
+            if best := max(near, key=attrgetter("is_test"), default=None):
+                return self._named(best)
             remote = remote or next((each.found[0] for each in again if each.found), None)
         return Nearest(node_of(view, remote.fact), False) if remote else None
 
     def classes(self) -> list[str]:
-        """The nearest come first."""
+        """Those that `nearest` has named most often come first, and then the nearest."""
         selection = self._branch.tests.selection
         found = self._near_among(selection.search, selection.levels(), self._branch.starts, _NEAR)
-        return list(dict.fromkeys(each.test_class for each in found))
+        named = (cls for cls, _ in self._named_classes.most_common())
+        return list(dict.fromkeys((*named, *(each.test_class for each in found))))
+
+    def _named(self, found: Found, *, is_changed: bool = False) -> Nearest:
+        """What only sets tests up stands for its class."""
+        self._named_classes[found.test_class] += 1
+        view = self._view
+        return Nearest(
+            node_of(view, found.fact) if found.is_test else view.store.node(found.test_class), True, is_changed
+        )
 
     def _classes_in(self, paths: Container[str]) -> int:
         return sum(1 << bit for bit, path in enumerate(self._view.graph.test_class_files) if path in paths)
@@ -83,11 +97,15 @@ def _has_unseen_receiver(view: View, path: list[Node]) -> bool:
     for place, (caller, method) in enumerate(pairwise(path)):
         if method.kind != METHOD or any(each.target == method.id for each in store.bindings_in(caller)):
             continue
-        if any(
-            len(store.below(each)) + (not store.node(each).is_abstract) > 1 for each in hierarchy.all_above(method.id)
-        ):
+        if has_rivals(view, method):
             classes = map(store.node, hierarchy.at_or_below(method.owner))
             knowing = {file for each in classes for file in (each.file, *store.files_using(each))}
             if knowing.isdisjoint(each.file for each in path[: place + 1]):
                 return True
     return False
+
+
+def has_rivals(view: View, method: Node) -> bool:
+    """Say whether a call of what a method overrides could run another."""
+    store, above = view.store, view.hierarchy.all_above(method.id)
+    return any(len(store.below(each)) + (not store.node(each).is_abstract) > 1 for each in above)

@@ -25,13 +25,13 @@ def starts_of(changes: Sequence[Change], revised: Sequence[Revised], *, base: Vi
 
 def _leaves_members_alone(revised: Revised) -> bool:
     """What Lombok adds to a class has changed by itself, and so has an enum's constant."""
-    node, aspects = revised.node, [each.aspect for each in revised.details]
-    if not aspects:
+    node = revised.node
+    if not revised.details:
         return node.kind == "enum" and revised.change.status == EDITED
-    marks = (*node.annotations, *(revised.before.annotations if revised.before else ()))
-    of_lombok = {f"@{ids.type_name(each)}" for each in marks if each.startswith("lombok.")}
-    named = {each.before or each.after for each in revised.details}
-    return aspects == [Aspect.MODULE] or (node.is_type and named <= of_lombok)
+    return node.is_type and all(
+        each.aspect in (Aspect.MODULE, Aspect.VISIBILITY) or (each.before or each.after) in revised.lombok_annotations
+        for each in revised.details
+    )
 
 
 def _constants(view: View, enum: Node) -> list[str]:

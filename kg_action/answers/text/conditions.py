@@ -71,6 +71,8 @@ def _around_calls(view: View, hop: Hop, called: str) -> list[list[str]]:
 def _around_last(lines: Sequence[str]) -> Iterator[str]:
     """Yield each `if` or `case` around the last line, the innermost first. An `else` has nothing to quote."""
     depth = _indent(lines[-1]) if lines else 0
+    if lines and (own := _BRANCH.fullmatch(lines[-1].strip()[:1000])) and own["case"]:
+        yield own["case"][:_LONGEST]
     for place in reversed(range(len(lines) - 1)):
         if not (text := lines[place].strip()) or text.startswith(("//", "/*", "*")) or _indent(lines[place]) >= depth:
             continue
@@ -78,8 +80,8 @@ def _around_last(lines: Sequence[str]) -> Iterator[str]:
         if found := _BRANCH.fullmatch(text):
             if not found["case"] and _is_unclosed("".join(lines[place:-1])):
                 continue  # The last line is a part of the condition itself.
-            is_cut = not found["case"] and not text.rstrip("{ ").endswith(")")
-            words = found["case"] or f"if {found['test']}{' ...' * is_cut}"
+            is_cut = _is_unclosed(text) or not text.rstrip("{ ").endswith(")")
+            words = found["case"] or (f"if {text.partition('(')[2]} ..." if is_cut else f"if {found['test']}")
             yield words if len(words) <= _LONGEST else f"{words[:_LONGEST]}..."
         elif _OTHER_BRANCH.match(text):
             yield ""

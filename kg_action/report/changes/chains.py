@@ -28,12 +28,14 @@ class Chains:
         self._view = view
         self._is_in_branch = cache(partial(is_in_branch, view))
 
-    def judged(self, trail: Trail) -> Trail:
+    def judged(self, trail: Trail, *, sets_up: bool = False) -> Trail:
         """Another chain may hold where this one does not, so its entry point stays."""
         if trail.is_doubtful:
             return trail
         hops = hops_of(Step(self._view, trail))
         branches = len(self._branching(hops)) + sum(map(self._weight_of_link, hops, hops[1:]))
+        if sets_up and any(map(self._is_in_kept_function, hops)):
+            return trail.in_doubt()
         return trail.in_doubt(branches > _MOST_BRANCHES or bool(unmet_flag(self._view, hops)))
 
     def spelt(self, entry: EntryPoint, trail: Trail) -> list[str]:
@@ -67,6 +69,12 @@ class Chains:
         return [
             place for place, (hop, called) in enumerate(pairwise(hops)) if self._is_in_branch(hop, called.node.name)
         ]
+
+    def _is_in_kept_function(self, hop: Hop) -> bool:
+        """A request mostly waits for a callback that it hands over. What sets an application up only wires it."""
+        view, node = self._view, hop.node
+        numbers = view.store.flow_of(node.file).functions_on(node.id, hop.line) if node.file in view.store.paths else []
+        return any(view.judges.callbacks.of_function(node.file, each).is_presumed for each in numbers if each)
 
     def _weight_of_link(self, hop: Hop, following: Hop) -> int:
         """A listener mostly picks among its events, and one that takes a library's type of event leaves out most."""

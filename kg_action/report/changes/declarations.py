@@ -6,19 +6,16 @@ from typing import NamedTuple
 
 from kg_action.analysis.branch import Branch
 from kg_action.analysis.changes import ADDED, DOCUMENTED, REMOVED, Change
-from kg_action.analysis.data_users import users_of
-from kg_action.analysis.gaps import unresolved_namesakes
 from kg_action.analysis.review.declarations import Revised
 from kg_action.analysis.review.insides import differences_inside
 from kg_action.analysis.review.near_tests import NearTests
 from kg_action.analysis.selection.reasons import Widening
 from kg_action.analysis.view import View
-from kg_action.answers.questions.callers import caller_sections, caller_totals
-from kg_action.answers.request import Request, RowFilter
 from kg_action.frameworks.data_nodes import PROPERTY
 from kg_action.graph.flags import PRIVATE
 from kg_action.graph.model import CONSTRUCTOR, FIELD, MEMBER_KINDS, METHOD, TYPE_KINDS, Node
 from kg_action.report.changes.contracts import reported_details
+from kg_action.report.changes.users import Users, count_users
 from kg_action.report.model import ChangedMethod, Declaration, Edit, Listing, ReportedDoubt, Symbol
 from kg_action.report.places import Sides
 
@@ -28,6 +25,7 @@ class Declarations(NamedTuple):
     methods: Listing[ChangedMethod]
     untested: Listing[Symbol]
     untested_methods: Listing[Symbol]
+    near_classes: list[str]  # Those of the declarations' own tests come first.
 
 
 class _Nearest(NamedTuple):
@@ -61,22 +59,22 @@ def describe_declarations(branch: Branch, sides: Sides) -> Declarations:
         return _Nearest(None, doubt)
 
     def declaration(each: Revised) -> Declaration:
-        users = 0 if each.status == REMOVED else _count_users(head, each.node)
+        users = Users() if each.status == REMOVED else count_users(head, each.node)
         test, doubt, is_remote, is_changed = nearest(each.change) if _is_testable(each) else _Nearest()
         inside = differences_inside(each, base=branch.base.store, head=head.store)
         symbol, details = symbol_of(each, sides), reported_details([*each.details, *inside])
-        is_open = each.status != REMOVED and each.node.kind == METHOD and unresolved_namesakes(head.store, each.node)
         return Declaration(
-            symbol,
-            Edit(each.status),
-            users,
-            test,
-            doubt,
-            is_untested(each),
-            is_remote,
-            details,
-            is_changed,
-            bool(is_open),
+            symbol=symbol,
+            edit=Edit(each.status),
+            users=users.total,
+            certain_users=users.certain,
+            may_have_more_users=users.may_be_more,
+            nearest_test=test,
+            doubt=doubt,
+            is_untested=is_untested(each),
+            is_test_remote=is_remote,
+            is_test_changed=is_changed,
+            details=details,
         )
 
     def method(each: Revised) -> ChangedMethod:
@@ -88,6 +86,7 @@ def describe_declarations(branch: Branch, sides: Sides) -> Declarations:
         methods=Listing.of(methods).map(method),
         untested=symbols_of(branch.revised, is_untested, sides),
         untested_methods=symbols_of(methods, is_untested, sides),
+        near_classes=near_tests.classes(),
     )
 
 
@@ -116,10 +115,3 @@ def _is_testable(revised: Revised) -> bool:
 def _count_callers(view: View, member: Node) -> int:
     """Include those that call it through an interface or a superclass, and leave out the member itself."""
     return len(view.dispatch.callers_of(member.id) - {member.id})
-
-
-def _count_users(view: View, node: Node) -> int:
-    if node.kind == PROPERTY:  # Another program in the repository may have a key of the same name.
-        can_see, paths = view.store.modules.can_see, (view.wiring.node(e.member).file for e in users_of(view, node))
-        return sum(can_see(each, node.file) or can_see(node.file, each) for each in paths)
-    return caller_totals(view, caller_sections(view, node, RowFilter(view, Request("callers"))))["callers"]

@@ -104,7 +104,8 @@ class _Drawing:
 
     def _box(self, node: Node) -> Box:
         label = node.name if ids.is_place(node.id) else plain_name(node.id)
-        return Box(label, (ids.field_of_initializer(node.id) or node.id) in self._changed, Role.CODE)
+        is_changed = (ids.field_of_initializer(node.id) or node.id) in self._changed or node.id in self._branch.starts
+        return Box(label, is_changed, Role.CODE)
 
 
 def _is_code(view: View, node: Node) -> bool:

@@ -44,7 +44,7 @@ def describe_reached(branch: Branch, sides: Sides) -> Reached:
     # A trigger or a condition may hold the value of a key, and no value of a changed key is shown.
     has_keys = any(change.node.kind == PROPERTY for change in branch.changes)
     chains, arrived = Chains(head, quotes_conditions=not has_keys), entry_points_reached(head, branch.reach.arrivals)
-    everything = {entry: chains.judged(trail) for entry, trail in arrived.items()}
+    everything = {entry: chains.judged(trail, sets_up=entry.kind == LIFECYCLE) for entry, trail in arrived.items()}
     opened = [] if branch.reach.is_partial else behind_open_dispatches(head, branch.reach, everything)
     behind = [each for each in opened if each.entry_points]
     certain_first = sorted(apart_from_starters(head, everything).entries.items(), key=lambda each: each[1].is_doubtful)
@@ -76,7 +76,9 @@ def describe_reached(branch: Branch, sides: Sides) -> Reached:
         entry_points_behind=sum(each.entry_points for each in behind),
         doubtful=Doubtful(*(sum(trails[each].is_doubtful for each in own) for own in lists)),
         is_partial=branch.reach.is_partial,
-        callers=Listing.of(callers).map(lambda each: Caller(place_of(each), each.distance, each.is_doubtful)),
+        callers=Listing.of(callers).map(
+            lambda each: Caller(place_of(each), each.distance, chains.judged(each).is_doubtful)
+        ),
         diagram=draw_chains(branch, {each: trail for each, trail in drawn.items() if not trail.is_doubtful}),
     )
 
@@ -90,7 +92,8 @@ def _entries(
         chain = chains.spelt(entry, trail) if trail else []
         handler = places.of(node)
         if entry.function and entry.kind == CALLBACK:
-            handler = replace(trigger, name=f"a lambda in {handler.name}")
+            is_reference = view.store.description_of(node.file).functions[entry.function].name
+            handler = replace(trigger, name=f"a {'method reference' if is_reference else 'lambda'} in {handler.name}")
         return Entry(trigger, handler, chain, bool(trail and trail.is_doubtful))
 
     return Listing.of(entries).map(describe)

@@ -1,12 +1,13 @@
 """What a change did to the graph: declarations and calls."""
 
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import starmap
 
 from kg_action.graph import ids
 from kg_action.graph.diff import diff_graphs
-from kg_action.graph.model import AMBIGUOUS, CALLS, Edge, Graph, Node
+from kg_action.graph.model import AMBIGUOUS, CALLS, INITIALIZER, Edge, Graph, Node
 from kg_action.graph.summary import summarize
 from kg_action.report.changes.packages import new_dependencies
 from kg_action.report.model import Listing, Members, ReportedCall, Structure
@@ -61,21 +62,33 @@ def _less(one: OnlyInOne, other: OnlyInOne) -> OnlyInOne:
     )
 
 
-def describe_structure(added: OnlyInOne, removed: OnlyInOne) -> Structure:
+def describe_structure(added: OnlyInOne, removed: OnlyInOne, successors: Mapping[str, Node]) -> Structure:
+    """A call stays the same call when one of its ends only gets another name or signature."""
+
+    def as_now(call: Edge) -> Edge:
+        source, target = (successors[each].id if each in successors else each for each in (call.source, call.target))
+        return call._replace(source=source, target=target)
+
+    new_calls = set(added.calls)
+    kept = {each for call in removed.calls if as_now(call) in new_calls for each in (call, as_now(call))}
+    # A generated member is listed only where it takes the place of a written one.
+    replacing = {new.id for old, new in successors.items() if not removed.store.node(old).implicit}
     return Structure(
-        added=_members(added),
-        removed=_members(removed),
+        added=_members(added, kept, replacing),
+        removed=_members(removed, kept, ()),
         new_dependencies=new_dependencies(base=removed.store, head=added.store, places=added.places),
         resolved_percent_base=_resolved_percent(removed.store),
         resolved_percent=_resolved_percent(added.store),
     )
 
 
-def _members(only: OnlyInOne) -> Members:
+def _members(only: OnlyInOne, kept: Container[Edge], replacing: Container[str]) -> Members:
     # Production code comes first, so that a shortened list loses tests.
-    nodes = sorted((node for node in only.nodes if not node.implicit), key=lambda node: only.store.is_test(node.file))
+    declared = (each for each in only.nodes if each.kind != INITIALIZER and (not each.implicit or each.id in replacing))
+    nodes = sorted(declared, key=lambda node: only.store.is_test(node.file))
     # An ambiguous call has an edge to each overload, and takes only one.
-    written = [e for e in only.calls if e.provenance != AMBIGUOUS and not only.store.node(e.source).implicit]
+    certain = (each for each in only.calls if each.provenance != AMBIGUOUS and each not in kept)
+    written = [each for each in certain if not only.store.node(each.source).implicit]
     calls = sorted(written, key=lambda edge: (only.store.is_test(only.store.node(edge.source).file), edge.source))
     return Members(
         types=Listing.of([node for node in nodes if node.is_type]).map(only.places.of),

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from kg_action.analysis.branch import Branch
 from kg_action.analysis.changes import ADDED, EDITED, MOVED, REMOVED
-from kg_action.analysis.review.near_tests import NearTests
 from kg_action.analysis.selection.gradle_arguments import for_gradle
 from kg_action.analysis.selection.maven_arguments import for_maven
 from kg_action.analysis.selection.selection import Selection, plan_for_everything
@@ -32,9 +31,9 @@ def describe_arguments(view: View, selection: Selection | None) -> TestsToRun:
     )
 
 
-def describe_selected(branch: Branch, places: Places) -> Selected:
+def describe_selected(branch: Branch, near: list[str], places: Places) -> Selected:
     """Where a class's set-up reaches the change, all its tests do."""
-    view, selection, near = branch.head, branch.tests.selection, NearTests(branch).classes()
+    view, selection = branch.head, branch.tests.selection
     by_class = grouped((found.test_class, found) for found in selection.found)
 
     def count(cls: str) -> int:
@@ -45,7 +44,7 @@ def describe_selected(branch: Branch, places: Places) -> Selected:
     def describe(cls: str) -> TestClass:
         return TestClass(places.of(view.store.node(cls)), count(cls), cls not in near)
 
-    classes = Listing.of(list(dict.fromkeys((*near, *by_class)))).map(describe)
+    classes = Listing.of(list(dict.fromkeys((*filter(by_class.__contains__, near), *by_class)))).map(describe)
     return Selected(len({found.fact for found in selection.found if found.is_test}), classes)
 
 
