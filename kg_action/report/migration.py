@@ -5,7 +5,7 @@ from typing import Any
 _NO_ENTRIES = {"total": 0, "shown": []}
 _REACHED = ("routes", "listeners", "jobs", "lifecycle", "callbacks")
 _ENTRY_LISTS = ("entry_points_added", "entry_points_removed", *_REACHED)
-_TEST_LISTS = ("tests_added", "tests_edited", "tests_moved", "tests_removed")
+_TEST_LISTS = ("tests_added", "tests_edited", "tests_moved", "tests_removed", "test_details")
 _OTHER_LISTS = ("removed", "documented", "moved", "open_dispatches", *_TEST_LISTS)
 
 

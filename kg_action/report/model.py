@@ -335,6 +335,12 @@ class Entry:
 
 
 @dataclass(frozen=True)
+class TestDetails:
+    symbol: Symbol  # This is a test that was added or edited, or a file of scenarios.
+    details: Listing[ReportedDetail]
+
+
+@dataclass(frozen=True)
 class Doubtful:
     """So many entry points of each list have only a chain that may not hold. They are its last."""
 
@@ -358,8 +364,9 @@ class Reach:
     changed_in_tests: int | None  # The first release did not count them.
     tests_added: Listing[Symbol]
     tests_edited: Listing[Symbol]
-    tests_moved: Listing[Symbol]  # These classes are now in another module.
+    tests_moved: Listing[Symbol]  # These classes have another name, package or module.
     tests_removed: Listing[Symbol]
+    test_details: Listing[TestDetails]
     entry_points_added: Listing[Entry]
     entry_points_removed: Listing[Entry]
     routes: Listing[Entry]  # These five hold what the change reaches and did not add, nearest first.

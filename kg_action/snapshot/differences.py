@@ -14,3 +14,10 @@ def differing_paths(base: Snapshot, head: Snapshot) -> list[str]:
         return repository.records("diff-tree", "-r", *options, base.sha, head.sha)
     untracked = repository.records("ls-files", "--others", "--exclude-standard", "-z")
     return sorted({*repository.records("diff", *options, base.sha, "--"), *untracked})
+
+
+def differing_in_project(old: Snapshot, new: Snapshot) -> list[str]:
+    """Give those that the settings do not exclude, by their paths within the project."""
+    prefix = new.project.prefix
+    paths = [each.removeprefix(prefix) for each in differing_paths(old, new) if each.startswith(prefix)]
+    return list(new.settings.not_excluded(paths))

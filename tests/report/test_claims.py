@@ -301,7 +301,7 @@ def test_a_new_declaration_shows_its_head_without_any_value(branch):
     rows = reached_after_edit(branch, "class Yard {} // More", "// More", new)["declarations"]["shown"]
     assert [each["details"]["shown"][0]["after"] for each in rows] == [
         "@Service class Gate extends Yard",
-        "@Value String pin",
+        "@Value(${pin}) String pin",
     ]
 
 
@@ -387,3 +387,73 @@ def test_a_classs_new_visibility_leaves_its_members_alone(branch):
     body = """public class Yard { int check() { return 1; } }
 @RestController class Till { @GetMapping("/a") int a() { return new Yard().check(); } }"""
     assert triggers(reached_after_edit(branch, body, "public class Yard", "class Yard")["routes"]) == []
+
+
+def details_of(row):
+    return [(each["aspect"], each["before"], each["after"]) for each in row["details"]["shown"]]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "texts"),
+    [
+        ("", '@com.fasterxml.jackson.annotation.JsonProperty("is_full")', ["is_full"]),
+        (
+            "@jakarta.validation.constraints.Size(min = 1, max = 5)",
+            "@jakarta.validation.constraints.Size(min = 1, max = 9)",
+            ["max = 5", "max = 9"],
+        ),
+        (
+            '@io.swagger.v3.oas.annotations.media.Schema(type = "object")',
+            '@io.swagger.v3.oas.annotations.media.Schema(type = "string")',
+            ["string"],
+        ),
+        ('@Value("${yard.pin:OLD}")', '@Value("${yard.pin:SECRET}")', ["yard.pin"]),
+        ("", '@Value("SECRET")', ["@Value"]),
+        ("", '@org.lib.Login(password = "SECRET")', ["@Login"]),
+    ],
+)
+def test_an_annotations_arguments_are_shown_unless_they_may_be_a_keys_value(branch, old, new, texts):
+    reach = reached_after_edit(branch, f"class Yard {{ {old} String full; }}", f"{old} String", f"{new} String")
+    said = str(details_of(reach["declarations"]["shown"][0]))
+    assert all(each in said for each in texts) and "min" not in said and "SECRET" not in branch.markdown
+
+
+def test_a_static_call_of_another_librarys_class_and_parameters_in_another_order(branch):
+    old, new = "int a, String b) { Bytes.hex(a); }", "String b, int a) { Hex.hex(a); }"
+    reach = reached_after_edit(branch, f"class Yard {{ void go({old} }}", old, new, "org.old.Bytes", "org.fresh.Hex")
+    [row] = reach["declarations"]["shown"]
+    assert [after for _, _, after in details_of(row)] == [None, "Hex.hex", "Bytes.hex"]
+
+
+def test_what_differs_in_the_tests_and_their_scenarios(branch):
+    path, feature = "src/test/java/app/YardTest.java", "src/test/resources/yard.feature"
+    test = "package app; import org.junit.jupiter.api.*;\nclass YardTest {\n@Test void old() {}\n}"
+    files = {"src/main/java/app/Yard.java": java("class Yard { void go() {} }"), path: test}
+    base = branch.commit(files=files | {feature: "Feature: Yard\n  Scenario: It opens\n"})
+    added = "// The gate is shut.\n@Test void uc7() { new Yard().go(); }\n@Disabled @Test void old"
+    branch.commit((path, "@Test void old", added), (feature, "opens", "opens\n  Scenario Outline: It shuts"))
+    branch.report(base=base)
+    said = {
+        each["symbol"]["name"]: [e[2] for e in details_of(each)]
+        for each in branch.data["reach"]["test_details"]["shown"]
+    }
+    assert said["yard.feature"] == ["It shuts"] and said["YardTest#old()"] == ["@Disabled"]
+    assert said["YardTest#uc7()"][0] == "The gate is shut." and "go" in said["YardTest#uc7()"][1]
+
+
+def test_the_tests_of_a_renamed_class_are_not_edited(branch):
+    path = "src/test/java/app/YardTest.java"
+    body = "@Nested class Old { @Test void a() { int a; } @Test void b() { int b; } }"
+    base = branch.commit(files={path: f"package app; import org.junit.jupiter.api.*; class YardTest {{ {body} }}"})
+    branch.commit((path, "Old", "Fresh"))
+    branch.report(base=base)
+    reach = branch.data["reach"]
+    assert [each["name"] for each in reach["tests_moved"]["shown"]] == ["YardTest.Fresh"]
+    assert not any("#" in each["name"] for each in reach["tests_edited"]["shown"])
+
+
+def test_a_new_job_shows_no_default_of_a_new_key(branch):
+    job = java('@Service class Yard { @Scheduled(cron = "${yard.cron:SECRET}") void sweep() {} }')
+    branch.commit(files={"src/main/java/app/Yard.java": job, "src/main/resources/application.yml": "yard.cron: SECRET"})
+    branch.report()
+    assert "yard.cron" in triggers(branch.data["reach"]["entry_points_added"])[0] and "SECRET" not in branch.markdown

@@ -214,7 +214,7 @@ SENDER = java("""record Placed() {}
     [
         ("orders", "sales", "message", ["Kafka sales", "renamed", "orders"], True),
         ('kafka.send("orders", "x");', "", "message", ["orders", "Shop.buy"], True),
-        ('"stock"', '"${topic:stock}"', "message", ["${topic:stock}"], False),
+        ('"stock"', '"${topic:stock}"', "message", ["${topic}"], False),
         ("void sweep() {", "void sweep() { events.publishEvent(new Placed());", "message", ["Placed", "added"], False),
         ("stock", "store", "message", ["stock", "store"], True),
         ("= 5", "= 50", "job", ["Shop.sweep", "50"], False),

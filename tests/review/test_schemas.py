@@ -67,3 +67,25 @@ def test_a_record_of_avro(review, fields, words, breaks):
 def test_a_schema_with_the_same_fields_or_one_that_cannot_be_read_is_only_named(review, path, old, new):
     [found] = review.of(JAVA | {path: old}, files={path: new}).contracts("message")
     assert "Pump." not in found.replace("Pump.avsc", "") and "[breaking]" not in found
+
+
+def open_api(operation, **fields):
+    paths, schemas = {"/pumps": {"post": operation}}, {"Pump": {"properties": fields}}
+    return json.dumps({"openapi": "3.0.1", "paths": paths, "components": {"schemas": schemas}})
+
+
+def test_documents_of_open_api_say_each_change_once(review):
+    paths = ("docs/all.json", "docs/pumps.json")
+    old = open_api({"operationId": "Make"}, rate={"type": "integer"})
+    new = open_api({"operationId": "Build", "parameters": [{"name": "dry"}]}, wells={"items": {"$ref": "#/a/Well"}})
+    [found] = review.of(JAVA | dict.fromkeys(paths, old), files=dict.fromkeys(paths, new)).contracts("route")
+    assert all(each in found for each in ("Make", "Build", "dry", "Pump.rate", "Pump.wells", "Well", "[breaking]"))
+
+
+@pytest.mark.parametrize(("new", "entries"), [('json = "2"', 1), ('json = "1" # Same', 0), ("json = ", 0)])
+def test_a_version_catalog(review, new, entries):
+    path = "gradle/libs.versions.toml"
+    catalog = '[versions]\njson = "1"\n[libraries]\nparser = { module = "org.json:json", version.ref = "json" }\n'
+    catalog += '[plugins]\nparser = "org.json.plugin:7"\n'
+    found = review.of(JAVA | {path: catalog}, (path, 'json = "1"', new)).contracts("build")
+    assert len(found) == entries and all("org.json:json:2" in each for each in found)

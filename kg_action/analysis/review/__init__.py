@@ -4,7 +4,8 @@ A contract is anything on which code outside the change depends: a route, a publ
 
 successors     pairs what was removed with what took its place
 declarations   describes each changed declaration once, with what differs in its head
-insides        adds what differs inside it
+insides        adds what differs inside it, and `arguments` what differs in its annotations
+touched_tests  does the same for the tests
 broken_code    finds what the compiler would now refuse
 broken_names   finds the types and fields that are gone or out of reach
 broken_xml     finds the statements and beans that lost their other end

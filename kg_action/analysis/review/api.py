@@ -78,8 +78,8 @@ def _changed(revised: Revised, before: Node, base: View, head: View) -> Iterator
             unseen = [Aspect.VISIBILITY, Aspect.MODIFIER]
             unseen += [Aspect.NAME] * all(head.store.declares(each.id) for each in getters_of(base.store, before))
             details = [each for each in details if each.aspect not in unseen]
-        if node.is_type and _members(base.store, before) == _members(head.store, node):  # Lombok only took over.
-            details = [each for each in details if (each.before or each.after) not in revised.lombok_annotations]
+        if node.is_type and any((each.before or each.after) in revised.lombok_annotations for each in details):
+            details = _with_generated(revised, before, base.store, head.store)
         details = [judged(each, before, node, base=base, head=head) for each in details]
         if not was_exported or _is_injected(head.store, node):
             details = [each._replace(breaks=False) for each in details]
@@ -88,8 +88,17 @@ def _changed(revised: Revised, before: Node, base: View, head: View) -> Iterator
         yield from [changed(Area.API, _name_of(node), node, details, verb)] * bool(details)
 
 
-def _members(store: Store, cls: Node) -> set[str]:
-    return {each.id for each in store.members(cls.id)}
+def _with_generated(revised: Revised, before: Node, base: Store, head: Store) -> list[Detail]:
+    """Name the methods that Lombok now adds. Where it only took over what was written, nothing changed for others."""
+    old, new = (
+        {ids.member_key(each.id): each for each in side.members(cls.id)}
+        for side, cls in ((base, before), (head, revised.node))
+    )
+    if old.keys() == new.keys():
+        return [each for each in revised.details if (each.before or each.after) not in revised.lombok_annotations]
+    fresh = (each for key, each in new.items() if key not in old and each.kind == METHOD)
+    names = ", ".join(each.name for each in fresh if each.implicit and each.is_public)
+    return [*revised.details, *[Detail(Aspect.MEMBER, after=names)] * bool(names)]
 
 
 def _is_override(view: View, node: Node) -> bool:

@@ -1,7 +1,9 @@
 """Find the modules that were added or removed, and the modules and libraries that a build file gained or lost."""
 
 import re
+import tomllib
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 from kg_action.analysis.review.model import Area, Aspect, Contract, Verb, changed, differences, file_node
 from kg_action.analysis.view import View
@@ -14,6 +16,7 @@ _IN_GRADLE = re.compile(
     r"""(?<![:\w*])(?://[^\n]*|/\*(?s:.*?)\*/)|["']([\w-]+\.[\w.-]+:[\w.-]+)(:[^"'\s]*)?["']"""
     r"""|\bproject\((?:path ?[:=] ?)?["'](:[\w:.-]*)["']|(\bdependencies\s*\{|[{}])"""
 )
+_CATALOG = ".versions.toml"
 _DEEPEST = 20
 _IN_MAVEN = ("parent", "dependencies/dependency", "dependencyManagement/dependencies/dependency")
 
@@ -21,10 +24,10 @@ _Dependencies = dict[tuple[Aspect, str], str]
 
 
 def changed_builds(files: Mapping[str, Verb], *, base: View, head: View) -> Iterator[Contract]:
-    for path, verb in ((path, verb) for path, verb in files.items() if is_build_file(path)):
+    for path, verb in ((path, verb) for path, verb in files.items() if is_build_file(path) or path.endswith(_CATALOG)):
         try:
             old, new = _dependencies(base, path), _dependencies(head, path)
-        except MalformedXml:
+        except (MalformedXml, ValueError, AttributeError, TypeError, RecursionError):
             continue  # The selection of tests names the file.
         details = [] if verb is Verb.REMOVED else list(differences(old, new, lambda _: False))
         if details or (verb is not Verb.CHANGED and _is_of_module(base if verb is Verb.REMOVED else head, path)):
@@ -43,12 +46,27 @@ def _dependencies(view: View, path: str) -> _Dependencies:
     text = decode_source(content, None).text
     if path.endswith(".xml"):
         return _in_pom(text)
+    if path.endswith(_CATALOG):
+        return _in_catalog(tomllib.loads(text))
     found, around = {}, list[bool]()
     for library, version, module, brace in _IN_GRADLE.findall(text):
         if brace:
             around = around[:-1] if brace == "}" else [*around[-_DEEPEST:], brace != "{"]
         elif name := library or module * any(around):  # Elsewhere a project is named to be set up.
             found[Aspect.DEPENDENCY, name] = name + version
+    return found
+
+
+def _in_catalog(catalog: dict[str, Any]) -> _Dependencies:
+    found = {}
+    kinds = ("libraries", "plugins")  # Each has aliases of its own.
+    for alias, entry in ((f"{kind} {key}", each) for kind in kinds for key, each in catalog.get(kind, {}).items()):
+        if not isinstance(entry, str):
+            version = entry.get("version", "")
+            version = version if isinstance(version, str) else catalog.get("versions", {}).get(version.get("ref"), "")
+            name = entry.get("module") or entry.get("id") or f"{entry.get('group')}:{entry.get('name')}"
+            entry = f"{name}:{version}" if version and isinstance(version, str) else name
+        found[Aspect.DEPENDENCY, alias] = str(entry)
     return found
 
 

@@ -9,14 +9,14 @@ from kg_action.analysis.review.builds import changed_builds
 from kg_action.analysis.review.declarations import Revised
 from kg_action.analysis.review.keys import changed_bundles, changed_keys
 from kg_action.analysis.review.messages import changed_senders, changed_triggers
-from kg_action.analysis.review.model import Area, Aspect, Contract, Verb
+from kg_action.analysis.review.model import Area, Contract, Verb
 from kg_action.analysis.review.routes import changed_routes
-from kg_action.analysis.review.schemas import changed_schemas
+from kg_action.analysis.review.schemas import changed_open_api, changed_schemas
 from kg_action.analysis.review.tables import changed_entities, changed_migrations
 from kg_action.analysis.review.triggers import Triggers
 from kg_action.analysis.view import View
-from kg_action.graph.model import CONSTRUCTOR, Node
-from kg_action.snapshot.differences import differing_paths
+from kg_action.graph.model import CONSTRUCTOR, FILE, Node
+from kg_action.snapshot.differences import differing_in_project
 
 
 def find_contracts(
@@ -31,6 +31,7 @@ def find_contracts(
     files = _other_files(base, head)
     found = [
         *changed_routes(triggers, Bodies(changes, base=base, head=head), base=base, head=head),
+        *changed_open_api(files, base=base, head=head),
         *changed_migrations(files, base=base, head=head),
         *changed_entities(changes, successors, base=base, head=head),
         *changed_triggers(triggers, base=base, head=head),
@@ -44,8 +45,8 @@ def find_contracts(
     areas, verbs = list(Area), list(Verb)
 
     def order(each: Contract) -> tuple[object, ...]:
-        is_bundle = any(detail.aspect is Aspect.TEXT for detail in each.details)
-        is_minor = is_bundle or (each.place.kind == CONSTRUCTOR and each.place.implicit)
+        is_document = each.place.kind == FILE and each.area in (Area.KEY, Area.ROUTE)
+        is_minor = is_document or (each.place.kind == CONSTRUCTOR and each.place.implicit)
         place = not each.place.is_type and each.area is Area.API, each.place.file, each.place.line
         return areas.index(each.area), not each.breaks, is_minor, verbs.index(each.verb), place, each.name
 
@@ -55,9 +56,7 @@ def find_contracts(
 def _other_files(base: View, head: View) -> dict[str, Verb]:
     """Say what became of each changed file that is neither a source nor a test's."""
     old, new = (view.require_sources().snapshot for view in (base, head))
-    prefix = new.project.prefix
-    paths = [each.removeprefix(prefix) for each in differing_paths(old, new) if each.startswith(prefix)]
-    paths = [each for each in new.settings.not_excluded(paths) if not each.endswith(".java") and not head.is_test(each)]
+    paths = [each for each in differing_in_project(old, new) if not each.endswith(".java") and not head.is_test(each)]
     return {
         path: Verb.CHANGED if before and after else Verb.ADDED if after else Verb.REMOVED
         for path, before, after in zip(paths, old.content_ids(paths), new.content_ids(paths), strict=True)

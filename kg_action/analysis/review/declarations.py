@@ -3,15 +3,18 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
+from functools import partial
 from typing import NamedTuple
 
 from kg_action.analysis.changes import ADDED, DOCUMENTED, EDITED, MOVED, REBOUND, REMOVED, REWIRED, Change
 from kg_action.analysis.documentation import LOGGERS, is_documenting
 from kg_action.analysis.names import short_name
+from kg_action.analysis.review.arguments import annotation_details
 from kg_action.analysis.review.model import Aspect, Detail, Shape, differences
 from kg_action.analysis.view import View
 from kg_action.frameworks.data_nodes import PROPERTY
 from kg_action.graph import ids
+from kg_action.graph.description import Annotation
 from kg_action.graph.flags import ABSTRACT, FINAL, PRIVATE, PROTECTED, PUBLIC, STATIC
 from kg_action.graph.model import CONSTRUCTOR, FIELD, Node
 from kg_action.store.store import Store
@@ -20,7 +23,6 @@ from kg_action.store.store import Store
 _ORDER = (EDITED, REWIRED, REMOVED, ADDED, REBOUND, MOVED, DOCUMENTED)
 _VISIBILITIES = {PUBLIC: "public", PROTECTED: "protected", 0: "package-private", PRIVATE: "private"}
 _MODIFIERS = {STATIC: "static", FINAL: "final", ABSTRACT: "abstract"}
-_IDLE_ANNOTATIONS = ("Override", "SafeVarargs", "Serial")
 _QUALIFIER = re.compile(r"@[^<>,]*|\b(?:[a-z]\w*\.)+")
 
 
@@ -51,7 +53,7 @@ class Revised(NamedTuple):
 
 def find_revised(changes: Sequence[Change], successors: Mapping[str, Node], *, base: View, head: View) -> list[Revised]:
     """Of the members that the compiler or Lombok adds, only a constructor with new parameters is listed."""
-    heads = _Heads(base.store, head.store, successors)
+    heads = _Heads(base, head, successors)
     predecessors = {new.id: base.store.node(old) for old, new in successors.items()}
     found = []
     for change in changes:
@@ -89,9 +91,10 @@ def plain_type(spelt: str) -> str:
 
 
 class _Heads:
-    def __init__(self, base: Store, head: Store, successors: Mapping[str, Node]) -> None:
-        self._base = base
-        self._head = head
+    def __init__(self, base: View, head: View, successors: Mapping[str, Node]) -> None:
+        self._base = base.store
+        self._head = head.store
+        self._annotations = partial(annotation_details, is_wanted=_is_acting, base=base, head=head)
         self._successors = successors
         self._new_names = {ids.type_name(old): new.name for old, new in successors.items() if new.is_type}
 
@@ -110,13 +113,7 @@ class _Heads:
             found = [each for each in found if each.aspect not in unsure]
         if old.kind != new.kind:  # A record, an enum and an interface have modifiers that nobody wrote.
             found = [each for each in found if each.aspect is not Aspect.MODIFIER]
-        marks = [_annotations(self._base, old), _annotations(self._head, new)]
-        for key in {**marks[1], **marks[0]}:
-            was, now = (key if key in each else "" for each in marks)
-            if was != now:
-                found.append(Detail(Aspect.ANNOTATION, was, now))
-            elif marks[0][key] != marks[1][key]:
-                found.append(Detail(Aspect.NEW_ARGUMENTS, after=now))
+        found += self._annotations(old, new)
         values = [self._base.described(old.id).values, self._head.described(new.id).values]
         is_literal = all(isinstance(each, str | int) for own in values for each in own)
         if old.is_constant and new.is_constant and is_literal and values[0] != values[1]:
@@ -141,6 +138,9 @@ class _Heads:
     def _of_parameters(self, old: Node, new: Node) -> Iterator[Detail]:
         before = [self._renamed(each) for each in _parameters(self._base, old)]
         after = _parameters(self._head, new)
+        if before != after and sorted(before) == sorted(after):
+            yield Detail(Aspect.REORDERS, breaks=True)
+            return
         for tag, start, end, new_start, new_end in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
             if tag != "equal":
                 was, now = ", ".join(before[start:end]), ", ".join(after[new_start:new_end])
@@ -178,11 +178,8 @@ def _outside_brackets(signature: str) -> str:
     return signature
 
 
-def _annotations(store: Store, node: Node) -> dict[str, int]:
-    """Give the digest of each that acts on the declaration."""
-    written = [] if node.implicit else store.described(node.id).annotations
-    acting = (each for each in written if not (is_documenting(each) or each.type.startswith(LOGGERS)))
-    return {f"@{name}": each.digest for each in acting if (name := ids.type_name(each.type)) not in _IDLE_ANNOTATIONS}
+def _is_acting(annotation: Annotation) -> bool:
+    return not (is_documenting(annotation) or annotation.type.startswith(LOGGERS))
 
 
 def _breaks(detail: Detail) -> bool:

@@ -1,56 +1,89 @@
 """Say how a new declaration is declared, and what differs inside one that stayed: its calls and parameters' names."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
-from kg_action.analysis.changes import ADDED, EDITED
+from kg_action.analysis.changes import ADDED, DOCUMENTED, EDITED
 from kg_action.analysis.documentation import is_documenting
+from kg_action.analysis.review.arguments import annotation_details, spelt_annotations
 from kg_action.analysis.review.declarations import Revised
 from kg_action.analysis.review.model import Aspect, Detail
+from kg_action.analysis.view import View
 from kg_action.graph import ids
+from kg_action.graph.description import Annotation
 from kg_action.graph.model import CALLS, CONSTRUCTOR, FIELD, METHOD, TYPE_KINDS, Node
-from kg_action.graph.references import PROJECT
+from kg_action.graph.references import LIBRARY, PROJECT, Binding
+from kg_action.store.files import grouped
 from kg_action.store.store import Store
 
-_MOST_NAMED = 6
+_MOST_NAMED = 8
 _PARAMETERS = re.compile(r"\(.+\)", re.DOTALL)
 
 
-def differences_inside(revised: Revised, *, base: Store, head: Store) -> Iterator[Detail]:
+def differences_inside(revised: Revised, *, base: View, head: View) -> Iterator[Detail]:
     before, after = revised.before, revised.node
     if revised.status == ADDED and after.kind in (FIELD, METHOD, *TYPE_KINDS) and not after.is_anonymous:
-        yield from _head_of(head, after)
-    if not before or revised.status != EDITED or not after.is_member or after.implicit or before.implicit:
+        marks = spelt_annotations(head, after, lambda each: not is_documenting(each))
+        # Its name shows the parameters.
+        text = " ".join([*marks, *_PARAMETERS.sub("(…)", head.store.described(after.id).signature).split()])
+        yield from [Detail(Aspect.DECLARED_AS, after=text)] * bool(text)
+    elif before and revised.status in (EDITED, DOCUMENTED) and not (after.implicit or before.implicit):
+        yield from differences_between(before, after, is_documenting, base=base, head=head)
+
+
+def differences_between(
+    before: Node, after: Node, is_wanted: Callable[[Annotation], bool], *, base: View, head: View
+) -> Iterator[Detail]:
+    yield from annotation_details(before, after, is_wanted, base=base, head=head)
+    if not after.is_member:
         return
-    old_names, new_names = (
-        [each.name for each in side.described(node.id).parameters] for side, node in ((base, before), (head, after))
-    )
     if before.parameters == after.parameters:
-        pairs = zip(old_names, new_names, strict=True)
-        yield from (Detail(Aspect.PARAMETER_NAME, old, new) for old, new in pairs if old != new)
-    old, new = _calls(base, before), _calls(head, after)
-    for aspect, own, other in ((Aspect.NOW_CALLS, new, old), (Aspect.NO_LONGER_CALLS, old, new)):
-        if names := [each for each in own if each not in other]:
-            yield Detail(aspect, after=", ".join([*names[:_MOST_NAMED], *["…"] * (len(names) > _MOST_NAMED)]))
+        pairs = zip(base.store.described(before.id).parameters, head.store.described(after.id).parameters, strict=True)
+        yield from (Detail(Aspect.PARAMETER_NAME, old.name, new.name) for old, new in pairs if old.name != new.name)
+    old_calls, new_calls = _calls(base.store, before), _calls(head.store, after)
+    for aspect, own, others in (
+        (Aspect.NOW_CALLS, new_calls, old_calls),
+        (Aspect.NO_LONGER_CALLS, old_calls, new_calls),
+    ):
+        if names := _listed(list(_not_among(own, others))):
+            yield Detail(aspect, after=names)
 
 
-def _head_of(store: Store, node: Node) -> Iterator[Detail]:
-    """Its name shows the parameters, and an annotation's arguments may hold a key's value."""
-    described = store.described(node.id)
-    marks = (f"@{ids.type_name(each.type)}" for each in described.annotations if not is_documenting(each))
-    text = " ".join([*marks, *_PARAMETERS.sub("(…)", described.signature).split()])
-    yield from [Detail(Aspect.DECLARED_AS, after=text)] * bool(text)
+def calls_in(store: Store, node: Node, is_wanted: Callable[[Binding], bool]) -> str:
+    """Those outside the tests come first."""
+    calls = filter(is_wanted, _calls(store, node))
+    return _listed(list(map(_name, sorted(calls, key=lambda each: store.is_test(store.node(each.target).file)))))
 
 
-def _calls(store: Store, node: Node) -> list[str]:
-    """A call goes by its name, since its class may only have become known. The graph's own list lacks a library's."""
+def _calls(store: Store, node: Node) -> list[Binding]:
+    """A library's come first, since the graph's own list lacks them."""
     bindings = store.whole_file(node.file).bindings
     own = (each for source in bindings if ids.is_within(source, node) for each in bindings[source])
     # Nothing tells `this(...)` and `super(...)` from `new`.
-    chained = (node.owner, *(edge.target for edge in (*store.above(node.owner), *store.above_outside(node.owner))))
-    names = []
-    for call in sorted((each for each in own if each.use == CALLS), key=lambda each: each.origin == PROJECT):
-        is_new = ids.CONSTRUCTOR_NAME in call.target
-        if not call.is_implicit and not (is_new and node.kind == CONSTRUCTOR and ids.owner_of(call.target) in chained):
-            names.append("new " * is_new + call.name)
-    return list(dict.fromkeys(names))
+    above = (edge.target for edge in (*store.above(node.owner), *store.above_outside(node.owner)))
+    chained = tuple(f"{each}#{ids.CONSTRUCTOR_NAME}" for each in (node.owner, *above) if node.kind == CONSTRUCTOR)
+    written = (each for each in own if each.use == CALLS and not (each.is_implicit or each.target.startswith(chained)))
+    return sorted(written, key=lambda each: each.origin == PROJECT)
+
+
+def _not_among(calls: list[Binding], others: list[Binding]) -> Iterator[str]:
+    """A call goes by its name, since its class may only have become known. Two classes of libraries do differ."""
+    classes = grouped((_name(each), _class(each)) for each in others)
+    for call in calls:
+        if (name := _name(call)) not in classes:
+            yield name
+        elif (own := _class(call)) and all(classes[name]) and own not in classes[name]:
+            yield f"{own}.{name}"
+
+
+def _class(call: Binding) -> str:
+    return ids.type_name(ids.owner_of(call.target)).strip("?") if call.origin == LIBRARY else ""
+
+
+def _name(call: Binding) -> str:
+    return "new " * (ids.CONSTRUCTOR_NAME in call.target) + call.name
+
+
+def _listed(names: list[str]) -> str:
+    names = list(dict.fromkeys(names))
+    return ", ".join([*names[:_MOST_NAMED], *["…"] * (len(names) > _MOST_NAMED)])

@@ -6,6 +6,7 @@ from kg_action.analysis.names import plain_name
 from kg_action.analysis.review.model import Area, Aspect, Contract, Detail, Verb, changed
 from kg_action.analysis.review.triggers import Triggers, place_of
 from kg_action.analysis.view import View
+from kg_action.frameworks.configuration.keys import without_defaults
 from kg_action.frameworks.findings import Publishing, Sending
 from kg_action.frameworks.messaging.events import EVENTS
 from kg_action.frameworks.messaging.messages import MESSAGES
@@ -22,10 +23,16 @@ def changed_triggers(triggers: Triggers, *, base: View, head: View) -> Iterator[
     for old, new in triggers.pairs(MESSAGE, EVENT, SCHEDULE):
         if (entry := new or old) and not (old and new and old.trigger == new.trigger):
             area, place = Area.JOB if entry.kind == SCHEDULE else Area.MESSAGE, place_of(head if new else base, entry)
-            name = f"{plain_name(entry.member)} {entry.trigger}"
+            name = f"{plain_name(entry.member)} {without_defaults(entry.trigger)}"
             if old and new:
                 breaks = entry.kind == MESSAGE and _is_another(old.trigger, new.trigger)
-                detail = Detail(Aspect.TRIGGER, old.trigger, new.trigger, breaks)
+                before, after = without_defaults(old.trigger), without_defaults(new.trigger)
+                detail = (
+                    Detail(Aspect.NEW_ARGUMENTS, "", after)
+                    if before == after
+                    else Detail(Aspect.TRIGGER, before, after)
+                )
+                detail = detail._replace(breaks=breaks)
                 yield changed(area, plain_name(entry.member), place, [detail])
             else:
                 verb = Verb.ADDED if new else Verb.REMOVED

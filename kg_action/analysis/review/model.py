@@ -59,6 +59,8 @@ class Aspect(Enum):
     SUPERTYPES = "supertypes"
     ANNOTATION = "annotation"
     MEMBER = "member"
+    OPERATION = "operation"
+    SCENARIO = "scenario"
     TEXT = "text"
     FIELD = "field"
     VALUE = "value"
@@ -74,6 +76,9 @@ class Aspect(Enum):
     # These say all by themselves, and the text that follows one is in `after`.
     NEW_VALUE = "is set differently"
     NEW_ARGUMENTS = "has other arguments in"
+    REORDERS = "has its parameters in another order"
+    DESCRIBED_AS = "described as"
+    CALLS = "calls"
     DECLARED_AS = "declared as"
     NOW_CALLS = "now calls"
     NO_LONGER_CALLS = "no longer calls"

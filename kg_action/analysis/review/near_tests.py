@@ -13,7 +13,7 @@ from kg_action.analysis.trails import Step, Trail, node_of, trails_from
 from kg_action.analysis.view import View
 from kg_action.graph import ids
 from kg_action.graph.model import METHOD, Node
-from kg_action.link.facts import EXPLAINS, EXPLAINS_START
+from kg_action.link.facts import EXPLAINS, EXPLAINS_START, KIND_BITS, MAKES_OBJECT
 
 _NEAR = 4  # Further off, the calls mostly pass a branch that the test does not take.
 _FIRST_FEW = 5  # Among so many, a test goes before what only sets tests up.
@@ -87,8 +87,10 @@ class NearTests:
 
 
 def _is_of_real_uses(view: View, trail: Trail) -> bool:
+    """To make an object is not to run what a library would call on it."""
     ways = view.graph.columns.ways
-    return all(each.given or ways[each.row] & (EXPLAINS | EXPLAINS_START) for each in trails_from(trail))
+    own = (ways[each.row] for each in trails_from(trail) if not each.given)
+    return all(way & (EXPLAINS | EXPLAINS_START) and way & KIND_BITS != MAKES_OBJECT for way in own)
 
 
 def _has_unseen_receiver(view: View, path: list[Node]) -> bool:

@@ -1,4 +1,4 @@
-"""Find the fields and values that a schema of Avro or Protocol Buffers gained or lost. Other schemas are only named."""
+"""Find the parts that a schema of Avro, Protocol Buffers or OpenAPI gained or lost. Others are only named."""
 
 import json
 import re
@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from kg_action.analysis.review.model import Area, Aspect, Contract, Detail, Shape, Verb, changed, differences, file_node
+from kg_action.analysis.review.open_api import Part, in_open_api, is_open_api
 from kg_action.analysis.view import View
 from kg_action.java.syntax.decoding import decode_source
 
@@ -17,33 +18,47 @@ _PROTO_NOISE = re.compile(r""""(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|//[^\n]*
 _PROTO_OPTIONS = re.compile(r"\[[^\[\]]*\]")
 _PROTO_FIELD = re.compile(r"(?!option )(?P<type>[^=]*?) ?\b(?P<name>\w+) ?= ?(?P<number>-?\w+)")
 
-_Part = tuple[tuple[Aspect, str], str]
-
 
 def changed_schemas(files: Mapping[str, Verb], *, base: View, head: View) -> Iterator[Contract]:
     for path, verb in ((path, verb) for path, verb in files.items() if path.endswith(SCHEMAS)):
-        details: list[Detail] = []
-        # A schema that cannot be read is still named, and its own compiler says what is wrong with it.
-        with suppress(ValueError, LookupError, TypeError, RecursionError):
-            details += differences(_shape(base, path), _shape(head, path), _breaks) if verb is Verb.CHANGED else ()
+        details = _details(path, base, head) if verb is Verb.CHANGED else []
         yield changed(Area.MESSAGE, path.rpartition("/")[2], file_node(path), details, verb)
+
+
+def changed_open_api(files: Mapping[str, Verb], *, base: View, head: View) -> Iterator[Contract]:
+    """A project may hold one document for all its routes, and one for each group. Each change is said once."""
+    paths = [path for path, verb in files.items() if path.endswith(".json") and verb is Verb.CHANGED]
+    said = set[Detail]()
+    for path, content in zip(paths, head.require_sources().snapshot.read_others(paths), strict=True):
+        if isinstance(content, bytes) and is_open_api(content):
+            details = [each for each in _details(path, base, head) if each not in said]
+            said.update(details)
+            yield from [changed(Area.ROUTE, path.rpartition("/")[2], file_node(path), details)] * bool(details)
+
+
+def _details(path: str, base: View, head: View) -> list[Detail]:
+    """A schema that cannot be read has none, and its own compiler says what is wrong with it."""
+    with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        return list(differences(_shape(base, path), _shape(head, path), _breaks))
+    return []
 
 
 def _breaks(detail: Detail) -> bool:
     """Whether a new type still reads old data depends on rules that are not modelled, so that gets no mark."""
-    return not detail.after or (not detail.before and detail.after.endswith(_NO_DEFAULT))
+    is_gone = not detail.after and detail.aspect not in (Aspect.PARAMETER, Aspect.BODY)
+    return is_gone or (not detail.before and detail.after.endswith(_NO_DEFAULT))
 
 
 def _shape(view: View, path: str) -> Shape:
     [content] = view.require_sources().snapshot.read_others([path])
     if not isinstance(content, bytes):
         raise LookupError(path)
-    if path.endswith(".avsc"):
-        return dict(_in_avro(json.loads(content)))
+    if path.endswith((".avsc", ".json")):
+        return dict((_in_avro if path.endswith(".avsc") else in_open_api)(json.loads(content)))
     return dict(_in_proto(decode_source(content, None).text)) if path.endswith(".proto") else {}
 
 
-def _in_avro(schema: Any) -> Iterator[_Part]:
+def _in_avro(schema: Any) -> Iterator[Part]:
     if isinstance(schema, list):
         yield from (part for each in schema for part in _in_avro(each))
     elif isinstance(schema, dict):
@@ -67,7 +82,7 @@ def _avro_type(schema: Any) -> str:
     return f"{own} of {_avro_type(inner)}" if inner else own
 
 
-def _in_proto(text: str) -> Iterator[_Part]:
+def _in_proto(text: str) -> Iterator[Part]:
     """A field is known by its number, as on the wire."""
     around: list[list[str]] = []
     pieces = re.split(r"([;{}])", _PROTO_OPTIONS.sub(" ", _PROTO_NOISE.sub(" ", text)))

@@ -61,7 +61,7 @@ def describe_declarations(branch: Branch, sides: Sides) -> Declarations:
     def declaration(each: Revised) -> Declaration:
         users = Users() if each.status == REMOVED else count_users(head, each.node)
         test, doubt, is_remote, is_changed = nearest(each.change) if _is_testable(each) else _Nearest()
-        inside = differences_inside(each, base=branch.base.store, head=head.store)
+        inside = differences_inside(each, base=branch.base, head=head)
         symbol, details = symbol_of(each, sides), reported_details([*each.details, *inside])
         return Declaration(
             symbol=symbol,

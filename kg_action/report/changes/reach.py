@@ -48,10 +48,12 @@ def describe_reached(branch: Branch, sides: Sides) -> Reached:
     opened = [] if branch.reach.is_partial else behind_open_dispatches(head, branch.reach, everything)
     behind = [each for each in opened if each.entry_points]
     certain_first = sorted(apart_from_starters(head, everything).entries.items(), key=lambda each: each[1].is_doubtful)
-    spelt = without_defaults if has_keys else str
-    trails = {
-        entry._replace(trigger=spelt(entry.trigger)): trail for entry, trail in certain_first if entry not in added
-    }
+
+    def spelt(entry: EntryPoint) -> EntryPoint:
+        return entry._replace(trigger=without_defaults(entry.trigger)) if has_keys else entry
+
+    trails = {spelt(entry): trail for entry, trail in certain_first if entry not in added}
+    of_added = {spelt(entry): trail for entry, trail in everything.items() if entry in added}
 
     def place_of(trail: Trail) -> Symbol:
         step = Step(head, trail)
@@ -63,10 +65,10 @@ def describe_reached(branch: Branch, sides: Sides) -> Reached:
     routes, listeners, jobs, lifecycle, callbacks = (_entries(head, sides.head, each, trails, chains) for each in lists)
     flags = head.graph.columns.flags
     callers = [each for each in in_production(head, branch.reach.trails) if not flags[each.fact] & IS_IMPLICIT]
-    drawn = {each: trail for each, trail in certain_first if each in added} | trails
+    drawn = of_added | trails
     return Reached(
-        added=_entries(head, sides.head, branch.added_entry_points, everything, chains),
-        removed=_entries(branch.base, sides.base, branch.removed_entry_points, {}, chains),
+        added=_entries(head, sides.head, list(map(spelt, branch.added_entry_points)), of_added, chains),
+        removed=_entries(branch.base, sides.base, list(map(spelt, branch.removed_entry_points)), {}, chains),
         routes=routes,
         listeners=listeners,
         jobs=jobs,

@@ -4,7 +4,7 @@ from kg_action.analysis.branch import Branch
 from kg_action.analysis.changes import ADDED, DOCUMENTED, EDITED, MOVED, REBOUND, REMOVED, REWIRED
 from kg_action.report.changes.declarations import Declarations, symbols_of
 from kg_action.report.changes.reach import Reached
-from kg_action.report.changes.tests import Selected, changed_tests
+from kg_action.report.changes.tests import Selected, describe_touched
 from kg_action.report.model import BlastRadius, Listing, Reach, Symbol
 from kg_action.report.places import Sides
 
@@ -13,7 +13,7 @@ def as_reach(branch: Branch, declarations: Declarations, reached: Reached, sides
     def outermost(*statuses: str) -> Listing[Symbol]:
         return symbols_of(branch.revised, lambda each: each.status in statuses and not each.is_part, sides)
 
-    tests = changed_tests(branch, sides)
+    tests = describe_touched(branch, sides)
     return Reach(
         declarations=declarations.all,
         edited=outermost(EDITED, REWIRED, MOVED, REBOUND),
@@ -22,10 +22,11 @@ def as_reach(branch: Branch, declarations: Declarations, reached: Reached, sides
         moved=outermost(MOVED),
         documented=outermost(DOCUMENTED),
         changed_in_tests=sum(branch.head.is_test(node.file) and not node.implicit for node, _, _ in branch.changes),
-        tests_added=tests[ADDED],
-        tests_edited=tests[EDITED],
-        tests_moved=tests[MOVED],
-        tests_removed=tests[REMOVED],
+        tests_added=tests.added,
+        tests_edited=tests.edited,
+        tests_moved=tests.moved,
+        tests_removed=tests.removed,
+        test_details=tests.details,
         entry_points_added=reached.added,
         entry_points_removed=reached.removed,
         routes=reached.routes,

@@ -4,14 +4,15 @@ from typing import NamedTuple
 
 from kg_action.analysis.branch import Branch
 from kg_action.analysis.changes import ADDED, EDITED, MOVED, REMOVED
+from kg_action.analysis.review.touched_tests import changed_scenarios, changed_tests, details_of
 from kg_action.analysis.selection.gradle_arguments import for_gradle
 from kg_action.analysis.selection.maven_arguments import for_maven
 from kg_action.analysis.selection.selection import Selection, plan_for_everything
 from kg_action.analysis.view import View
-from kg_action.graph import ids
-from kg_action.graph.model import METHOD, Node
+from kg_action.graph.model import METHOD
+from kg_action.report.changes.contracts import reported_details
 from kg_action.report.changes.declarations import as_reported
-from kg_action.report.model import Listing, Symbol, TestClass, TestsToRun
+from kg_action.report.model import LONGEST_LIST, Listing, Symbol, TestClass, TestDetails, TestsToRun
 from kg_action.report.places import Places, Sides
 from kg_action.store.files import grouped
 
@@ -19,6 +20,14 @@ from kg_action.store.files import grouped
 class Selected(NamedTuple):
     tests: int
     classes: Listing[TestClass]
+
+
+class Touched(NamedTuple):
+    added: Listing[Symbol]
+    edited: Listing[Symbol]
+    moved: Listing[Symbol]
+    removed: Listing[Symbol]
+    details: Listing[TestDetails]
 
 
 def describe_arguments(view: View, selection: Selection | None) -> TestsToRun:
@@ -48,32 +57,15 @@ def describe_selected(branch: Branch, near: list[str], places: Places) -> Select
     return Selected(len({found.fact for found in selection.found if found.is_test}), classes)
 
 
-def changed_tests(branch: Branch, sides: Sides) -> dict[str, Listing[Symbol]]:
-    """List the test methods by their status. What else changed in a class that stays counts as an edit to that."""
-    found: dict[str, dict[Node, None]] = {ADDED: {}, EDITED: {}, MOVED: {}, REMOVED: {}}
-    renamed = {each.id for each in branch.successors.values()}
-    # A class gets a new id when another file starts or stops declaring its name.
-    kept = {new.id for old, new in branch.successors.items() if _is_as_before(branch, old, new)}
-    for node, status, _ in (each for each in branch.changes if each.node.id not in kept):
-        view, cls = branch.base if status == REMOVED else branch.head, ids.named_type(node.id)
-        if status not in found or node.implicit or node.id in branch.successors or not view.is_test(node.file):
-            continue
-        if status == MOVED:
-            found[MOVED] |= {} if node.owner else {node: None}
-        elif node.kind == METHOD and view.suites.is_test(node):
-            found[EDITED if node.id in renamed else status][node] = None
-        elif branch.head.store.declares(cls) and branch.base.store.declares(cls):
-            found[EDITED][branch.head.store.node(cls)] = None
-        elif node.is_type and not node.owner and not view.suites.has_known_tests(cls):
-            found[status][node] = None
-    return {
-        status: Listing.of(sorted(nodes, key=lambda node: node.is_type)).map(
-            (sides.base if status == REMOVED else sides.head).of
-        )
-        for status, nodes in found.items()
-    }
+def describe_touched(branch: Branch, sides: Sides) -> Touched:
+    changed = changed_tests(branch)
 
+    def listed(status: str) -> Listing[Symbol]:
+        nodes = [each.node for each in changed if each.status == status]
+        return Listing.of(nodes).map((sides.base if status == REMOVED else sides.head).of)
 
-def _is_as_before(branch: Branch, old: str, new: Node) -> bool:
-    before, after = branch.base.store.described(old), branch.head.store.described(new.id)
-    return ids.without_file(old) == ids.without_file(new.id) and before.digest == after.digest
+    methods = [node for status, node in changed if status in (ADDED, EDITED) and node.kind == METHOD]
+    found = [*changed_scenarios(base=branch.base, head=branch.head)]
+    found += [(node, details) for node in methods[:LONGEST_LIST] if (details := details_of(branch, node))]
+    described = Listing.of(found).map(lambda each: TestDetails(sides.head.of(each[0]), reported_details(each[1])))
+    return Touched(listed(ADDED), listed(EDITED), listed(MOVED), listed(REMOVED), described)

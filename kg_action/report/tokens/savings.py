@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from kg_action.analysis.branch import Branch
-from kg_action.analysis.changes import ADDED
+from kg_action.analysis.changes import ADDED, REBOUND
 from kg_action.analysis.view import View
 from kg_action.answers.text.pages import BYTES_PER_TOKEN
 from kg_action.answers.tools import standing_bytes
@@ -181,7 +181,8 @@ def _successor(member_id: str, contrast: Contrast) -> Node | None:
 def _touched_methods(contrast: Contrast) -> dict[Node, Mark]:
     """The changed methods, then the newly called, each with the most-called first. "Who calls it?" needs a caller."""
     store = contrast.added.store
-    marks = {each.node: Mark.NEW if each.status == ADDED else Mark.CHANGED for each in changed_methods(contrast.branch)}
+    written = (each for each in changed_methods(contrast.branch) if each.status != REBOUND)
+    marks = {each.node: Mark.NEW if each.status == ADDED else Mark.CHANGED for each in written}
     new_calls = Counter(edge.target for edge in contrast.added.calls if edge.provenance != AMBIGUOUS)
     new_calls.subtract(edge.target for edge in contrast.removed.calls)
     for target in sorted(+new_calls, key=lambda target: (-store.caller_count(target), target)):

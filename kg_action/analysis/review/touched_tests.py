@@ -1,0 +1,89 @@
+"""Say what became of each test that a change touched, and of the scenarios in its feature files."""
+
+import re
+from collections.abc import Iterator
+from itertools import takewhile
+from typing import NamedTuple
+
+from kg_action.analysis.branch import Branch
+from kg_action.analysis.changes import ADDED, EDITED, MOVED, REMOVED, Change
+from kg_action.analysis.review.insides import calls_in, differences_between
+from kg_action.analysis.review.model import Aspect, Detail, differences, file_node
+from kg_action.analysis.view import View
+from kg_action.graph import ids
+from kg_action.graph.model import METHOD, Node
+from kg_action.java.syntax.decoding import decode_source
+from kg_action.snapshot.differences import differing_in_project
+
+_SCENARIO = re.compile(r"^[ \t]*Scenario(?: Outline)?:[ \t]*(.+)", re.MULTILINE)
+_COMMENT = ("//", "/*", "*")
+_LINES_ABOVE, _LONGEST_REMARK = 20, 160
+
+
+class TestChange(NamedTuple):
+    status: str
+    node: Node  # This is the base's if it was removed.
+
+
+def changed_tests(branch: Branch) -> list[TestChange]:
+    """List the test methods, and then the classes. What else changed in a class that stays is an edit to that."""
+    predecessors = {new.id: branch.base.store.node(old) for old, new in branch.successors.items()}
+    own = (each for each in branch.changes if not each.node.implicit and each.node.id not in branch.successors)
+    found = (_as_listed(branch, each, predecessors.get(each.node.id)) for each in own)
+    return sorted(dict.fromkeys(filter(None, found)), key=lambda each: each.node.is_type)
+
+
+def details_of(branch: Branch, test: Node) -> list[Detail]:
+    base, head = branch.base, branch.head
+    earlier = (old for old, new in branch.successors.items() if new == test)
+    if base.store.declares(old := next(earlier, test.id)):
+        return list(differences_between(base.store.node(old), test, lambda _: True, base=base, head=head))
+    names = calls_in(head.store, test, is_wanted=lambda each: head.store.knows(each.target))
+    remark = _remark(head, test)
+    return [Detail(Aspect.DESCRIBED_AS, after=remark)] * bool(remark) + [Detail(Aspect.CALLS, after=names)] * bool(
+        names
+    )
+
+
+def changed_scenarios(*, base: View, head: View) -> Iterator[tuple[Node, list[Detail]]]:
+    old, new = (view.require_sources().snapshot for view in (base, head))
+    for path in (each for each in differing_in_project(old, new) if each.endswith(".feature")):
+        texts = (
+            decode_source(e, None).text if isinstance(e, bytes) else ""
+            for s in (old, new)
+            for e in s.read_others([path])
+        )
+        before, after = ({(Aspect.SCENARIO, e.strip()): e.strip() for e in _SCENARIO.findall(text)} for text in texts)
+        if details := list(differences(before, after, lambda _: False)):
+            yield file_node(path), details
+
+
+def _as_listed(branch: Branch, change: Change, before: Node | None) -> TestChange | None:
+    node, status, _ = change
+    base, head, cls = branch.base, branch.head, ids.named_type(node.id)
+    view = base if status == REMOVED else head
+    if status not in (ADDED, EDITED, MOVED, REMOVED) or not view.is_test(node.file):
+        return None
+    # A class gets a new id when another file starts or stops declaring its name.
+    has_new_place = before and ids.without_file(before.id) != ids.without_file(node.id)
+    if node.is_type and (status == MOVED or has_new_place):
+        return TestChange(MOVED, node) if not node.owner or (before and before.name != node.name) else None
+    if before and base.store.described(before.id).digest == head.store.described(node.id).digest:
+        return None
+    if node.kind == METHOD and view.suites.is_test(node):
+        return TestChange(EDITED if before else status, node)
+    if head.store.declares(cls) and base.store.declares(cls):
+        return TestChange(EDITED, head.store.node(cls))
+    is_helper = node.is_type and not node.owner and not view.suites.has_known_tests(cls)
+    return TestChange(status, node) if is_helper else None
+
+
+def _remark(view: View, test: Node) -> str:
+    """Give the start of the comment above a test, whose name may be only a number."""
+    end = (test.first_line or test.line) - 1
+    above = (
+        each.strip() for each in reversed(view.require_sources().lines(test.file)[max(end - _LINES_ABOVE, 0) : end])
+    )
+    lines = list(takewhile(lambda each: each.startswith(_COMMENT), above))
+    text = " ".join(filter(None, (each.strip("/* \t") for each in reversed(lines))))
+    return text if len(text) <= _LONGEST_REMARK else f"{text[:_LONGEST_REMARK]}…"
