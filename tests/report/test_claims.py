@@ -457,3 +457,25 @@ def test_a_new_job_shows_no_default_of_a_new_key(branch):
     branch.commit(files={"src/main/java/app/Yard.java": job, "src/main/resources/application.yml": "yard.cron: SECRET"})
     branch.report()
     assert "yard.cron" in triggers(branch.data["reach"]["entry_points_added"])[0] and "SECRET" not in branch.markdown
+
+
+def test_loading_a_class_is_no_firm_way_to_what_its_other_fields_use(branch):
+    body = """class Rules { static Object make() { return 1; } }
+class Limits { static final Object MOST = Rules.make(), NAME = new Object(); }
+@RestController class Yard {
+    @GetMapping("/most") Object most() { return Limits.MOST; }
+    @GetMapping("/name") Object name() { return Limits.NAME; } }"""
+    marks = marks_of(reached_after_edit(branch, body, "return 1", "return 2")["routes"])
+    assert marks == {"GET /most": False, "GET /name": True}
+
+
+def test_a_test_is_not_near_by_the_arguments_of_its_sibling(branch):
+    base_class = """package app; abstract class Upgrades {
+    @org.junit.jupiter.params.ParameterizedTest @org.junit.jupiter.params.provider.MethodSource void ages(int a) {} }"""
+    test = "package app; class {}Test extends Upgrades {{ static int[] ages() {{ return new int[] {{1}}; }} }}"
+    files = {f"src/test/java/app/{name}Test.java": test.format(name) for name in ("Tap", "Vat")}
+    base = branch.commit(files=files | {"src/test/java/app/Upgrades.java": base_class})
+    branch.commit(("src/test/java/app/VatTest.java", "{1}", "{2}"))
+    branch.report(base=base)
+    classes = branch.data["blast_radius"]["test_classes"]["shown"]
+    assert [each["symbol"]["name"] for each in classes if not each["is_remote"]] == ["VatTest"]

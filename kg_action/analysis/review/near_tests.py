@@ -83,7 +83,7 @@ class NearTests:
             trail = search.trail_of(found)
             path = Step(view, trail).path()
             if path[-1].id in ends and _is_of_real_uses(view, trail) and not _has_unseen_receiver(view, path):
-                yield found
+                yield from [found] * (not _passes_sibling(view, found, path))
 
 
 def _is_of_real_uses(view: View, trail: Trail) -> bool:
@@ -91,6 +91,13 @@ def _is_of_real_uses(view: View, trail: Trail) -> bool:
     ways = view.graph.columns.ways
     own = (ways[each.row] for each in trails_from(trail) if not each.given)
     return all(way & (EXPLAINS | EXPLAINS_START) and way & KIND_BITS != MAKES_OBJECT for way in own)
+
+
+def _passes_sibling(view: View, found: Found, path: list[Node]) -> bool:
+    """A test that several classes inherit gets its arguments and hooks from the one that runs it."""
+    own, above = view.hierarchy.ancestors_of(found.test_class), path[0].owner
+    classes = (each.owner for each in path[1:] if each.is_member and view.is_test(each.file))
+    return any(each not in own and view.hierarchy.is_subtype(each, above) for each in classes)
 
 
 def _has_unseen_receiver(view: View, path: list[Node]) -> bool:

@@ -12,6 +12,7 @@ from kg_action.answers.text.conditions import condition_of, is_in_branch, unmet_
 from kg_action.frameworks.configuration.keys import without_defaults
 from kg_action.frameworks.findings import EntryPoint
 from kg_action.graph import ids
+from kg_action.graph.model import INITIALIZER
 from kg_action.settings import EVENT
 from kg_action.store.hierarchy import known_class
 
@@ -34,7 +35,7 @@ class Chains:
             return trail
         hops = hops_of(Step(self._view, trail))
         branches = len(self._branching(hops)) + sum(map(self._weight_of_link, hops, hops[1:]))
-        if sets_up and any(map(self._is_in_kept_function, hops)):
+        if any(map(self._only_loads, hops, hops[1:])) or (sets_up and any(map(self._is_in_kept_function, hops))):
             return trail.in_doubt()
         return trail.in_doubt(branches > _MOST_BRANCHES or bool(unmet_flag(self._view, hops)))
 
@@ -69,6 +70,15 @@ class Chains:
         return [
             place for place, (hop, called) in enumerate(pairwise(hops)) if self._is_in_branch(hop, called.node.name)
         ]
+
+    def _only_loads(self, hop: Hop, following: Hop) -> bool:
+        """Only the first use of a class runs its static initializers. A field's reader gets that value in any case."""
+        store, node = self._view.store, following.node
+        if node.kind != INITIALIZER or hop.node.file not in store.paths:
+            return False
+        if field := ids.field_of_initializer(node.id):
+            return store.node(field).is_static and all(each.target != field for each in store.bindings_in(hop.node))
+        return ids.member_key(node.id) == ids.STATIC_BLOCK
 
     def _is_in_kept_function(self, hop: Hop) -> bool:
         """A request mostly waits for a callback that it hands over. What sets an application up only wires it."""

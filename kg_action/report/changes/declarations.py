@@ -46,10 +46,12 @@ def describe_declarations(branch: Branch, sides: Sides) -> Declarations:
     head, tests, methods = branch.head, branch.tests, changed_methods(branch)
     near_tests = NearTests(branch)
 
+    def is_implemented(each: Revised) -> bool:
+        """Such a method has no code of its own."""
+        return each.node.is_abstract and each.node.kind == METHOD and bool(head.store.below(each.node.id))
+
     def is_untested(each: Revised) -> bool:
-        # A method that is implemented elsewhere has no code of its own.
-        is_abstract = each.node.is_abstract and each.node.kind == METHOD and head.store.below(each.node.id)
-        return _is_testable(each) and not is_abstract and tests.is_untested(each.change)
+        return _is_testable(each) and not is_implemented(each) and tests.is_untested(each.change)
 
     @cache
     def nearest(change: Change) -> _Nearest:
@@ -60,7 +62,8 @@ def describe_declarations(branch: Branch, sides: Sides) -> Declarations:
 
     def declaration(each: Revised) -> Declaration:
         users = Users() if each.status == REMOVED else count_users(head, each.node)
-        test, doubt, is_remote, is_changed = nearest(each.change) if _is_testable(each) else _Nearest()
+        has_own_test = _is_testable(each) and not is_implemented(each)
+        test, doubt, is_remote, is_changed = nearest(each.change) if has_own_test else _Nearest()
         inside = differences_inside(each, base=branch.base, head=head)
         symbol, details = symbol_of(each, sides), reported_details([*each.details, *inside])
         return Declaration(

@@ -33,8 +33,10 @@ def count_users(view: View, node: Node) -> Users:
         if section.kind != DISPATCH or (is_alone and not view.is_test(row.node.file))
         if row.provenance != AMBIGUOUS and not (node.is_type and row.node.file == node.file) and row.node != node
     }
-    is_open = node.kind == METHOD and bool(unresolved_namesakes(store, node))
-    return Users(caller_totals(view, sections)["callers"], len(certain), is_open)
+    totals = caller_totals(view, sections)
+    # A call on a library's supertype may run it too.
+    is_open = node.kind == METHOD and bool(unresolved_namesakes(store, node) or totals[OUTSIDE])
+    return Users(totals["callers"], len(certain), is_open)
 
 
 def _of_key(view: View, key: Node) -> Users:
