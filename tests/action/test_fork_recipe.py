@@ -83,6 +83,7 @@ def test_forged_text_stays_text(local_hub, tmp_path):
             "commit",
             "measure",
             "reason",
+            "aspect",
         )
         return "`` @team | <img src=x>\n```\n[a](http://127.0.0.1/) #1" if is_free_text else value
 

@@ -12,7 +12,7 @@ import pytest
 from kg_action.analysis.view import View
 from kg_action.answers.workspace import Workspace
 from kg_action.extract.builder import Builder
-from kg_action.link import linker
+from kg_action.link.linker import Linker
 from kg_action.server import watch
 from kg_action.server.notifier import is_local
 from kg_action.server.session import Session
@@ -226,9 +226,9 @@ def test_configuration_that_is_included_and_attributes_outside_the_sources(repo,
 
 
 def test_edits_leave_no_garbage_behind(tmp_path, monkeypatch):
-    stores, graphs, make, link = weakref.WeakSet(), weakref.WeakSet(), View.__init__, linker.linked
+    stores, graphs, make, link = weakref.WeakSet(), weakref.WeakSet(), View.__init__, Linker.graph
     monkeypatch.setattr(View, "__init__", lambda view, *given: stores.add(given[0]) or make(view, *given))
-    monkeypatch.setattr(linker, "linked", lambda *given: graphs.add(graph := link(*given)) or graph)
+    monkeypatch.setattr(Linker, "graph", lambda *given: graphs.add(graph := link(*given)) or graph)
     write_files(tmp_path, TARGET | {f"src/C{number}.java": caller(f"C{number}") for number in range(40)})
     session = Session(Workspace(str(tmp_path), None, lambda project: Builder(None, workers=1)))
     try:
