@@ -479,3 +479,9 @@ def test_a_test_is_not_near_by_the_arguments_of_its_sibling(branch):
     branch.report(base=base)
     classes = branch.data["blast_radius"]["test_classes"]["shown"]
     assert [each["symbol"]["name"] for each in classes if not each["is_remote"]] == ["VatTest"]
+
+
+def test_an_import_by_wildcard_changes_no_annotation(branch):
+    body = '@Table(name = "vats") public class Yard {}'
+    reached_after_edit(branch, body, "jakarta.persistence.Table", "jakarta.persistence.*", "jakarta.persistence.Table")
+    assert branch.data["contracts"] == []

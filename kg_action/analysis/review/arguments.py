@@ -1,6 +1,7 @@
 """Say how the annotations of a declaration differ. Arguments are shown only where they cannot be a key's value."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
+from typing import NamedTuple
 
 from kg_action.analysis.review.model import Aspect, Detail
 from kg_action.analysis.view import View
@@ -20,43 +21,55 @@ _IDLE = ("Override", "SafeVarargs", "Serial")
 _LONGEST = 80
 
 
+class _Written(NamedTuple):
+    type: str
+    shown: dict[str, str]
+    digest: int  # This covers all its arguments.
+
+    def spelt(self, keys: Container[str] | None = None) -> str:
+        wanted = ((key, text) for key, text in self.shown.items() if keys is None or key in keys)
+        inside = ", ".join(text if key == "value" else f"{key} = {text}" for key, text in wanted)
+        return f"@{ids.type_name(self.type)}" + f"({inside})" * bool(inside)
+
+
 def annotation_details(
     old: Node | None, new: Node, is_wanted: Callable[[Annotation], bool], *, base: View, head: View
 ) -> Iterator[Detail]:
     before, after = _annotations(base, old, is_wanted), _annotations(head, new, is_wanted)
     for name in {**after, **before}:
-        (was, old_digest), (now, new_digest) = (each.get(name, ({}, None)) for each in (before, after))
-        if old_digest is None or new_digest is None:
-            text = _spelt(name, was or now)
-            yield Detail(Aspect.ANNOTATION, *(("", text) if old_digest is None else (text, "")))
-        elif differing := [key for key in {**was, **now} if was.get(key) != now.get(key)]:
-            first, second = (_spelt(name, {key: side[key] for key in differing if key in side}) for side in (was, now))
-            yield Detail(Aspect.ANNOTATION, first, second)
-        elif old_digest != new_digest:
-            yield Detail(Aspect.NEW_ARGUMENTS, after=_spelt(name, now if name == "Value" else {}))
+        was, now = before.get(name), after.get(name)
+        if not was or not now:
+            yield Detail(Aspect.ANNOTATION, was.spelt() if was else "", now.spelt() if now else "")
+        elif was.digest != now.digest:
+            yield _of_arguments(was, now)
 
 
 def spelt_annotations(view: View, node: Node, is_wanted: Callable[[Annotation], bool]) -> list[str]:
-    return [_spelt(name, arguments) for name, (arguments, _) in _annotations(view, node, is_wanted).items()]
+    return [each.spelt() for each in _annotations(view, node, is_wanted).values()]
 
 
-def _annotations(
-    view: View, node: Node | None, is_wanted: Callable[[Annotation], bool]
-) -> dict[str, tuple[dict[str, str], int | None]]:
-    """Give each one's arguments that may be shown, and the digest of all."""
-    found: dict[str, tuple[dict[str, str], int | None]] = {}
-    for each in filter(is_wanted, view.store.described(node.id).annotations) if node and not node.implicit else ():
-        name, path = ids.type_name(each.type), node.file if node else ""
-        wanted = (
-            key for key in each.elements if key not in _PROSE and (name == "Value" or each.type.startswith(_SHOWN))
-        )
-        texts = {key: without_defaults(view.wiring.code.spelt(Term(path, each.elements[key]))) for key in wanted}
-        if name not in _IDLE:
-            found[name] = {key: text for key, text in texts.items() if name != "Value" or "${" in text}, each.digest
-    return found
+def _of_arguments(was: _Written, now: _Written) -> Detail:
+    """An import may hide on one side whose annotation it is."""
+    differing = [key for key in {**was.shown, **now.shown} if was.shown.get(key) != now.shown.get(key)]
+    if differing and was.type == now.type:
+        return Detail(Aspect.ANNOTATION, was.spelt(differing), now.spelt(differing))
+    return Detail(Aspect.NEW_ARGUMENTS, after=now.spelt(None if ids.type_name(now.type) == "Value" else ()))
 
 
-def _spelt(name: str, arguments: dict[str, str]) -> str:
-    texts = {key: text if len(text) <= _LONGEST else f"{text[:_LONGEST]}…" for key, text in arguments.items()}
-    inside = ", ".join(text if key == "value" else f"{key} = {text}" for key, text in texts.items())
-    return f"@{name}" + f"({inside})" * bool(inside)
+def _annotations(view: View, node: Node | None, is_wanted: Callable[[Annotation], bool]) -> dict[str, _Written]:
+    if not node or node.implicit:
+        return {}
+    own = filter(is_wanted, view.store.described(node.id).annotations)
+    return {
+        name: _Written(each.type, dict(_shown(view, node.file, each)), each.digest)
+        for each in own
+        if (name := ids.type_name(each.type)) not in _IDLE
+    }
+
+
+def _shown(view: View, path: str, annotation: Annotation) -> Iterator[tuple[str, str]]:
+    is_value = ids.type_name(annotation.type) == "Value"
+    for key, value in annotation.elements.items() if is_value or annotation.type.startswith(_SHOWN) else ():
+        text = "" if key in _PROSE else without_defaults(view.wiring.code.spelt(Term(path, value)))
+        if text and (not is_value or "${" in text):
+            yield key, text if len(text) <= _LONGEST else f"{text[:_LONGEST]}…"
