@@ -38,6 +38,7 @@ def migrate(report: dict[str, Any]) -> None:
             details=_NO_ENTRIES,
             is_test_remote=False,
             is_test_changed=False,
+            is_beyond_changed_tests=False,
             may_have_more_users=False,
         )
         for declaration in reach["declarations"]["shown"]:

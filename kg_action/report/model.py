@@ -322,6 +322,7 @@ class Declaration:
     is_test_remote: bool  # The nearest test is many calls away, only starts the application, or rests on a guess.
     details: Listing[ReportedDetail]
     is_test_changed: bool
+    is_beyond_changed_tests: bool
     certain_users: int  # A type's own file has none.
     may_have_more_users: bool  # Calls of its name could not be resolved.
 

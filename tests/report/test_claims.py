@@ -333,7 +333,7 @@ class Yard { void go(Gate gate, Tap tap) { gate.open(); tap.turn(); } }"""),
 def test_the_graphs_changes_list_no_field_as_a_method_and_no_call_that_only_followed_a_signature(branch):
     old = "Yard(int size) { log(); }"
     body = f"class Yard {{ {old} static void log() {{}} }}"
-    reached_after_edit(branch, body, old, "Object lock = new Object(); Yard(long size) { log(); }")
+    reached_after_edit(branch, body, old, "Object lock = new Object();\nYard(long size) { log(); }")
     added, removed = (branch.data["structure"][side] for side in ("added", "removed"))
     assert [each["name"] for each in added["methods"]["shown"]] == ["Yard#<init>(long)"]
     assert added["calls"]["total"] == removed["calls"]["total"] == 0
@@ -485,3 +485,16 @@ def test_an_import_by_wildcard_changes_no_annotation(branch):
     body = '@Table(name = "vats") public class Yard {}'
     reached_after_edit(branch, body, "jakarta.persistence.Table", "jakarta.persistence.*", "jakarta.persistence.Table")
     assert branch.data["contracts"] == []
+
+
+def test_what_no_changed_test_can_reach_is_said_only_where_that_is_certain(branch):
+    yard, test = "src/main/java/app/Yard.java", "src/test/java/app/YardTest.java"
+    far = " ".join(f"void step{number}() {{ step{number + 1}(); }}" for number in range(12))
+    base = branch.commit(
+        files={yard: java(f"class Yard {{ {far} void step12() {{ int a = 1; }} void idle() {{ int b = 1; }} }}")}
+    )
+    text = "package app; class YardTest { @org.junit.jupiter.api.Test void runs() { new Yard().step0(); } }"
+    branch.commit((yard, "= 1", "= 2"), files={test: text})
+    branch.report(base=base)
+    rows = branch.data["reach"]["declarations"]["shown"]
+    assert [each["symbol"]["name"] for each in rows if each["is_beyond_changed_tests"]] == ["Yard#idle()"]

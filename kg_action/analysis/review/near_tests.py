@@ -58,6 +58,11 @@ class NearTests:
             remote = remote or next((each.found[0] for each in again if each.found), None)
         return Nearest(node_of(view, remote.fact), False) if remote else None
 
+    def is_beyond_changed_tests(self, change: Change) -> bool:
+        """This rests on the selection, which leaves out no class that could run a change."""
+        tests = self._branch.tests
+        return not (tests.starts_of(change).classes & self._changed_classes or tests.doubt_about(change))
+
     def classes(self) -> list[str]:
         """Those that `nearest` has named most often come first, and then the nearest."""
         selection = self._branch.tests.selection

@@ -77,6 +77,7 @@ def describe_declarations(branch: Branch, sides: Sides) -> Declarations:
             is_untested=is_untested(each),
             is_test_remote=is_remote,
             is_test_changed=is_changed,
+            is_beyond_changed_tests=has_own_test and near_tests.is_beyond_changed_tests(each.change),
             details=details,
         )
 

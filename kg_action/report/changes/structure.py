@@ -14,6 +14,8 @@ from kg_action.report.model import Listing, Members, ReportedCall, Structure
 from kg_action.report.places import Places
 from kg_action.store.store import Store
 
+_Ends = tuple[str, str]
+
 
 @dataclass(frozen=True)
 class OnlyInOne:
@@ -65,12 +67,12 @@ def _less(one: OnlyInOne, other: OnlyInOne) -> OnlyInOne:
 def describe_structure(added: OnlyInOne, removed: OnlyInOne, successors: Mapping[str, Node]) -> Structure:
     """A call stays the same call when one of its ends only gets another name or signature."""
 
-    def as_now(call: Edge) -> Edge:
-        source, target = (successors[each].id if each in successors else each for each in (call.source, call.target))
-        return call._replace(source=source, target=target)
+    def as_now(call: Edge) -> _Ends:
+        source, target = (successors[each].id if each in successors else each for each in _ends(call))
+        return source, target
 
-    new_calls = set(added.calls)
-    kept = {each for call in removed.calls if as_now(call) in new_calls for each in (call, as_now(call))}
+    new_calls = set(map(_ends, added.calls))
+    kept = {each for call in removed.calls if as_now(call) in new_calls for each in (_ends(call), as_now(call))}
     # A generated member is listed only where it takes the place of a written one.
     replacing = {new.id for old, new in successors.items() if not removed.store.node(old).implicit}
     return Structure(
@@ -82,12 +84,16 @@ def describe_structure(added: OnlyInOne, removed: OnlyInOne, successors: Mapping
     )
 
 
-def _members(only: OnlyInOne, kept: Container[Edge], replacing: Container[str]) -> Members:
+def _ends(call: Edge) -> _Ends:
+    return call.source, call.target
+
+
+def _members(only: OnlyInOne, kept: Container[_Ends], replacing: Container[str]) -> Members:
     # Production code comes first, so that a shortened list loses tests.
     declared = (each for each in only.nodes if each.kind != INITIALIZER and (not each.implicit or each.id in replacing))
     nodes = sorted(declared, key=lambda node: only.store.is_test(node.file))
     # An ambiguous call has an edge to each overload, and takes only one.
-    certain = (each for each in only.calls if each.provenance != AMBIGUOUS and each not in kept)
+    certain = (each for each in only.calls if each.provenance != AMBIGUOUS and _ends(each) not in kept)
     written = [each for each in certain if not only.store.node(each.source).implicit]
     calls = sorted(written, key=lambda edge: (only.store.is_test(only.store.node(edge.source).file), edge.source))
     return Members(
