@@ -37,6 +37,7 @@ from kg_action.store.files import grouped
 _FROM_START = EXPLAINS | EXPLAINS_START
 _SMALL_PROJECT = 2000  # With fewer sources, even a walk through all of them is quick.
 _LOOK_UPS, _LOOK_UPS_PER_ENTRY_POINT = 1000, 20
+_MOST_SPARE_SHARE = 3
 _MEMBERS_WORTH_A_PAGE = 1000
 _Arguments = TypeVarTuple("_Arguments")
 
@@ -77,12 +78,13 @@ def find_reach(
 
     A rough walk follows no values, and so takes every dispatch. That is all that a graph file allows.
     A quick walk spends a bounded effort on values, and after that takes no step that depends on them.
-    `spare_effort` raises that bound.
+    `spare_effort` raises that bound, in full only where a project has many entry points.
     A walk for the size alone does not judge the steps from its last level, which only entry points need.
     `idle` has lambdas of the starts, each by its member and its number, from which only doubtful chains lead.
     """
     walk = _Walk(view, ends_in_tests, skips_tests, is_rough or not view.sources, idle=idle)
-    effort = quick_effort(view) + spare_effort if is_quick and not is_rough else inf
+    effort = quick_effort(view) if is_quick and not is_rough else inf
+    effort += min(spare_effort, _MOST_SPARE_SHARE * effort)
     return _reach_of(view, walk, start_ids, inf if depth is None else depth, effort, is_for_size)
 
 

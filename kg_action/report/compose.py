@@ -105,9 +105,9 @@ def _compared(branch: Branch, sides: Sides, selection: QuestionChoice, build: Bu
         declarations, reached = describe_declarations(branch, sides), describe_reached(branch, sides)
         arguments = describe_arguments(view, branch.tests.selection)
         selected = describe_selected(branch, declarations.near_classes, sides.head)
+        reach = as_reach(branch, declarations, reached, sides)
         savings, structure, broken, contracts = unlinked()
     blast_radius = as_blast_radius(declarations, reached, selected)
-    reach = as_reach(branch, declarations, reached, sides)
     return _Parts(savings, arguments, structure, blast_radius, reach, reached.diagram, broken, contracts)
 
 

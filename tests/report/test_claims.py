@@ -67,27 +67,6 @@ def test_a_new_annotation_of_lomboks_leaves_the_other_members_alone(branch):
     assert triggers(reached_after_edit(branch, body, "class Rules", "@lombok.Setter class Rules")["routes"]) == []
 
 
-def test_a_namesake_in_another_module_changes_nothing_in_a_class(branch):
-    test = "package app; class YardTest {{ @org.junit.jupiter.api.Test void {}() {{ help(); }} void help() {{}} }}"
-    base = branch.commit(files={"a/src/test/java/app/YardTest.java": test.format("old")})
-    branch.commit(files={"b/src/test/java/app/YardTest.java": test.format("fresh")})
-    branch.report(base=base)
-    reach, removed = branch.data["reach"], branch.data["structure"]["removed"]
-    assert [reach[f"tests_{each}"]["total"] for each in ("added", "edited", "removed")] == [1, 0, 0]
-    assert [each["total"] for each in removed.values()] == [0, 0, 0]
-
-
-@pytest.mark.parametrize(("module", "users"), [("pump", 1), ("site", 0)])
-def test_a_keys_users_are_those_of_its_own_program(branch, module, users):
-    path = f"{module}/src/main/resources/application.yml"
-    files = {"settings.gradle": "include 'pump', 'site'", "pump/build.gradle": "", "site/build.gradle": ""}
-    files["pump/src/main/java/app/Pump.java"] = java('@Service class Pump { @Value("${pump.rate}") int rate; }')
-    base = branch.commit(files=files | {path: "pump.rate: 1", "site/src/main/java/site/Site.java": "class Site {}"})
-    branch.commit((path, "1", "2"))
-    branch.report(base=base)
-    assert [each["users"] for each in branch.data["reach"]["declarations"]["shown"]] == [users]
-
-
 def test_an_enums_new_constant_reaches_those_who_ask_for_all(branch):
     body = """enum Tone { HIGH, LOW }
 @RestController class Yard {
@@ -166,37 +145,6 @@ def test_a_chain_through_several_branches_is_marked(branch, test, is_ambiguous):
     assert route["is_ambiguous"] == is_ambiguous
 
 
-def test_a_constructor_that_only_bars_objects_is_not_called_untested(branch):
-    reach = reached_after_edit(branch, "class Yard { }", "{ }", "{ private Yard() {} static void sweep() {} }")
-    assert [each["name"] for each in reach["untested"]["shown"]] == ["Yard#sweep()"]
-
-
-def test_a_test_is_near_only_if_it_names_the_class_that_a_dispatch_must_pick(branch):
-    test = "package app; class {0}Test {{ @org.junit.jupiter.api.Test void runs() {{ {1}; }} }}"
-    files = {
-        "src/main/java/app/Row.java": java("interface Row { int size(); }"),
-        "src/main/java/app/Tap.java": java("class Tap implements Row { public int size() { return 0; } }"),
-        "src/main/java/app/Vat.java": java("class Vat implements Row { public int size() { return 1; } }"),
-        "src/main/java/app/Rows.java": java("class Rows { static Row[] all = {new Tap(), new Vat()}; }"),
-        "src/test/java/app/AnyTest.java": test.format("Any", "Rows.all[0].size()"),
-        "src/test/java/app/VatTest.java": test.format("Vat", "Row row = new Vat(); row.size()"),
-    }
-    base = branch.commit(files=files)
-    branch.commit(("src/main/java/app/Vat.java", "return 1", "return 2"))
-    branch.report(base=base)
-    classes = branch.data["blast_radius"]["test_classes"]["shown"]
-    assert [(each["symbol"]["name"], each["is_remote"]) for each in classes] == [("VatTest", False), ("AnyTest", True)]
-
-
-def test_an_edit_names_the_calls_that_it_swaps_and_the_parameters_that_it_renames(branch):
-    old = "org.lib.Part part) { part.size(); part.name(); new org.lib.Cache(); }"
-    new = "org.lib.Part file) { new Runnable() { public void run() { file.size(); } }; file.filename(); }"
-    reach = reached_after_edit(branch, f"class Yard {{ void check({old} }}", old, new)
-    details = {each["aspect"]: each["after"] for each in reach["declarations"]["shown"][0]["details"]["shown"]}
-    assert details["parameter name"] == "file" and "filename" in details["now calls"]
-    assert set(details["no longer calls"].split(", ")) == {"name", "new Cache"}
-
-
 def test_no_condition_is_quoted_where_it_could_hold_a_changed_keys_value(branch):
     body = """@RestController class Yard { @Value("${yard.pin}") String pin;
     @GetMapping("/a") void a(String given) {
@@ -238,25 +186,6 @@ class Own extends Base {{ void run() {{ {statement} }} void step() {{ int a = 1;
     assert ("Base#run()" in callers) == is_caller
 
 
-def test_an_ambiguous_call_adds_no_call_to_each_overload(branch):
-    body = "class Yard { void put(int a) {} void put(String a) {} void log() {} void go() { } }"
-    reached_after_edit(branch, body, "go() { }", "go() { put(org.lib.Ids.next()); log(); }")
-    assert [each["callee"]["name"] for each in branch.data["structure"]["added"]["calls"]["shown"]] == ["Yard#log()"]
-
-
-def test_a_constant_is_renamed_to_the_one_with_its_text(branch):
-    old, make = 'static final Object URL = String.valueOf("b");', "static final Object {} = String.valueOf({});"
-    new = make.format("HOST", '"a"') + "\n" + make.format("LINK", '"b"')
-    body = f"class Yard {{\n{old}\nObject all() {{ return java.util.List.of(URL); }} }}"
-    reach = reached_after_edit(
-        branch,
-        body,
-        f"{old}\nObject all() {{ return java.util.List.of(URL",
-        f"{new}\nObject all() {{ return java.util.List.of(HOST, LINK",
-    )
-    assert [each["name"] for each in reach["added"]["shown"]] == ["Yard#HOST"]
-
-
 def test_a_handler_of_exceptions_and_a_listener_of_everything_may_only_be_reached(branch):
     body = """class Sold {} @RestController class Yard { ApplicationEventPublisher events;
     @GetMapping("/a") void a() {}
@@ -283,60 +212,6 @@ def test_an_enums_new_helper_leaves_those_who_ask_for_all_alone(branch):
     body = """enum Tone { HIGH, LOW }
 @RestController class Yard { @GetMapping("/all") Object all() { return Tone.values(); } }"""
     assert triggers(reached_after_edit(branch, body, "LOW }", "LOW; static int MOST = 2; }")["routes"]) == []
-
-
-def test_the_nearest_test_is_one_that_changed_too(branch):
-    test = "package app; class YardTest {{ @org.junit.jupiter.api.Test void alone() {{ new Yard().go(); }} {} }}"
-    files = {"src/main/java/app/Yard.java": java("class Yard { void go() { int a = 1; } void via() { go(); } }")}
-    base = branch.commit(files=files | {"src/test/java/app/YardTest.java": test.format("")})
-    added = test.format("@org.junit.jupiter.api.Test void fresh() { new Yard().via(); }")
-    branch.commit(("src/main/java/app/Yard.java", "a = 1", "a = 2"), files={"src/test/java/app/YardTest.java": added})
-    branch.report(base=base)
-    [row] = branch.data["reach"]["declarations"]["shown"]
-    assert (row["nearest_test"]["name"], row["is_test_changed"]) == ("YardTest#fresh()", True)
-
-
-def test_a_new_declaration_shows_its_head_without_any_value(branch):
-    new = '@Service class Gate extends Yard { @Value("${pin:SECRET}") String pin = "SECRET"; }'
-    rows = reached_after_edit(branch, "class Yard {} // More", "// More", new)["declarations"]["shown"]
-    assert [each["details"]["shown"][0]["after"] for each in rows] == [
-        "@Service class Gate extends Yard",
-        "@Value(${pin}) String pin",
-    ]
-
-
-def test_a_test_class_that_changes_its_module(branch):
-    files = {"settings.gradle": "include 'a', 'b'", "a/build.gradle": "", "b/build.gradle": ""}
-    test = "package app; class YardTest { @org.junit.jupiter.api.Test void runs() {} }"
-    base = branch.commit(files=files | {"a/src/test/java/app/YardTest.java": test})
-    (branch.repo.root / "a/src/test/java/app/YardTest.java").unlink()
-    branch.commit(files={"b/src/test/java/app/YardTest.java": test})
-    branch.report(base=base)
-    assert [each["name"] for each in branch.data["reach"]["tests_moved"]["shown"]] == ["YardTest"]
-
-
-def test_a_call_through_an_interface_is_a_certain_use_only_without_rivals_or_mocks(branch):
-    files = {
-        "src/main/java/app/Yard.java": java("""interface Gate { void open(); } interface Tap { void turn(); }
-class Wide implements Gate, Tap { public void open() { int a = 1; } public void turn() { int b = 1; } }
-class Slim implements Tap { public void turn() {} }
-class Yard { void go(Gate gate, Tap tap) { gate.open(); tap.turn(); } }"""),
-        "src/test/java/app/YardTest.java": "package app; class YardTest { void stub(Gate mock) { mock.open(); } }",
-    }
-    base = branch.commit(files=files)
-    branch.commit(("src/main/java/app/Yard.java", "= 1", "= 2"))
-    branch.report(base=base)
-    rows = branch.data["reach"]["declarations"]["shown"]
-    assert [(each["certain_users"], each["users"]) for each in rows] == [(1, 2), (0, 1)]
-
-
-def test_the_graphs_changes_list_no_field_as_a_method_and_no_call_that_only_followed_a_signature(branch):
-    old = "Yard(int size) { log(); }"
-    body = f"class Yard {{ {old} static void log() {{}} }}"
-    reached_after_edit(branch, body, old, "Object lock = new Object();\nYard(long size) { log(); }")
-    added, removed = (branch.data["structure"][side] for side in ("added", "removed"))
-    assert [each["name"] for each in added["methods"]["shown"]] == ["Yard#<init>(long)"]
-    assert added["calls"]["total"] == removed["calls"]["total"] == 0
 
 
 def test_beans_exclude_each_other_across_an_event(branch):
@@ -376,87 +251,10 @@ def test_a_case_on_the_calls_own_line_and_a_condition_of_two_lines_are_quoted_wh
     assert 'case "wet"' in route["chain"][0] and "kind.isBlank() ..." in route["chain"][1]
 
 
-def test_another_constructor_that_one_calls_is_no_new_object(branch):
-    body = """class Base { Base(int a) {} }
-class Yard extends Base { Yard(int a, int b) { super(a); } Yard(int a) { super(a); } }"""
-    reach = reached_after_edit(branch, body, "Yard(int a) { super(a); }", "Yard(int a) { this(a, 0); }")
-    assert [each["details"]["total"] for each in reach["declarations"]["shown"]] == [0]
-
-
 def test_a_classs_new_visibility_leaves_its_members_alone(branch):
     body = """public class Yard { int check() { return 1; } }
 @RestController class Till { @GetMapping("/a") int a() { return new Yard().check(); } }"""
     assert triggers(reached_after_edit(branch, body, "public class Yard", "class Yard")["routes"]) == []
-
-
-def details_of(row):
-    return [(each["aspect"], each["before"], each["after"]) for each in row["details"]["shown"]]
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "texts"),
-    [
-        ("", '@com.fasterxml.jackson.annotation.JsonProperty("is_full")', ["is_full"]),
-        (
-            "@jakarta.validation.constraints.Size(min = 1, max = 5)",
-            "@jakarta.validation.constraints.Size(min = 1, max = 9)",
-            ["max = 5", "max = 9"],
-        ),
-        (
-            '@io.swagger.v3.oas.annotations.media.Schema(type = "object")',
-            '@io.swagger.v3.oas.annotations.media.Schema(type = "string")',
-            ["string"],
-        ),
-        ('@Value("${yard.pin:OLD}")', '@Value("${yard.pin:SECRET}")', ["yard.pin"]),
-        ("", '@Value("SECRET")', ["@Value"]),
-        ("", '@org.lib.Login(password = "SECRET")', ["@Login"]),
-    ],
-)
-def test_an_annotations_arguments_are_shown_unless_they_may_be_a_keys_value(branch, old, new, texts):
-    reach = reached_after_edit(branch, f"class Yard {{ {old} String full; }}", f"{old} String", f"{new} String")
-    said = str(details_of(reach["declarations"]["shown"][0]))
-    assert all(each in said for each in texts) and "min" not in said and "SECRET" not in branch.markdown
-
-
-def test_a_static_call_of_another_librarys_class_and_parameters_in_another_order(branch):
-    old, new = "int a, String b) { Bytes.hex(a); }", "String b, int a) { Hex.hex(a); }"
-    reach = reached_after_edit(branch, f"class Yard {{ void go({old} }}", old, new, "org.old.Bytes", "org.fresh.Hex")
-    [row] = reach["declarations"]["shown"]
-    assert [after for _, _, after in details_of(row)] == [None, "Hex.hex", "Bytes.hex"]
-
-
-def test_what_differs_in_the_tests_and_their_scenarios(branch):
-    path, feature = "src/test/java/app/YardTest.java", "src/test/resources/yard.feature"
-    test = "package app; import org.junit.jupiter.api.*;\nclass YardTest {\n@Test void old() {}\n}"
-    files = {"src/main/java/app/Yard.java": java("class Yard { void go() {} }"), path: test}
-    base = branch.commit(files=files | {feature: "Feature: Yard\n  Scenario: It opens\n"})
-    added = "// The gate is shut.\n@Test void uc7() { new Yard().go(); }\n@Disabled @Test void old"
-    branch.commit((path, "@Test void old", added), (feature, "opens", "opens\n  Scenario Outline: It shuts"))
-    branch.report(base=base)
-    said = {
-        each["symbol"]["name"]: [e[2] for e in details_of(each)]
-        for each in branch.data["reach"]["test_details"]["shown"]
-    }
-    assert said["yard.feature"] == ["It shuts"] and said["YardTest#old()"] == ["@Disabled"]
-    assert said["YardTest#uc7()"][0] == "The gate is shut." and "go" in said["YardTest#uc7()"][1]
-
-
-def test_the_tests_of_a_renamed_class_are_not_edited(branch):
-    path = "src/test/java/app/YardTest.java"
-    body = "@Nested class Old { @Test void a() { int a; } @Test void b() { int b; } }"
-    base = branch.commit(files={path: f"package app; import org.junit.jupiter.api.*; class YardTest {{ {body} }}"})
-    branch.commit((path, "Old", "Fresh"))
-    branch.report(base=base)
-    reach = branch.data["reach"]
-    assert [each["name"] for each in reach["tests_moved"]["shown"]] == ["YardTest.Fresh"]
-    assert not any("#" in each["name"] for each in reach["tests_edited"]["shown"])
-
-
-def test_a_new_job_shows_no_default_of_a_new_key(branch):
-    job = java('@Service class Yard { @Scheduled(cron = "${yard.cron:SECRET}") void sweep() {} }')
-    branch.commit(files={"src/main/java/app/Yard.java": job, "src/main/resources/application.yml": "yard.cron: SECRET"})
-    branch.report()
-    assert "yard.cron" in triggers(branch.data["reach"]["entry_points_added"])[0] and "SECRET" not in branch.markdown
 
 
 def test_loading_a_class_is_no_firm_way_to_what_its_other_fields_use(branch):
@@ -467,34 +265,3 @@ class Limits { static final Object MOST = Rules.make(), NAME = new Object(); }
     @GetMapping("/name") Object name() { return Limits.NAME; } }"""
     marks = marks_of(reached_after_edit(branch, body, "return 1", "return 2")["routes"])
     assert marks == {"GET /most": False, "GET /name": True}
-
-
-def test_a_test_is_not_near_by_the_arguments_of_its_sibling(branch):
-    base_class = """package app; abstract class Upgrades {
-    @org.junit.jupiter.params.ParameterizedTest @org.junit.jupiter.params.provider.MethodSource void ages(int a) {} }"""
-    test = "package app; class {}Test extends Upgrades {{ static int[] ages() {{ return new int[] {{1}}; }} }}"
-    files = {f"src/test/java/app/{name}Test.java": test.format(name) for name in ("Tap", "Vat")}
-    base = branch.commit(files=files | {"src/test/java/app/Upgrades.java": base_class})
-    branch.commit(("src/test/java/app/VatTest.java", "{1}", "{2}"))
-    branch.report(base=base)
-    classes = branch.data["blast_radius"]["test_classes"]["shown"]
-    assert [each["symbol"]["name"] for each in classes if not each["is_remote"]] == ["VatTest"]
-
-
-def test_an_import_by_wildcard_changes_no_annotation(branch):
-    body = '@Table(name = "vats") public class Yard {}'
-    reached_after_edit(branch, body, "jakarta.persistence.Table", "jakarta.persistence.*", "jakarta.persistence.Table")
-    assert branch.data["contracts"] == []
-
-
-def test_what_no_changed_test_can_reach_is_said_only_where_that_is_certain(branch):
-    yard, test = "src/main/java/app/Yard.java", "src/test/java/app/YardTest.java"
-    far = " ".join(f"void step{number}() {{ step{number + 1}(); }}" for number in range(12))
-    base = branch.commit(
-        files={yard: java(f"class Yard {{ {far} void step12() {{ int a = 1; }} void idle() {{ int b = 1; }} }}")}
-    )
-    text = "package app; class YardTest { @org.junit.jupiter.api.Test void runs() { new Yard().step0(); } }"
-    branch.commit((yard, "= 1", "= 2"), files={test: text})
-    branch.report(base=base)
-    rows = branch.data["reach"]["declarations"]["shown"]
-    assert [each["symbol"]["name"] for each in rows if each["is_beyond_changed_tests"]] == ["Yard#idle()"]

@@ -75,7 +75,7 @@ def open_api(operation, **fields):
 
 
 def test_documents_of_open_api_say_each_change_once(review):
-    paths = ("docs/all.json", "docs/pumps.json")
+    paths = ("api-docs/all.json", "docs/pumps-api.json")
     old = open_api({"operationId": "Make"}, rate={"type": "integer"})
     new = open_api({"operationId": "Build", "parameters": [{"name": "dry"}]}, wells={"items": {"$ref": "#/a/Well"}})
     [found] = review.of(JAVA | dict.fromkeys(paths, old), files=dict.fromkeys(paths, new)).contracts("route")

@@ -13,6 +13,7 @@ from kg_action.java.syntax.decoding import decode_source
 
 SCHEMAS = (".proto", ".avsc", ".avdl", ".graphql", ".graphqls", ".thrift", ".wsdl", ".xsd")
 _NO_DEFAULT = ", with no default"
+_MAY_BE_OPEN_API = re.compile(r"(?i:api|swagger).*\.json\Z")  # Other JSON, such as the graph, may be large.
 _DEEPEST = 100
 _PROTO_NOISE = re.compile(r""""(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)""")
 _PROTO_OPTIONS = re.compile(r"\[[^\[\]]*\]")
@@ -27,7 +28,7 @@ def changed_schemas(files: Mapping[str, Verb], *, base: View, head: View) -> Ite
 
 def changed_open_api(files: Mapping[str, Verb], *, base: View, head: View) -> Iterator[Contract]:
     """A project may hold one document for all its routes, and one for each group. Each change is said once."""
-    paths = [path for path, verb in files.items() if path.endswith(".json") and verb is Verb.CHANGED]
+    paths = [path for path, verb in files.items() if _MAY_BE_OPEN_API.search(path) and verb is Verb.CHANGED]
     said = set[Detail]()
     for path, content in zip(paths, head.require_sources().snapshot.read_others(paths), strict=True):
         if isinstance(content, bytes) and is_open_api(content):
