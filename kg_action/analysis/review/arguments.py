@@ -33,7 +33,7 @@ class _Written(NamedTuple):
 
 
 def annotation_details(
-    old: Node | None, new: Node, is_wanted: Callable[[Annotation], bool], *, base: View, head: View
+    old: Node, new: Node, is_wanted: Callable[[Annotation], bool], *, base: View, head: View
 ) -> Iterator[Detail]:
     before, after = _annotations(base, old, is_wanted), _annotations(head, new, is_wanted)
     for name in {**after, **before}:
@@ -56,8 +56,8 @@ def _of_arguments(was: _Written, now: _Written) -> Detail:
     return Detail(Aspect.NEW_ARGUMENTS, after=now.spelt(None if ids.type_name(now.type) == "Value" else ()))
 
 
-def _annotations(view: View, node: Node | None, is_wanted: Callable[[Annotation], bool]) -> dict[str, _Written]:
-    if not node or node.implicit:
+def _annotations(view: View, node: Node, is_wanted: Callable[[Annotation], bool]) -> dict[str, _Written]:
+    if node.implicit:
         return {}
     own = filter(is_wanted, view.store.described(node.id).annotations)
     return {

@@ -49,9 +49,9 @@ def differences_between(
             yield Detail(aspect, after=names)
 
 
-def calls_in(store: Store, node: Node, is_wanted: Callable[[Binding], bool]) -> str:
+def project_calls(store: Store, node: Node) -> str:
     """Those outside the tests come first."""
-    calls = filter(is_wanted, _calls(store, node))
+    calls = (each for each in _calls(store, node) if store.knows(each.target))
     return _listed(list(map(_name, sorted(calls, key=lambda each: store.is_test(store.node(each.target).file)))))
 
 

@@ -7,7 +7,7 @@ from kg_action.analysis.review.model import Area, Aspect, Contract, Detail, Verb
 from kg_action.analysis.review.triggers import Triggers, place_of
 from kg_action.analysis.view import View
 from kg_action.frameworks.configuration.keys import without_defaults
-from kg_action.frameworks.findings import Publishing, Sending
+from kg_action.frameworks.findings import EntryPoint, Publishing, Sending
 from kg_action.frameworks.messaging.events import EVENTS
 from kg_action.frameworks.messaging.messages import MESSAGES
 from kg_action.frameworks.values.texts import NO, UNKNOWN, may_equal, shown, with_defaults
@@ -25,18 +25,18 @@ def changed_triggers(triggers: Triggers, *, base: View, head: View) -> Iterator[
             area, place = Area.JOB if entry.kind == SCHEDULE else Area.MESSAGE, place_of(head if new else base, entry)
             name = f"{plain_name(entry.member)} {without_defaults(entry.trigger)}"
             if old and new:
-                breaks = entry.kind == MESSAGE and _is_another(old.trigger, new.trigger)
-                before, after = without_defaults(old.trigger), without_defaults(new.trigger)
-                detail = (
-                    Detail(Aspect.NEW_ARGUMENTS, "", after)
-                    if before == after
-                    else Detail(Aspect.TRIGGER, before, after)
-                )
-                detail = detail._replace(breaks=breaks)
-                yield changed(area, plain_name(entry.member), place, [detail])
+                yield changed(area, plain_name(entry.member), place, [_new_trigger(old, new)])
             else:
                 verb = Verb.ADDED if new else Verb.REMOVED
                 yield Contract(area, verb, name, place, breaks=not new and entry.kind == MESSAGE)
+
+
+def _new_trigger(old: EntryPoint, new: EntryPoint) -> Detail:
+    breaks = new.kind == MESSAGE and _is_another(old.trigger, new.trigger)
+    before, after = without_defaults(old.trigger), without_defaults(new.trigger)
+    if before == after:
+        return Detail(Aspect.NEW_ARGUMENTS, "", after, breaks)
+    return Detail(Aspect.TRIGGER, before, after, breaks)
 
 
 def changed_senders(successors: Mapping[str, Node], *, base: View, head: View) -> Iterator[Contract]:

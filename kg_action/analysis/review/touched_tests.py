@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from kg_action.analysis.branch import Branch
 from kg_action.analysis.changes import ADDED, EDITED, MOVED, REMOVED, Change
-from kg_action.analysis.review.insides import calls_in, differences_between
+from kg_action.analysis.review.insides import differences_between, project_calls
 from kg_action.analysis.review.model import Aspect, Detail, differences, file_node
 from kg_action.analysis.view import View
 from kg_action.graph import ids
@@ -23,6 +23,7 @@ _LINES_ABOVE, _LONGEST_REMARK = 20, 160
 class TestChange(NamedTuple):
     status: str
     node: Node  # This is the base's if it was removed.
+    before: Node | None = None  # An edited test method has this.
 
 
 def changed_tests(branch: Branch) -> list[TestChange]:
@@ -33,16 +34,11 @@ def changed_tests(branch: Branch) -> list[TestChange]:
     return sorted(dict.fromkeys(filter(None, found)), key=lambda each: each.node.is_type)
 
 
-def details_of(branch: Branch, test: Node) -> list[Detail]:
-    base, head = branch.base, branch.head
-    earlier = (old for old, new in branch.successors.items() if new == test)
-    if base.store.declares(old := next(earlier, test.id)):
-        return list(differences_between(base.store.node(old), test, lambda _: True, base=base, head=head))
-    names = calls_in(head.store, test, is_wanted=lambda each: head.store.knows(each.target))
-    remark = _remark(head, test)
-    return [Detail(Aspect.DESCRIBED_AS, after=remark)] * bool(remark) + [Detail(Aspect.CALLS, after=names)] * bool(
-        names
-    )
+def details_of(test: TestChange, *, base: View, head: View) -> list[Detail]:
+    if test.before:
+        return list(differences_between(test.before, test.node, lambda _: True, base=base, head=head))
+    texts = {Aspect.DESCRIBED_AS: _remark(head, test.node), Aspect.CALLS: project_calls(head.store, test.node)}
+    return [Detail(aspect, after=text) for aspect, text in texts.items() if text]
 
 
 def changed_scenarios(*, base: View, head: View) -> Iterator[tuple[Node, list[Detail]]]:
@@ -71,7 +67,8 @@ def _as_listed(branch: Branch, change: Change, before: Node | None) -> TestChang
     if before and base.store.described(before.id).digest == head.store.described(node.id).digest:
         return None
     if node.kind == METHOD and view.suites.is_test(node):
-        return TestChange(EDITED if before else status, node)
+        before = base.store.node(node.id) if status == EDITED else before
+        return TestChange(EDITED if before else status, node, before)
     if head.store.declares(cls) and base.store.declares(cls):
         return TestChange(EDITED, head.store.node(cls))
     is_helper = node.is_type and not node.owner and not view.suites.has_known_tests(cls)

@@ -34,9 +34,9 @@ class Chains:
         if trail.is_doubtful:
             return trail
         hops = hops_of(Step(self._view, trail))
-        branches = len(self._branching(hops)) + sum(map(self._weight_of_link, hops, hops[1:]))
         if any(map(self._only_loads, hops, hops[1:])) or (sets_up and any(map(self._is_in_kept_function, hops))):
             return trail.in_doubt()
+        branches = len(self._branching(hops)) + sum(map(self._weight_of_link, hops, hops[1:]))
         return trail.in_doubt(branches > _MOST_BRANCHES or bool(unmet_flag(self._view, hops)))
 
     def spelt(self, entry: EntryPoint, trail: Trail) -> list[str]:

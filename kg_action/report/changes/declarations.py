@@ -46,12 +46,13 @@ def describe_declarations(branch: Branch, sides: Sides) -> Declarations:
     head, tests, methods = branch.head, branch.tests, changed_methods(branch)
     near_tests = NearTests(branch)
 
-    def is_implemented(each: Revised) -> bool:
-        """Such a method has no code of its own."""
-        return each.node.is_abstract and each.node.kind == METHOD and bool(head.store.below(each.node.id))
+    def needs_test(each: Revised) -> bool:
+        """A method that is implemented elsewhere has no code of its own."""
+        is_implemented = each.node.is_abstract and each.node.kind == METHOD and head.store.below(each.node.id)
+        return _is_testable(each) and not is_implemented
 
     def is_untested(each: Revised) -> bool:
-        return _is_testable(each) and not is_implemented(each) and tests.is_untested(each.change)
+        return needs_test(each) and tests.is_untested(each.change)
 
     @cache
     def nearest(change: Change) -> _Nearest:
@@ -62,8 +63,7 @@ def describe_declarations(branch: Branch, sides: Sides) -> Declarations:
 
     def declaration(each: Revised) -> Declaration:
         users = Users() if each.status == REMOVED else count_users(head, each.node)
-        has_own_test = _is_testable(each) and not is_implemented(each)
-        test, doubt, is_remote, is_changed = nearest(each.change) if has_own_test else _Nearest()
+        test, doubt, is_remote, is_changed = nearest(each.change) if needs_test(each) else _Nearest()
         inside = differences_inside(each, base=branch.base, head=head)
         symbol, details = symbol_of(each, sides), reported_details([*each.details, *inside])
         return Declaration(
@@ -77,7 +77,7 @@ def describe_declarations(branch: Branch, sides: Sides) -> Declarations:
             is_untested=is_untested(each),
             is_test_remote=is_remote,
             is_test_changed=is_changed,
-            is_beyond_changed_tests=has_own_test and near_tests.is_beyond_changed_tests(each.change),
+            is_beyond_changed_tests=needs_test(each) and near_tests.is_beyond_changed_tests(each.change),
             details=details,
         )
 

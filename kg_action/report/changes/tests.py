@@ -64,8 +64,8 @@ def describe_touched(branch: Branch, sides: Sides) -> Touched:
         nodes = [each.node for each in changed if each.status == status]
         return Listing.of(nodes).map((sides.base if status == REMOVED else sides.head).of)
 
-    methods = [node for status, node in changed if status in (ADDED, EDITED) and node.kind == METHOD]
-    found = [*changed_scenarios(base=branch.base, head=branch.head)]
-    found += [(node, details) for node in methods[:LONGEST_LIST] if (details := details_of(branch, node))]
+    methods = [each for each in changed if each.status in (ADDED, EDITED) and each.node.kind == METHOD]
+    of_methods = ((each.node, details_of(each, base=branch.base, head=branch.head)) for each in methods[:LONGEST_LIST])
+    found = [*changed_scenarios(base=branch.base, head=branch.head), *(each for each in of_methods if each[1])]
     described = Listing.of(found).map(lambda each: TestDetails(sides.head.of(each[0]), reported_details(each[1])))
     return Touched(listed(ADDED), listed(EDITED), listed(MOVED), listed(REMOVED), described)
