@@ -92,6 +92,12 @@ def enclosing_member(type_id: str) -> str | None:
     return type_id.rpartition("/")[0] if "#" in type_id else None
 
 
+def outermost_member(node_id: str) -> str:
+    """The member of a named type that a member is, or in which anything else stands."""
+    cls, mark, tail = node_id.partition("#")
+    return cls + mark + tail.partition("/")[0]
+
+
 def declaring_type(node_id: str) -> str:
     """The type of which a member or a member type is a part. For any other type, this is the id of no type."""
     if is_member(node_id):

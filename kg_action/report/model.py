@@ -354,14 +354,15 @@ class Doubtful:
 
 @dataclass(frozen=True)
 class Reach:
-    """The first six are outside tests. In `added` and `removed`, a type stands for its members."""
+    """The first seven are outside tests. In `added` and `removed`, a type stands for its members."""
 
     declarations: Listing[Declaration]
     edited: Listing[Symbol]
     added: Listing[Symbol]
     removed: Listing[Symbol]
     documented: Listing[Symbol]
-    moved: Listing[Symbol]  # These are also the last of `edited`.
+    rebound: Listing[Symbol]  # These, and then those that moved, are also the last of `edited`.
+    moved: Listing[Symbol]
     changed_in_tests: int | None  # The first release did not count them.
     tests_added: Listing[Symbol]
     tests_edited: Listing[Symbol]

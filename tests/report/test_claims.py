@@ -265,3 +265,12 @@ class Limits { static final Object MOST = Rules.make(), NAME = new Object(); }
     @GetMapping("/name") Object name() { return Limits.NAME; } }"""
     marks = marks_of(reached_after_edit(branch, body, "return 1", "return 2")["routes"])
     assert marks == {"GET /most": False, "GET /name": True}
+
+
+def test_a_batch_job_counts_once_whatever_its_steps(branch):
+    body = """class Yard { static Object sweep() { int a = 1; return null; }
+    Object first() { return new StepBuilder("first").tasklet((a, b) -> sweep()).build(); }
+    Object last() { return new StepBuilder("last").tasklet((a, b) -> sweep()).build(); }
+    Object job() { return new JobBuilder("night").start(first()).next(last()).build(); } }"""
+    builders = (f"org.springframework.batch.core.{each}Builder" for each in ("job.builder.Job", "step.builder.Step"))
+    assert triggers(reached_after_edit(branch, body, "a = 1", "a = 2", *builders)["jobs"]) == ["Batch job night"]

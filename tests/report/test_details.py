@@ -133,3 +133,33 @@ def test_an_import_by_wildcard_changes_no_annotation(branch):
     body = '@Table(name = "vats") public class Yard {}'
     reached_after_edit(branch, body, "jakarta.persistence.Table", "jakarta.persistence.*", "jakarta.persistence.Table")
     assert branch.data["contracts"] == []
+
+
+@pytest.mark.parametrize(
+    ("member", "old", "new"),
+    [("Object make(int a) {{ return {}; }}", "int a", "long a"), ("Object made = {};", "made", "kept")],
+)
+def test_an_anonymous_class_goes_where_its_member_goes(branch, member, old, new):
+    inside = member.format("new Runnable() { public void run() { log(); } }")
+    reach = reached_after_edit(branch, f"class Yard {{ {inside} static void log() {{}} }}", old, new)
+    assert [each["edit"] for each in reach["declarations"]["shown"]] == ["edited"]
+    for side in (branch.data["structure"][each] for each in ("added", "removed")):
+        assert side["types"]["total"] == side["calls"]["total"] == 0
+
+
+def test_a_parameters_annotation_is_named(branch):
+    reach = reached_after_edit(branch, "class Yard { void go(int a, Object b) {} }", "Object b", "@Nullable Object b")
+    [(aspect, _, after)] = details_of(reach["declarations"]["shown"][0])
+    assert (aspect, after.split()[0], after.split()[-1]) == ("annotation", "@Nullable", "b")
+
+
+def test_what_only_binds_differently_is_told_from_the_edits(branch):
+    body = "class Yard { void put(long a) {} void go() { put(1); } }"
+    reach = reached_after_edit(branch, body, "void go", "void put(int a) {} void go")
+    assert [each["name"] for each in reach["rebound"]["shown"]] == ["Yard#go()"]
+
+
+def test_one_more_supertype_from_a_library_rebinds_no_override(branch):
+    body = "class Yard implements org.lib.Starts { @Override public void start() {} }"
+    reach = reached_after_edit(branch, body, "Starts", "Starts, org.lib.Stops")
+    assert [each["symbol"]["name"] for each in reach["declarations"]["shown"]] == ["Yard"]

@@ -1,5 +1,7 @@
 """What the comment says about the tests that changed, and those near a change."""
 
+import pytest
+
 from tests.frameworks.asking import java
 from tests.report.test_claims import reached_after_edit
 from tests.report.test_details import details_of
@@ -108,3 +110,64 @@ def test_what_no_changed_test_can_reach_is_said_only_where_that_is_certain(branc
     branch.report(base=base)
     rows = branch.data["reach"]["declarations"]["shown"]
     assert [each["symbol"]["name"] for each in rows if each["is_beyond_changed_tests"]] == ["Yard#idle()"]
+
+
+def said_of_tests(branch, body, *edits):
+    path = "src/test/java/app/YardTest.java"
+    yard = java("class Yard { void go() {} void shut() {} }")
+    imports = "package app; import org.junit.jupiter.api.Test; import org.mockito.Mock;"
+    base = branch.commit(files={"src/main/java/app/Yard.java": yard, path: imports + body})
+    branch.commit(*((path, *each) for each in edits))
+    branch.report(base=base)
+    return {each["symbol"]["name"]: details_of(each) for each in branch.data["reach"]["test_details"]["shown"]}
+
+
+def test_what_differs_in_a_test_class_and_its_helpers(branch):
+    said = said_of_tests(
+        branch,
+        "@Slow class YardTest { int old; void help() { new Yard().go(); } void wide() {} @Test void runs() {} }",
+        ("@Slow", "@Quick"),
+        ("int old", "long fresh"),
+        (".go()", ".shut()"),
+        ("wide()", "wide(int a)"),
+    )
+    assert {each[1:] for each in said["YardTest"]} == {
+        (None, "@Quick"),
+        ("@Slow", None),
+        (None, "fresh"),
+        ("old", None),
+    }
+    assert [each[2] for each in said["YardTest#help()"]] == ["shut", "go"]
+
+
+def test_a_new_test_comes_with_what_its_class_mocks(branch):
+    said = said_of_tests(
+        branch, "class YardTest { @Mock Yard yard; Object real; }", ("real;", "real; @Test void a() {}")
+    )
+    assert said == {"YardTest": [("mocks", None, "Yard")]}
+
+
+@pytest.mark.parametrize(("call", "counts"), [("a.go(); a.shut(); a.hashCode();", [0, 1, 0]), ("", [1, 0, 1])])
+def test_a_test_with_a_new_name_is_the_same_while_it_keeps_its_place_and_most_calls(branch, call, counts):
+    body = "class YardTest { @Test void opens() { Yard a = new Yard(); a.go(); a.shut(); } }"
+    said = said_of_tests(branch, body, ("opens", "shuts"), ("a.go(); a.shut();", call))
+    assert [branch.data["reach"][f"tests_{each}"]["total"] for each in ("added", "edited", "removed")] == counts
+    assert (("name", "opens", "shuts") in said["YardTest#shuts()"]) == bool(call)
+
+
+@pytest.mark.parametrize(("path", "beyond"), [("Checks", ["Yard#idle()"]), ("Steps", [])])
+def test_a_class_changes_with_its_superclass_and_no_helper_is_a_test_class(branch, path, beyond):
+    yard = "src/main/java/app/Yard.java"
+    tests = {
+        "Checks": "abstract class Checks { @org.junit.jupiter.api.Test void runs() { new Yard().go(); int c = 1; } }",
+        "YardTest": "class YardTest extends Checks {}",
+        "Steps": "class Steps { void step() { new Yard().idle(); int c = 1; } }",
+    }
+    files = {f"src/test/java/app/{name}.java": f"package app; {text}" for name, text in tests.items()}
+    base = branch.commit(
+        files=files | {yard: java("class Yard { void go() { int a = 1; } void idle() { int b = 1; } }")}
+    )
+    branch.commit((yard, "= 1", "= 2"), (f"src/test/java/app/{path}.java", "= 1", "= 2"))
+    branch.report(base=base)
+    rows = branch.data["reach"]["declarations"]["shown"]
+    assert [each["symbol"]["name"] for each in rows if each["is_beyond_changed_tests"]] == beyond

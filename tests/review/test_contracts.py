@@ -384,3 +384,18 @@ def test_a_bundle_of_messages_names_its_new_texts_without_their_words(review):
 )
 def test_only_what_others_can_see_is_public_api(review, old, new, entries):
     assert len(review.of({APP: f"package app; {old}"}, (APP, old, new)).contracts("api")) == entries
+
+
+@pytest.mark.parametrize("topic", ["orders", "${topic:HIDDEN}", "${other:HIDDEN}"])
+def test_the_topic_of_a_sender_is_named_without_a_keys_default(review, topic):
+    source = SENDER.replace('"orders"', "topic").replace("void buy", f'@Value("{topic}") String topic; void buy')
+    found = review.of({APP: source}, (APP, f'"{topic}"', '"${topic:SECRET}"')).contracts("message")
+    assert len(found) == 1 and "${topic}" in found[0]
+    assert "SECRET" not in found[0] and "HIDDEN" not in found[0]
+
+
+@pytest.mark.parametrize("other", ["go", "stop"])
+def test_a_removed_method_says_whether_an_overload_remains(review, other):
+    source = java(f"public class App {{ public void go(int a) {{}} public void {other}() {{}} }}")
+    [found] = review.of({APP: source}, (APP, "public void go(int a) {}", "")).contracts("api")
+    assert ("overload" in found) == (other == "go")

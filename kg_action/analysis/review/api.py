@@ -32,13 +32,7 @@ def changed_api(revised: Sequence[Revised], *, base: View, head: View) -> Iterat
         # Clients have an override from the supertype, whatever becomes of it.
         if each.status == REMOVED:
             if _is_exported(base.store, node) and not _is_override(base, node) and not _is_handler(base, node):
-                yield Contract(
-                    Area.API,
-                    Verb.REMOVED,
-                    name,
-                    node,
-                    breaks=not (_is_injected(base.store, node) or _is_inherited(head, node)),
-                )
+                yield _removed(base, head, node, name)
         elif each.status == ADDED:
             if _is_exported(head.store, node) and not _is_override(head, node) and not _is_handler(head, node):
                 yield _added(head, node, name)
@@ -54,6 +48,14 @@ def is_property(store: Store, field: Node) -> bool:
 def _name_of(node: Node) -> str:
     """Others have such a field only through its accessors."""
     return "property " * (node.kind == FIELD and not node.flags & (PUBLIC | PROTECTED)) + short_name(node.id)
+
+
+def _removed(base: View, head: View, node: Node, name: str) -> Contract:
+    """A long name is shown without its parameters, and could be taken for all of that name."""
+    siblings = head.store.members(node.owner) if node.is_member and head.store.declares(node.owner) else ()
+    has_overload = any((each.kind, each.name) == (node.kind, node.name) for each in siblings)
+    breaks = not (_is_injected(base.store, node) or _is_inherited(head, node))
+    return Contract(Area.API, Verb.REMOVED, name, node, [Detail(Aspect.OVERLOAD_STAYS)] * has_overload, breaks)
 
 
 def _added(head: View, node: Node, name: str) -> Contract:

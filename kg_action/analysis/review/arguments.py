@@ -1,6 +1,6 @@
 """Say how the annotations of a declaration differ. Arguments are shown only where they cannot be a key's value."""
 
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from typing import NamedTuple
 
 from kg_action.analysis.review.model import Aspect, Detail
@@ -35,17 +35,30 @@ class _Written(NamedTuple):
 def annotation_details(
     old: Node, new: Node, is_wanted: Callable[[Annotation], bool], *, base: View, head: View
 ) -> Iterator[Detail]:
-    before, after = _annotations(base, old, is_wanted), _annotations(head, new, is_wanted)
+    return _differences(_annotations(base, old, is_wanted), _annotations(head, new, is_wanted))
+
+
+def parameter_annotation_details(old: Node, new: Node, *, base: View, head: View) -> Iterator[Detail]:
+    """Parameters go by their names."""
+    known = {each.name: each for each in base.store.described(old.id).parameters}
+    for parameter in (each for each in head.store.described(new.id).parameters if each.name in known):
+        before = _by_name(base, old.file, known[parameter.name].annotations)
+        for detail in _differences(before, _by_name(head, new.file, parameter.annotations)):
+            was, now = (text and f"{text} on {parameter.name}" for text in (detail.before, detail.after))
+            yield detail._replace(before=was, after=now)
+
+
+def spelt_annotations(view: View, node: Node, is_wanted: Callable[[Annotation], bool]) -> list[str]:
+    return [each.spelt() for each in _annotations(view, node, is_wanted).values()]
+
+
+def _differences(before: dict[str, _Written], after: dict[str, _Written]) -> Iterator[Detail]:
     for name in {**after, **before}:
         was, now = before.get(name), after.get(name)
         if not was or not now:
             yield Detail(Aspect.ANNOTATION, was.spelt() if was else "", now.spelt() if now else "")
         elif was.digest != now.digest:
             yield _of_arguments(was, now)
-
-
-def spelt_annotations(view: View, node: Node, is_wanted: Callable[[Annotation], bool]) -> list[str]:
-    return [each.spelt() for each in _annotations(view, node, is_wanted).values()]
 
 
 def _of_arguments(was: _Written, now: _Written) -> Detail:
@@ -57,12 +70,14 @@ def _of_arguments(was: _Written, now: _Written) -> Detail:
 
 
 def _annotations(view: View, node: Node, is_wanted: Callable[[Annotation], bool]) -> dict[str, _Written]:
-    if node.implicit:
-        return {}
-    own = filter(is_wanted, view.store.described(node.id).annotations)
+    own = () if node.implicit else view.store.described(node.id).annotations
+    return _by_name(view, node.file, filter(is_wanted, own))
+
+
+def _by_name(view: View, path: str, annotations: Iterable[Annotation]) -> dict[str, _Written]:
     return {
-        name: _Written(each.type, dict(_shown(view, node.file, each)), each.digest)
-        for each in own
+        name: _Written(each.type, dict(_shown(view, path, each)), each.digest)
+        for each in annotations
         if (name := ids.type_name(each.type)) not in _IDLE
     }
 

@@ -16,7 +16,7 @@ from kg_action.frameworks.data_nodes import PROPERTY
 from kg_action.graph import ids
 from kg_action.graph.description import Annotation
 from kg_action.graph.flags import ABSTRACT, FINAL, PRIVATE, PROTECTED, PUBLIC, STATIC
-from kg_action.graph.model import CONSTRUCTOR, FIELD, Node
+from kg_action.graph.model import CONSTRUCTOR, FIELD, METHOD, Node
 from kg_action.store.store import Store
 
 # What existed and now behaves otherwise is the likeliest to break something.
@@ -62,6 +62,8 @@ def find_revised(changes: Sequence[Change], successors: Mapping[str, Node], *, b
         before = base.store.node(node.id) if is_kept else predecessors.get(node.id) if status == ADDED else None
         if (status == REMOVED and node.id in successors) or head.is_test(node.file):
             continue
+        if status == REBOUND and heads.has_only_new_guesses(node):
+            continue
         details = heads.differences(before, node) if before and not change.is_in_body else []
         if node.implicit and not (node.kind == CONSTRUCTOR and before and before.parameters != node.parameters):
             continue
@@ -103,6 +105,13 @@ class _Heads:
         is_renamed_along = old.kind == CONSTRUCTOR and old.name != new.name
         return not is_renamed_along and self._base.described(old.id).digest != self._head.described(new.id).digest
 
+    def has_only_new_guesses(self, node: Node) -> bool:
+        """An override may be of any of its class's supertypes in libraries, so one more of those changes the guess."""
+        stores = self._base, self._head
+        old, new = ({each.target for each in store.above_outside(node.id)} for store in stores)
+        before, after = ((store.bindings_in(store.node(node.id)), store.above(node.id)) for store in stores)
+        return node.kind == METHOD and old != new and bool(old & new) and before == after
+
     def differences(self, old: Node, new: Node) -> list[Detail]:
         """A type's new name is said once, and not in each head that names the type."""
         before = {key: self._renamed(text) for key, text in _shape(self._base, old).items()}
@@ -125,7 +134,7 @@ class _Heads:
             yield Detail(Aspect.NAME, old.name, new.name, breaks=True)
         owner = self._successors[old.owner].id if old.owner in self._successors else old.owner
         packages = self._base.file(old.file).outline.package, self._head.file(new.file).outline.package
-        if owner != new.owner:
+        if owner != new.owner and not new.is_local:
             yield Detail(Aspect.OWNER, short_name(old.owner), short_name(new.owner), breaks=True)
         elif not new.owner and packages[0] != packages[1]:
             yield Detail(Aspect.PACKAGE, *packages, breaks=True)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from kg_action.analysis.changes import ADDED, DOCUMENTED, EDITED
 from kg_action.analysis.documentation import is_documenting
-from kg_action.analysis.review.arguments import annotation_details, spelt_annotations
+from kg_action.analysis.review.arguments import annotation_details, parameter_annotation_details, spelt_annotations
 from kg_action.analysis.review.declarations import Revised
 from kg_action.analysis.review.model import Aspect, Detail
 from kg_action.analysis.view import View
@@ -40,19 +40,20 @@ def differences_between(
     if before.parameters == after.parameters:
         pairs = zip(base.store.described(before.id).parameters, head.store.described(after.id).parameters, strict=True)
         yield from (Detail(Aspect.PARAMETER_NAME, old.name, new.name) for old, new in pairs if old.name != new.name)
+    yield from parameter_annotation_details(before, after, base=base, head=head)
     old_calls, new_calls = _calls(base.store, before), _calls(head.store, after)
     for aspect, own, others in (
         (Aspect.NOW_CALLS, new_calls, old_calls),
         (Aspect.NO_LONGER_CALLS, old_calls, new_calls),
     ):
-        if names := _listed(list(_not_among(own, others))):
+        if names := few_names(list(_not_among(own, others))):
             yield Detail(aspect, after=names)
 
 
 def project_calls(store: Store, node: Node) -> str:
     """Those outside the tests come first."""
     calls = (each for each in _calls(store, node) if store.knows(each.target))
-    return _listed(list(map(_name, sorted(calls, key=lambda each: store.is_test(store.node(each.target).file)))))
+    return few_names(list(map(_name, sorted(calls, key=lambda each: store.is_test(store.node(each.target).file)))))
 
 
 def _calls(store: Store, node: Node) -> list[Binding]:
@@ -84,6 +85,6 @@ def _name(call: Binding) -> str:
     return "new " * (ids.CONSTRUCTOR_NAME in call.target) + call.name
 
 
-def _listed(names: list[str]) -> str:
+def few_names(names: list[str]) -> str:
     names = list(dict.fromkeys(names))
     return ", ".join([*names[:_MOST_NAMED], *["…"] * (len(names) > _MOST_NAMED)])

@@ -43,7 +43,7 @@ def changed_senders(successors: Mapping[str, Node], *, base: View, head: View) -
     """An event stands where its class does, and a topic at a sender."""
     for each in _differing_senders(successors, base, head):
         classes = _event_classes(base if each.verb is Verb.REMOVED else head, each.name)
-        yield each._replace(place=classes[0]) if len(classes) == 1 else each
+        yield each._replace(name=without_defaults(each.name), place=classes[0] if len(classes) == 1 else each.place)
 
 
 def _differing_senders(successors: Mapping[str, Node], base: View, head: View) -> Iterator[Contract]:
@@ -58,14 +58,20 @@ def _differing_senders(successors: Mapping[str, Node], base: View, head: View) -
                 yield changed(Area.MESSAGE, name, added[0], _as_senders(added))
         elif (names := fresh.get(successor.id)) and not _event_classes(head, name):
             renamed = names.pop(0)
-            detail = Detail(Aspect.NAME, name, renamed, _is_another(name, renamed))
-            yield changed(Area.MESSAGE, renamed, new[renamed][0], [detail], Verb.RENAMED)
+            yield _renamed(name, renamed, new[renamed][0])
         elif not _may_still_send(head, successor, name):
             details = [Detail(Aspect.NO_LONGER_SENT, after=plain_name(each.id), breaks=True) for each in senders]
             place, verb = (successor, Verb.CHANGED) if head.store.declares(successor.id) else (senders[0], Verb.REMOVED)
             yield changed(Area.MESSAGE, name, place, details, verb)
     for name in (name for names in fresh.values() for name in names):
         yield Contract(Area.MESSAGE, Verb.ADDED, name, new[name][0], _as_senders(new[name]))
+
+
+def _renamed(old: str, new: str, sender: Node) -> Contract:
+    before, after, breaks = without_defaults(old), without_defaults(new), _is_another(old, new)
+    if before == after:
+        return changed(Area.MESSAGE, new, sender, [Detail(Aspect.NEW_VALUE, breaks=breaks)])
+    return changed(Area.MESSAGE, new, sender, [Detail(Aspect.NAME, before, after, breaks)], Verb.RENAMED)
 
 
 def _as_now(head: View, node: Node) -> Node:

@@ -82,6 +82,8 @@ class Aspect(Enum):
     DECLARED_AS = "declared as"
     NOW_CALLS = "now calls"
     NO_LONGER_CALLS = "no longer calls"
+    MOCKS = "mocks"
+    OVERLOAD_STAYS = "another overload remains"
     STILL_READ = "is still read by"
     NO_LONGER_SENT = "is no longer sent by"
     MUST_IMPLEMENT = "must be implemented"

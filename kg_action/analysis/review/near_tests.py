@@ -33,7 +33,9 @@ class NearTests:
         changed = [each.node for each in branch.changes if view.is_test(each.node.file)]
         self._named_classes = Counter[str]()
         self._changed = {each.id for each in changed}
-        self._changed_classes = self._classes_in({each.file for each in changed})
+        classes = {ids.named_type(each.id) for each in changed}
+        running = (each for cls in filter(view.store.declares, classes) for each in view.suites.classes_running(cls))
+        self._changed_classes = self._classes_in({each.file for each in (*changed, *map(view.store.node, running))})
 
     def nearest(self, change: Change) -> Nearest | None:
         """A test that changed too goes first, and then one of a file that uses the class.
@@ -61,7 +63,8 @@ class NearTests:
     def is_beyond_changed_tests(self, change: Change) -> bool:
         """This rests on the selection, which leaves out no class that could run a change."""
         tests = self._branch.tests
-        return not (tests.starts_of(change).classes & self._changed_classes or tests.doubt_about(change))
+        changed = self._changed_classes
+        return bool(changed) and not (tests.starts_of(change).classes & changed or tests.doubt_about(change))
 
     def classes(self) -> list[str]:
         """Those that `nearest` has named most often come first, and then the nearest."""

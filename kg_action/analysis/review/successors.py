@@ -1,7 +1,7 @@
 """Pair each declaration that a change removed with the one that took its place, where the code shows that."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from difflib import SequenceMatcher
 from itertools import groupby
 
@@ -13,6 +13,7 @@ from kg_action.store.files import grouped
 from kg_action.store.store import Store
 
 _MOST_RIVALS = 20  # What so many declarations share says nothing about any, and comparing them all would be slow.
+_MOSTLY = 0.75
 
 
 def find_successors(changes: Sequence[Change], *, base: Store, head: Store) -> dict[str, Node]:
@@ -22,16 +23,27 @@ def find_successors(changes: Sequence[Change], *, base: Store, head: Store) -> d
         for wanted in (REMOVED, ADDED)
     )
     pairing = _Pairing(base, head, [each for each in added if not each.is_local])
-    removed = [each for each in removed if not each.is_local]
-    for _, level in groupby(sorted((each for each in removed if each.is_type), key=pairing.depth), pairing.depth):
+    named = [each for each in removed if not each.is_local]
+    for _, level in groupby(sorted((each for each in named if each.is_type), key=pairing.depth), pairing.depth):
         pairing.pair_types(list(level))
-    pairing.pair_members([each for each in removed if each.is_member])
-    return pairing.found
+    pairing.pair_members([each for each in named if each.is_member])
+    return pairing.found | _following(removed, added, pairing.found)
 
 
 def overrides(store: Store, node: Node) -> bool:
     """Any public method may override a library's, so only its annotation counts there."""
     return node.kind == METHOD and (bool(store.above(node.id)) or "java.lang.Override" in node.annotations)
+
+
+def _following(removed: list[Node], added: list[Node], found: Mapping[str, Node]) -> dict[str, Node]:
+    """The id of a local class starts with that of the member around it, so it goes where that member goes."""
+    by_id, following = {each.id: each for each in added}, {}
+    for old in (each for each in removed if each.is_local):
+        around = ids.outermost_member(old.id)
+        member = ids.field_of_initializer(around) or around
+        if member in found and (new := by_id.get(found[member].id + old.id.removeprefix(member))):
+            following[old.id] = new
+    return following
 
 
 class _Pairing:
@@ -67,6 +79,13 @@ class _Pairing:
         written = [each for each in removed if not each.implicit and each.kind != CONSTRUCTOR]
         self._pair(written, lambda store, node: (node.name, node.parameters, _content(store, node)), self._is_moved, 1)
         self._pair(written, self._all_but_the_name, self._is_renamed, 1)
+        tests = [each for each in written if each.kind == METHOD and self._base.is_test(each.file)]
+        self._pair(
+            tests,
+            lambda store, node: not node.implicit and self._place_and_head(store, node),
+            self._shared_uses,
+            _MOSTLY,
+        )
 
     def _pair(
         self,
@@ -108,6 +127,14 @@ class _Pairing:
     def _all_but_the_name(self, store: Store, node: Node) -> Hashable:
         return self._owner(store, node), node.parameters, store.described(node.id).type, _content(store, node)
 
+    def _place_and_head(self, store: Store, node: Node) -> Hashable:
+        return self._owner(store, node), node.parameters, node.annotations, _position(store, node)
+
+    def _shared_uses(self, old: Node, new: Node) -> float:
+        """A test's name says what it checks, so the two often change together."""
+        (before, _), (after, _) = _content(self._base, old), _content(self._head, new)
+        return len(before & after) / max(len(before | after), 1)
+
     def _is_renamed(self, old: Node, new: Node) -> bool:
         """With no body to go by, it must keep its users, or else stand in the same place."""
         if new.implicit or old.is_static != new.is_static:
@@ -127,7 +154,7 @@ def _digests(store: Store, cls: Node) -> set[int]:
     return {store.described(each.id).digest for each in _written(store, cls)} - {0}
 
 
-def _content(store: Store, node: Node) -> tuple[Hashable, ...]:
+def _content(store: Store, node: Node) -> tuple[frozenset[str], tuple[str | int, ...]]:
     """Give the names that a body uses and the literals that it yields, which a new name or owner leaves alone."""
     own = store.node(ids.initializer_of(node.id)) if node.kind == FIELD else node
     names = frozenset(each.name for each in store.bindings_in(own) if each.use != USES) - {node.name}

@@ -2,18 +2,21 @@
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from kg_action.analysis.branch import Branch
 from kg_action.analysis.changes import ADDED, EDITED, MOVED, REMOVED, Change
-from kg_action.analysis.review.insides import differences_between, project_calls
+from kg_action.analysis.review.declarations import plain_type
+from kg_action.analysis.review.insides import differences_between, few_names, project_calls
 from kg_action.analysis.review.model import Aspect, Detail, differences, file_node
 from kg_action.analysis.view import View
+from kg_action.frameworks.testing.mocks import is_mock
 from kg_action.graph import ids
-from kg_action.graph.model import METHOD, Node
+from kg_action.graph.model import FIELD, METHOD, Node
 from kg_action.java.syntax.decoding import decode_source
 from kg_action.snapshot.differences import differing_in_project
+from kg_action.store.files import grouped
 
 _SCENARIO = re.compile(r"^[ \t]*Scenario(?: Outline)?:[ \t]*(.+)", re.MULTILINE)
 _COMMENT = ("//", "/*", "*")
@@ -34,11 +37,55 @@ def changed_tests(branch: Branch) -> list[TestChange]:
     return sorted(dict.fromkeys(filter(None, found)), key=lambda each: each.node.is_type)
 
 
-def details_of(test: TestChange, *, base: View, head: View) -> list[Detail]:
-    if test.before:
-        return list(differences_between(test.before, test.node, lambda _: True, base=base, head=head))
+def details_of_tests(branch: Branch, tests: list[TestChange], most: int) -> Iterator[tuple[Node, list[Detail]]]:
+    """The test methods come first, then their classes, and then what helps them."""
+    base, head = branch.base, branch.head
+    methods = [each for each in tests if each.status in (ADDED, EDITED) and each.node.kind == METHOD][:most]
+    yield from ((each.node, _of_test(each, base, head)) for each in methods)
+    changes = (each for each in branch.changes if each.status in (ADDED, EDITED, REMOVED) and not each.node.is_local)
+    own = [each for each in changes if head.is_test(each.node.file) and not each.node.implicit]
+    helpers = [each for each in own if _is_helper(base if each.status == REMOVED else head, each.node)]
+    by_class = grouped((each.node.owner, each) for each in helpers)
+    with_new_tests = {each.node.owner for each in methods if each.status == ADDED}
+    classes = dict.fromkeys((*(each.node.id for each in own if each.node.is_type), *by_class, *sorted(with_new_tests)))
+    for cls in map(head.store.node, islice(filter(head.store.declares, classes), most)):
+        details = list(_of_class(branch, cls, by_class.get(cls.id, []))) if base.store.declares(cls.id) else []
+        yield cls, details + _mocks(head, cls) * (cls.id in with_new_tests)
+    for node in islice((each.node for each in helpers if each.status == EDITED), most):
+        yield node, list(differences_between(base.store.node(node.id), node, lambda _: True, base=base, head=head))
+
+
+def _is_helper(view: View, node: Node) -> bool:
+    return node.kind in (FIELD, METHOD) and not view.suites.is_test(node)
+
+
+def _of_test(test: TestChange, base: View, head: View) -> list[Detail]:
+    if before := test.before:
+        renaming = [Detail(Aspect.NAME, before.name, test.node.name)] * (before.name != test.node.name)
+        return [*renaming, *differences_between(before, test.node, lambda _: True, base=base, head=head)]
     texts = {Aspect.DESCRIBED_AS: _remark(head, test.node), Aspect.CALLS: project_calls(head.store, test.node)}
     return [Detail(aspect, after=text) for aspect, text in texts.items() if text]
+
+
+def _of_class(branch: Branch, cls: Node, helpers: list[Change]) -> Iterator[Detail]:
+    """A helper that only has a new list of parameters neither came nor went."""
+    base, head = branch.base, branch.head
+    yield from differences_between(base.store.node(cls.id), cls, lambda _: True, base=base, head=head)
+    old, new = (
+        {each.name for each in (*store.members(cls.id), *store.fields(cls.id))} for store in (base.store, head.store)
+    )
+    names = [each.node.name for each in helpers]
+    if added := few_names([each for each in names if each not in old]):
+        yield Detail(Aspect.MEMBER, after=added)
+    if dropped := few_names([each for each in names if each not in new]):
+        yield Detail(Aspect.MEMBER, before=dropped)
+
+
+def _mocks(view: View, cls: Node) -> list[Detail]:
+    """New tests prove nothing about these."""
+    fields = filter(is_mock, view.store.fields(cls.id))
+    names = few_names([plain_type(view.store.described(each.id).type).partition("<")[0] for each in fields])
+    return [Detail(Aspect.MOCKS, after=names)] * bool(names)
 
 
 def changed_scenarios(*, base: View, head: View) -> Iterator[tuple[Node, list[Detail]]]:

@@ -13,7 +13,7 @@ from kg_action.frameworks.container.builders import (
 )
 from kg_action.frameworks.container.handlers import Handler, Handlers
 from kg_action.frameworks.container.injection import returned_by
-from kg_action.frameworks.findings import Family, Finding
+from kg_action.frameworks.findings import EntryPoint, Family, Finding
 from kg_action.frameworks.values.code import Code
 from kg_action.frameworks.values.evaluation import Evaluation, Site, Term, constant_name
 from kg_action.frameworks.values.texts import UNKNOWN, shown
@@ -21,6 +21,11 @@ from kg_action.graph import ids
 from kg_action.graph.model import INFERRED
 from kg_action.settings import SCHEDULE
 from kg_action.store.hierarchy import simple_name, split_type
+
+
+def is_part_of_job(entry: EntryPoint) -> bool:
+    """Each step of a job has its own entry points, under the job's name."""
+    return entry.kind == SCHEDULE and entry.trigger.startswith("Batch job ") and shown(UNKNOWN) not in entry.trigger
 
 
 def _in_batch(*names: str) -> tuple[str, ...]:

@@ -18,7 +18,7 @@ from kg_action.graph.description import (
     fields_in,
 )
 from kg_action.graph.flags import FINAL
-from kg_action.graph.model import FIELD
+from kg_action.graph.model import FIELD, Node
 from kg_action.graph.references import LIBRARY, PROJECT, USES, Binding, References
 from kg_action.store.files import File
 from kg_action.store.hierarchy import simple_name
@@ -48,6 +48,10 @@ def real_places(code: Code, file: File) -> References:
     return references
 
 
+def is_mock(node: Node) -> bool:
+    return any(simple_name(each) in _MOCKS for each in node.annotations)
+
+
 def mocked_in(code: Code, file: File, references: References) -> Iterator[tuple[str, str, bool]]:
     """Yield each declaration that mocks a class, with the class, and whether the mock may run the class's own code.
 
@@ -55,7 +59,7 @@ def mocked_in(code: Code, file: File, references: References) -> Iterator[tuple[
     """
     if not code.is_test(file.path):
         return
-    fields = {node.id for node in file.annotated if any(simple_name(each) in _MOCKS for each in node.annotations)}
+    fields = {node.id for node in file.annotated if is_mock(node)}
     lines = {line for binding, places in references.items() if binding.name == "mock" for _, line in places}
     if not fields and not lines:
         return

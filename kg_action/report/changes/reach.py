@@ -1,6 +1,6 @@
 """Say which entry points and callers a change reaches, each by which chain."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from kg_action.analysis.trails import Step, Trail
 from kg_action.analysis.view import View
 from kg_action.analysis.ways import apart_from_starters, in_production
 from kg_action.frameworks.configuration.keys import without_defaults
+from kg_action.frameworks.container.batch import is_part_of_job
 from kg_action.frameworks.data_nodes import PROPERTY
 from kg_action.frameworks.findings import EntryPoint
 from kg_action.link.facts import IS_IMPLICIT
@@ -59,8 +60,7 @@ def describe_reached(branch: Branch, sides: Sides) -> Reached:
         step = Step(head, trail)
         return sides.head.of(step.node, min(step.lines(), default=0))
 
-    # Callbacks are shown by their member, which may have many lambdas.
-    firsts = [first for first, *_ in grouped((e.member if e.kind == CALLBACK else e, e) for e in trails).values()]
+    firsts = [first for first, *_ in grouped((_shown_as(each), each) for each in trails).values()]
     lists = [[each for each in firsts if each.kind in kinds] for kinds in _KINDS_BY_LIST]
     routes, listeners, jobs, lifecycle, callbacks = (_entries(head, sides.head, each, trails, chains) for each in lists)
     flags = head.graph.columns.flags
@@ -83,6 +83,11 @@ def describe_reached(branch: Branch, sides: Sides) -> Reached:
         ),
         diagram=draw_chains(branch, {each: trail for each, trail in drawn.items() if not trail.is_doubtful}),
     )
+
+
+def _shown_as(entry: EntryPoint) -> Hashable:
+    """A member counts once, whatever its callbacks, and so does a job, whatever its steps."""
+    return entry.member if entry.kind == CALLBACK else entry.trigger if is_part_of_job(entry) else entry
 
 
 def _entries(

@@ -75,6 +75,10 @@ def describe_structure(added: OnlyInOne, removed: OnlyInOne, successors: Mapping
     kept = {each for call in removed.calls if as_now(call) in new_calls for each in (_ends(call), as_now(call))}
     # A generated member is listed only where it takes the place of a written one.
     replacing = {new.id for old, new in successors.items() if not removed.store.node(old).implicit}
+    following = {each for old, new in successors.items() if new.is_local for each in (old, new.id)}
+    added, removed = (
+        replace(side, nodes=[each for each in side.nodes if each.id not in following]) for side in (added, removed)
+    )
     return Structure(
         added=_members(added, kept, replacing),
         removed=_members(removed, kept, ()),

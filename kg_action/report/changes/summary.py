@@ -19,6 +19,7 @@ def as_reach(branch: Branch, declarations: Declarations, reached: Reached, sides
         edited=outermost(EDITED, REWIRED, MOVED, REBOUND),
         added=outermost(ADDED),
         removed=outermost(REMOVED),
+        rebound=outermost(REBOUND),
         moved=outermost(MOVED),
         documented=outermost(DOCUMENTED),
         changed_in_tests=sum(branch.head.is_test(node.file) and not node.implicit for node, _, _ in branch.changes),

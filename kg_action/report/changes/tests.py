@@ -4,12 +4,11 @@ from typing import NamedTuple
 
 from kg_action.analysis.branch import Branch
 from kg_action.analysis.changes import ADDED, EDITED, MOVED, REMOVED
-from kg_action.analysis.review.touched_tests import changed_scenarios, changed_tests, details_of
+from kg_action.analysis.review.touched_tests import changed_scenarios, changed_tests, details_of_tests
 from kg_action.analysis.selection.gradle_arguments import for_gradle
 from kg_action.analysis.selection.maven_arguments import for_maven
 from kg_action.analysis.selection.selection import Selection, plan_for_everything
 from kg_action.analysis.view import View
-from kg_action.graph.model import METHOD
 from kg_action.report.changes.contracts import reported_details
 from kg_action.report.changes.declarations import as_reported
 from kg_action.report.model import LONGEST_LIST, Listing, Symbol, TestClass, TestDetails, TestsToRun
@@ -64,8 +63,7 @@ def describe_touched(branch: Branch, sides: Sides) -> Touched:
         nodes = [each.node for each in changed if each.status == status]
         return Listing.of(nodes).map((sides.base if status == REMOVED else sides.head).of)
 
-    methods = [each for each in changed if each.status in (ADDED, EDITED) and each.node.kind == METHOD]
-    of_methods = ((each.node, details_of(each, base=branch.base, head=branch.head)) for each in methods[:LONGEST_LIST])
-    found = [*changed_scenarios(base=branch.base, head=branch.head), *(each for each in of_methods if each[1])]
+    detailed = (each for each in details_of_tests(branch, changed, LONGEST_LIST) if each[1])
+    found = [*changed_scenarios(base=branch.base, head=branch.head), *detailed]
     described = Listing.of(found).map(lambda each: TestDetails(sides.head.of(each[0]), reported_details(each[1])))
     return Touched(listed(ADDED), listed(EDITED), listed(MOVED), listed(REMOVED), described)
