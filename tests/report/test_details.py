@@ -163,3 +163,9 @@ def test_one_more_supertype_from_a_library_rebinds_no_override(branch):
     body = "class Yard implements org.lib.Starts { @Override public void start() {} }"
     reach = reached_after_edit(branch, body, "Starts", "Starts, org.lib.Stops")
     assert [each["symbol"]["name"] for each in reach["declarations"]["shown"]] == ["Yard"]
+
+
+def test_an_annotation_that_keeps_some_arguments_is_not_shown_bare(branch):
+    body = 'class Yard { @jakarta.persistence.Column(name = "size", length = 9) int size; }'
+    [(_, before, after)] = details_of(reached_after_edit(branch, body, ", length = 9", "")["declarations"]["shown"][0])
+    assert (before, after) == ("@Column(length = 9, …)", "@Column(…)")

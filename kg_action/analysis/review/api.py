@@ -80,7 +80,7 @@ def _changed(revised: Revised, before: Node, base: View, head: View) -> Iterator
             unseen = [Aspect.VISIBILITY, Aspect.MODIFIER]
             unseen += [Aspect.NAME] * all(head.store.declares(each.id) for each in getters_of(base.store, before))
             details = [each for each in details if each.aspect not in unseen]
-        if node.is_type and any((each.before or each.after) in revised.lombok_annotations for each in details):
+        if node.is_type and any(map(revised.is_of_lombok, details)):
             details = _with_generated(revised, before, base.store, head.store)
         details = [judged(each, before, node, base=base, head=head) for each in details]
         if not was_exported or _is_injected(head.store, node):
@@ -97,7 +97,7 @@ def _with_generated(revised: Revised, before: Node, base: Store, head: Store) ->
         for side, cls in ((base, before), (head, revised.node))
     )
     if old.keys() == new.keys():
-        return [each for each in revised.details if (each.before or each.after) not in revised.lombok_annotations]
+        return [each for each in revised.details if not revised.is_of_lombok(each)]
     fresh = (each for key, each in new.items() if key not in old and each.kind == METHOD)
     names = ", ".join(each.name for each in fresh if each.implicit and each.is_public)
     return [*revised.details, *[Detail(Aspect.MEMBER, after=names)] * bool(names)]

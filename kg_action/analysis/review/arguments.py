@@ -25,10 +25,12 @@ class _Written(NamedTuple):
     type: str
     shown: dict[str, str]
     digest: int  # This covers all its arguments.
+    keys: frozenset[str]
 
     def spelt(self, keys: Container[str] | None = None) -> str:
-        wanted = ((key, text) for key, text in self.shown.items() if keys is None or key in keys)
-        inside = ", ".join(text if key == "value" else f"{key} = {text}" for key, text in wanted)
+        wanted = {key: text for key, text in self.shown.items() if keys is None or key in keys}
+        parts = [text if key == "value" else f"{key} = {text}" for key, text in wanted.items()]
+        inside = ", ".join(parts + ["…"] * (len(wanted) < len(self.keys)))
         return f"@{ids.type_name(self.type)}" + f"({inside})" * bool(inside)
 
 
@@ -76,7 +78,7 @@ def _annotations(view: View, node: Node, is_wanted: Callable[[Annotation], bool]
 
 def _by_name(view: View, path: str, annotations: Iterable[Annotation]) -> dict[str, _Written]:
     return {
-        name: _Written(each.type, dict(_shown(view, path, each)), each.digest)
+        name: _Written(each.type, dict(_shown(view, path, each)), each.digest, frozenset(each.elements))
         for each in annotations
         if (name := ids.type_name(each.type)) not in _IDLE
     }

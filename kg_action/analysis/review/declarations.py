@@ -38,11 +38,10 @@ class Revised(NamedTuple):
     def node(self) -> Node:
         return self.change.node
 
-    @property
-    def lombok_annotations(self) -> set[str]:
-        """Spell those of either side as the details do."""
+    def is_of_lombok(self, detail: Detail) -> bool:
         marks = (*self.node.annotations, *(self.before.annotations if self.before else ()))
-        return {f"@{ids.type_name(each)}" for each in marks if each.startswith("lombok.")}
+        name = (detail.before or detail.after).partition("(")[0]
+        return any(each.startswith("lombok.") and name == f"@{ids.type_name(each)}" for each in marks)
 
     @property
     def status(self) -> str:

@@ -29,8 +29,7 @@ def _leaves_members_alone(revised: Revised) -> bool:
     if not revised.details:
         return node.kind == "enum" and revised.change.status == EDITED
     return node.is_type and all(
-        each.aspect in (Aspect.MODULE, Aspect.VISIBILITY) or (each.before or each.after) in revised.lombok_annotations
-        for each in revised.details
+        each.aspect in (Aspect.MODULE, Aspect.VISIBILITY) or revised.is_of_lombok(each) for each in revised.details
     )
 
 
