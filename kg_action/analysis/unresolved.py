@@ -1,14 +1,36 @@
-"""Rule out the unresolved uses of a name that cannot mean a declaration."""
+"""Say which unresolved uses of a name may mean a declaration."""
 
+from collections.abc import Iterator
+from itertools import islice
+
+from kg_action.analysis.gaps import unresolved_namesakes
+from kg_action.analysis.reach import Reach
+from kg_action.analysis.trails import node_of
 from kg_action.analysis.view import View
 from kg_action.graph import ids
 from kg_action.graph.description import DescribedCall, Result, Value
 from kg_action.graph.model import Node, UnresolvedCall
+from kg_action.link.facts import IS_ENTRY_POINT, IS_METHOD
 from kg_action.store.hierarchy import known_class, simple_name
 
 # Mockito gives back an object of the mock's own type from these, which shows in no signature that we know.
 _GIVING_THE_MOCK = ("verify", "when", "given", "then")
 _MOCKING = ("Mockito", "BDDMockito", "InOrder")
+_MOST_ENDS = 40
+
+
+def unresolved_ends(view: View, reach: Reach) -> Iterator[tuple[Node, UnresolvedCall]]:
+    """Yield the nearest members that have no known caller, each with an unresolved call that may mean it."""
+    if reach.is_partial or not view.sources:
+        return
+    store, flags, passed = view.store, view.graph.columns.flags, {e.toward.fact for e in reach.trails if e.toward}
+    facts = (each.fact for each in reach.trails if each.distance and each.fact not in passed)
+    ends = (each for each in facts if flags[each] & (IS_METHOD | IS_ENTRY_POINT) == IS_METHOD)
+    nodes = islice((node_of(view, each) for each in ends if not view.is_test(view.graph.path_of(each))), _MOST_ENDS)
+    for node in (each for each in nodes if not store.overrides_anything(each) and not store.is_used(each.id)):
+        uses = (each for each in unresolved_namesakes(store, node) if may_mean(view, each, node))
+        if use := next((each for each in uses if not view.is_test(store.node(each.caller).file)), None):
+            yield node, use
 
 
 def may_mean(view: View, use: UnresolvedCall, subject: Node) -> bool:

@@ -6,7 +6,7 @@ _NO_ENTRIES = {"total": 0, "shown": []}
 _REACHED = ("routes", "listeners", "jobs", "lifecycle", "callbacks")
 _ENTRY_LISTS = ("entry_points_added", "entry_points_removed", *_REACHED)
 _TEST_LISTS = ("tests_added", "tests_edited", "tests_moved", "tests_removed", "test_details")
-_OTHER_LISTS = ("removed", "documented", "rebound", "moved", "open_dispatches", *_TEST_LISTS)
+_OTHER_LISTS = ("removed", "documented", "rebound", "moved", "open_dispatches", "unresolved_ends", *_TEST_LISTS)
 
 
 def migrate(report: dict[str, Any]) -> None:

@@ -379,6 +379,7 @@ class Reach:
     untested: Listing[Symbol]
     open_dispatches: Listing[Symbol]
     entry_points_behind: int  # These lie behind the open dispatches, and are in no list.
+    unresolved_ends: Listing[Symbol]  # Chains start at these, though an unresolved call may lead to them.
     doubtful: Doubtful
     is_partial: bool  # The walk was cut short, so more entry points and callers may lie beyond those found.
 

@@ -281,3 +281,12 @@ def test_a_batch_job_counts_once_whatever_its_steps(branch):
     Object job() { return new JobBuilder("night").start(first()).next(last()).build(); } }"""
     builders = (f"org.springframework.batch.core.{each}Builder" for each in ("job.builder.Job", "step.builder.Step"))
     assert triggers(reached_after_edit(branch, body, "a = 1", "a = 2", *builders)["jobs"]) == ["Batch job night"]
+
+
+@pytest.mark.parametrize(("name", "ends"), [("via", ["Yard#via(Ping)"]), ("other", [])])
+def test_the_start_of_a_chain_is_named_where_an_unresolved_call_may_lead_to_it(branch, name, ends):
+    overloads = " ".join(f"void via(org.lib.Note{number} note) {{}}" for number in range(9))
+    body = f"""class Yard {{ void go() {{ int a = 1; }} void via(org.lib.Ping ping) {{ go(); }} {overloads}
+    void start(org.lib.Box box) {{ {name}(box.getPing()); }} }}"""
+    reach = reached_after_edit(branch, body, "a = 1", "a = 2")
+    assert [each["name"] for each in reach["unresolved_ends"]["shown"]] == ends

@@ -3,11 +3,10 @@
 import re
 from itertools import islice
 
-from kg_action.analysis.gaps import unresolved_namesakes
 from kg_action.analysis.names import plain_name
 from kg_action.analysis.reach import Reach
 from kg_action.analysis.trails import node_of
-from kg_action.analysis.unresolved import may_mean
+from kg_action.analysis.unresolved import unresolved_ends
 from kg_action.analysis.view import View
 from kg_action.frameworks.libraries import is_passive
 from kg_action.frameworks.values.annotations import active_annotations
@@ -26,18 +25,7 @@ def loose_ends(view: View, reach: Reach) -> list[str]:
 
 
 def _unresolved_ends(view: View, reach: Reach) -> list[str]:
-    """Name the nearest members that have no known caller, and whose name is in a call that was not resolved."""
-    if reach.is_partial or not view.sources:
-        return []
-    store, flags, passed = view.store, view.graph.columns.flags, {e.toward.fact for e in reach.trails if e.toward}
-    facts = (each.fact for each in reach.trails if each.distance and each.fact not in passed)
-    ends = (each for each in facts if flags[each] & (IS_METHOD | IS_ENTRY_POINT) == IS_METHOD)
-    nodes = islice((node_of(view, each) for each in ends if not view.is_test(view.graph.path_of(each))), _MOST_ENDS)
-    found = []
-    for node in (each for each in nodes if not store.overrides_anything(each) and not store.is_used(each.id)):
-        uses = (each for each in unresolved_namesakes(store, node) if may_mean(view, each, node))
-        if use := next((each for each in uses if not view.is_test(store.node(each.caller).file)), None):
-            found.append(f"{plain_name(node.id)} from {plain_name(use.caller)}")
+    found = [f"{plain_name(node.id)} from {plain_name(use.caller)}" for node, use in unresolved_ends(view, reach)]
     return [f"Unresolved calls may lead to a chain's start: {listed(found)}."] if found else []
 
 

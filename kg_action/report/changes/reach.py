@@ -7,6 +7,7 @@ from typing import NamedTuple
 from kg_action.analysis.branch import Branch
 from kg_action.analysis.entry_points import behind_open_dispatches, entry_points_reached, line_of
 from kg_action.analysis.trails import Step, Trail
+from kg_action.analysis.unresolved import unresolved_ends
 from kg_action.analysis.view import View
 from kg_action.analysis.ways import apart_from_starters, in_production
 from kg_action.frameworks.configuration.keys import without_defaults
@@ -34,6 +35,7 @@ class Reached(NamedTuple):
     callbacks: Listing[Entry]
     open_dispatches: Listing[Symbol]
     entry_points_behind: int
+    unresolved_ends: Listing[Symbol]
     doubtful: Doubtful
     is_partial: bool
     callers: Listing[Caller]
@@ -76,6 +78,7 @@ def describe_reached(branch: Branch, sides: Sides) -> Reached:
         callbacks=callbacks,
         open_dispatches=Listing.of(behind).map(lambda each: place_of(each.dispatch.trail)),
         entry_points_behind=sum(each.entry_points for each in behind),
+        unresolved_ends=Listing.of([node for node, _ in unresolved_ends(head, branch.reach)]).map(sides.head.of),
         doubtful=Doubtful(*(sum(trails[each].is_doubtful for each in own) for own in lists)),
         is_partial=branch.reach.is_partial,
         callers=Listing.of(callers).map(

@@ -38,6 +38,7 @@ def as_reach(branch: Branch, declarations: Declarations, reached: Reached, sides
         untested=declarations.untested,
         open_dispatches=reached.open_dispatches,
         entry_points_behind=reached.entry_points_behind,
+        unresolved_ends=reached.unresolved_ends,
         doubtful=reached.doubtful,
         is_partial=reached.is_partial,
     )
