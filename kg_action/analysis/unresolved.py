@@ -7,6 +7,7 @@ from kg_action.analysis.gaps import unresolved_namesakes
 from kg_action.analysis.reach import Reach
 from kg_action.analysis.trails import node_of
 from kg_action.analysis.view import View
+from kg_action.analysis.ways import in_production
 from kg_action.graph import ids
 from kg_action.graph.description import DescribedCall, Result, Value
 from kg_action.graph.model import Node, UnresolvedCall
@@ -23,14 +24,23 @@ def unresolved_ends(view: View, reach: Reach) -> Iterator[tuple[Node, Unresolved
     """Yield the nearest members that have no known caller, each with an unresolved call that may mean it."""
     if reach.is_partial or not view.sources:
         return
-    store, flags, passed = view.store, view.graph.columns.flags, {e.toward.fact for e in reach.trails if e.toward}
-    facts = (each.fact for each in reach.trails if each.distance and each.fact not in passed)
-    ends = (each for each in facts if flags[each] & (IS_METHOD | IS_ENTRY_POINT) == IS_METHOD)
-    nodes = islice((node_of(view, each) for each in ends if not view.is_test(view.graph.path_of(each))), _MOST_ENDS)
-    for node in (each for each in nodes if not store.overrides_anything(each) and not store.is_used(each.id)):
+    store, flags = view.store, view.graph.columns.flags
+    trails = in_production(view, reach.trails)
+    passed = {each.toward.fact for each in trails if each.toward}
+    facts = (each.fact for each in trails if each.distance and each.fact not in passed)
+    ends = (node_of(view, each) for each in facts if flags[each] & (IS_METHOD | IS_ENTRY_POINT) == IS_METHOD)
+    for node in (each for each in islice(ends, _MOST_ENDS) if not _has_known_caller(view, each)):
         uses = (each for each in unresolved_namesakes(store, node) if may_mean(view, each, node))
         if use := next((each for each in uses if not view.is_test(store.node(each.caller).file)), None):
             yield node, use
+
+
+def _has_known_caller(view: View, method: Node) -> bool:
+    """A test is no such caller, and a library may call what overrides its method."""
+    store, called = view.store, (method.id, *view.hierarchy.all_above(method.id))
+    paths = ((each, path) for each in called for path in store.files_referring_to(each) if not view.is_test(path))
+    is_used = any(each in store.whole_file(path).references.targets for each, path in paths)
+    return is_used or bool(view.hierarchy.overridden_outside(method.id))
 
 
 def may_mean(view: View, use: UnresolvedCall, subject: Node) -> bool:

@@ -290,3 +290,42 @@ def test_the_start_of_a_chain_is_named_where_an_unresolved_call_may_lead_to_it(b
     void start(org.lib.Box box) {{ {name}(box.getPing()); }} }}"""
     reach = reached_after_edit(branch, body, "a = 1", "a = 2")
     assert [each["name"] for each in reach["unresolved_ends"]["shown"]] == ends
+
+
+def test_an_override_that_only_tests_are_known_to_call_may_be_behind_an_unresolved_call(branch):
+    others = " ".join(f"class Other{number} {{ void handle(Object a) {{}} }}" for number in range(9))
+    body = f"""interface Step {{ void handle(Object a); }} {others}
+class Yard implements Step {{ public void handle(Object a) {{ go(); }} void go() {{ int a = 1; }}
+    void start(org.lib.Flow flow) {{ flow.reduce((all, step) -> all.map(step::handle)); }} }}"""
+    test = "package app; class YardTest { @org.junit.jupiter.api.Test void runs() { new Yard().handle(1); } }"
+    branch.commit(files={"src/test/java/app/YardTest.java": test})
+    reach = reached_after_edit(branch, body, "a = 1", "a = 2")
+    assert [each["name"] for each in reach["unresolved_ends"]["shown"]] == ["Yard#handle(Object)"]
+
+
+@pytest.mark.parametrize(("rival", "brackets"), [("class Slim implements Gate { public void open() {} }", 1), ("", 0)])
+def test_a_chain_shows_where_it_takes_one_of_several_implementations(branch, rival, brackets):
+    body = f"""interface Gate {{ void open(); }} {rival}
+@Service class Wide implements Gate {{ public void open() {{ int a = 1; }} }}
+@RestController class Yard {{ java.util.List<Gate> gates;
+    @GetMapping("/a") void a() {{ for (Gate gate : gates) gate.open(); }} }}"""
+    [route] = reached_after_edit(branch, body, "a = 1", "a = 2")["routes"]["shown"]
+    assert route["chain"][0].count("[") == brackets
+
+
+@pytest.mark.parametrize(
+    ("expression", "doubtful"),
+    [
+        ("'${queue}'=='kafka' && '${role}'=='edge'", 1),
+        ("('${role}'=='edge' || '${role}'=='web') && ('${queue}'=='kafka')", 1),
+        ("'${queue}'=='kafka' && '${role}'=='core'", 0),
+        ("'${queue}'=='kafka' || '${mode}'=='a' && '${role}'=='edge'", 0),
+        ("!('${queue}'=='kafka' && '${role}'=='edge')", 0),
+    ],
+)
+def test_each_term_of_a_condition_may_exclude_a_bean(branch, expression, doubtful):
+    body = f"""@ConditionalOnExpression("'${{role}}'=='core'") @Service class Yard {{
+    Gate gate; @Scheduled(fixedRate = 1) void sweep() {{ gate.open(); }} }}
+@ConditionalOnExpression("{expression}") @Service class Gate {{ void open() {{ int a = 1; }} }}"""
+    reach = reached_after_edit(branch, body, "a = 1", "a = 2", "org.springframework.boot.autoconfigure.condition.*")
+    assert (reach["jobs"]["total"], reach["doubtful"]["jobs"]) == (1, doubtful)

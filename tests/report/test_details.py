@@ -51,7 +51,7 @@ def test_a_new_declaration_shows_its_head_without_any_value(branch):
     rows = reached_after_edit(branch, "class Yard {} // More", "// More", new)["declarations"]["shown"]
     assert [each["details"]["shown"][0]["after"] for each in rows] == [
         "@Service class Gate extends Yard",
-        "@Value(${pin}) String pin",
+        "@Value(${pin:…}) String pin",
     ]
 
 

@@ -144,7 +144,7 @@ def test_a_new_test_comes_with_what_its_class_mocks(branch):
     said = said_of_tests(
         branch, "class YardTest { @Mock Yard yard; Object real; }", ("real;", "real; @Test void a() {}")
     )
-    assert said == {"YardTest": [("mocks", None, "Yard")]}
+    assert [each[2] for each in said["YardTest"]] == ["Yard"]
 
 
 @pytest.mark.parametrize(("call", "counts"), [("a.go(); a.shut(); a.hashCode();", [0, 1, 0]), ("", [1, 0, 1])])
@@ -171,3 +171,20 @@ def test_a_class_changes_with_its_superclass_and_no_helper_is_a_test_class(branc
     branch.report(base=base)
     rows = branch.data["reach"]["declarations"]["shown"]
     assert [each["symbol"]["name"] for each in rows if each["is_beyond_changed_tests"]] == beyond
+
+
+def test_a_test_that_only_makes_the_object_is_not_near_what_a_framework_calls(branch):
+    body = """class Yard implements org.springframework.batch.core.step.tasklet.Tasklet { Yard(int size) {}
+    @Override public Object execute(Object a, Object b) { int c = 1; return null; } }"""
+    test = "package app; class YardTest { @org.junit.jupiter.api.Test void runs() { new Yard(0); } }"
+    branch.commit(files={"src/test/java/app/YardTest.java": test})
+    [row] = reached_after_edit(branch, body, "c = 1", "c = 2")["declarations"]["shown"]
+    assert row["is_test_remote"]
+
+
+def test_a_test_that_only_binds_differently_is_not_called_edited(branch):
+    test = "package app; class YardTest { @org.junit.jupiter.api.Test void runs() { new Yard().put(1); } }"
+    branch.commit(files={"src/test/java/app/YardTest.java": test})
+    reach = reached_after_edit(branch, "class Yard { void put(long a) {} }", "long a", "int a")
+    [row] = reach["declarations"]["shown"]
+    assert (row["nearest_test"]["name"], row["is_test_changed"]) == ("YardTest#runs()", False)

@@ -214,7 +214,7 @@ SENDER = java("""record Placed() {}
     [
         ("orders", "sales", "message", ["Kafka sales", "renamed", "orders"], True),
         ('kafka.send("orders", "x");', "", "message", ["orders", "Shop.buy"], True),
-        ('"stock"', '"${topic:stock}"', "message", ["${topic}"], False),
+        ('"stock"', '"${topic:stock}"', "message", ["${topic:…}"], False),
         ("void sweep() {", "void sweep() { events.publishEvent(new Placed());", "message", ["Placed", "added"], False),
         ("stock", "store", "message", ["stock", "store"], True),
         ("= 5", "= 50", "job", ["Shop.sweep", "50"], False),
@@ -390,7 +390,7 @@ def test_only_what_others_can_see_is_public_api(review, old, new, entries):
 def test_the_topic_of_a_sender_is_named_without_a_keys_default(review, topic):
     source = SENDER.replace('"orders"', "topic").replace("void buy", f'@Value("{topic}") String topic; void buy')
     found = review.of({APP: source}, (APP, f'"{topic}"', '"${topic:SECRET}"')).contracts("message")
-    assert len(found) == 1 and "${topic}" in found[0]
+    assert len(found) == 1 and "${topic:…}" in found[0]
     assert "SECRET" not in found[0] and "HIDDEN" not in found[0]
 
 

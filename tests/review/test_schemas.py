@@ -89,3 +89,24 @@ def test_a_version_catalog(review, new, entries):
     catalog += '[plugins]\nparser = "org.json.plugin:7"\n'
     found = review.of(JAVA | {path: catalog}, (path, 'json = "1"', new)).contracts("build")
     assert len(found) == entries and all("org.json:json:2" in each for each in found)
+
+
+def test_a_response_and_a_schema_of_open_api(review):
+    def document(name):
+        return open_api({"responses": {"200": {"content": {"*/*": {"schema": {"$ref": f"#/a/{name}"}}}}}})
+
+    new = document("Well").replace('"Pump"', '"Tank"')
+    [found] = review.of(JAVA | {"api.json": document("Rate")}, files={"api.json": new}).contracts("route")
+    assert all(each in found for each in ("Rate", "Well", "Pump", "Tank")) and "[breaking]" not in found
+
+
+def test_a_document_of_open_api_that_cannot_be_read_is_named(review):
+    [found] = review.of(JAVA | {"api.json": open_api({})}, ("api.json", "paths", 'paths"')).contracts("route")
+    assert "api.json" in found and "[breaking]" not in found
+
+
+def test_a_dependency_is_shown_with_its_scope(review):
+    own = "<dependency><groupId>a</groupId><artifactId>b</artifactId><scope>test</scope></dependency>"
+    pom = f"<project><dependencies>{own}</dependencies></project>"
+    [found] = review.of(JAVA | {"pom.xml": pom}, ("pom.xml", "test", "runtime")).contracts("build")
+    assert "a:b (test)" in found and "a:b (runtime)" in found

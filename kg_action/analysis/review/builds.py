@@ -81,5 +81,6 @@ def _in_pom(text: str) -> _Dependencies:
     for element in (each for place in _IN_MAVEN for each in find(roots, place)):
         group, artifact, version = ("".join(texts([element], each)) for each in ("groupId", "artifactId", "version"))
         name = f"{group}:{artifact}"
-        found[Aspect.DEPENDENCY, name] = f"{name}:{properties.get(version, version)}".removesuffix(":")
+        scope = "".join(f" ({each})" for each in texts([element], "scope"))
+        found[Aspect.DEPENDENCY, name] = f"{name}:{properties.get(version, version)}".removesuffix(":") + scope
     return found

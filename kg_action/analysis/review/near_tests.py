@@ -7,12 +7,12 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from kg_action.analysis.branch import Branch
-from kg_action.analysis.changes import Change
+from kg_action.analysis.changes import ADDED, EDITED, Change
 from kg_action.analysis.selection.search import Found, Level, Search
 from kg_action.analysis.trails import Step, Trail, node_of, trails_from
 from kg_action.analysis.view import View
 from kg_action.graph import ids
-from kg_action.graph.model import METHOD, Node
+from kg_action.graph.model import CONSTRUCTOR, METHOD, Node
 from kg_action.link.facts import EXPLAINS, EXPLAINS_START, KIND_BITS, MAKES_OBJECT
 
 _NEAR = 4  # Further off, the calls mostly pass a branch that the test does not take.
@@ -32,7 +32,7 @@ class NearTests:
         self._view = view = branch.head
         changed = [each.node for each in branch.changes if view.is_test(each.node.file)]
         self._named_classes = Counter[str]()
-        self._changed = {each.id for each in changed}
+        self._changed = {node.id for node, status, _ in branch.changes if status in (ADDED, EDITED)}
         classes = {ids.named_type(each.id) for each in changed}
         running = (each for cls in filter(view.store.declares, classes) for each in view.suites.classes_running(cls))
         self._changed_classes = self._classes_in({each.file for each in (*changed, *map(view.store.node, running))})
@@ -96,9 +96,16 @@ class NearTests:
 
 def _is_of_real_uses(view: View, trail: Trail) -> bool:
     """To make an object is not to run what a library would call on it."""
-    ways = view.graph.columns.ways
-    own = (ways[each.row] for each in trails_from(trail) if not each.given)
-    return all(way & (EXPLAINS | EXPLAINS_START) and way & KIND_BITS != MAKES_OBJECT for way in own)
+    ways, steps = view.graph.columns.ways, list(trails_from(trail))
+    own = (ways[each.row] for each in steps if not each.given)
+    if not all(way & (EXPLAINS | EXPLAINS_START) and way & KIND_BITS != MAKES_OBJECT for way in own):
+        return False
+    pairs = zip(steps, pairwise(Step(view, trail).path()), strict=False)
+    made = (pair for step, pair in pairs if not step.convention and pair[0].kind == CONSTRUCTOR)
+    return all(
+        following.kind != METHOD or any(each.name == following.name for each in view.store.bindings_in(constructor))
+        for constructor, following in made
+    )
 
 
 def _passes_sibling(view: View, found: Found, path: list[Node]) -> bool:
@@ -112,14 +119,18 @@ def _has_unseen_receiver(view: View, path: list[Node]) -> bool:
     """Where a call may run one of several overrides, someone before it must at least name that one's class."""
     store, hierarchy = view.store, view.hierarchy
     for place, (caller, method) in enumerate(pairwise(path)):
-        if method.kind != METHOD or any(each.target == method.id for each in store.bindings_in(caller)):
-            continue
-        if has_rivals(view, method):
+        if is_picked(view, caller, method):
             classes = map(store.node, hierarchy.at_or_below(method.owner))
             knowing = {file for each in classes for file in (each.file, *store.files_using(each))}
             if knowing.isdisjoint(each.file for each in path[: place + 1]):
                 return True
     return False
+
+
+def is_picked(view: View, caller: Node, method: Node) -> bool:
+    """Say whether a step is a call of what the method overrides, which could run another."""
+    is_named = any(each.target == method.id for each in view.store.bindings_in(caller))
+    return method.kind == METHOD and not is_named and has_rivals(view, method)
 
 
 def has_rivals(view: View, method: Node) -> bool:

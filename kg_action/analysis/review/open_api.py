@@ -26,7 +26,11 @@ def in_open_api(document: Any) -> Iterator[Part]:
                 yield (Aspect.PARAMETER, name), name
             if body := operation.get("requestBody"):
                 yield (Aspect.BODY, route), f"{_content(body)} of {route}"
+            for status, response in operation.get("responses", {}).items():
+                if response.get("content"):
+                    yield (Aspect.RESPONSE, f"{route} {status}"), f"{_content(response)} of {route}"
     for owner, schema in (document.get("components", {}).get("schemas") or document.get("definitions", {})).items():
+        yield (Aspect.SCHEMA, owner), owner
         for name, field in schema.get("properties", {}).items():
             yield (Aspect.FIELD, f"{owner}.{name}"), f"{owner}.{name}: {_type(field)}"
 

@@ -33,20 +33,20 @@ def changed_open_api(files: Mapping[str, Verb], *, base: View, head: View) -> It
     for path, content in zip(paths, head.require_sources().snapshot.read_others(paths), strict=True):
         if isinstance(content, bytes) and is_open_api(content):
             details = [each for each in _details(path, base, head) if each not in said]
-            said.update(details)
+            said.update(each for each in details if each.aspect is not Aspect.UNREAD)
             yield from [changed(Area.ROUTE, path.rpartition("/")[2], file_node(path), details)] * bool(details)
 
 
 def _details(path: str, base: View, head: View) -> list[Detail]:
-    """A schema that cannot be read has none, and its own compiler says what is wrong with it."""
+    """Where a schema cannot be read, its own compiler says what is wrong with it."""
     with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return list(differences(_shape(base, path), _shape(head, path), _breaks))
-    return []
+    return [Detail(Aspect.UNREAD)]
 
 
 def _breaks(detail: Detail) -> bool:
     """Whether a new type still reads old data depends on rules that are not modelled, so that gets no mark."""
-    is_gone = not detail.after and detail.aspect not in (Aspect.PARAMETER, Aspect.BODY)
+    is_gone = not detail.after and detail.aspect not in (Aspect.PARAMETER, Aspect.BODY, Aspect.RESPONSE, Aspect.SCHEMA)
     return is_gone or (not detail.before and detail.after.endswith(_NO_DEFAULT))
 
 

@@ -70,11 +70,12 @@ def covers(read: Parts, asked: Parts, *, is_prefix: bool) -> bool:
 
 
 def without_defaults(text: str) -> str:
-    """A default is a value of its key. It may hold braces and further placeholders, and may not be closed."""
+    """A default is a value of its key, so only a mark is left of it. It may hold placeholders, or not be closed."""
     kept, depth, is_default = [], 0, False
     for token in re.findall(r"\$\{|.", text, re.DOTALL):
         depth += token == "${" or (token == "{" and depth > 0)
         depth -= token == "}" and depth > 0
-        is_default = depth > 0 and (is_default or token == ":")
-        kept += [] if is_default else [token]
+        starts = depth > 0 and not is_default and token == ":"
+        is_default = depth > 0 and (is_default or starts)
+        kept += [":…"] if starts else [] if is_default else [token]
     return "".join(kept)

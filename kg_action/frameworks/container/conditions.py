@@ -12,6 +12,8 @@ _CONDITIONS = in_package(
     "org.springframework.boot.autoconfigure.condition", "ConditionalOnExpression", "ConditionalOnProperty"
 )
 _EQUALITY = re.compile(r"\s*'\$\{([\w.-]+)(?::[^}]*)?\}'\s*==\s*'([^']*)'\s*")
+_BRACKETED = re.compile(r"\([^()]*\)")
+_BETWEEN_TERMS = re.compile(r"&&(?![^()]*\))")
 
 
 class Conditions:
@@ -39,7 +41,11 @@ def _demands(code: Code, cls: str) -> Iterator[tuple[str, set[str]]]:
 
 
 def _of_expression(text: str) -> Iterator[tuple[str, set[str]]]:
-    """Read only alternatives for one key, as in `'${role}'=='a' || '${role}'=='b'`."""
-    tests = list(map(_EQUALITY.fullmatch, text.split("||")))
-    if all(tests) and len(keys := {each[1] for each in tests if each}) == 1:
-        yield keys.pop(), {each[2].lower() for each in tests if each}
+    """Read only alternatives for one key, as in `'${role}'=='a' || '${role}'=='b'`, and such terms joined by `&&`."""
+    outer = _BRACKETED.sub("", text)
+    if "?" in outer or "(" in outer or ("&&" in outer and ("||" in outer or " or " in outer.lower())):
+        return
+    for term in _BETWEEN_TERMS.split(text):
+        tests = list(map(_EQUALITY.fullmatch, term.strip().removeprefix("(").removesuffix(")").split("||")))
+        if all(tests) and len(keys := {each[1] for each in tests if each}) == 1:
+            yield keys.pop(), {each[2].lower() for each in tests if each}

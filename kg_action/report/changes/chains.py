@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from kg_action.analysis.chains import Hop, hops_of
 from kg_action.analysis.names import plain_name
+from kg_action.analysis.review.near_tests import is_picked
 from kg_action.analysis.trails import Step, Trail
 from kg_action.analysis.view import View
 from kg_action.answers.text.conditions import condition_of, is_in_branch, unmet_flag
@@ -20,6 +21,7 @@ _LONGEST_CHAIN = 12
 _MOST_QUOTED = 3
 # A caller can mostly choose one branch. Several must agree with each other, and nothing checks that they can.
 _MOST_BRANCHES = 1
+_PICKED = "one of several implementations"
 _ON_FAILURE = re.compile(r"ExceptionHandler|Recover|AfterThrowing|fallback", re.IGNORECASE)
 
 
@@ -59,6 +61,7 @@ class Chains:
             name = name.removeprefix(plain_name(cls) if cls == before and node.is_member else "")
             condition = condition_of(view, hop, hops[place + 1].node.name) if place in quoted else ""
             condition = condition or (hop.convention and f"by {without_defaults(hop.convention)}")
+            condition = condition or _PICKED * (place + 1 < len(hops) and is_picked(view, node, hops[place + 1].node))
             # A bar is escaped for the sake of tables, and elsewhere that would show.
             names.append(
                 name + f":{hop.line}" * bool(hop.line) + f" [{condition.replace('||', 'or')}]" * bool(condition)
