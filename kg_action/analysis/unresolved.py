@@ -10,7 +10,7 @@ from kg_action.analysis.view import View
 from kg_action.analysis.ways import in_production
 from kg_action.graph import ids
 from kg_action.graph.description import DescribedCall, Result, Value
-from kg_action.graph.model import Node, UnresolvedCall
+from kg_action.graph.model import AMBIGUOUS, Node, UnresolvedCall
 from kg_action.link.facts import IS_ENTRY_POINT, IS_METHOD
 from kg_action.store.hierarchy import known_class, simple_name
 
@@ -40,7 +40,7 @@ def _has_known_caller(view: View, method: Node) -> bool:
     store, called = view.store, (method.id, *view.hierarchy.all_above(method.id))
     paths = ((each, path) for each in called for path in store.files_referring_to(each) if not view.is_test(path))
     is_used = any(each in store.whole_file(path).references.targets for each, path in paths)
-    return is_used or bool(view.hierarchy.overridden_outside(method.id))
+    return is_used or any(edge.provenance != AMBIGUOUS for each in called for edge in store.above_outside(each))
 
 
 def may_mean(view: View, use: UnresolvedCall, subject: Node) -> bool:

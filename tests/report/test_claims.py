@@ -294,7 +294,7 @@ def test_the_start_of_a_chain_is_named_where_an_unresolved_call_may_lead_to_it(b
 
 def test_an_override_that_only_tests_are_known_to_call_may_be_behind_an_unresolved_call(branch):
     others = " ".join(f"class Other{number} {{ void handle(Object a) {{}} }}" for number in range(9))
-    body = f"""interface Step {{ void handle(Object a); }} {others}
+    body = f"""interface Step extends org.lib.Point {{ void handle(Object a); }} {others}
 class Yard implements Step {{ public void handle(Object a) {{ go(); }} void go() {{ int a = 1; }}
     void start(org.lib.Flow flow) {{ flow.reduce((all, step) -> all.map(step::handle)); }} }}"""
     test = "package app; class YardTest { @org.junit.jupiter.api.Test void runs() { new Yard().handle(1); } }"
