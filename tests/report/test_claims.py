@@ -329,3 +329,13 @@ def test_each_term_of_a_condition_may_exclude_a_bean(branch, expression, doubtfu
 @ConditionalOnExpression("{expression}") @Service class Gate {{ void open() {{ int a = 1; }} }}"""
     reach = reached_after_edit(branch, body, "a = 1", "a = 2", "org.springframework.boot.autoconfigure.condition.*")
     assert (reach["jobs"]["total"], reach["doubtful"]["jobs"]) == (1, doubtful)
+
+
+@pytest.mark.parametrize(("event", "doubtful"), [("Placed", 0), ("org.lib.Ready", 1)])
+def test_a_listener_for_the_start_only_wires_its_callbacks(branch, event, doubtful):
+    body = f"""record Placed() {{}}
+class Loop {{ Runnable step; Loop(Runnable step) {{ this.step = step; }} void launch() {{ step.run(); }} }}
+@Service class Yard {{ Loop loop; void go() {{ int a = 1; }}
+    @EventListener void on({event} event) {{ loop = new Loop(this::go); }} }}"""
+    reach = reached_after_edit(branch, body, "a = 1", "a = 2")
+    assert (reach["listeners"]["total"], reach["doubtful"]["listeners"]) == (1, doubtful)

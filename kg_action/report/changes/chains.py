@@ -14,7 +14,7 @@ from kg_action.frameworks.configuration.keys import without_defaults
 from kg_action.frameworks.findings import EntryPoint
 from kg_action.graph import ids
 from kg_action.graph.model import INITIALIZER
-from kg_action.settings import EVENT
+from kg_action.settings import EVENT, LIFECYCLE
 from kg_action.store.hierarchy import known_class
 
 _LONGEST_CHAIN = 12
@@ -31,11 +31,12 @@ class Chains:
         self._view = view
         self._is_in_branch = cache(partial(is_in_branch, view))
 
-    def judged(self, trail: Trail, *, sets_up: bool = False) -> Trail:
+    def judged(self, trail: Trail, entry: EntryPoint | None = None) -> Trail:
         """Another chain may hold where this one does not, so its entry point stays."""
         if trail.is_doubtful:
             return trail
         hops = hops_of(Step(self._view, trail))
+        sets_up = entry and self._sets_up(entry)
         if any(map(self._only_loads, hops, hops[1:])) or (sets_up and any(map(self._is_in_kept_function, hops))):
             return trail.in_doubt()
         branches = len(self._branching(hops)) + sum(map(self._weight_of_link, hops, hops[1:]))
@@ -91,10 +92,17 @@ class Chains:
 
     def _weight_of_link(self, hop: Hop, following: Hop) -> int:
         """A listener mostly picks among its events, and one that takes a library's type of event leaves out most."""
-        store, listener = self._view.store, following.node
+        listener = following.node
         if _ON_FAILURE.search(hop.convention):
             return _MOST_BRANCHES + 1
         if not hop.convention or all(each.kind != EVENT for each in self._view.wiring.entry_points_of(listener)):
             return 0
-        taken = (known_class(each.type) for each in store.described(listener.id).parameters)
-        return 1 if all(map(store.declares, taken)) else _MOST_BRANCHES + 1
+        return 1 if all(self._takes_own_types(listener.id)) else _MOST_BRANCHES + 1
+
+    def _sets_up(self, entry: EntryPoint) -> bool:
+        """A listener that takes no event of the project's mostly waits for the application to start."""
+        return entry.kind == LIFECYCLE or (entry.kind == EVENT and not any(self._takes_own_types(entry.member)))
+
+    def _takes_own_types(self, listener: str) -> list[bool]:
+        store = self._view.store
+        return [store.declares(known_class(each.type)) for each in store.described(listener).parameters]

@@ -47,7 +47,7 @@ def describe_reached(branch: Branch, sides: Sides) -> Reached:
     # A trigger or a condition may hold the value of a key, and no value of a changed key is shown.
     has_keys = any(change.node.kind == PROPERTY for change in branch.changes)
     chains, arrived = Chains(head, quotes_conditions=not has_keys), entry_points_reached(head, branch.reach.arrivals)
-    everything = {entry: chains.judged(trail, sets_up=entry.kind == LIFECYCLE) for entry, trail in arrived.items()}
+    everything = {entry: chains.judged(trail, entry) for entry, trail in arrived.items()}
     opened = [] if branch.reach.is_partial else behind_open_dispatches(head, branch.reach, everything)
     behind = [each for each in opened if each.entry_points]
     certain_first = sorted(apart_from_starters(head, everything).entries.items(), key=lambda each: each[1].is_doubtful)
