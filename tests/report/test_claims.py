@@ -309,6 +309,8 @@ def test_a_chain_shows_where_it_takes_one_of_several_implementations(branch, riv
 @Service class Wide implements Gate {{ public void open() {{ int a = 1; }} }}
 @RestController class Yard {{ java.util.List<Gate> gates;
     @GetMapping("/a") void a() {{ for (Gate gate : gates) gate.open(); }} }}"""
+    double = "package app; class Fake implements Gate { public void open() {} }"
+    branch.commit(files={"src/test/java/app/Fake.java": double})
     [route] = reached_after_edit(branch, body, "a = 1", "a = 2")["routes"]["shown"]
     assert route["chain"][0].count("[") == brackets
 
@@ -339,3 +341,29 @@ class Loop {{ Runnable step; Loop(Runnable step) {{ this.step = step; }} void la
     @EventListener void on({event} event) {{ loop = new Loop(this::go); }} }}"""
     reach = reached_after_edit(branch, body, "a = 1", "a = 2")
     assert (reach["listeners"]["total"], reach["doubtful"]["listeners"]) == (1, doubtful)
+
+
+@pytest.mark.parametrize(("guard", "doubtful"), [('!"shut".equals(word)', 1), ("word == null", 0)])
+def test_a_guard_that_admits_only_some_words_is_a_branch(branch, guard, doubtful):
+    body = f"""@RestController class Yard {{
+    @GetMapping("/a") void a(String word) {{
+        if ({guard}) {{
+            throw new IllegalArgumentException();
+        }}
+        pick(word);
+    }}
+    void pick(String word) {{
+        if ("open".equals(word)) {{
+            open();
+        }}
+    }}
+    void open() {{ int a = 1; }} }}"""
+    reach = reached_after_edit(branch, body, "a = 1", "a = 2")
+    assert (reach["routes"]["total"], reach["doubtful"]["routes"]) == (1, doubtful)
+
+
+def test_a_step_that_is_no_call_of_the_next_member_is_marked(branch):
+    body = """@RestController class Yard { Runnable step; void go() { int a = 1; }
+    void wire() { step = () -> go(); } @GetMapping("/a") void a() { step.run(); } }"""
+    [route] = reached_after_edit(branch, body, "a = 1", "a = 2")["routes"]["shown"]
+    assert ["[" in each for each in route["chain"]] == [True, False, False]

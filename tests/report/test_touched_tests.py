@@ -188,3 +188,20 @@ def test_a_test_that_only_binds_differently_is_not_called_edited(branch):
     reach = reached_after_edit(branch, "class Yard { void put(long a) {} }", "long a", "int a")
     [row] = reach["declarations"]["shown"]
     assert (row["nearest_test"]["name"], row["is_test_changed"]) == ("YardTest#runs()", False)
+
+
+def test_a_test_that_only_makes_an_entity_is_not_near_its_column(branch):
+    body = '@jakarta.persistence.Entity class Yard { Yard() {} @jakarta.persistence.Column(name = "a") int size; }'
+    test = "package app; class YardTest { @org.junit.jupiter.api.Test void runs() { new Yard(); } }"
+    branch.commit(files={"src/test/java/app/YardTest.java": test})
+    [row] = reached_after_edit(branch, body, '"a"', '"b"')["declarations"]["shown"]
+    assert row["is_test_remote"]
+
+
+def test_nothing_is_called_beyond_the_changed_tests_when_a_scenario_changed_too(branch):
+    yard, feature = "src/main/java/app/Yard.java", "src/test/resources/yard.feature"
+    base = branch.commit(files={yard: java("class Yard { void go() { int a = 1; } }"), feature: "Feature: Yard\n"})
+    test = "package app; class YardTest { @org.junit.jupiter.api.Test void runs() {} }"
+    branch.commit((yard, "= 1", "= 2"), files={"src/test/java/app/YardTest.java": test, feature: "Scenario: It goes\n"})
+    branch.report(base=base)
+    assert [each["is_beyond_changed_tests"] for each in branch.data["reach"]["declarations"]["shown"]] == [False]

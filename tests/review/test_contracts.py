@@ -399,3 +399,12 @@ def test_a_removed_method_says_whether_an_overload_remains(review, other):
     source = java(f"public class App {{ public void go(int a) {{}} public void {other}() {{}} }}")
     [found] = review.of({APP: source}, (APP, "public void go(int a) {}", "")).contracts("api")
     assert ("overload" in found) == (other == "go")
+
+
+@pytest.mark.parametrize(("above", "breaks"), [("public", False), ("protected", True), ("private", True)])
+@pytest.mark.parametrize("member", ["final Object lock = null;", "interface Lock {}"])
+def test_a_member_that_is_now_inherited_breaks_no_client(review, member, above, breaks):
+    base, path = "package app; public class Base {{ {} }}", APP.replace("App.", "Base.")
+    files = {APP: java(f"public class App extends Base {{ public {member} }}"), path: base.format("")}
+    found = review.of(files, (APP, f"public {member}", ""), files={path: base.format(f"{above} {member}")})
+    assert any("[breaking]" in each for each in found.contracts("api")) == breaks

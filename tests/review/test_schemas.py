@@ -110,3 +110,18 @@ def test_a_dependency_is_shown_with_its_scope(review):
     pom = f"<project><dependencies>{own}</dependencies></project>"
     [found] = review.of(JAVA | {"pom.xml": pom}, ("pom.xml", "test", "runtime")).contracts("build")
     assert "a:b (test)" in found and "a:b (runtime)" in found
+
+
+@pytest.mark.parametrize(
+    ("script", "is_dependency"),
+    [
+        ("dependencies { api LIBRARY }", True),
+        ("dependencies { constraints { api LIBRARY } }", False),
+        ("dependencyManagement { dependencies { dependency LIBRARY } }", False),
+        ("buildscript { dependencies { classpath LIBRARY } }", False),
+    ],
+)
+def test_only_what_is_on_a_class_path_is_called_a_dependency(review, script, is_dependency):
+    new = {"build.gradle": script.replace("LIBRARY", "'org.json:json:1'")}
+    [found] = review.of(JAVA | {"build.gradle": "// None"}, files=new).contracts("build")
+    assert "org.json:json:1" in found and ("dependency" in found) == is_dependency

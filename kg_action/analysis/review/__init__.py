@@ -11,6 +11,6 @@ broken_names   finds the types and fields that are gone or out of reach
 broken_xml     finds the statements and beans that lost their other end
 broken_links   finds the listeners and requests that lost theirs
 starts         chooses where the chains end, and `idle_lambdas` says which parts of those did not change
-near_tests     says which tests can be trusted to come near a change
+near_tests     says which tests can be trusted to come near a change, and `uses` how sure a step of a chain is
 contracts      lists the contracts that changed, from `api`, `routes`, `messages`, `schemas`, `keys`, `tables`, `builds`
 """

@@ -54,7 +54,9 @@ def _removed(base: View, head: View, node: Node, name: str) -> Contract:
     """A long name is shown without its parameters, and could be taken for all of that name."""
     siblings = head.store.members(node.owner) if node.is_member and head.store.declares(node.owner) else ()
     has_overload = any((each.kind, each.name) == (node.kind, node.name) for each in siblings)
-    breaks = not (_is_injected(base.store, node) or _is_inherited(head, node))
+    if _is_inherited(head, node):
+        return Contract(Area.API, Verb.REMOVED, name, node, [Detail(Aspect.INHERITED)])
+    breaks = not _is_injected(base.store, node)
     return Contract(Area.API, Verb.REMOVED, name, node, [Detail(Aspect.OVERLOAD_STAYS)] * has_overload, breaks)
 
 
@@ -127,9 +129,15 @@ def _is_in_schema(store: Store, field: Node) -> bool:
 
 
 def _is_inherited(head: View, removed: Node) -> bool:
-    """Say whether a supertype now gives the method, or the calls that are left are taken for a library's."""
-    if removed.kind != METHOD or not head.store.declares(removed.owner):
+    """Say whether a supertype now gives the member, or the calls that are left are taken for a library's."""
+    store = head.store
+    if removed.kind == CONSTRUCTOR or not store.declares(removed.owner):
         return False
+    if removed.kind != METHOD:
+        above = filter(store.declares, head.hierarchy.ancestors_of(removed.owner))
+        parts = (each for cls in above for each in (*store.fields(cls), *store.member_types(cls)))
+        own = (each for each in parts if (each.kind, each.name) == (removed.kind, removed.name))
+        return any(_is_exported(store, each) and (each.is_public or not removed.is_public) for each in own)
     code, from_library = head.wiring.code, f"{removed.owner}#{removed.name}{ids.LIBRARY_PARAMETERS}"
     methods = head.hierarchy.methods(removed.owner, [removed.name])
     return any(each.parameters == removed.parameters for each in methods) or bool(

@@ -7,6 +7,7 @@ from kg_action.analysis.review.model import Aspect, Detail
 from kg_action.analysis.view import View
 from kg_action.frameworks.configuration.keys import without_defaults
 from kg_action.frameworks.values.evaluation import Term
+from kg_action.frameworks.values.texts import UNKNOWN, shown
 from kg_action.graph import ids
 from kg_action.graph.description import Annotation
 from kg_action.graph.model import Node
@@ -50,8 +51,8 @@ def parameter_annotation_details(old: Node, new: Node, *, base: View, head: View
             yield detail._replace(before=was, after=now)
 
 
-def spelt_annotations(view: View, node: Node, is_wanted: Callable[[Annotation], bool]) -> list[str]:
-    return [each.spelt() for each in _annotations(view, node, is_wanted).values()]
+def spelt_annotations(view: View, node: Node) -> list[str]:
+    return [each.spelt() for each in _annotations(view, node, bool).values()]
 
 
 def _differences(before: dict[str, _Written], after: dict[str, _Written]) -> Iterator[Detail]:
@@ -88,5 +89,5 @@ def _shown(view: View, path: str, annotation: Annotation) -> Iterator[tuple[str,
     is_value = ids.type_name(annotation.type) == "Value"
     for key, value in annotation.elements.items() if is_value or annotation.type.startswith(_SHOWN) else ():
         text = "" if key in _PROSE else without_defaults(view.wiring.code.spelt(Term(path, value)))
-        if text and (not is_value or "${" in text):
+        if text and shown(UNKNOWN) not in text and (not is_value or "${" in text):
             yield key, text if len(text) <= _LONGEST else f"{text[:_LONGEST]}…"

@@ -14,11 +14,19 @@ from kg_action.project.xml_files import MalformedXml, find, read_xml, texts
 # The first alternative skips a comment. A group has a dot, which tells it from the path of a task.
 _IN_GRADLE = re.compile(
     r"""(?<![:\w*])(?://[^\n]*|/\*(?s:.*?)\*/)|["']([\w-]+\.[\w.-]+:[\w.-]+)(:[^"'\s]*)?["']"""
-    r"""|\bproject\((?:path ?[:=] ?)?["'](:[\w:.-]*)["']|(\bdependencies\s*\{|[{}])"""
+    r"""|\bproject\((?:path ?[:=] ?)?["'](:[\w:.-]*)["']"""
+    r"""|(\b(?:dependencies|constraints|dependencyManagement|buildscript)\s*\{|[{}])"""
 )
 _CATALOG = ".versions.toml"
 _DEEPEST = 20
-_IN_MAVEN = ("parent", "dependencies/dependency", "dependencyManagement/dependencies/dependency")
+_IN_MAVEN = {
+    "parent": Aspect.PARENT,
+    "dependencies/dependency": Aspect.DEPENDENCY,
+    "dependencyManagement/dependencies/dependency": Aspect.MANAGED,
+}
+_IN_CATALOG = {"libraries": Aspect.LIBRARY, "plugins": Aspect.PLUGIN}
+# What stands in one of these blocks is on no class path of the project.
+_BLOCKS = {"constraints": Aspect.MANAGED, "dependencyManagement": Aspect.MANAGED, "buildscript": Aspect.PLUGIN}
 
 _Dependencies = dict[tuple[Aspect, str], str]
 
@@ -48,25 +56,26 @@ def _dependencies(view: View, path: str) -> _Dependencies:
         return _in_pom(text)
     if path.endswith(_CATALOG):
         return _in_catalog(tomllib.loads(text))
-    found, around = {}, list[bool]()
+    found, around = {}, list[str]()
     for library, version, module, brace in _IN_GRADLE.findall(text):
         if brace:
-            around = around[:-1] if brace == "}" else [*around[-_DEEPEST:], brace != "{"]
-        elif name := library or module * any(around):  # Elsewhere a project is named to be set up.
-            found[Aspect.DEPENDENCY, name] = name + version
+            around = around[:-1] if brace == "}" else [*around[-_DEEPEST:], brace[:-1].strip()]
+        elif name := library or module * ("dependencies" in around):  # Elsewhere a project is named to be set up.
+            aspect = next((_BLOCKS[each] for each in around if each in _BLOCKS), Aspect.DEPENDENCY)
+            found[aspect, name] = name + version
     return found
 
 
 def _in_catalog(catalog: dict[str, Any]) -> _Dependencies:
     found = {}
-    kinds = ("libraries", "plugins")  # Each has aliases of its own.
-    for alias, entry in ((f"{kind} {key}", each) for kind in kinds for key, each in catalog.get(kind, {}).items()):
+    entries = ((aspect, each) for kind, aspect in _IN_CATALOG.items() for each in catalog.get(kind, {}).items())
+    for aspect, (alias, entry) in entries:
         if not isinstance(entry, str):
             version = entry.get("version", "")
             version = version if isinstance(version, str) else catalog.get("versions", {}).get(version.get("ref"), "")
             name = entry.get("module") or entry.get("id") or f"{entry.get('group')}:{entry.get('name')}"
             entry = f"{name}:{version}" if version and isinstance(version, str) else name
-        found[Aspect.DEPENDENCY, alias] = str(entry)
+        found[aspect, alias] = str(entry)
     return found
 
 
@@ -78,9 +87,9 @@ def _in_pom(text: str) -> _Dependencies:
         for each in own.children
     }
     found = {}
-    for element in (each for place in _IN_MAVEN for each in find(roots, place)):
+    for aspect, element in ((aspect, each) for place, aspect in _IN_MAVEN.items() for each in find(roots, place)):
         group, artifact, version = ("".join(texts([element], each)) for each in ("groupId", "artifactId", "version"))
         name = f"{group}:{artifact}"
         scope = "".join(f" ({each})" for each in texts([element], "scope"))
-        found[Aspect.DEPENDENCY, name] = f"{name}:{properties.get(version, version)}".removesuffix(":") + scope
+        found[aspect, name] = f"{name}:{properties.get(version, version)}".removesuffix(":") + scope
     return found

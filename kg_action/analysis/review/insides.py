@@ -23,7 +23,7 @@ _PARAMETERS = re.compile(r"\(.+\)", re.DOTALL)
 def differences_inside(revised: Revised, *, base: View, head: View) -> Iterator[Detail]:
     before, after = revised.before, revised.node
     if revised.status == ADDED and after.kind in (FIELD, METHOD, *TYPE_KINDS) and not after.is_anonymous:
-        marks = spelt_annotations(head, after, lambda each: not is_documenting(each))
+        marks = spelt_annotations(head, after)
         # Its name shows the parameters.
         text = " ".join([*marks, *_PARAMETERS.sub("(…)", head.store.described(after.id).signature).split()])
         yield from [Detail(Aspect.DECLARED_AS, after=text)] * bool(text)

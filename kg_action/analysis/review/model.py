@@ -74,6 +74,10 @@ class Aspect(Enum):
     INDEX = "index"
     CONSTRAINT = "constraint"
     DEPENDENCY = "dependency"
+    MANAGED = "managed version"
+    PARENT = "parent"
+    LIBRARY = "catalog's library"
+    PLUGIN = "plugin"
     # These say all by themselves, and the text that follows one is in `after`.
     NEW_VALUE = "is set differently"
     NEW_ARGUMENTS = "has other arguments in"
@@ -85,6 +89,7 @@ class Aspect(Enum):
     NO_LONGER_CALLS = "no longer calls"
     MOCKS = "has fields that mock"
     OVERLOAD_STAYS = "another overload remains"
+    INHERITED = "is now inherited"
     STILL_READ = "is still read by"
     NO_LONGER_SENT = "is no longer sent by"
     MUST_IMPLEMENT = "must be implemented"

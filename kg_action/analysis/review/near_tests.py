@@ -2,17 +2,20 @@
 
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator
+from functools import cached_property
 from itertools import islice, pairwise, takewhile, tee
 from operator import attrgetter
 from typing import NamedTuple
 
 from kg_action.analysis.branch import Branch
 from kg_action.analysis.changes import ADDED, EDITED, Change
+from kg_action.analysis.review.touched_tests import changed_scenarios
+from kg_action.analysis.review.uses import is_picked, names_it
 from kg_action.analysis.selection.search import Found, Level, Search
 from kg_action.analysis.trails import Step, Trail, node_of, trails_from
 from kg_action.analysis.view import View
 from kg_action.graph import ids
-from kg_action.graph.model import CONSTRUCTOR, METHOD, Node
+from kg_action.graph.model import CONSTRUCTOR, FIELD, METHOD, Node
 from kg_action.link.facts import EXPLAINS, EXPLAINS_START, KIND_BITS, MAKES_OBJECT
 
 _NEAR = 4  # Further off, the calls mostly pass a branch that the test does not take.
@@ -63,8 +66,13 @@ class NearTests:
     def is_beyond_changed_tests(self, change: Change) -> bool:
         """This rests on the selection, which leaves out no class that could run a change."""
         tests = self._branch.tests
-        changed = self._changed_classes
+        changed = self._changed_classes * (not self._has_scenarios)
         return bool(changed) and not (tests.starts_of(change).classes & changed or tests.doubt_about(change))
+
+    @cached_property
+    def _has_scenarios(self) -> bool:
+        """A scenario that changed is a test too, but of no class."""
+        return any(changed_scenarios(base=self._branch.base, head=self._view))
 
     def classes(self) -> list[str]:
         """Those that `nearest` has named most often come first, and then the nearest."""
@@ -102,10 +110,7 @@ def _is_of_real_uses(view: View, trail: Trail) -> bool:
         return False
     pairs = zip(steps, pairwise(Step(view, trail).path()), strict=False)
     made = (pair for step, pair in pairs if not step.convention and pair[0].kind == CONSTRUCTOR)
-    return all(
-        following.kind != METHOD or any(each.name == following.name for each in view.store.bindings_in(constructor))
-        for constructor, following in made
-    )
+    return all(following.kind not in (METHOD, FIELD) or names_it(view, own, following) for own, following in made)
 
 
 def _passes_sibling(view: View, found: Found, path: list[Node]) -> bool:
@@ -125,15 +130,3 @@ def _has_unseen_receiver(view: View, path: list[Node]) -> bool:
             if knowing.isdisjoint(each.file for each in path[: place + 1]):
                 return True
     return False
-
-
-def is_picked(view: View, caller: Node, method: Node) -> bool:
-    """Say whether a step is a call of what the method overrides, which could run another."""
-    is_named = any(each.target == method.id for each in view.store.bindings_in(caller))
-    return method.kind == METHOD and not is_named and has_rivals(view, method)
-
-
-def has_rivals(view: View, method: Node) -> bool:
-    """Say whether a call of what a method overrides could run another."""
-    store, above = view.store, view.hierarchy.all_above(method.id)
-    return any(len(store.below(each)) + (not store.node(each).is_abstract) > 1 for each in above)

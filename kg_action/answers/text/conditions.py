@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from kg_action.analysis.chains import Hop
 from kg_action.analysis.view import View
@@ -14,6 +14,7 @@ _BRANCH = re.compile(r"(?:\} *)?(?:else +)?if *\((?P<test>.*?)(?:\) *\{? *)?|(?P
 _AFTER_BRACE = re.compile(r"(?<=\)) ?\{ *//.*")
 _FLAG = re.compile(r"if (?P<not>!)?(?P<name>\w+)(?: && [^|?]*(?<!\.\.\.))?")
 _OF_PRESENCE = re.compile(r"if (?:[\w.()]+ != null|[\w.()]+\.isPresent\(\)|![\w.()]+\.isEmpty\(\))")
+_GUARD = re.compile(r'if \(![^"]*"\w+"[^{;]*\) \{? ?(?:throw|return)\b')
 _OTHER_BRANCH = re.compile(r"(?:\} *)?(?:else|catch|default)\b")
 
 
@@ -27,6 +28,15 @@ def is_in_branch(view: View, hop: Hop, called: str) -> bool:
     """Say whether every call of that name in the member depends on more than that there is something to work on."""
     around = _around_calls(view, hop, called)
     return bool(around) and not any(all(map(_OF_PRESENCE.fullmatch, each)) for each in around)
+
+
+def is_guarded(view: View, hop: Hop) -> bool:
+    """Say whether the member first turns away all but some words, as in `if (!"a".equals(command)) throw`."""
+    if not (view.sources and hop.node.file in view.store.paths):
+        return False
+    above = view.sources.lines(hop.node.file)[max(hop.node.line, hop.line - _LINES_ABOVE) : hop.line]
+    tests = (f"{text.strip()[:1000]} {following.strip()[:10]}" for text, following in pairwise(above))
+    return any(map(_GUARD.match, tests))
 
 
 def unmet_flag(view: View, hops: Sequence[Hop]) -> str:

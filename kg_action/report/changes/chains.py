@@ -6,14 +6,14 @@ from itertools import pairwise
 
 from kg_action.analysis.chains import Hop, hops_of
 from kg_action.analysis.names import plain_name
-from kg_action.analysis.review.near_tests import is_picked
+from kg_action.analysis.review.uses import is_picked, names_it
 from kg_action.analysis.trails import Step, Trail
 from kg_action.analysis.view import View
-from kg_action.answers.text.conditions import condition_of, is_in_branch, unmet_flag
+from kg_action.answers.text.conditions import condition_of, is_guarded, is_in_branch, unmet_flag
 from kg_action.frameworks.configuration.keys import without_defaults
 from kg_action.frameworks.findings import EntryPoint
 from kg_action.graph import ids
-from kg_action.graph.model import INITIALIZER
+from kg_action.graph.model import INITIALIZER, METHOD, Node
 from kg_action.settings import EVENT, LIFECYCLE
 from kg_action.store.hierarchy import known_class
 
@@ -21,7 +21,6 @@ _LONGEST_CHAIN = 12
 _MOST_QUOTED = 3
 # A caller can mostly choose one branch. Several must agree with each other, and nothing checks that they can.
 _MOST_BRANCHES = 1
-_PICKED = "one of several implementations"
 _ON_FAILURE = re.compile(r"ExceptionHandler|Recover|AfterThrowing|fallback", re.IGNORECASE)
 
 
@@ -30,6 +29,7 @@ class Chains:
         self._quotes_conditions = quotes_conditions
         self._view = view
         self._is_in_branch = cache(partial(is_in_branch, view))
+        self._is_guarded = cache(partial(is_guarded, view))
 
     def judged(self, trail: Trail, entry: EntryPoint | None = None) -> Trail:
         """Another chain may hold where this one does not, so its entry point stays."""
@@ -40,6 +40,7 @@ class Chains:
         if any(map(self._only_loads, hops, hops[1:])) or (sets_up and any(map(self._is_in_kept_function, hops))):
             return trail.in_doubt()
         branches = len(self._branching(hops)) + sum(map(self._weight_of_link, hops, hops[1:]))
+        branches += sum(map(self._is_guarded, hops))
         return trail.in_doubt(branches > _MOST_BRANCHES or bool(unmet_flag(self._view, hops)))
 
     def spelt(self, entry: EntryPoint, trail: Trail) -> list[str]:
@@ -62,7 +63,8 @@ class Chains:
             name = name.removeprefix(plain_name(cls) if cls == before and node.is_member else "")
             condition = condition_of(view, hop, hops[place + 1].node.name) if place in quoted else ""
             condition = condition or (hop.convention and f"by {without_defaults(hop.convention)}")
-            condition = condition or _PICKED * (place + 1 < len(hops) and is_picked(view, node, hops[place + 1].node))
+            if not hop.convention and place + 1 < len(hops):
+                condition = ", ".join(filter(None, [condition, _manner(view, node, hops[place + 1].node)]))
             # A bar is escaped for the sake of tables, and elsewhere that would show.
             names.append(
                 name + f":{hop.line}" * bool(hop.line) + f" [{condition.replace('||', 'or')}]" * bool(condition)
@@ -106,3 +108,10 @@ class Chains:
     def _takes_own_types(self, listener: str) -> list[bool]:
         store = self._view.store
         return [store.declares(known_class(each.type)) for each in store.described(listener).parameters]
+
+
+def _manner(view: View, caller: Node, called: Node) -> str:
+    """Where every implementation leads to the code, the one in the chain is only an example."""
+    if called.kind == METHOD and caller.file in view.store.paths and not names_it(view, caller, called):
+        return "by a callback"
+    return "may run this implementation or another" * is_picked(view, caller, called)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from kg_action.analysis.data_users import users_of
 from kg_action.analysis.gaps import unresolved_namesakes
-from kg_action.analysis.review.near_tests import has_rivals
+from kg_action.analysis.review.uses import has_rivals
 from kg_action.analysis.view import View
 from kg_action.answers.questions.callers import LINKED, OF_IMPLEMENTATION, caller_sections, caller_totals
 from kg_action.answers.request import Request, RowFilter

@@ -1,0 +1,26 @@
+"""Say how surely one member of a chain leads to the next."""
+
+from kg_action.analysis.view import View
+from kg_action.graph.model import METHOD, Node
+
+
+def names_it(view: View, member: Node, used: Node) -> bool:
+    """Say whether the member's own code uses that name."""
+    return any(each.name == used.name for each in view.store.bindings_in(member))
+
+
+def is_picked(view: View, caller: Node, method: Node) -> bool:
+    """Say whether a step is a call of what the method overrides, which could run another."""
+    is_named = any(each.target == method.id for each in view.store.bindings_in(caller))
+    return method.kind == METHOD and not is_named and has_rivals(view, method, with_doubles=view.is_test(caller.file))
+
+
+def has_rivals(view: View, method: Node, *, with_doubles: bool = True) -> bool:
+    """Say whether a call of what a method overrides could run another. Doubles are the overrides of the tests."""
+    store = view.store
+
+    def count(above: str) -> int:
+        below = (store.node(each.source) for each in store.below(above))
+        return sum(with_doubles or not view.is_test(each.file) for each in below) + (not store.node(above).is_abstract)
+
+    return any(count(each) > 1 for each in view.hierarchy.all_above(method.id))
