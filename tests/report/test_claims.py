@@ -367,3 +367,21 @@ def test_a_step_that_is_no_call_of_the_next_member_is_marked(branch):
     void wire() { step = () -> go(); } @GetMapping("/a") void a() { step.run(); } }"""
     [route] = reached_after_edit(branch, body, "a = 1", "a = 2")["routes"]["shown"]
     assert ["[" in each for each in route["chain"]] == [True, False, False]
+
+
+def test_what_an_annotation_reads_is_not_surely_reached_by_a_call(branch):
+    body = """@interface Notes { String value(); } class Texts { static final String HELP = "old"; }
+@RestController class Yard {
+    @Notes(Texts.HELP)
+    @GetMapping("/a")
+    void a() {}
+    @GetMapping("/b") void b() { a(); } }"""
+    assert marks_of(reached_after_edit(branch, body, '"old"', '"new"')["routes"]) == {"GET /a": False, "GET /b": True}
+
+
+def test_two_routes_that_are_spelt_alike_have_a_box_each(branch):
+    body = """@RestController class Yard { void go() { int a = 1; } void stop() { int b = 1; }
+    @GetMapping(org.lib.Paths.ONE) void a() { go(); } @GetMapping(org.lib.Paths.TWO) void b() { stop(); } }"""
+    reach = reached_after_edit(branch, body, "= 1", "= 2")
+    assert len(set(triggers(reach["routes"]))) == 1
+    assert len({each["source"] for each in branch.data["diagram"]["arrows"]}) == 2

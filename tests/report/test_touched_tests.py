@@ -205,3 +205,12 @@ def test_nothing_is_called_beyond_the_changed_tests_when_a_scenario_changed_too(
     branch.commit((yard, "= 1", "= 2"), files={"src/test/java/app/YardTest.java": test, feature: "Scenario: It goes\n"})
     branch.report(base=base)
     assert [each["is_beyond_changed_tests"] for each in branch.data["reach"]["declarations"]["shown"]] == [False]
+
+
+def test_a_call_on_a_mock_is_told_from_a_real_one(branch):
+    checks = "new Yard().go(); org.mockito.Mockito.verify(yard).shut();"
+    body = "class YardTest { @Mock Yard yard; @Test void old() { } }"
+    said = said_of_tests(branch, body, ("old() { }", f"old() {{ {checks} }}\n@Test void fresh() {{ {checks} }}"))
+    for name in ("YardTest#old()", "YardTest#fresh()"):
+        [real, mocked] = [each[2] for each in said[name]]
+        assert "go" in real and "shut" not in real and mocked == "shut"

@@ -9,12 +9,12 @@ from kg_action.analysis.review.arguments import annotation_details, parameter_an
 from kg_action.analysis.review.declarations import Revised
 from kg_action.analysis.review.model import Aspect, Detail
 from kg_action.analysis.view import View
+from kg_action.frameworks.testing.mocks import real_places
 from kg_action.graph import ids
 from kg_action.graph.description import Annotation
 from kg_action.graph.model import CALLS, CONSTRUCTOR, FIELD, METHOD, TYPE_KINDS, Node
 from kg_action.graph.references import LIBRARY, PROJECT, Binding
 from kg_action.store.files import grouped
-from kg_action.store.store import Store
 
 _MOST_NAMED = 8
 _PARAMETERS = re.compile(r"\(.+\)", re.DOTALL)
@@ -41,30 +41,39 @@ def differences_between(
         pairs = zip(base.store.described(before.id).parameters, head.store.described(after.id).parameters, strict=True)
         yield from (Detail(Aspect.PARAMETER_NAME, old.name, new.name) for old, new in pairs if old.name != new.name)
     yield from parameter_annotation_details(before, after, base=base, head=head)
-    old_calls, new_calls = _calls(base.store, before), _calls(head.store, after)
+    (old_calls, old_stubs), (new_calls, new_stubs) = _calls(base, before), _calls(head, after)
     for aspect, own, others in (
-        (Aspect.NOW_CALLS, new_calls, old_calls),
-        (Aspect.NO_LONGER_CALLS, old_calls, new_calls),
+        (Aspect.NOW_CALLS, new_calls, old_calls + old_stubs),
+        (Aspect.NO_LONGER_CALLS, old_calls, new_calls + new_stubs),
+        (Aspect.NOW_STUBS, new_stubs, old_calls + old_stubs),
+        (Aspect.NO_LONGER_STUBS, old_stubs, new_calls + new_stubs),
     ):
         if names := few_names(list(_not_among(own, others))):
             yield Detail(aspect, after=names)
 
 
-def project_calls(store: Store, node: Node) -> str:
+def project_calls(view: View, node: Node) -> Iterator[Detail]:
     """Those outside the tests come first."""
-    calls = (each for each in _calls(store, node) if store.knows(each.target))
-    return few_names(list(map(_name, sorted(calls, key=lambda each: store.is_test(store.node(each.target).file)))))
+    store = view.store
+    for aspect, own in zip((Aspect.CALLS, Aspect.STUBS), _calls(view, node), strict=True):
+        calls = (each for each in own if store.knows(each.target))
+        if ordered := sorted(calls, key=lambda each: store.is_test(store.node(each.target).file)):
+            yield Detail(aspect, after=few_names(list(map(_name, ordered))))
 
 
-def _calls(store: Store, node: Node) -> list[Binding]:
-    """A library's come first, since the graph's own list lacks them."""
-    bindings = store.whole_file(node.file).bindings
-    own = (each for source in bindings if ids.is_within(source, node) for each in bindings[source])
+def _calls(view: View, node: Node) -> tuple[list[Binding], list[Binding]]:
+    """Give the real calls, and those on mocks. A library's come first, since the graph's own list lacks them."""
+    store = view.store
+    file = store.whole_file(node.file)
+    own = (each for source, found in file.bindings.items() if ids.is_within(source, node) for each in found)
     # Nothing tells `this(...)` and `super(...)` from `new`.
     above = (edge.target for edge in (*store.above(node.owner), *store.above_outside(node.owner)))
     chained = tuple(f"{each}#{ids.CONSTRUCTOR_NAME}" for each in (node.owner, *above) if node.kind == CONSTRUCTOR)
     written = (each for each in own if each.use == CALLS and not (each.is_implicit or each.target.startswith(chained)))
-    return sorted(written, key=lambda each: each.origin == PROJECT)
+    calls = sorted(written, key=lambda each: each.origin == PROJECT)
+    places = real_places(view.wiring.code, file) if calls and view.is_test(node.file) else None
+    stubs = [each for each in calls if places and not any(ids.is_within(source, node) for source, _ in places[each])]
+    return [each for each in calls if each not in stubs], stubs
 
 
 def _not_among(calls: list[Binding], others: list[Binding]) -> Iterator[str]:

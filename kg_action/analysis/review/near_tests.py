@@ -8,9 +8,10 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from kg_action.analysis.branch import Branch
+from kg_action.analysis.chains import hops_of
 from kg_action.analysis.changes import ADDED, EDITED, Change
 from kg_action.analysis.review.touched_tests import changed_scenarios
-from kg_action.analysis.review.uses import is_picked, names_it
+from kg_action.analysis.review.uses import is_in_annotation, is_picked, names_it
 from kg_action.analysis.selection.search import Found, Level, Search
 from kg_action.analysis.trails import Step, Trail, node_of, trails_from
 from kg_action.analysis.view import View
@@ -107,6 +108,8 @@ def _is_of_real_uses(view: View, trail: Trail) -> bool:
     ways, steps = view.graph.columns.ways, list(trails_from(trail))
     own = (ways[each.row] for each in steps if not each.given)
     if not all(way & (EXPLAINS | EXPLAINS_START) and way & KIND_BITS != MAKES_OBJECT for way in own):
+        return False
+    if any(map(is_in_annotation, hops_of(Step(view, trail))[1:])):
         return False
     pairs = zip(steps, pairwise(Step(view, trail).path()), strict=False)
     made = (pair for step, pair in pairs if not step.convention and pair[0].kind == CONSTRUCTOR)

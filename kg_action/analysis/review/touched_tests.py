@@ -63,8 +63,8 @@ def _of_test(test: TestChange, base: View, head: View) -> list[Detail]:
     if before := test.before:
         renaming = [Detail(Aspect.NAME, before.name, test.node.name)] * (before.name != test.node.name)
         return [*renaming, *differences_between(before, test.node, lambda _: True, base=base, head=head)]
-    texts = {Aspect.DESCRIBED_AS: _remark(head, test.node), Aspect.CALLS: project_calls(head.store, test.node)}
-    return [Detail(aspect, after=text) for aspect, text in texts.items() if text]
+    remark = _remark(head, test.node)
+    return [*[Detail(Aspect.DESCRIBED_AS, after=remark)] * bool(remark), *project_calls(head, test.node)]
 
 
 def _of_class(branch: Branch, cls: Node, helpers: list[Change]) -> Iterator[Detail]:

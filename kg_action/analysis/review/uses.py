@@ -1,5 +1,6 @@
 """Say how surely one member of a chain leads to the next."""
 
+from kg_action.analysis.chains import Hop
 from kg_action.analysis.view import View
 from kg_action.graph.model import METHOD, Node
 
@@ -7,6 +8,11 @@ from kg_action.graph.model import METHOD, Node
 def names_it(view: View, member: Node, used: Node) -> bool:
     """Say whether the member's own code uses that name."""
     return any(each.name == used.name for each in view.store.bindings_in(member))
+
+
+def is_in_annotation(hop: Hop) -> bool:
+    """What a member's annotation reads, a call of the member does not."""
+    return hop.node.is_member and not hop.convention and 0 < hop.line < hop.node.line
 
 
 def is_picked(view: View, caller: Node, method: Node) -> bool:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from kg_action.analysis.chains import Hop, hops_of
 from kg_action.analysis.names import plain_name
-from kg_action.analysis.review.uses import is_picked, names_it
+from kg_action.analysis.review.uses import is_in_annotation, is_picked, names_it
 from kg_action.analysis.trails import Step, Trail
 from kg_action.analysis.view import View
 from kg_action.answers.text.conditions import condition_of, is_guarded, is_in_branch, unmet_flag
@@ -39,6 +39,8 @@ class Chains:
         sets_up = entry and self._sets_up(entry)
         if any(map(self._only_loads, hops, hops[1:])) or (sets_up and any(map(self._is_in_kept_function, hops))):
             return trail.in_doubt()
+        if any(map(is_in_annotation, hops[1:])):
+            return trail.in_doubt()
         branches = len(self._branching(hops)) + sum(map(self._weight_of_link, hops, hops[1:]))
         branches += sum(map(self._is_guarded, hops))
         return trail.in_doubt(branches > _MOST_BRANCHES or bool(unmet_flag(self._view, hops)))
@@ -64,7 +66,7 @@ class Chains:
             condition = condition_of(view, hop, hops[place + 1].node.name) if place in quoted else ""
             condition = condition or (hop.convention and f"by {without_defaults(hop.convention)}")
             if not hop.convention and place + 1 < len(hops):
-                condition = ", ".join(filter(None, [condition, _manner(view, node, hops[place + 1].node)]))
+                condition = ", ".join(filter(None, [condition, _manner(view, hop, hops[place + 1].node)]))
             # A bar is escaped for the sake of tables, and elsewhere that would show.
             names.append(
                 name + f":{hop.line}" * bool(hop.line) + f" [{condition.replace('||', 'or')}]" * bool(condition)
@@ -110,8 +112,11 @@ class Chains:
         return [store.declares(known_class(each.type)) for each in store.described(listener).parameters]
 
 
-def _manner(view: View, caller: Node, called: Node) -> str:
+def _manner(view: View, hop: Hop, called: Node) -> str:
     """Where every implementation leads to the code, the one in the chain is only an example."""
+    if is_in_annotation(hop):
+        return "in an annotation"
+    caller = hop.node
     if called.kind == METHOD and caller.file in view.store.paths and not names_it(view, caller, called):
         return "by a callback"
     return "may run this implementation or another" * is_picked(view, caller, called)

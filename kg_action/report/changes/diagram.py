@@ -52,9 +52,10 @@ class _Drawing:
         """Keep the changed member and the last caller before it. The entry point stands for its handler."""
         kept = [*[each for each in path[1:-1] if _is_code(self._view, each)][-1:], path[-1]]
         if len(self._boxes) + len(kept) < _MOST_BOXES - _MOST_TABLES:
-            self._boxes[entry.trigger] = Box(entry.trigger, entry in self._branch.added_entry_points, Role.ENTRY_POINT)
+            own = f"{entry.member} {entry.function} {entry.trigger}"  # Two routes may be spelt alike.
+            self._boxes[own] = Box(entry.trigger, entry in self._branch.added_entry_points, Role.ENTRY_POINT)
             self._boxes |= {node.id: self._box(node) for node in kept}
-            self._arrows[entry.trigger, kept[0].id] = None, max(path.index(kept[0]) - 1, 0), None
+            self._arrows[own, kept[0].id] = None, max(path.index(kept[0]) - 1, 0), None
             self._connect(kept, path)
             function = entry.function * (len(path) == 1)
             self._starts[path[-1].id, function] = Run(path[-1], 0, function=function)
