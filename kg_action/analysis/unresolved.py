@@ -29,7 +29,7 @@ def unresolved_ends(view: View, reach: Reach) -> Iterator[tuple[Node, Unresolved
     passed = {each.toward.fact for each in trails if each.toward}
     facts = (each.fact for each in trails if each.distance and each.fact not in passed)
     ends = (node_of(view, each) for each in facts if flags[each] & (IS_METHOD | IS_ENTRY_POINT) == IS_METHOD)
-    for node in (each for each in islice(ends, _MOST_ENDS) if not _has_known_caller(view, each)):
+    for node in (each for each in islice(ends, _MOST_ENDS) if not (each.implicit or _has_known_caller(view, each))):
         uses = (each for each in unresolved_namesakes(store, node) if may_mean(view, each, node))
         if use := next((each for each in uses if not view.is_test(store.node(each.caller).file)), None):
             yield node, use

@@ -385,3 +385,28 @@ def test_two_routes_that_are_spelt_alike_have_a_box_each(branch):
     reach = reached_after_edit(branch, body, "= 1", "= 2")
     assert len(set(triggers(reach["routes"]))) == 1
     assert len({each["source"] for each in branch.data["diagram"]["arrows"]}) == 2
+
+
+def test_a_case_label_does_not_surely_reach_the_code_of_its_constant(branch):
+    body = """enum Tone { HIGH(1), LOW(0); Tone(int level) {} }
+@RestController class Yard {
+    @GetMapping("/value") Object value() { return Tone.HIGH; }
+    @GetMapping("/label") void label(Tone tone) {
+        switch (tone) {
+            case HIGH -> {}
+        }
+    } }"""
+    reach = reached_after_edit(branch, body, "HIGH(1)", "HIGH(2)")
+    assert marks_of(reach["routes"]) == {"GET /value": False, "GET /label": True}
+
+
+def test_an_old_call_that_gets_a_new_override_is_not_drawn_as_new(branch):
+    body = """interface Store { void find(); } interface Parts extends Store {}
+abstract class Base implements Store { public void find() {} }
+@Service class Other extends Base { public void find() {} }
+@Service class Shelf extends Base implements Parts { /* More */ }
+@Service class Desk { Parts parts; void load() { int a = 1; parts.find(); } }
+@RestController class Yard { Desk desk; @GetMapping("/a") void a() { desk.load(); } }"""
+    reach = reached_after_edit(branch, body, "/* More */", "public void find() { int a = 1; new Object(); }")
+    assert [each["edit"] for each in branch.data["diagram"]["arrows"]] == [None, None]
+    assert not any("[" in each for each in reach["routes"]["shown"][0]["chain"])

@@ -169,3 +169,19 @@ def test_an_annotation_that_keeps_some_arguments_is_not_shown_bare(branch):
     body = 'class Yard { @jakarta.persistence.Column(name = "size", length = 9) int size; }'
     [(_, before, after)] = details_of(reached_after_edit(branch, body, ", length = 9", "")["declarations"]["shown"][0])
     assert (before, after) == ("@Column(length = 9, …)", "@Column(…)")
+
+
+@pytest.mark.parametrize("is_reversed", [False, True])
+def test_a_call_that_is_unresolved_on_one_side_is_neither_added_nor_removed(branch, is_reversed):
+    others = " ".join(f"class Other{number} {{ void name() {{}} }}" for number in range(9))
+    old, new = sorted(("new Yard().name();", "box.each(one -> one.name());"), reverse=is_reversed)
+    reached_after_edit(
+        branch, f"{others} class Yard {{ void name() {{}} void go(org.lib.Box box) {{ {old} }} }}", old, new
+    )
+    calls = (each for side in ("added", "removed") for each in branch.data["structure"][side]["calls"]["shown"])
+    assert [each["callee"]["name"] for each in calls] == ["Yard#<init>()"]
+
+
+def test_a_modifier_for_threads_is_named(branch):
+    reach = reached_after_edit(branch, "class Yard { int size; }", "int size", "volatile int size")
+    assert details_of(reach["declarations"]["shown"][0]) == [("modifier", None, "volatile")]

@@ -23,6 +23,7 @@ from kg_action.store.store import Store
 _ORDER = (EDITED, REWIRED, REMOVED, ADDED, REBOUND, MOVED, DOCUMENTED)
 _VISIBILITIES = {PUBLIC: "public", PROTECTED: "protected", 0: "package-private", PRIVATE: "private"}
 _MODIFIERS = {STATIC: "static", FINAL: "final", ABSTRACT: "abstract"}
+_UNFLAGGED = ("volatile", "transient", "synchronized")
 _QUALIFIER = re.compile(r"@[^<>,]*|\b(?:[a-z]\w*\.)+")
 
 
@@ -176,6 +177,8 @@ def _shape(store: Store, node: Node) -> Shape:
         return shape | ({(Aspect.SUPERTYPES, ""): clauses[0].partition(" permits ")[0]} if clauses else {})
     if node.kind != CONSTRUCTOR and declared.type:
         shape[Aspect.TYPE if node.kind == FIELD else Aspect.RESULT, ""] = plain_type(declared.type)
+    words = signature.partition("(")[0].split()
+    shape |= {(Aspect.MODIFIER, each): each for each in _UNFLAGGED if each in words}
     thrown = re.findall(r"(\w+)\s*(?:,|;|$)", signature.rpartition(")")[2].partition("throws")[2])
     return shape | {(Aspect.EXCEPTION, each): each for each in thrown}
 

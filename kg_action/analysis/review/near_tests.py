@@ -84,11 +84,11 @@ class NearTests:
 
     def _named(self, found: Found, *, is_changed: bool = False) -> Nearest:
         """What only sets tests up stands for its class."""
-        self._named_classes[found.test_class] += 1
         view = self._view
-        return Nearest(
-            node_of(view, found.fact) if found.is_test else view.store.node(found.test_class), True, is_changed
-        )
+        test = node_of(view, found.fact) if found.is_test else view.store.node(found.test_class)
+        # The class that declares a test goes before one that inherits it.
+        self._named_classes.update(dict.fromkeys((test.owner if found.is_test else test.id, found.test_class), 1))
+        return Nearest(test, True, is_changed)
 
     def _classes_in(self, paths: Container[str]) -> int:
         return sum(1 << bit for bit, path in enumerate(self._view.graph.test_class_files) if path in paths)

@@ -17,8 +17,13 @@ def is_in_annotation(hop: Hop) -> bool:
 
 def is_picked(view: View, caller: Node, method: Node) -> bool:
     """Say whether a step is a call of what the method overrides, which could run another."""
-    is_named = any(each.target == method.id for each in view.store.bindings_in(caller))
-    return method.kind == METHOD and not is_named and has_rivals(view, method, with_doubles=view.is_test(caller.file))
+    calls = [each for each in view.store.bindings_in(caller) if each.name == method.name]
+    if method.kind != METHOD or any(each.target == method.id for each in calls):
+        return False
+    program = view.judges.program
+    receivers = [program.classes_of(each.receiver) for each in calls]
+    is_only_one = receivers and all(each and each <= program.classes_running(method.id) for each in receivers)
+    return not is_only_one and has_rivals(view, method, with_doubles=view.is_test(caller.file))
 
 
 def has_rivals(view: View, method: Node, *, with_doubles: bool = True) -> bool:

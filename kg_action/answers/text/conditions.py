@@ -39,6 +39,14 @@ def is_guarded(view: View, hop: Hop) -> bool:
     return any(map(_GUARD.match, tests))
 
 
+def is_case_label(view: View, hop: Hop, used: str) -> bool:
+    """Say whether the step only compares with a constant, and so runs none of its code."""
+    if not (view.sources and hop.node.file in view.store.paths and hop.line):
+        return False
+    found = _BRANCH.fullmatch(view.sources.lines(hop.node.file)[hop.line - 1].strip()[:1000])
+    return bool(found and used in re.findall(r"\w+", found["case"] or ""))
+
+
 def unmet_flag(view: View, hops: Sequence[Hop]) -> str:
     """Say where a chain passes a constant for a flag under which its next step is not taken."""
     for caller, hop, called in zip(hops, hops[1:], hops[2:], strict=False):

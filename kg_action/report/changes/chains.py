@@ -9,11 +9,11 @@ from kg_action.analysis.names import plain_name
 from kg_action.analysis.review.uses import is_in_annotation, is_picked, names_it
 from kg_action.analysis.trails import Step, Trail
 from kg_action.analysis.view import View
-from kg_action.answers.text.conditions import condition_of, is_guarded, is_in_branch, unmet_flag
+from kg_action.answers.text.conditions import condition_of, is_case_label, is_guarded, is_in_branch, unmet_flag
 from kg_action.frameworks.configuration.keys import without_defaults
 from kg_action.frameworks.findings import EntryPoint
 from kg_action.graph import ids
-from kg_action.graph.model import INITIALIZER, METHOD, Node
+from kg_action.graph.model import FIELD, INITIALIZER, METHOD, Node
 from kg_action.settings import EVENT, LIFECYCLE
 from kg_action.store.hierarchy import known_class
 
@@ -39,10 +39,11 @@ class Chains:
         sets_up = entry and self._sets_up(entry)
         if any(map(self._only_loads, hops, hops[1:])) or (sets_up and any(map(self._is_in_kept_function, hops))):
             return trail.in_doubt()
-        if any(map(is_in_annotation, hops[1:])):
+        if any(map(is_in_annotation, hops[1:])) or any(map(self._only_compares, hops, hops[1:])):
             return trail.in_doubt()
         branches = len(self._branching(hops)) + sum(map(self._weight_of_link, hops, hops[1:]))
-        branches += sum(map(self._is_guarded, hops))
+        if any(map(self._is_guarded, hops)):  # The words that it admits may pick another implementation.
+            branches += 1 + any(is_picked(self._view, hop.node, following.node) for hop, following in pairwise(hops))
         return trail.in_doubt(branches > _MOST_BRANCHES or bool(unmet_flag(self._view, hops)))
 
     def spelt(self, entry: EntryPoint, trail: Trail) -> list[str]:
@@ -78,6 +79,9 @@ class Chains:
         return [
             place for place, (hop, called) in enumerate(pairwise(hops)) if self._is_in_branch(hop, called.node.name)
         ]
+
+    def _only_compares(self, hop: Hop, following: Hop) -> bool:
+        return following.node.kind == FIELD and is_case_label(self._view, hop, following.node.name)
 
     def _only_loads(self, hop: Hop, following: Hop) -> bool:
         """Only the first use of a class runs its static initializers. A field's reader gets that value in any case."""
@@ -116,6 +120,8 @@ def _manner(view: View, hop: Hop, called: Node) -> str:
     """Where every implementation leads to the code, the one in the chain is only an example."""
     if is_in_annotation(hop):
         return "in an annotation"
+    if called.kind == FIELD and is_case_label(view, hop, called.name):
+        return "as a label"
     caller = hop.node
     if called.kind == METHOD and caller.file in view.store.paths and not names_it(view, caller, called):
         return "by a callback"

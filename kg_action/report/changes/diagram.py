@@ -101,7 +101,8 @@ class _Drawing:
             view.store.declares(callee.id) and caller.id in view.dispatch.callers_of(callee.id)
             for view in (self._branch.base, self._view)
         )
-        return now and not before and {caller, callee}.isdisjoint(self._branch.successors.values())
+        is_written = caller.id in self._changed  # An old call may only have got a new override to run.
+        return is_written and now and not before and {caller, callee}.isdisjoint(self._branch.successors.values())
 
     def _box(self, node: Node) -> Box:
         label = node.name if ids.is_place(node.id) else plain_name(node.id)

@@ -73,6 +73,11 @@ def describe_structure(added: OnlyInOne, removed: OnlyInOne, successors: Mapping
 
     new_calls = set(map(_ends, added.calls))
     kept = {each for call in removed.calls if as_now(call) in new_calls for each in (_ends(call), as_now(call))}
+    predecessors = {new.id: old for old, new in successors.items()}
+    kept |= {_ends(each) for each in removed.calls if _is_unsure_in(added.store, as_now(each)[0], each.target)}
+    for call in added.calls:
+        if _is_unsure_in(removed.store, predecessors.get(call.source, call.source), call.target):
+            kept.add(_ends(call))
     # A generated member is listed only where it takes the place of a written one.
     replacing = {new.id for old, new in successors.items() if not removed.store.node(old).implicit}
     following = {each for old, new in successors.items() if new.is_local for each in (old, new.id)}
@@ -86,6 +91,12 @@ def describe_structure(added: OnlyInOne, removed: OnlyInOne, successors: Mapping
         resolved_percent_base=_resolved_percent(removed.store),
         resolved_percent=_resolved_percent(added.store),
     )
+
+
+def _is_unsure_in(store: Store, caller: str, callee: str) -> bool:
+    """A call of that name that is unresolved or ambiguous on the other side may be the very same."""
+    own = store.bindings_in(store.node(caller)) if store.declares(caller) else ()
+    return any(each.provenance == AMBIGUOUS and each.name == ids.member_name(callee) for each in own)
 
 
 def _ends(call: Edge) -> _Ends:
