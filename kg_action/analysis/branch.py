@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cache, cached_property
 
-from kg_action.analysis.changes import find_changes
+from kg_action.analysis.changes import Change, find_changes
 from kg_action.analysis.reach import Reach, find_reach
 from kg_action.analysis.review.broken_code import files_to_check, new_flaws
 from kg_action.analysis.review.broken_links import without_routes, without_senders
@@ -13,6 +13,7 @@ from kg_action.analysis.review.contracts import find_contracts
 from kg_action.analysis.review.declarations import Revised, find_revised
 from kg_action.analysis.review.idle_lambdas import idle_lambdas
 from kg_action.analysis.review.model import Broken, Contract
+from kg_action.analysis.review.rebinding import only_seems_rebound
 from kg_action.analysis.review.starts import starts_of
 from kg_action.analysis.review.successors import find_successors
 from kg_action.analysis.review.triggers import Triggers
@@ -46,7 +47,7 @@ class Branch:
 
     @cached_property
     def starts(self) -> set[str]:
-        return starts_of(self.changes, self.revised, base=self.base, head=self.head)
+        return starts_of(self._real_changes, self.revised, base=self.base, head=self.head)
 
     @cached_property
     def reach(self) -> Reach:
@@ -67,7 +68,7 @@ class Branch:
 
     @cached_property
     def revised(self) -> list[Revised]:
-        return find_revised(self.changes, self.successors, base=self.base, head=self.head)
+        return find_revised(self._real_changes, self.successors, base=self.base, head=self.head)
 
     @cached_property
     def broken(self) -> list[Broken]:
@@ -104,6 +105,11 @@ class Branch:
     @cached_property
     def removed_entry_points(self) -> list[EntryPoint]:
         return _in_order(self.base, [old for old, _ in self._triggers.differing if old])
+
+    @cached_property
+    def _real_changes(self) -> list[Change]:
+        base, head = self.base.store, self.head.store
+        return [each for each in self.changes if not only_seems_rebound(each, base=base, head=head)]
 
     @cached_property
     def _triggers(self) -> Triggers:

@@ -185,3 +185,22 @@ def test_a_call_that_is_unresolved_on_one_side_is_neither_added_nor_removed(bran
 def test_a_modifier_for_threads_is_named(branch):
     reach = reached_after_edit(branch, "class Yard { int size; }", "int size", "volatile int size")
     assert details_of(reach["declarations"]["shown"][0]) == [("modifier", None, "volatile")]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "rebound"),
+    [
+        ("org.lib.Mark; import org.lib.Kind", "org.lib.*", 0),
+        ("org.lib.*", "org.lib.Mark; import org.lib.Kind", 0),
+        ("org.lib.Mark; import org.lib.Kind", "org.other.*", 1),
+        ("org.lib.*", "org.other.*", 1),
+        ("a.*; import b.*; import a.Mark", "a.*; import b.*; import b.Mark", 1),
+    ],
+)
+def test_a_wildcard_import_rebinds_only_what_came_from_another_package(branch, old, new, rebound):
+    path = "src/main/java/app/Yard.java"
+    body = "class Yard { @Mark(Kind.WIDE) void go() {} void via() { go(); } }"
+    base = branch.commit(files={path: f"package app; import {old}; {body}"})
+    branch.commit((path, old, new))
+    branch.report(base=base)
+    assert branch.data["reach"]["rebound"]["total"] == branch.data["blast_radius"]["callers"]["total"] == rebound

@@ -3,6 +3,7 @@
 A contract is anything on which code outside the change depends: a route, a public member, a topic, a key or a table.
 
 successors     pairs what was removed with what took its place
+rebinding      leaves out what only seems to bind differently
 declarations   describes each changed declaration once, with what differs in its head
 insides        adds what differs inside it, and `arguments` what differs in its annotations
 touched_tests  does the same for the tests

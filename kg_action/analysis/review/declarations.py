@@ -16,7 +16,7 @@ from kg_action.frameworks.data_nodes import PROPERTY
 from kg_action.graph import ids
 from kg_action.graph.description import Annotation
 from kg_action.graph.flags import ABSTRACT, FINAL, PRIVATE, PROTECTED, PUBLIC, STATIC
-from kg_action.graph.model import CONSTRUCTOR, FIELD, METHOD, Node
+from kg_action.graph.model import CONSTRUCTOR, FIELD, Node
 from kg_action.store.store import Store
 
 # What existed and now behaves otherwise is the likeliest to break something.
@@ -62,8 +62,6 @@ def find_revised(changes: Sequence[Change], successors: Mapping[str, Node], *, b
         before = base.store.node(node.id) if is_kept else predecessors.get(node.id) if status == ADDED else None
         if (status == REMOVED and node.id in successors) or head.is_test(node.file):
             continue
-        if status == REBOUND and heads.has_only_new_guesses(node):
-            continue
         details = heads.differences(before, node) if before and not change.is_in_body else []
         if node.implicit and not (node.kind == CONSTRUCTOR and before and before.parameters != node.parameters):
             continue
@@ -104,13 +102,6 @@ class _Heads:
         """A constructor's tokens hold the name of its class, so those of a renamed one say nothing."""
         is_renamed_along = old.kind == CONSTRUCTOR and old.name != new.name
         return not is_renamed_along and self._base.described(old.id).digest != self._head.described(new.id).digest
-
-    def has_only_new_guesses(self, node: Node) -> bool:
-        """An override may be of any of its class's supertypes in libraries, so one more of those changes the guess."""
-        stores = self._base, self._head
-        old, new = ({each.target for each in store.above_outside(node.id)} for store in stores)
-        before, after = ((store.bindings_in(store.node(node.id)), store.above(node.id)) for store in stores)
-        return node.kind == METHOD and old != new and bool(old & new) and before == after
 
     def differences(self, old: Node, new: Node) -> list[Detail]:
         """A type's new name is said once, and not in each head that names the type."""

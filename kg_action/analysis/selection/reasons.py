@@ -27,7 +27,7 @@ class Reason(Enum):
 
 
 EXPLANATIONS = {
-    Reason.OTHER_FILES: "Any test of their modules may depend on these of the changed files",
+    Reason.OTHER_FILES: "The changed files include some that any test of their modules may depend on",
     Reason.NAMED_FILES: "Files changed whose paths the code names",
     Reason.UNREAD_CODE: "Code that is not read, or not fully, may use it",
     Reason.BUILD_CODE: "Code changed that the build itself runs",
