@@ -410,3 +410,15 @@ abstract class Base implements Store { public void find() {} }
     reach = reached_after_edit(branch, body, "/* More */", "public void find() { int a = 1; new Object(); }")
     assert [each["edit"] for each in branch.data["diagram"]["arrows"]] == [None, None]
     assert not any("[" in each for each in reach["routes"]["shown"][0]["chain"])
+
+
+@pytest.mark.parametrize(
+    ("other", "is_marked"), [("Object spare() { return new Loop(new Slim()); }", True), ("", False)]
+)
+def test_what_a_field_holds_depends_on_who_made_its_object(branch, other, is_marked):
+    body = f"""interface Gate {{ void open(); }} class Slim implements Gate {{ public void open() {{}} }}
+class Wide implements Gate {{ public void open() {{ int a = 1; }} }}
+class Loop {{ Gate gate; Loop(Gate gate) {{ this.gate = gate; }} void start() {{ gate.open(); }} }}
+@RestController class Yard {{ Loop loop; Object make() {{ return new Loop(new Wide()); }} {other}
+    @GetMapping("/a") void a() {{ loop.start(); }} }}"""
+    assert marks_of(reached_after_edit(branch, body, "a = 1", "a = 2")["routes"]) == {"GET /a": is_marked}

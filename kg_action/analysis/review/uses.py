@@ -2,7 +2,8 @@
 
 from kg_action.analysis.chains import Hop
 from kg_action.analysis.view import View
-from kg_action.graph.model import METHOD, Node
+from kg_action.graph.description import FieldValue
+from kg_action.graph.model import CONSTRUCTOR, METHOD, Node
 
 
 def names_it(view: View, member: Node, used: Node) -> bool:
@@ -24,6 +25,19 @@ def is_picked(view: View, caller: Node, method: Node) -> bool:
     receivers = [program.classes_of(each.receiver) for each in calls]
     is_only_one = receivers and all(each and each <= program.classes_running(method.id) for each in receivers)
     return not is_only_one and has_rivals(view, method, with_doubles=view.is_test(caller.file))
+
+
+def depends_on_maker(view: View, caller: Node, method: Node) -> bool:
+    """Objects that are made in several places may each hold another implementation in the field that is called."""
+    if caller.file not in view.store.paths or not is_picked(view, caller, method):
+        return False
+    store, flow = view.store, view.judges.program.flow(caller.file)
+    calls = (each for each in map(flow.call, flow.calls_of(caller.id)) if each.name == method.name)
+    if not any(type(each.on) is FieldValue for each in calls):
+        return False
+    constructors = (each for each in store.members(caller.owner) if each.kind == CONSTRUCTOR)
+    makers = {store.node(source) for each in constructors for source in view.dispatch.callers_of(each.id)}
+    return sum(each.kind != CONSTRUCTOR and not view.is_test(each.file) for each in makers) > 1
 
 
 def has_rivals(view: View, method: Node, *, with_doubles: bool = True) -> bool:

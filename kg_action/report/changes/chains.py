@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from kg_action.analysis.chains import Hop, hops_of
 from kg_action.analysis.names import plain_name
-from kg_action.analysis.review.uses import is_in_annotation, is_picked, names_it
+from kg_action.analysis.review.uses import depends_on_maker, is_in_annotation, is_picked, names_it
 from kg_action.analysis.trails import Step, Trail
 from kg_action.analysis.view import View
 from kg_action.answers.text.conditions import condition_of, is_case_label, is_guarded, is_in_branch, unmet_flag
@@ -29,6 +29,7 @@ class Chains:
         self._quotes_conditions = quotes_conditions
         self._view = view
         self._is_in_branch = cache(partial(is_in_branch, view))
+        self._depends_on_maker = cache(partial(depends_on_maker, view))
         self._is_guarded = cache(partial(is_guarded, view))
 
     def judged(self, trail: Trail, entry: EntryPoint | None = None) -> Trail:
@@ -40,6 +41,8 @@ class Chains:
         if any(map(self._only_loads, hops, hops[1:])) or (sets_up and any(map(self._is_in_kept_function, hops))):
             return trail.in_doubt()
         if any(map(is_in_annotation, hops[1:])) or any(map(self._only_compares, hops, hops[1:])):
+            return trail.in_doubt()
+        if any(self._depends_on_maker(hop.node, following.node) for hop, following in pairwise(hops)):
             return trail.in_doubt()
         branches = len(self._branching(hops)) + sum(map(self._weight_of_link, hops, hops[1:]))
         if any(map(self._is_guarded, hops)):  # The words that it admits may pick another implementation.
