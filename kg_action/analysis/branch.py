@@ -12,8 +12,9 @@ from kg_action.analysis.review.broken_xml import naming_the_removed, without_sta
 from kg_action.analysis.review.contracts import find_contracts
 from kg_action.analysis.review.declarations import Revised, find_revised
 from kg_action.analysis.review.idle_lambdas import idle_lambdas
-from kg_action.analysis.review.model import Broken, Contract
+from kg_action.analysis.review.model import Broken, Contract, Detail
 from kg_action.analysis.review.rebinding import only_seems_rebound
+from kg_action.analysis.review.scenarios import changed_scenarios
 from kg_action.analysis.review.starts import starts_of
 from kg_action.analysis.review.successors import find_successors
 from kg_action.analysis.review.triggers import Triggers
@@ -96,6 +97,10 @@ class Branch:
         return find_contracts(
             self.changes, self.successors, self.revised, self._triggers, base=self.base, head=self.head
         )
+
+    @cached_property
+    def scenarios(self) -> list[tuple[Node, list[Detail]]]:
+        return list(changed_scenarios(base=self.base, head=self.head))
 
     @cached_property
     def added_entry_points(self) -> list[EntryPoint]:

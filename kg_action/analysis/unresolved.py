@@ -38,8 +38,7 @@ def unresolved_ends(view: View, reach: Reach) -> Iterator[tuple[Node, Unresolved
 def _has_known_caller(view: View, method: Node) -> bool:
     """A test is no such caller, and a library may call what overrides its method."""
     store, called = view.store, (method.id, *view.hierarchy.all_above(method.id))
-    paths = ((each, path) for each in called for path in store.files_referring_to(each) if not view.is_test(path))
-    is_used = any(each in store.whole_file(path).references.targets for each, path in paths)
+    is_used = any(store.is_used(each, lambda path: not view.is_test(path)) for each in called)
     return is_used or any(edge.provenance != AMBIGUOUS for each in called for edge in store.above_outside(each))
 
 

@@ -337,7 +337,7 @@ class Entry:
 
 @dataclass(frozen=True)
 class TestDetails:
-    symbol: Symbol  # This is a test that was added or edited, or a file of scenarios.
+    symbol: Symbol  # This is a test, its class or a helper that changed, or a file of scenarios.
     details: Listing[ReportedDetail]
 
 

@@ -238,9 +238,9 @@ class Store:
     def references_to(self, target: str, use: str) -> list[tuple[Binding, Places]]:
         return [each for each in self._references.of(target) if each[0].use == use]
 
-    def is_used(self, target: str, *, outside: str = "") -> bool:
-        """Say whether any file but `outside` refers to the target. The answer outlives most edits to those files."""
-        paths = (path for path in self.files_referring_to(target) if path != outside)
+    def is_used(self, target: str, in_file: Callable[[str], bool] = bool) -> bool:
+        """Say whether any of the accepted files refers to the target. The answer outlives most edits to those."""
+        paths = filter(in_file, self.files_referring_to(target))
         return any(target in self._file(path).references.targets for path in paths)
 
     def dispatched_to(self, target: str) -> set[Binding]:

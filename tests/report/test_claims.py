@@ -61,17 +61,11 @@ class Pool implements org.lib.Disposable { Runnable job; Pool(Runnable job) { th
     assert triggers(reached_after_edit(branch, body, "a = 1", "a = 2")["routes"]) == ["GET /on"]
 
 
-def test_a_new_annotation_of_lomboks_leaves_the_other_members_alone(branch):
+@pytest.mark.parametrize("mark", ["@lombok.Setter", "@lombok.Setter(lombok.AccessLevel.PUBLIC)"])
+def test_a_new_annotation_of_lomboks_leaves_the_other_members_alone(branch, mark):
     body = """class Rules { int most; int check() { return 1; } }
 @RestController class Yard { @GetMapping("/a") int a() { return new Rules().check(); } }"""
-    assert (
-        triggers(
-            reached_after_edit(branch, body, "class Rules", "@lombok.Setter(lombok.AccessLevel.PUBLIC) class Rules")[
-                "routes"
-            ]
-        )
-        == []
-    )
+    assert triggers(reached_after_edit(branch, body, "class Rules", f"{mark} class Rules")["routes"]) == []
 
 
 def test_an_enums_new_constant_reaches_those_who_ask_for_all(branch):

@@ -6,7 +6,7 @@ successors     pairs what was removed with what took its place
 rebinding      leaves out what only seems to bind differently
 declarations   describes each changed declaration once, with what differs in its head
 insides        adds what differs inside it, and `arguments` what differs in its annotations
-touched_tests  does the same for the tests
+touched_tests  does the same for the tests, and `scenarios` for their feature files
 broken_code    finds what the compiler would now refuse
 broken_names   finds the types and fields that are gone or out of reach
 broken_xml     finds the statements and beans that lost their other end

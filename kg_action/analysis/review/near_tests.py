@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator
-from functools import cached_property
 from itertools import islice, pairwise, takewhile, tee
 from operator import attrgetter
 from typing import NamedTuple
@@ -10,7 +9,6 @@ from typing import NamedTuple
 from kg_action.analysis.branch import Branch
 from kg_action.analysis.chains import hops_of
 from kg_action.analysis.changes import ADDED, EDITED, Change
-from kg_action.analysis.review.touched_tests import changed_scenarios
 from kg_action.analysis.review.uses import is_in_annotation, is_picked, names_it
 from kg_action.analysis.selection.search import Found, Level, Search
 from kg_action.analysis.trails import Step, Trail, node_of, trails_from
@@ -67,13 +65,9 @@ class NearTests:
     def is_beyond_changed_tests(self, change: Change) -> bool:
         """This rests on the selection, which leaves out no class that could run a change."""
         tests = self._branch.tests
-        changed = self._changed_classes * (not self._has_scenarios)
-        return bool(changed) and not (tests.starts_of(change).classes & changed or tests.doubt_about(change))
-
-    @cached_property
-    def _has_scenarios(self) -> bool:
-        """A scenario that changed is a test too, but of no class."""
-        return any(changed_scenarios(base=self._branch.base, head=self._view))
+        if self._branch.scenarios or not self._changed_classes:  # A scenario is a test too, but of no class.
+            return False
+        return not (tests.starts_of(change).classes & self._changed_classes or tests.doubt_about(change))
 
     def classes(self) -> list[str]:
         """Those that `nearest` has named most often come first, and then the nearest."""
@@ -105,15 +99,16 @@ class NearTests:
 
 def _is_of_real_uses(view: View, trail: Trail) -> bool:
     """To make an object is not to run what a library would call on it."""
-    ways, steps = view.graph.columns.ways, list(trails_from(trail))
-    own = (ways[each.row] for each in steps if not each.given)
+    ways = view.graph.columns.ways
+    own = (ways[each.row] for each in trails_from(trail) if not each.given)
     if not all(way & (EXPLAINS | EXPLAINS_START) and way & KIND_BITS != MAKES_OBJECT for way in own):
         return False
-    if any(map(is_in_annotation, hops_of(Step(view, trail))[1:])):
-        return False
-    pairs = zip(steps, pairwise(Step(view, trail).path()), strict=False)
-    made = (pair for step, pair in pairs if not step.convention and pair[0].kind == CONSTRUCTOR)
-    return all(following.kind not in (METHOD, FIELD) or names_it(view, own, following) for own, following in made)
+    hops = hops_of(Step(view, trail))
+    return not any(map(is_in_annotation, hops[1:])) and all(
+        names_it(view, hop.node, following.node)
+        for hop, following in pairwise(hops)
+        if hop.node.kind == CONSTRUCTOR and not hop.convention and following.node.kind in (METHOD, FIELD)
+    )
 
 
 def _passes_sibling(view: View, found: Found, path: list[Node]) -> bool:

@@ -1,6 +1,5 @@
-"""Say what became of each test that a change touched, and of the scenarios in its feature files."""
+"""Say what became of each test that a change touched."""
 
-import re
 from collections.abc import Iterator
 from itertools import islice, takewhile
 from typing import NamedTuple
@@ -9,16 +8,13 @@ from kg_action.analysis.branch import Branch
 from kg_action.analysis.changes import ADDED, EDITED, MOVED, REMOVED, Change
 from kg_action.analysis.review.declarations import plain_type
 from kg_action.analysis.review.insides import differences_between, few_names, project_calls
-from kg_action.analysis.review.model import Aspect, Detail, differences, file_node
+from kg_action.analysis.review.model import Aspect, Detail
 from kg_action.analysis.view import View
 from kg_action.frameworks.testing.mocks import is_mock
 from kg_action.graph import ids
 from kg_action.graph.model import FIELD, METHOD, Node
-from kg_action.java.syntax.decoding import decode_source
-from kg_action.snapshot.differences import differing_in_project
 from kg_action.store.files import grouped
 
-_SCENARIO = re.compile(r"^[ \t]*Scenario(?: Outline)?:[ \t]*(.+)", re.MULTILINE)
 _COMMENT = ("//", "/*", "*")
 _LINES_ABOVE, _LONGEST_REMARK = 20, 160
 
@@ -86,19 +82,6 @@ def _mocks(view: View, cls: Node) -> list[Detail]:
     fields = filter(is_mock, view.store.fields(cls.id))
     names = few_names([plain_type(view.store.described(each.id).type).partition("<")[0] for each in fields])
     return [Detail(Aspect.MOCKS, after=names)] * bool(names)
-
-
-def changed_scenarios(*, base: View, head: View) -> Iterator[tuple[Node, list[Detail]]]:
-    old, new = (view.require_sources().snapshot for view in (base, head))
-    for path in (each for each in differing_in_project(old, new) if each.endswith(".feature")):
-        texts = (
-            decode_source(e, None).text if isinstance(e, bytes) else ""
-            for s in (old, new)
-            for e in s.read_others([path])
-        )
-        before, after = ({(Aspect.SCENARIO, e.strip()): e.strip() for e in _SCENARIO.findall(text)} for text in texts)
-        if details := list(differences(before, after, lambda _: False)):
-            yield file_node(path), details
 
 
 def _as_listed(branch: Branch, change: Change, before: Node | None) -> TestChange | None:

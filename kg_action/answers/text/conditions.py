@@ -43,8 +43,7 @@ def is_case_label(view: View, hop: Hop, used: str) -> bool:
     """Say whether the step only compares with a constant, and so runs none of its code."""
     if not (view.sources and hop.node.file in view.store.paths and hop.line):
         return False
-    found = _BRANCH.fullmatch(view.sources.lines(hop.node.file)[hop.line - 1].strip()[:1000])
-    return bool(found and used in re.findall(r"\w+", found["case"] or ""))
+    return used in re.findall(r"\w+", _case_on(view.sources.lines(hop.node.file)[hop.line - 1]))
 
 
 def unmet_flag(view: View, hops: Sequence[Hop]) -> str:
@@ -89,8 +88,8 @@ def _around_calls(view: View, hop: Hop, called: str) -> list[list[str]]:
 def _around_last(lines: Sequence[str]) -> Iterator[str]:
     """Yield each `if` or `case` around the last line, the innermost first. An `else` has nothing to quote."""
     depth = _indent(lines[-1]) if lines else 0
-    if lines and (own := _BRANCH.fullmatch(lines[-1].strip()[:1000])) and own["case"]:
-        yield own["case"][:_LONGEST]
+    if lines and (own := _case_on(lines[-1])):
+        yield own[:_LONGEST]
     for place in reversed(range(len(lines) - 1)):
         if not (text := lines[place].strip()) or text.startswith(("//", "/*", "*")) or _indent(lines[place]) >= depth:
             continue
@@ -103,6 +102,11 @@ def _around_last(lines: Sequence[str]) -> Iterator[str]:
             yield words if len(words) <= _LONGEST else f"{words[:_LONGEST]}..."
         elif _OTHER_BRANCH.match(text):
             yield ""
+
+
+def _case_on(line: str) -> str:
+    found = _BRANCH.fullmatch(line.strip()[:1000])
+    return (found and found["case"]) or ""
 
 
 def _is_unclosed(code: str) -> bool:

@@ -82,7 +82,7 @@ class DiscoveryRules:
             has_objects = any(
                 not each.is_static for each in (*members, *file.fields.get(cls.id, ())) if each.kind != CONSTRUCTOR
             )
-            if has_objects and not any(self._store.is_used(each.id, outside=file.path) for each in constructors):
+            if has_objects and not any(self._store.is_used(each.id, file.path.__ne__) for each in constructors):
                 yield NAMED + cls.id, UNSEEN, _REFLECTION
             if (namesake := _LAST_WORD.sub("", cls.id)) != cls.id and self._store.above_outside(cls.id):
                 # A name such as `TicketBeanInfo` or `Messages_de` is worked out from another.

@@ -13,7 +13,7 @@ from kg_action.answers.text.conditions import condition_of, is_case_label, is_gu
 from kg_action.frameworks.configuration.keys import without_defaults
 from kg_action.frameworks.findings import EntryPoint
 from kg_action.graph import ids
-from kg_action.graph.model import FIELD, INITIALIZER, METHOD, Node
+from kg_action.graph.model import FIELD, INITIALIZER, METHOD
 from kg_action.settings import EVENT, LIFECYCLE
 from kg_action.store.hierarchy import known_class
 
@@ -37,12 +37,9 @@ class Chains:
         if trail.is_doubtful:
             return trail
         hops = hops_of(Step(self._view, trail))
-        sets_up = entry and self._sets_up(entry)
-        if any(map(self._only_loads, hops, hops[1:])) or (sets_up and any(map(self._is_in_kept_function, hops))):
+        if any(map(self._is_weak_step, hops, hops[1:])) or any(map(is_in_annotation, hops[1:])):
             return trail.in_doubt()
-        if any(map(is_in_annotation, hops[1:])) or any(map(self._only_compares, hops, hops[1:])):
-            return trail.in_doubt()
-        if any(self._depends_on_maker(hop.node, following.node) for hop, following in pairwise(hops)):
+        if entry and self._sets_up(entry) and any(map(self._is_in_kept_function, hops)):
             return trail.in_doubt()
         branches = len(self._branching(hops)) + sum(map(self._weight_of_link, hops, hops[1:]))
         if any(map(self._is_guarded, hops)):  # The words that it admits may pick another implementation.
@@ -70,7 +67,7 @@ class Chains:
             condition = condition_of(view, hop, hops[place + 1].node.name) if place in quoted else ""
             condition = condition or (hop.convention and f"by {without_defaults(hop.convention)}")
             if not hop.convention and place + 1 < len(hops):
-                condition = ", ".join(filter(None, [condition, _manner(view, hop, hops[place + 1].node)]))
+                condition = ", ".join(filter(None, [condition, self._manner(hop, hops[place + 1])]))
             # A bar is escaped for the sake of tables, and elsewhere that would show.
             names.append(
                 name + f":{hop.line}" * bool(hop.line) + f" [{condition.replace('||', 'or')}]" * bool(condition)
@@ -82,6 +79,24 @@ class Chains:
         return [
             place for place, (hop, called) in enumerate(pairwise(hops)) if self._is_in_branch(hop, called.node.name)
         ]
+
+    def _manner(self, hop: Hop, following: Hop) -> str:
+        """Where every implementation leads to the code, the one in the chain is only an example."""
+        view, caller, called = self._view, hop.node, following.node
+        if is_in_annotation(hop):
+            return "in an annotation"
+        if self._only_compares(hop, following):
+            return "as a label"
+        if called.kind == METHOD and caller.file in view.store.paths and not names_it(view, caller, called):
+            return "by a callback"
+        return "may run this implementation or another" * is_picked(view, caller, called)
+
+    def _is_weak_step(self, hop: Hop, following: Hop) -> bool:
+        return (
+            self._only_loads(hop, following)
+            or self._only_compares(hop, following)
+            or self._depends_on_maker(hop.node, following.node)
+        )
 
     def _only_compares(self, hop: Hop, following: Hop) -> bool:
         return following.node.kind == FIELD and is_case_label(self._view, hop, following.node.name)
@@ -117,15 +132,3 @@ class Chains:
     def _takes_own_types(self, listener: str) -> list[bool]:
         store = self._view.store
         return [store.declares(known_class(each.type)) for each in store.described(listener).parameters]
-
-
-def _manner(view: View, hop: Hop, called: Node) -> str:
-    """Where every implementation leads to the code, the one in the chain is only an example."""
-    if is_in_annotation(hop):
-        return "in an annotation"
-    if called.kind == FIELD and is_case_label(view, hop, called.name):
-        return "as a label"
-    caller = hop.node
-    if called.kind == METHOD and caller.file in view.store.paths and not names_it(view, caller, called):
-        return "by a callback"
-    return "may run this implementation or another" * is_picked(view, caller, called)

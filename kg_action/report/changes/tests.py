@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from kg_action.analysis.branch import Branch
 from kg_action.analysis.changes import ADDED, EDITED, MOVED, REMOVED
-from kg_action.analysis.review.touched_tests import changed_scenarios, changed_tests, details_of_tests
+from kg_action.analysis.review.touched_tests import changed_tests, details_of_tests
 from kg_action.analysis.selection.gradle_arguments import for_gradle
 from kg_action.analysis.selection.maven_arguments import for_maven
 from kg_action.analysis.selection.selection import Selection, plan_for_everything
@@ -64,6 +64,6 @@ def describe_touched(branch: Branch, sides: Sides) -> Touched:
         return Listing.of(nodes).map((sides.base if status == REMOVED else sides.head).of)
 
     detailed = (each for each in details_of_tests(branch, changed, LONGEST_LIST) if each[1])
-    found = [*changed_scenarios(base=branch.base, head=branch.head), *detailed]
+    found = [*branch.scenarios, *detailed]
     described = Listing.of(found).map(lambda each: TestDetails(sides.head.of(each[0]), reported_details(each[1])))
     return Touched(listed(ADDED), listed(EDITED), listed(MOVED), listed(REMOVED), described)
