@@ -97,17 +97,22 @@ def unpack_outline(packed: bytes) -> Outline:
 
 
 def pack_description(description: "PlainDescription") -> bytes:
-    cells = _Cells()
-    calls = cells.numbered(description.calls)
-    return compressed(pack((cells.values(), calls, tuple(description._replace(calls=())))))
+    cells, bodies = _Cells(), description.load_bodies()
+    calls = cells.numbered(bodies.calls)
+    return pack((compressed(pack(description[:-1])), compressed(pack((cells.values(), calls, *bodies[1:])))))
 
 
 def unpack_description(packed: bytes) -> "PlainDescription":
-    from kg_action.graph.description import CALL_WIDTH, PlainDescription  # The gate reads no description.
+    from kg_action.graph.description import CALL_WIDTH, PlainBodies, PlainDescription  # The gate reads none.
 
-    values, calls, rest = unpack_compressed(packed)
-    cells = map(values.__getitem__, array("I", calls))
-    return PlainDescription(*rest)._replace(calls=list(zip(*[cells] * CALL_WIDTH, strict=True)))
+    heads, bodies = unpack(packed)
+
+    def load_bodies() -> PlainBodies:
+        values, calls, *rest = unpack_compressed(bodies)
+        cells = map(values.__getitem__, array("I", calls))
+        return PlainBodies(list(zip(*[cells] * CALL_WIDTH, strict=True)), *rest)
+
+    return PlainDescription(*unpack_compressed(heads))._replace(load_bodies=load_bodies)
 
 
 def pack_references(references: References) -> bytes:
@@ -139,7 +144,7 @@ class ReferenceTable:
 
     def calls_named(self, name: str) -> Iterator[tuple[Binding, Places]]:
         """Yield the written calls of that name. A constructor goes by its class's name, and also by `<init>`."""
-        numbers = self._names.get(name, [])
+        numbers = self.names.get(name, [])
         if name == ids.CONSTRUCTOR_NAME:
             constructors = (each for each in self.targets if ids.member_key(each).startswith(name))
             numbers = [number for target in constructors for number in self.targets[target]]
@@ -154,7 +159,7 @@ class ReferenceTable:
         return dict(zip(bindings, map(places.__getitem__, map(slice, starts, starts[1:])), strict=True))
 
     @cached_property
-    def _names(self) -> dict[str, list[int]]:
+    def names(self) -> dict[str, list[int]]:
         return self._grouped(_NAME)
 
     def _grouped(self, column: int) -> dict[str, list[int]]:

@@ -4,7 +4,7 @@ A value is kept as it is written, with its names bound. Nothing is evaluated, so
 file that could go stale. Questions need little of this, so it is stored as tagged tuples, and typed when it is read.
 """
 
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
@@ -185,18 +185,22 @@ PlainCall = tuple[str, int, str, str, tuple[str, ...]]  # This is a source, a li
 CALL_WIDTH = 5
 
 
+class PlainBodies(NamedTuple):
+    calls: Sequence[PlainCall] = ()
+    passed: Sequence[tuple[Plain, list[Plain]]] = ()  # Each call has the value that it is made on, and its arguments.
+    locals: Sequence[list[Plain]] = ()
+    functions: Sequence[Plain] = ()
+    assignments: Sequence[Plain] = ()
+
+
 class PlainDescription(NamedTuple):
     wildcard_imports: Sequence[str] = ()
     declarations: Mapping[str, Plain] = {}
     # Each type has the names of its fields and initializer blocks, in the order in which they are written.
     field_order: Mapping[str, Sequence[str]] = {}
-    calls: Sequence[PlainCall] = ()
-    passed: Sequence[tuple[Plain, list[Plain]]] = ()  # Each call has the value that it is made on, and its arguments.
-    locals: Sequence[list[Plain]] = ()
     descriptor_digest: int = 0  # This changes with the tokens of a file that describes a module or a package.
-    functions: Sequence[Plain] = ()
-    assignments: Sequence[Plain] = ()
     creations: Mapping[str, int] = {}  # Each anonymous class has the call that creates its object.
+    load_bodies: Callable[[], PlainBodies] = PlainBodies  # They are the larger part, and many readers need none of it.
 
 
 class CallsByName(Protocol):
@@ -216,20 +220,24 @@ class Description:
         self._bindings: dict[str, dict[tuple[str, int], list[Binding]]] = {}
 
     @cached_property
+    def bodies(self) -> PlainBodies:
+        return self.plain.load_bodies()
+
+    @cached_property
     def call_numbers(self) -> dict[tuple[str, int], list[int]]:
         """List the calls by their name and line."""
         numbers: dict[tuple[str, int], list[int]] = {}
-        for number, (_, line, name, _, _) in enumerate(self.plain.calls):
+        for number, (_, line, name, _, _) in enumerate(self.bodies.calls):
             numbers.setdefault((name, line), []).append(number)
         return numbers
 
     @cached_property
     def functions(self) -> dict[int, DescribedFunction]:
-        return dict(enumerate(map(_typed, self.plain.functions), 1))
+        return dict(enumerate(map(_typed, self.bodies.functions), 1))
 
     @cached_property
     def assignments(self) -> list[Assignment]:
-        return list(map(_typed, self.plain.assignments))
+        return list(map(_typed, self.bodies.assignments))
 
     def call_in(self, reference: DescribedFunction) -> DescribedCall:
         """Return the call that a method reference makes. It passes nothing that can be seen."""
@@ -246,8 +254,8 @@ class Description:
     def call(self, number: int) -> DescribedCall:
         if number not in self._calls:
             (source, line, name, receiver, types), (on, arguments) = (
-                self.plain.calls[number],
-                self.plain.passed[number],
+                self.bodies.calls[number],
+                self.bodies.passed[number],
             )
             targets = _targets(self._bindings_named(name).get((source, line), []), receiver, len(arguments))
             self._calls[number] = DescribedCall(
@@ -259,11 +267,11 @@ class Description:
         return [self.call(number) for number in self.call_numbers.get((name, line), ())]
 
     def calls_on_results_of(self, numbers: Container[int]) -> list[int]:
-        ons = enumerate(on for on, _ in self.plain.passed)
+        ons = enumerate(on for on, _ in self.bodies.passed)
         return [number for number, on in ons if type(on) is tuple and on[0] == RESULT and on[1] in numbers]
 
     def values_of(self, local: LocalValue) -> list[Value]:
-        values: list[Value] = _typed(self.plain.locals[local.number])
+        values: list[Value] = _typed(self.bodies.locals[local.number])
         return values
 
     def _bindings_named(self, name: str) -> dict[tuple[str, int], list[Binding]]:

@@ -37,6 +37,10 @@ class File:
     def description(self) -> Description:
         return Description(self.records.description(self.path), self.references)
 
+    def forget_description(self) -> None:
+        """Work that goes through every file would otherwise hold the largest part of each to the end."""
+        vars(self).pop("description", None)
+
     @lazy
     def flow(self) -> Flow:
         return Flow(self.description)

@@ -60,7 +60,7 @@ class Flow:
         return self._functions_around.get(number, 0) if number >= 0 else -number
 
     def calls_at(self, source: str, name: str, line: int) -> list[int]:
-        calls = self.description.plain.calls
+        calls = self.description.bodies.calls
         written = [each for each in self.description.call_numbers.get((name, line), ()) if calls[each][0] == source]
         return written + self._references.get((source, name, line), [])
 
@@ -129,7 +129,7 @@ class Flow:
     @cached_property
     def _calls_by_source(self) -> dict[str, list[int]]:
         found: dict[str, list[int]] = {}
-        for number, call in enumerate(self.description.plain.calls):
+        for number, call in enumerate(self.description.bodies.calls):
             found.setdefault(call[0], []).append(number)
         for (source, _, _), numbers in self._references.items():
             found.setdefault(source, []).extend(numbers)
@@ -161,20 +161,21 @@ class Flow:
 
     def _values_with_uses(self) -> Iterator[tuple[Any, tuple[Any, ...]]]:
         """The values stay in their stored form, since few of them are ever asked for."""
-        plain: Any = self.description.plain
-        for number, (on, arguments) in enumerate(plain.passed):
+        bodies: Any = self.description.bodies
+        declarations: Any = self.description.plain.declarations
+        for number, (on, arguments) in enumerate(bodies.passed):
             yield on, (RECEIVER, number)
             yield from ((value, (ARGUMENT, number, position)) for position, value in enumerate(arguments))
-        for number, values in enumerate(plain.locals):
+        for number, values in enumerate(bodies.locals):
             yield from ((value, (LOCAL, number)) for value in values)
         assigned: dict[str, list[Any]] = {}
-        for number, (_, _, field, value) in enumerate(plain.assignments):
+        for number, (_, _, field, value) in enumerate(bodies.assignments):
             assigned.setdefault(field[1], []).append(value)
             yield value, (ASSIGNED, number)
-        for member, declaration in plain.declarations.items():
+        for member, declaration in declarations.items():
             own = (value for values in declaration[6:] for value in values if value not in assigned.get(member, ()))
             yield from ((value, (RETURNED, 0, 0, member)) for value in own)
-        for number, function in enumerate(plain.functions, 1):
+        for number, function in enumerate(bodies.functions, 1):
             yield from ((value, (LAMBDA_RESULT, number)) for value in function[7])
             for on in function[10:]:
                 yield on, (RECEIVER, -number)

@@ -59,7 +59,7 @@ def _is_as_written(base: View, head: View, old: str, new: str) -> bool:
 
     def calls(view: View, source: str) -> list[str]:
         described = view.store.description_of(view.store.node(source).file)
-        return [name for own, _, name, _, _ in described.plain.calls if own == source]
+        return [name for own, _, name, _, _ in described.bodies.calls if own == source]
 
     return base.store.declares(old) and calls(base, old) == calls(head, new)
 

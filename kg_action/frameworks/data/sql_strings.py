@@ -58,7 +58,7 @@ class SqlStrings:
 
     def _in_calls(self, path: str) -> Iterator[TableAccess]:
         description = self._store.description_of(path)
-        for number, (source, _, name, receiver, types) in enumerate(description.plain.calls):
+        for number, (source, _, name, receiver, types) in enumerate(description.bodies.calls):
             cls = simple_name(receiver)
             if _HANDLING_TEXT.match(cls) or _INSPECTING.match(name) or not any(each in _TEXTS for each in types):
                 continue

@@ -73,7 +73,7 @@ def mocked_in(code: Code, file: File, references: References) -> Iterator[tuple[
 
 def _may_run_real_code(file: File) -> bool:
     """With a wildcard import, the answer that a mock is given shows only as a value."""
-    names, description = {binding.name for binding in file.references.references()}, file.description
+    names, description = set(file.references.names), file.description
     numbers = (each for (name, _), found in description.call_numbers.items() if name in _ANSWERED for each in found)
     values = [value for number in numbers for value in description.call(number).arguments]
     fields = (node for node in file.annotated if node.kind == FIELD)

@@ -160,7 +160,7 @@ class Assembly:
         description = self._code.store.description_of(path)
         calls = (
             description.call(number)
-            for number, (_, _, name, receiver, types) in enumerate(description.plain.calls)
+            for number, (_, _, name, receiver, types) in enumerate(description.bodies.calls)
             if name in _APPENDING and types and simple_name(receiver) in BUILDERS
         )
         return grouped((_variable_of(self._builder_of(path, call)), call) for call in calls)

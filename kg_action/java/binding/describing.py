@@ -7,7 +7,15 @@ from typing import Any, NamedTuple
 
 from kg_action.graph import description as tags
 from kg_action.graph import ids
-from kg_action.graph.description import FIELD_VALUE, LOCAL_VALUE, PARAMETER_VALUE, RESULT, Plain, PlainDescription
+from kg_action.graph.description import (
+    FIELD_VALUE,
+    LOCAL_VALUE,
+    PARAMETER_VALUE,
+    RESULT,
+    Plain,
+    PlainBodies,
+    PlainDescription,
+)
 from kg_action.graph.references import READS, UNKNOWN_CLASS, WRITES
 from kg_action.java.binding import fields
 from kg_action.java.binding.recording import spelling
@@ -56,17 +64,16 @@ class Describer:
 
     def finish(self, resolution: Resolution) -> PlainDescription:
         self._variables.clear()  # Their scopes lead back here, and that cycle would keep all the file's work alive.
+        bodies = PlainBodies(
+            self._calls, self._passed, self._locals, list(map(tuple, self._functions)), self._assignments
+        )
         return PlainDescription(
             [*resolution.file.imports.on_demand, *resolution.file.imports.static_on_demand],
             self._declarations,
             self._field_order,
-            self._calls,
-            self._passed,
-            self._locals,
             self._bodies.descriptor_digest,
-            list(map(tuple, self._functions)),
-            self._assignments,
             self._creations,
+            lambda: bodies,
         )
 
     def saw_call(

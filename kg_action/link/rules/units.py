@@ -87,4 +87,5 @@ class Rules:
             elif node.is_type:
                 rows.declare_by_label(EXISTS + node.id, 0, node.id)
             rows.declare(node.id, flags, place)
+        file.forget_description()
         return rows.unit(file.nodes_in_order[0].id if file.nodes else "", self._hashes)
