@@ -35,6 +35,7 @@ def unique_name(store: Store, node_id: str) -> str:
     return short_name(node_id)
 
 
+@lru_cache(maxsize=4096)  # A page is written twice: without abbreviations, and with them.
 def name_in_file(node: Node, *, parameters: bool) -> str:
     """For a reader who has just seen the file's name: `Line.total`, or with parameters `Line.total(List)`."""
     if node.kind == FILE:

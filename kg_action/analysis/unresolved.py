@@ -30,7 +30,7 @@ def unresolved_ends(view: View, reach: Reach) -> Iterator[tuple[Node, Unresolved
     facts = (each.fact for each in trails if each.distance and each.fact not in passed)
     ends = (node_of(view, each) for each in facts if flags[each] & (IS_METHOD | IS_ENTRY_POINT) == IS_METHOD)
     for node in (each for each in islice(ends, _MOST_ENDS) if not (each.implicit or _has_known_caller(view, each))):
-        uses = (each for each in unresolved_namesakes(store, node) if may_mean(view, each, node))
+        uses = view.unresolved_uses.of(node)
         if use := next((each for each in uses if not view.is_test(store.node(each.caller).file)), None):
             yield node, use
 
@@ -42,7 +42,11 @@ def _has_known_caller(view: View, method: Node) -> bool:
     return is_used or any(edge.provenance != AMBIGUOUS for each in called for edge in store.above_outside(each))
 
 
-def may_mean(view: View, use: UnresolvedCall, subject: Node) -> bool:
+def uses_that_may_mean(view: View, subject: Node) -> list[UnresolvedCall]:
+    return [each for each in unresolved_namesakes(view.store, subject) if _may_mean(view, each, subject)]
+
+
+def _may_mean(view: View, use: UnresolvedCall, subject: Node) -> bool:
     store, path = view.store, view.store.node(use.caller).file
     if not subject.file or path not in store.paths:
         return True

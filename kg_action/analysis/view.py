@@ -7,8 +7,10 @@ from weakref import proxy
 
 from kg_action.extract.builder import Build
 from kg_action.frameworks.wiring import Wiring
+from kg_action.graph.model import Node, UnresolvedCall
 from kg_action.snapshot.base import Snapshot
 from kg_action.store.layouts import modules_of
+from kg_action.store.reads import Memo
 from kg_action.store.saved import SavedIndex
 from kg_action.store.sources import Sources
 from kg_action.store.store import Store
@@ -41,7 +43,7 @@ class View:
     def linker(self) -> "Linker":
         from kg_action.link.linker import Linker  # A question of one step needs only the store.
 
-        return Linker(self.wiring, partial(_find_callbacks, self.wiring) if self.sources else lambda: None)
+        return Linker(self.wiring, partial(_find_callbacks, self.wiring))
 
     @cached_property
     def judges(self) -> "Judges":
@@ -49,6 +51,13 @@ class View:
         from kg_action.analysis.trails import node_of
 
         return Judges(self.wiring, self.graph, partial(node_of, proxy(self)))
+
+    @cached_property
+    def unresolved_uses(self) -> Memo[Node, list[UnresolvedCall]]:
+        """One answer asks for these several times, and a common name has hundreds to judge."""
+        from kg_action.analysis.unresolved import uses_that_may_mean
+
+        return Memo(self.store.reads, partial(uses_that_may_mean, proxy(self)))
 
     @cached_property
     def words(self) -> "WordIndex":

@@ -34,9 +34,9 @@ class Linker:
                 return saved.hold(_NAME, piece.value, given)
             piece = None if piece and _is_mostly_replaced(piece.value) else piece
             graph = self._relinked(piece)
-            if not piece:
+            if saved.folder and not piece:
                 self._after_linking_all()
-            if not piece or piece.is_worth_saving_again:
+            if saved.folder and (not piece or piece.is_worth_saving_again):
                 saved.save(_NAME, graph.packed(), given, kept=1)
             return saved.hold(_NAME, graph, given)
 

@@ -91,10 +91,10 @@ class _Draft:
 
         def with_conditions(rows: "array[int]") -> tuple[Column, Column]:
             conditional = array("I", [row for row in rows if conditions[row] and conditions[row] != causes[row]])
-            return rows + conditional, [*map(causes.__getitem__, rows), *map(conditions.__getitem__, conditional)]
+            return rows + conditional, _picked(causes, rows) + _picked(conditions, conditional)
 
         size = len(columns.hashes)
-        gained, lost = ((rows, list(map(effects.__getitem__, rows))) for rows in (added, removed))
+        gained, lost = ((rows, _picked(effects, rows)) for rows in (added, removed))
         into = _indexed(columns.into_starts, columns.into, size, gained, lost, order=path_of)
         out = _indexed(columns.out_starts, columns.out, size, with_conditions(added), with_conditions(removed))
         columns = Columns._make([*columns[:-4], *into, *out])._replace(by_hash=_by_hash(columns))
@@ -127,6 +127,10 @@ def _by_hash(columns: Any) -> Column:
     return array("I", by_hash)
 
 
+def _picked(column: Column, rows: Iterable[int]) -> "array[int]":
+    return array("I", map(column.__getitem__, rows))
+
+
 def _copied(code: Any, column: Any) -> "array[int]":
     copy = array(code)
     copy.frombytes(memoryview(column).cast("B"))
@@ -143,10 +147,10 @@ def _indexed(
 ) -> tuple[Column, Column]:
     """Bring an index up to date. `added` and `removed` each hold rows, and the fact under which each is listed."""
     rows, facts = added
+    if not index:
+        return _first_index(rows, facts, size)
     in_order = array("I", map(rows.__getitem__, sorted(range(len(rows)), key=facts.__getitem__)))
     gains = Counter(facts)
-    if not index:
-        return array("I", accumulate(map(gains.get, range(size), repeat(0)), initial=0)), in_order
     starts = _copied("I", starts) + array("I", [len(index)]) * (size + 1 - len(starts))
     gone, shifts = set(removed[0]), array("I")
     result, copied, taken = array("I"), 0, 0
@@ -162,6 +166,19 @@ def _indexed(
     shifts += array("I", [len(index) + len(result) - copied]) * (len(starts) - len(shifts))
     result += index[copied:]
     return _shifted(starts, shifts, len(index)), result
+
+
+def _first_index(rows: Sequence[int], facts: Sequence[int], size: int) -> tuple[Column, Column]:
+    """This is a counting sort, which needs no object for each of a million rows."""
+    counts = [0] * size
+    for fact in facts:
+        counts[fact] += 1
+    starts = array("I", accumulate(counts, initial=0))
+    index, free = array("I", rows), starts[:]
+    for row, fact in zip(rows, facts, strict=True):
+        index[place := free[fact]] = row
+        free[fact] = place + 1
+    return starts, index
 
 
 def _shifted(starts: "array[int]", shifts: "array[int]", bias: int) -> "array[int]":

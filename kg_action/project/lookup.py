@@ -36,6 +36,7 @@ class Modules:
         self._first_part = {module.folder: number * len(_PARTS) for number, module in enumerate(layout.modules)}
         self.is_test: Callable[[str], bool] = cache(self._is_test)
         self.scopes_of: Callable[[str], frozenset[int]] = cache(self._scopes_of)
+        self._viewpoints_of = cache(self._find_viewpoints)
         self._places: dict[str, _Place] = {}
         self._holders: dict[str, list[_Holder]] = {}
         for module in layout.modules:
@@ -101,7 +102,7 @@ class Modules:
 
     def can_see(self, from_path: str, to_path: str) -> bool:
         """Say whether the second file may be on the class path when the first is compiled or run."""
-        viewpoints = [self.viewpoint_of_set(each.module, each.source_set) for each in self._place(from_path).holders]
+        viewpoints = self._viewpoints_of(from_path)
         return not viewpoints or any(starmap(self.sees, product(viewpoints, self.scopes_of(to_path))))
 
     def _scopes_of(self, path: str) -> frozenset[int]:
@@ -114,7 +115,10 @@ class Modules:
 
     def viewpoint_of(self, path: str) -> int:
         """Return the part of a module whose class path a file has."""
-        return self._only({self.viewpoint_of_set(each.module, each.source_set) for each in self._place(path).holders})
+        return self._only(self._viewpoints_of(path))
+
+    def _find_viewpoints(self, path: str) -> frozenset[int]:
+        return frozenset(self.viewpoint_of_set(each.module, each.source_set) for each in self._place(path).holders)
 
     def scope_of_set(self, module: Module, source_set: SourceSet) -> int:
         is_main = not source_set.is_test and source_set.name != "testFixtures"

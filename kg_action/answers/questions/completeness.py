@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from kg_action.analysis.gaps import in_missing_code, not_read, unresolved_namesakes
+from kg_action.analysis.gaps import in_missing_code, not_read
 from kg_action.analysis.names import plain_name
-from kg_action.analysis.unresolved import is_named_for, may_mean
+from kg_action.analysis.unresolved import is_named_for
 from kg_action.analysis.view import View
 from kg_action.answers.answer import LISTED, Row, Section, in_file_order
 from kg_action.answers.request import RowFilter
@@ -79,7 +79,7 @@ def _unresolved(view: View, subjects: Sequence[Node], with_members: bool) -> lis
     store = view.store
     found: dict[UnresolvedCall, None] = {}
     for subject in (each for each in subjects if not is_data(each.id)):
-        found |= dict.fromkeys(each for each in unresolved_namesakes(store, subject) if may_mean(view, each, subject))
+        found |= dict.fromkeys(view.unresolved_uses.of(subject))
         if not (subject.is_type or subject.file):  # A call on an unknown class of some library may be on this one.
             found |= dict.fromkeys(store.calls_on_unknown_classes(subject.name))
         if not (subject.is_type and with_members):

@@ -6,6 +6,7 @@ import zlib
 from bisect import bisect
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from math import inf
 from typing import NamedTuple
 
 from kg_action.analysis.module_names import module_name
@@ -31,6 +32,12 @@ _Rows = list[tuple[Section, Row]]
 class Page(NamedTuple):
     text: str
     next_cursor: str | None
+
+
+class _Draft(NamedTuple):
+    rows: _Rows
+    text: str  # It has no abbreviations yet.
+    paths: list[str]
 
 
 def all_pages(answer: Answer) -> Iterator[str]:
@@ -70,8 +77,8 @@ def _page(answer: Answer, cursor: str | None, unlimited: bool, prefix: str = "",
     rows = itertools.islice(
         _rows_from(answer, start), (answer.unfinished.settled if answer.unfinished else total) - start
     )
-    shown = list(rows) if unlimited else _fitting(answer, rows, budget - _CLOSING_BYTES - _size(opening))
-    text, position = _text(answer, opening, shown), start + len(shown)
+    draft = _drafted(answer, rows, inf if unlimited else budget - _CLOSING_BYTES - _size(opening))
+    text, position = _abbreviated(answer, opening, draft), start + len(draft.rows)
     if answer.is_partial:
         return _ended_early(text, prefix)
     if position == total and not answer.unfinished:
@@ -143,21 +150,30 @@ def _size(lines: Iterable[str]) -> int:
 
 
 def _fitting(answer: Answer, rows: Iterable[tuple[Section, Row]], room: int) -> _Rows:
-    """Return at least one of the rows. Abbreviations can only make their text shorter."""
-    writer, shown = RowWriter(answer.subject, Abbreviations()), _Rows()
-    for section, row in rows:
-        room -= len(writer.text(section, row).encode())
-        if room < 0 and shown:
-            break
-        shown.append((section, row))
-    return shown
+    return _drafted(answer, rows, room).rows
 
 
 def _text(answer: Answer, opening: list[str], rows: _Rows) -> str:
-    plain = RowWriter(answer.subject, Abbreviations())
-    text = "".join(itertools.starmap(plain.text, rows))
-    if legend := (abbreviations := Abbreviations(plain.paths)).legend():
-        text = "".join(itertools.starmap(RowWriter(answer.subject, abbreviations).text, rows))
+    return _abbreviated(answer, opening, _drafted(answer, rows))
+
+
+def _drafted(answer: Answer, rows: Iterable[tuple[Section, Row]], room: float = inf) -> _Draft:
+    """Take as many rows as fit, and at least one. Abbreviations can only make their text shorter."""
+    writer, shown, texts, folders = RowWriter(answer.subject, Abbreviations()), _Rows(), [], 0
+    for section, row in rows:
+        room -= len((text := writer.text(section, row)).encode())
+        if room < 0 and shown:
+            break
+        shown.append((section, row))
+        texts.append(text)
+        folders = len(writer.paths)
+    return _Draft(shown, "".join(texts), writer.paths[:folders])
+
+
+def _abbreviated(answer: Answer, opening: list[str], draft: _Draft) -> str:
+    text = draft.text
+    if legend := (abbreviations := Abbreviations(draft.paths)).legend():
+        text = "".join(itertools.starmap(RowWriter(answer.subject, abbreviations).text, draft.rows))
     return "\n".join(map(printable, [*opening, *legend])) + text
 
 
