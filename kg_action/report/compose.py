@@ -12,10 +12,10 @@ from kg_action.report import model
 from kg_action.report.aside import aside
 from kg_action.report.changes.contracts import describe_broken, describe_contracts
 from kg_action.report.changes.declarations import describe_declarations
-from kg_action.report.changes.reach import describe_reached
+from kg_action.report.changes.reach import Reached, describe_reached
 from kg_action.report.changes.structure import describe_structure, find_added_and_removed
 from kg_action.report.changes.summary import as_blast_radius, as_reach
-from kg_action.report.changes.tests import describe_arguments, describe_selected
+from kg_action.report.changes.tests import describe_arguments, describe_selected, describe_touched
 from kg_action.report.judged_snapshot import JudgedSnapshot
 from kg_action.report.model import Listing, MissingBase, Outcome, Report, Revision, Status
 from kg_action.report.places import Places, Sides
@@ -100,13 +100,18 @@ def _compared(branch: Branch, sides: Sides, selection: QuestionChoice, build: Bu
             describe_contracts(branch, sides),
         )
 
+    def beside_tests() -> tuple[Reached, model.TestsToRun]:
+        return describe_reached(branch, sides), describe_arguments(view, branch.tests.selection)
+
     view.linker.use_all_cores()
     with aside(without_links, build) as unlinked:
-        declarations, reached = describe_declarations(branch, sides), describe_reached(branch, sides)
-        arguments = describe_arguments(view, branch.tests.selection)
-        selected = describe_selected(branch, declarations.near_classes, sides.head)
-        reach = as_reach(branch, declarations, reached, sides)
+        declarations = describe_declarations(branch, sides)
+        with aside(beside_tests, build) as walked:
+            selected = describe_selected(branch, declarations.near_classes, sides.head)
+            touched = describe_touched(branch, sides)
+            reached, arguments = walked()
         savings, structure, broken, contracts = unlinked()
+    reach = as_reach(branch, declarations, reached, touched, sides)
     blast_radius = as_blast_radius(declarations, reached, selected)
     return _Parts(savings, arguments, structure, blast_radius, reach, reached.diagram, broken, contracts)
 

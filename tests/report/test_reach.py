@@ -207,11 +207,12 @@ def test_at_most_twenty_lines_are_unfolded_in_order_with_everything_at_once(bran
     assert len(page.unfolded) <= 20
 
 
-def test_a_second_process_gives_the_same_report(branch, monkeypatch):
+@pytest.mark.parametrize("part", ["measure_savings", "describe_reached"])
+def test_a_second_process_gives_the_same_report(branch, monkeypatch, part):
     base = branch.commit(files=FILES)
     branch.commit((STOCK, "int room()", "int room(int size)"), (CRATES, '"/crates"', '"/boxes"'))
     branch.report(base=base)
-    alone, parent, measure = branch.data, os.getpid(), compose.measure_savings
+    alone, parent, measure = branch.data, os.getpid(), getattr(compose, part)
 
     def measure_elsewhere(*arguments):
         assert os.getpid() != parent
@@ -223,6 +224,6 @@ def test_a_second_process_gives_the_same_report(branch, monkeypatch):
     monkeypatch.setenv("KG_ACTION_WORKERS", "2")
     monkeypatch.setattr(aside, "_FEWEST_FILES", 0)
     for stand_in in (measure_elsewhere, die_elsewhere) if sys.platform == "linux" else ():
-        monkeypatch.setattr(compose, "measure_savings", stand_in)
+        monkeypatch.setattr(compose, part, stand_in)
         branch.report(base=base)
         assert branch.data == alone

@@ -56,7 +56,7 @@ def project_calls(view: View, node: Node) -> Iterator[Detail]:
     """Those outside the tests come first."""
     store = view.store
     for aspect, own in zip((Aspect.CALLS, Aspect.STUBS), _calls(view, node), strict=True):
-        calls = (each for each in own if store.knows(each.target))
+        calls = (each for each in own if each.origin == PROJECT and store.knows(each.target))
         if ordered := sorted(calls, key=lambda each: store.is_test(store.node(each.target).file)):
             yield Detail(aspect, after=few_names(list(map(_name, ordered))))
 

@@ -4,16 +4,15 @@ from kg_action.analysis.branch import Branch
 from kg_action.analysis.changes import ADDED, DOCUMENTED, EDITED, MOVED, REBOUND, REMOVED, REWIRED
 from kg_action.report.changes.declarations import Declarations, symbols_of
 from kg_action.report.changes.reach import Reached
-from kg_action.report.changes.tests import Selected, describe_touched
+from kg_action.report.changes.tests import Selected, Touched
 from kg_action.report.model import BlastRadius, Listing, Reach, Symbol
 from kg_action.report.places import Sides
 
 
-def as_reach(branch: Branch, declarations: Declarations, reached: Reached, sides: Sides) -> Reach:
+def as_reach(branch: Branch, declarations: Declarations, reached: Reached, tests: Touched, sides: Sides) -> Reach:
     def outermost(*statuses: str) -> Listing[Symbol]:
         return symbols_of(branch.revised, lambda each: each.status in statuses and not each.is_part, sides)
 
-    tests = describe_touched(branch, sides)
     return Reach(
         declarations=declarations.all,
         edited=outermost(EDITED, REWIRED, MOVED, REBOUND),
