@@ -18,6 +18,7 @@ from kg_action.analysis.review.scenarios import changed_scenarios
 from kg_action.analysis.review.starts import starts_of
 from kg_action.analysis.review.successors import find_successors
 from kg_action.analysis.review.triggers import Triggers
+from kg_action.analysis.review.weighing import Weigher
 from kg_action.analysis.selection.selection import BranchTests
 from kg_action.analysis.view import View
 from kg_action.frameworks.findings import EntryPoint
@@ -44,11 +45,12 @@ class Branch:
         self._spare_effort = spare_effort
         self._merged = cache(merged)
         self.changes = find_changes(base=base, head=head)
+        self.weigher = Weigher(head)
         self.tests = BranchTests(self.changes, base=base, head=head, depth=depth)
 
     @cached_property
     def starts(self) -> set[str]:
-        return starts_of(self._real_changes, self.revised, base=self.base, head=self.head)
+        return starts_of(self.real_changes, self.revised, base=self.base, head=self.head)
 
     @cached_property
     def reach(self) -> Reach:
@@ -69,7 +71,7 @@ class Branch:
 
     @cached_property
     def revised(self) -> list[Revised]:
-        return find_revised(self._real_changes, self.successors, base=self.base, head=self.head)
+        return find_revised(self.real_changes, self.successors, base=self.base, head=self.head)
 
     @cached_property
     def broken(self) -> list[Broken]:
@@ -112,7 +114,7 @@ class Branch:
         return _in_order(self.base, [old for old, _ in self._triggers.differing if old])
 
     @cached_property
-    def _real_changes(self) -> list[Change]:
+    def real_changes(self) -> list[Change]:
         base, head = self.base.store, self.head.store
         return [each for each in self.changes if not only_seems_rebound(each, base=base, head=head)]
 

@@ -1,6 +1,6 @@
 """Find the entry points among what reaches some code, and count those that lie behind an open dispatch."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
 from kg_action.analysis.frontier import ALL_FUNCTIONS, Arrival, OpenDispatch
@@ -40,6 +40,9 @@ def line_of(view: View, entry: EntryPoint) -> int:
     return (
         view.store.description_of(member.file).functions[entry.function].first_line if entry.function else member.line
     )
+
+
+EntryFinder = Callable[[Iterable[Arrival]], dict[EntryPoint, Trail]]
 
 
 def entry_points_reached(view: View, arrivals: Iterable[Arrival]) -> dict[EntryPoint, Trail]:

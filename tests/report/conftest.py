@@ -28,6 +28,10 @@ class Branch:
         code = main(["report", str(self.repo.root), "--base", base, "--json", str(self.json_file), *map(str, options)])
         return code, *self._capsys.readouterr()
 
+    def impact(self, base):
+        assert main(["impact", "--repo", str(self.repo.root), "--base", base, "--json"]) == 0
+        return json.loads(self._capsys.readouterr().out)
+
     def report(self, *options, base="main"):
         code, self.markdown, errors = self.run(*options, base=base)
         assert code == 0, errors

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.frameworks.asking import PACKAGES, java
+from tests.frameworks.asking import PACKAGES, java, rows
 from tests.report.test_reach import triggers
 
 
@@ -11,7 +11,11 @@ def reached_after_edit(branch, body, old, new, *imports):
     base = branch.commit(files={path: java(body, *(f"{each}.*" for each in PACKAGES), *imports)})
     branch.commit((path, old, new))
     branch.report(base=base)
-    return branch.data["reach"]
+    reach = branch.data["reach"]
+    marks = {row["trigger"]: row["provenance"] == "AMBIGUOUS" for row in rows(branch.impact(base), "entry_points")}
+    for each in (each for kind in ("routes", "listeners", "jobs") for each in reach[kind]["shown"]):
+        assert marks[each["trigger"]["name"]] == each["is_ambiguous"], "`impact --base` must have the same doubts"
+    return reach
 
 
 def test_a_static_fields_new_value_reaches_its_readers_and_not_all_users_of_its_class(branch):

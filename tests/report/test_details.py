@@ -204,3 +204,4 @@ def test_a_wildcard_import_rebinds_only_what_came_from_another_package(branch, o
     branch.commit((path, old, new))
     branch.report(base=base)
     assert branch.data["reach"]["rebound"]["total"] == branch.data["blast_radius"]["callers"]["total"] == rebound
+    assert branch.impact(base)["totals"]["changed"] == rebound

@@ -36,17 +36,16 @@ _CHANGE_NOTES = {
 
 def answer_branch_impact(*, base: View, head: View, request: Request) -> Answer:
     branch = Branch(base=base, head=head, depth=request.depth, is_quick=request.is_first_page)
-    changes = branch.changes
+    changes = branch.real_changes
     unseen = [doubt.sentence for doubt in branch.tests.outside_graph]
     row_filter = RowFilter(head, request)
     (review, more_contracts), review_totals = _review_sections(branch, RowFilter(head, request)), _review_totals(branch)
-    if not changes:
+    if not branch.changes:
         headline = f"No Java declaration has changed since {request.base}.{_verdict(branch)}"
         return Answer(FOUND, None, headline, unseen, review_totals, [*review, more_contracts])
     subjects = [change.node for change in changes]
-    answer, is_zero = reach_answer(
-        head, branch.reach, subjects, None if request.kind else branch.tests.selection, request
-    )
+    selection = None if request.kind else branch.tests.selection
+    answer, is_zero = reach_answer(head, branch.reach, subjects, selection, request, branch.weigher.entry_points)
 
     tests = {member for member in branch.starts if head.suites.is_test(head.store.node(member))}
     rows = [
@@ -56,8 +55,9 @@ def answer_branch_impact(*, base: View, head: View, request: Request) -> Answer:
     shown = row_filter.apply(rows)
     hidden = [f"The filter hides {row_filter.hidden:,} of the changed declarations."] if row_filter.hidden else []
     statuses = Counter(change.status for change in changes)
-    summary = ", ".join(f"{number:,} {status}" for status, number in sorted(statuses.items()))
-    notes = [*hidden, *answer.notes, *unseen, *completeness(head, subjects)]
+    counts = ", ".join(f"{number:,} {status}" for status, number in sorted(statuses.items()))
+    summary = f" ({counts})" * bool(counts)
+    notes = [*hidden, *_respelt(branch), *answer.notes, *unseen, *completeness(head, subjects)]
     rewired = [
         Section(kind, title, row_filter.apply(in_file_order(entry_row(view, each) for each in entries)), LISTED)
         for kind, title, view, entries in (
@@ -73,7 +73,7 @@ def answer_branch_impact(*, base: View, head: View, request: Request) -> Answer:
     unfinished, brief = answer.unfinished, answer.brief
     if brief and (by_user := brief.instead):
         brief = brief._replace(instead=None if place else lambda most: [*review, *changed, *by_user(most)])
-    headline = f"{count(len(changes), 'declaration')} changed since {request.base} ({summary}): {answer.headline}"
+    headline = f"{count(len(changes), 'declaration')} changed since {request.base}{summary}: {answer.headline}"
     return answer._replace(
         unfinished=unfinished and unfinished._replace(settled=added_rows + unfinished.settled),
         brief=brief and brief._replace(rows=added_rows + brief.rows, most=brief.most and added_rows + brief.most),
@@ -82,6 +82,12 @@ def answer_branch_impact(*, base: View, head: View, request: Request) -> Answer:
         totals={"changed": len(changes), **review_totals, **answer.totals},
         sections=[*review, *answer.sections[:place], *changed, *answer.sections[place:]],
     )
+
+
+def _respelt(branch: Branch) -> list[str]:
+    number = len(branch.changes) - len(branch.real_changes)
+    others = count(number, "unchanged declaration")
+    return [f"Tests are also selected for {others} in which an import may rebind a name."] * bool(number)
 
 
 def _review_sections(branch: Branch, row_filter: RowFilter) -> tuple[list[Section], Section]:

@@ -1,10 +1,11 @@
 """Answer what a change may break: the entry points, transitive callers and tests that reach some code."""
 
 from collections.abc import Mapping
+from functools import partial
 from itertools import groupby, takewhile
 from operator import attrgetter
 
-from kg_action.analysis.entry_points import Behind, behind_open_dispatches, entry_points_reached
+from kg_action.analysis.entry_points import Behind, EntryFinder, behind_open_dispatches, entry_points_reached
 from kg_action.analysis.meant import meant_by
 from kg_action.analysis.names import declared_at, short_name
 from kg_action.analysis.reach import Reach, find_reach, without_idle_test_code
@@ -64,7 +65,7 @@ def answer_impact(view: View, subject: Node, request: Request) -> Answer:
     # A selection lists the tests. Only a limit on depth needs to know how far away they are.
     skips_tests = bool(request.kind or (selection and not request.depth))
     reach = find_reach(view, starts, request.depth, skips_tests=skips_tests, is_quick=request.is_first_page)
-    answer, is_zero = reach_answer(view, reach, [subject], selection, request)
+    answer, is_zero = reach_answer(view, reach, [subject], selection, request, partial(entry_points_reached, view))
     remarks = usage_notes(view, subject, is_zero=is_zero)
     headline = "nothing was found to reach it, but something may." if is_zero and remarks else answer.headline
     return answer._replace(
@@ -75,13 +76,18 @@ def answer_impact(view: View, subject: Node, request: Request) -> Answer:
 
 
 def reach_answer(
-    view: View, reach: Reach, subjects: list[Node], selection: Selection | None, request: Request
+    view: View,
+    reach: Reach,
+    subjects: list[Node],
+    selection: Selection | None,
+    request: Request,
+    entry_points: EntryFinder,
 ) -> tuple[Answer, bool]:
     """Return the answer, and whether nothing but generated members was reached."""
     rows, flags = RowFilter(view, request), view.graph.columns.flags
     trails = without_idle_test_code(view, reach.trails, selection.found_bits) if selection else reach.trails
     of_tests = HAS_ROLE if selection else IS_TEST
-    reached = entry_points_reached(view, reach.arrivals)
+    reached = entry_points(reach.arrivals)
     wanted = {entry: trail for entry, trail in reached.items() if entry.kind in request.kinds}
     kept = {entry for entry, trail in wanted.items() if rows.shows(view.graph.path_of(trail.fact))}
     rows.hidden += len(wanted) - len(kept)
@@ -174,7 +180,7 @@ def reach_answer(
     if shown:
         brief = Brief(ahead, "all members and tests", summary, most=first_page_size(entries.rows) + len(opened.rows))
         own = [row for row in entries.rows if row.step and not row.step.trail.distance]
-        if is_first_page and not request.path and (by_user := by_direct_user(view, reach, own)):
+        if is_first_page and not request.path and (by_user := by_direct_user(view, reach, own, entry_points)):
             brief = brief._replace(
                 instead=lambda most: [each._replace(has_conditions=entries.has_conditions) for each in by_user(most)]
             )

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from kg_action.analysis.entry_points import entry_points_reached, nearest_entry_points
+from kg_action.analysis.entry_points import EntryFinder, nearest_entry_points
 from kg_action.analysis.frontier import OpenDispatch
 from kg_action.analysis.gaps import unresolved_namesakes
 from kg_action.analysis.names import plain_name
@@ -43,7 +43,9 @@ class _User(NamedTuple):
         return [*self.entries, *self.open, *self.side_ways]
 
 
-def by_direct_user(view: View, reach: Reach, own: Sequence[Row]) -> Callable[[int], list[Section]] | None:
+def by_direct_user(
+    view: View, reach: Reach, own: Sequence[Row], entry_points: EntryFinder
+) -> Callable[[int], list[Section]] | None:
     """`own` are the code's own entry points.
 
     Below the full size, chains are abridged, and a user has at most that many rows of each sort.
@@ -52,14 +54,14 @@ def by_direct_user(view: View, reach: Reach, own: Sequence[Row]) -> Callable[[in
     if not reach.is_whole or not 0 < len(trails) <= _MOST_USERS:
         return None
     described = set[int]()
-    users = [_user(view, reach, each, described) for each in trails]
+    users = [_user(view, reach, each, described, entry_points) for each in trails]
     return partial(_sections, own, [each for each in users if each.rows or not each.row.node.implicit])
 
 
-def _user(view: View, reach: Reach, trail: Trail, described: set[int]) -> _User:
+def _user(view: View, reach: Reach, trail: Trail, described: set[int], entry_points: EntryFinder) -> _User:
     own, step = reach_through(view, reach, trail), Step(view, trail)
     arrivals = (each for each in own.arrivals if each.trail.distance)
-    entries, starters = apart_from_starters(view, entry_points_reached(view, arrivals))
+    entries, starters = apart_from_starters(view, entry_points(arrivals))
     rows = nearest_by_turns(view, entries)
     row = Row(step.node, step.lines(), step.provenance, _lack_of_trigger(view, step.node), step)
     if not own.is_whole:

@@ -4,9 +4,9 @@ import re
 from itertools import pairwise
 
 from kg_action.analysis.chains import Hop, hops_of
+from kg_action.analysis.guards import condition_of, unmet_flag
 from kg_action.analysis.names import name_in_file, plain_name
 from kg_action.answers.answer import CHAINS, FLAT, NAMES, PACKED, Row, Section, Slice
-from kg_action.answers.text.conditions import condition_of, unmet_flag
 from kg_action.answers.text.folders import Abbreviations
 from kg_action.errors import printable
 from kg_action.frameworks.configuration.keys import without_defaults

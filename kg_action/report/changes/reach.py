@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from kg_action.analysis.branch import Branch
-from kg_action.analysis.entry_points import behind_open_dispatches, entry_points_reached, line_of
+from kg_action.analysis.entry_points import behind_open_dispatches, line_of
 from kg_action.analysis.trails import Step, Trail
 from kg_action.analysis.unresolved import unresolved_ends
 from kg_action.analysis.view import View
@@ -46,8 +46,8 @@ def describe_reached(branch: Branch, sides: Sides) -> Reached:
     head, added = branch.head, set(branch.added_entry_points)
     # A trigger or a condition may hold the value of a key, and no value of a changed key is shown.
     has_keys = any(change.node.kind == PROPERTY for change in branch.changes)
-    chains, arrived = Chains(head, quotes_conditions=not has_keys), entry_points_reached(head, branch.reach.arrivals)
-    everything = {entry: chains.judged(trail, entry) for entry, trail in arrived.items()}
+    chains = Chains(head, branch.weigher, quotes_conditions=not has_keys)
+    everything = branch.weigher.entry_points(branch.reach.arrivals)
     opened = [] if branch.reach.is_partial else behind_open_dispatches(head, branch.reach, everything)
     behind = [each for each in opened if each.entry_points]
     certain_first = sorted(apart_from_starters(head, everything).entries.items(), key=lambda each: each[1].is_doubtful)
@@ -82,7 +82,7 @@ def describe_reached(branch: Branch, sides: Sides) -> Reached:
         doubtful=Doubtful(*(sum(trails[each].is_doubtful for each in own) for own in lists)),
         is_partial=branch.reach.is_partial,
         callers=Listing.of(callers).map(
-            lambda each: Caller(place_of(each), each.distance, chains.judged(each).is_doubtful)
+            lambda each: Caller(place_of(each), each.distance, branch.weigher.judged(each).is_doubtful)
         ),
         diagram=draw_chains(branch, {each: trail for each, trail in drawn.items() if not trail.is_doubtful}),
     )
