@@ -420,3 +420,54 @@ class Loop {{ Gate gate; Loop(Gate gate) {{ this.gate = gate; }} void start() {{
 @RestController class Yard {{ Loop loop; Object make() {{ return new Loop(new Wide()); }} {other}
     @GetMapping("/a") void a() {{ loop.start(); }} }}"""
     assert marks_of(reached_after_edit(branch, body, "a = 1", "a = 2")["routes"]) == {"GET /a": is_marked}
+
+
+@pytest.mark.parametrize(
+    ("use", "doubtful"),
+    [
+        ("void on(Placed event) { new Clerk().onApplicationEvent(event); }", 1),
+        ("Clerk clerk = new Clerk(); void on(Placed event) { clerk.onApplicationEvent(event); }", 1),
+        ("void on(ConfigurableApplicationContext context) { context.addApplicationListener(new Clerk()); }", 0),
+        ("void on(org.lib.Builder builder) { builder.listeners(new Clerk()); }", 0),
+        ("@Bean Object clerk() { return new Clerk(); }", 0),
+        ("", 0),
+    ],
+)
+def test_a_listener_that_the_project_keeps_to_itself_is_marked(branch, use, doubtful):
+    body = f"""class Placed {{}} @Configuration class Yard {{ {use} }}
+class Clerk implements ApplicationListener<Placed> {{
+    @Override public void onApplicationEvent(Placed event) {{ int a = 1; }} }}"""
+    reach = reached_after_edit(branch, body, "a = 1", "a = 2")
+    assert (reach["listeners"]["total"], reach["doubtful"]["listeners"]) == (1, doubtful)
+
+
+@pytest.mark.parametrize(
+    ("use", "doubtful"),
+    [
+        ("new Job().run()", 1),
+        ("Job job = new Job(); java.util.Optional.of(1).ifPresent(each -> job.run())", 1),
+        ("new Thread(new Job()).start()", 0),
+        ("org.lib.Pool.submit(new Job())", 0),
+    ],
+)
+def test_a_callback_that_no_library_is_given_is_marked(branch, use, doubtful):
+    body = f"""class Job implements Runnable {{ @Override public void run() {{ int a = 1; }} }}
+class Yard {{ void go() {{ {use}; }} }}"""
+    reach = reached_after_edit(branch, body, "a = 1", "a = 2")
+    assert (reach["callbacks"]["total"], reach["doubtful"]["callbacks"]) == (1, doubtful)
+
+
+@pytest.mark.parametrize(
+    ("rules", "use", "doubtful"),
+    [
+        ("enum Rules { A;", 'Rules.valueOf("A")', 1),
+        ("class Rules { static final Rules A = new Rules();", "Rules.A", 1),
+        ("class Rules { static final java.util.function.Supplier<Rules> A = () ->\nnew Rules();", "Rules.A.get()", 0),
+    ],
+)
+def test_a_part_of_an_object_that_is_made_as_its_class_loads_is_marked(branch, rules, use, doubtful):
+    body = f"""{rules}
+    Rules() {{ int a = 1; }} }}
+@RestController class Yard {{ @GetMapping("/a") Object a() {{ return {use}; }} }}"""
+    reach = reached_after_edit(branch, body, "a = 1", "a = 2")
+    assert (reach["routes"]["total"], reach["doubtful"]["routes"]) == (1, doubtful)

@@ -22,7 +22,8 @@ from kg_action.analysis.paths.handing import (
 )
 from kg_action.analysis.paths.program import Program, Spot
 from kg_action.frameworks.container.beans import COMPONENTS
-from kg_action.graph.description import FieldValue, FunctionValue, Result, This
+from kg_action.frameworks.values.annotations import active_annotations
+from kg_action.graph.description import DescribedCall, FieldValue, FunctionValue, Result, This
 from kg_action.graph.model import CONSTRUCTOR, METHOD, Node
 from kg_action.store.flows import name_of
 from kg_action.store.hierarchy import split_type
@@ -84,6 +85,31 @@ class Callbacks:
             and self.is_run_by_its_member(path, function.around)
         )
 
+    def own_calls(self, method: Node) -> list[DescribedCall] | None:
+        """List the calls that may run a method, if the project makes all its objects and is seen to keep them."""
+        store, program = self._store, self._program
+        classes = list(map(store.node, sorted(program.classes_running(method.id))))
+        seeds = [self._objects_of(each) if self._is_made_by_project(each) else [] for each in classes]
+        if not (seeds and all(seeds)) or self.of_method(method.id).may_be_anywhere:
+            return None
+        events, is_whole = self._all_events([seed for own in seeds for seed in own], method.name)
+        if not is_whole or any(each.kind in (REGISTERS, LOST, TAKES_OUT) for each, _ in events):
+            return None
+        return [program.call(each.spot) for each, _ in events if each.spot and each.kind == RUNS]
+
+    def _is_made_by_project(self, cls: Node) -> bool:
+        """A framework may find a class by any of its annotations."""
+        if cls.is_anonymous or active_annotations([cls]):
+            return False
+        return any(
+            not (self._store.is_test(each.path) or self._program.is_constructor_call(each))
+            for each in self._creations(cls)
+        )
+
+    def _creations(self, cls: Node) -> list[Spot]:
+        constructors = (each for each in self._store.members(cls.id) if each.kind == CONSTRUCTOR)
+        return [spot for each in constructors for spot in self._program.calls_of(each.id) if spot.number >= 0]
+
     def _of_function(self, path: str, number: int) -> Runners:
         function = self._program.function(path, number)
         if self._program.wiring.is_taken(function.source, number):
@@ -121,10 +147,7 @@ class Callbacks:
         overrides = sum(bool(store.above_outside(each.id)) and bool(each.annotations) for each in store.members(cls.id))
         if overrides > _MOST_OVERRIDES or program.hierarchy.is_one_of(cls.id, _OF_DATA):
             return []
-        made = (
-            spot for each in store.members(cls.id) if each.kind == CONSTRUCTOR for spot in program.calls_of(each.id)
-        )
-        seeds = [_Seed(path, Carrier(name_of(Result(number)))) for path, number in made if number >= 0]
+        seeds = [_Seed(path, Carrier(name_of(Result(number)))) for path, number in self._creations(cls)]
         seeds.append(_Seed(cls.file, Carrier(name_of(This(cls.id)))))
         for path in program.files_using(cls.id) if program.code.annotations.may_bear(cls, COMPONENTS) else ():
             fields = (each for own in store.file(path).fields.values() for each in own)

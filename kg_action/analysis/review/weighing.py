@@ -14,8 +14,8 @@ from kg_action.analysis.trails import Step, Trail
 from kg_action.analysis.view import View
 from kg_action.frameworks.findings import EntryPoint
 from kg_action.graph import ids
-from kg_action.graph.model import FIELD, INITIALIZER
-from kg_action.settings import EVENT, LIFECYCLE
+from kg_action.graph.model import CONSTRUCTOR, FIELD, INITIALIZER, METHOD, Node
+from kg_action.settings import CALLBACK, EVENT, LIFECYCLE
 from kg_action.store.hierarchy import known_class
 
 # A caller can mostly choose one branch. Several must agree with each other, and nothing checks that they can.
@@ -29,6 +29,7 @@ class Weigher:
         self._is_in_branch = cache(partial(is_in_branch, view))
         self._depends_on_maker = cache(partial(depends_on_maker, view))
         self._is_guarded = cache(partial(is_guarded, view))
+        self._is_unregistered = cache(self._find_whether_unregistered)
 
     def entry_points(self, arrivals: Iterable[Arrival]) -> dict[EntryPoint, Trail]:
         return {entry: self.judged(trail, entry) for entry, trail in entry_points_reached(self._view, arrivals).items()}
@@ -39,6 +40,8 @@ class Weigher:
             return trail
         hops = hops_of(Step(self._view, trail))
         if any(map(self._is_weak_step, hops, hops[1:])) or any(map(is_in_annotation, hops[1:])):
+            return trail.in_doubt()
+        if entry and not entry.function and self._is_unregistered(hops[0].node, entry.kind):
             return trail.in_doubt()
         if entry and self._sets_up(entry) and any(map(self._is_in_kept_function, hops)):
             return trail.in_doubt()
@@ -55,6 +58,7 @@ class Weigher:
     def _is_weak_step(self, hop: Hop, following: Hop) -> bool:
         return (
             self._only_loads(hop, following)
+            or self._makes_while_loading(hop, following)
             or self.only_compares(hop, following)
             or self._depends_on_maker(hop.node, following.node)
         )
@@ -71,6 +75,22 @@ class Weigher:
             return store.node(field).is_static and all(each.target != field for each in store.bindings_in(hop.node))
         return ids.member_key(node.id) == ids.STATIC_BLOCK
 
+    def _makes_while_loading(self, hop: Hop, following: Hop) -> bool:
+        """The object is made once, and its readers need not use the changed part. A lambda may run for each."""
+        node = hop.node
+        if node.kind != INITIALIZER or not node.is_static or following.node.kind != CONSTRUCTOR:
+            return False
+        return self._view.store.flow_of(node.file).functions_on(node.id, hop.line) == [0]
+
+    def _find_whether_unregistered(self, method: Node, kind: str) -> bool:
+        """No library calls an object that it never gets. A call of another name may hand it over, or start a thread."""
+        calls = (
+            self._view.judges.callbacks.own_calls(method) if method.kind == METHOD and not method.is_static else None
+        )
+        return calls is not None and all(
+            each.name == method.name or (kind != CALLBACK and not each.arguments) for each in calls
+        )
+
     def _is_in_kept_function(self, hop: Hop) -> bool:
         """A request mostly waits for a callback that it hands over. What sets an application up only wires it."""
         view, node = self._view, hop.node
@@ -84,7 +104,8 @@ class Weigher:
             return _MOST_BRANCHES + 1
         if not hop.convention or all(each.kind != EVENT for each in self._view.wiring.entry_points_of(listener)):
             return 0
-        return 1 if all(self._takes_own_types(listener.id)) else _MOST_BRANCHES + 1
+        is_plain = all(self._takes_own_types(listener.id)) and not self._is_unregistered(listener, EVENT)
+        return 1 if is_plain else _MOST_BRANCHES + 1
 
     def _sets_up(self, entry: EntryPoint) -> bool:
         """A listener that takes no event of the project's mostly waits for the application to start."""
