@@ -86,31 +86,30 @@ class _Parts(NamedTuple):
 
 
 def _compared(branch: Branch, sides: Sides, selection: QuestionChoice, build: Build) -> _Parts:
+    """The parts that need no links begin at once. Each has its own process, so that no core waits for a long one."""
     view = branch.head
+    added, removed = find_added_and_removed(
+        base=branch.base.store, head=view.store, base_places=sides.base, head_places=sides.head
+    )
 
-    def without_links() -> tuple[model.Savings, model.Structure, Listing[model.BrokenPlace], list[model.ContractGroup]]:
-        added, removed = find_added_and_removed(
-            base=branch.base.store, head=view.store, base_places=sides.base, head_places=sides.head
-        )
-        savings = measure_savings(view, sides.head, selection, Contrast(branch, added, removed))
-        return (
-            savings,
-            describe_structure(added, removed, branch.successors),
-            describe_broken(branch, sides),
-            describe_contracts(branch, sides),
-        )
+    def measure() -> model.Savings:
+        return measure_savings(view, sides.head, selection, Contrast(branch, added, removed))
 
-    def beside_tests() -> tuple[Reached, model.TestsToRun]:
+    def check() -> tuple[model.Structure, Listing[model.BrokenPlace], list[model.ContractGroup]]:
+        structure = describe_structure(added, removed, branch.successors)
+        return structure, describe_broken(branch, sides), describe_contracts(branch, sides)
+
+    def walk() -> tuple[Reached, model.TestsToRun]:
         return describe_reached(branch, sides), describe_arguments(view, branch.tests.selection)
 
     view.linker.use_all_cores()
-    with aside(without_links, build) as unlinked:
+    with aside(measure, build) as measured, aside(check, build) as checked:
         declarations = describe_declarations(branch, sides)
-        with aside(beside_tests, build) as walked:
+        with aside(walk, build) as walked:
             selected = describe_selected(branch, declarations.near_classes, sides.head)
             touched = describe_touched(branch, sides)
             reached, arguments = walked()
-        savings, structure, broken, contracts = unlinked()
+        savings, (structure, broken, contracts) = measured(), checked()
     reach = as_reach(branch, declarations, reached, touched, sides)
     blast_radius = as_blast_radius(declarations, reached, selected)
     return _Parts(savings, arguments, structure, blast_radius, reach, reached.diagram, broken, contracts)

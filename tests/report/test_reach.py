@@ -207,7 +207,7 @@ def test_at_most_twenty_lines_are_unfolded_in_order_with_everything_at_once(bran
     assert len(page.unfolded) <= 20
 
 
-@pytest.mark.parametrize("part", ["measure_savings", "describe_reached"])
+@pytest.mark.parametrize("part", ["measure_savings", "describe_broken", "describe_reached"])
 def test_a_second_process_gives_the_same_report(branch, monkeypatch, part):
     base = branch.commit(files=FILES)
     branch.commit((STOCK, "int room()", "int room(int size)"), (CRATES, '"/crates"', '"/boxes"'))
