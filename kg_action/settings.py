@@ -4,10 +4,13 @@ import codecs
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from kg_action.errors import UserError
 from kg_action.files import from_root
+
+if TYPE_CHECKING:
+    from kg_action.rule_settings import Rule
 
 SETTINGS_FILE = ".kg-action.toml"
 ENTRY_KINDS = ("http", "rpc", "event", "message", "schedule", "lifecycle", "callback")
@@ -30,6 +33,7 @@ class Settings(NamedTuple):
     split: bool = False
     entry_points: tuple[tuple[str, str], ...] = ()  # Each is the name of an annotation, and its kind.
     tests: TestGlobs = TestGlobs()
+    rules: "tuple[Rule, ...]" = ()
 
     def select_sources(self, paths: Iterable[str]) -> list[str]:
         chosen = [path for path in paths if path.endswith(".java")]
@@ -65,6 +69,7 @@ def parse_settings(content: bytes | None, root: Path) -> Settings:
         split=_split(values.get("split", False)),
         entry_points=_entry_points(values.get("entry_points", {})),
         tests=_tests(values.get("tests", {})),
+        rules=_rules(values["rules"]) if "rules" in values else (),
     )
 
 
@@ -125,13 +130,17 @@ def _translate_name(name: str) -> str:
 def _unknown_setting(key: str) -> UserError:
     import difflib
 
+    from kg_action.rule_settings import RULE_KEYS
+
     if key in TestGlobs._fields:
         return UserError(f"`{key}` in {SETTINGS_FILE} stands outside its table", "put the line [tests] above it")
+    if key in RULE_KEYS:
+        return UserError(f"`{key}` in {SETTINGS_FILE} stands outside a rule", "put the line [[rules]] above it")
     near = difflib.get_close_matches(key.lower(), Settings._fields, n=1)
     hint = (
         f"did you mean `{near[0]}`?"
         if near
-        else f"the settings are {', '.join(Settings._fields)}; the last two are [tables]"
+        else f"the settings are {', '.join(Settings._fields)}; the last three are [tables]"
     )
     return UserError(f"unknown setting `{key}` in {SETTINGS_FILE}", hint)
 
@@ -180,6 +189,12 @@ def _tests(value: object) -> TestGlobs:
         if key not in TestGlobs._fields:
             raise UserError(f"unknown setting `{key}` under [tests] in {SETTINGS_FILE}", hint)
     return TestGlobs(*(_globs(value.get(key, []), key) for key in TestGlobs._fields))
+
+
+def _rules(value: object) -> "tuple[Rule, ...]":
+    from kg_action.rule_settings import parse_rules  # Without rules, the hook pays nothing for them.
+
+    return parse_rules(value, SETTINGS_FILE, Settings._fields)
 
 
 def _entry_points(value: object) -> tuple[tuple[str, str], ...]:

@@ -33,6 +33,7 @@ COMMANDS = {
     "path": ("query", "how one symbol comes to run another, with lines"),
     "search": ("query", "find code by what it does, in plain words"),
     "unused": ("query", "what nothing uses in some types, packages or folders, and what only tests use"),
+    "map": ("map", "the modules or packages in layers, with their dependencies and cycles; also as a page"),
     "serve": ("serve", "serve the graph over MCP"),
     "bench": ("bench", "measure the tokens that the graph saves over grep"),
     "report": ("report", "print the pull request comment"),

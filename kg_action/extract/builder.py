@@ -24,6 +24,7 @@ from kg_action.snapshot.base import Snapshot
 
 if TYPE_CHECKING:
     from kg_action.graph.flaws import Flaw
+    from kg_action.graph.uses import TypesUsed
 
 _T = TypeVar("_T")
 _MOST_EQUIVALENTS = 8
@@ -126,6 +127,24 @@ class Build(Records):
     @property
     def versions(self) -> Mapping[str, str]:
         return self._recovering(self._current).results
+
+    @cached_property
+    def classes(self) -> Mapping[str, Sequence[str]]:
+        return self._recovering(self._current).classes
+
+    def types_used(self, paths: Sequence[str]) -> list[TypesUsed]:
+        from kg_action.graph.uses import TypesUsed
+
+        keys = list(map(self.versions.__getitem__, paths))
+        known = self._recovering(lambda: self.cache.find(tables.TYPES_USED, keys))
+        missing = {key: path for key, path in zip(keys, paths, strict=True) if key not in known}
+        with without_garbage_collection():
+            for key, used in zip(missing, super().types_used(list(missing.values())), strict=True):
+                known[key] = pack(tuple(used))
+                self.cache.put(tables.TYPES_USED, key, known[key])
+            if missing:
+                self.cache.flush()
+            return [TypesUsed(*unpack(known[key])) for key in keys]
 
     def value(self, table: str, path: str) -> bytes:
         with contextlib.suppress(CacheFailure):

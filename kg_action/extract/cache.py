@@ -16,8 +16,9 @@ OUTLINES, REFERENCES, DESCRIPTIONS, STRINGS = RECORD = ("outlines", "refs", "des
 SECTIONS, MENTIONS, TALLIES, CALLED = VIEWS = ("sections", "mentions", "tallies", "called")
 DEPENDENCIES, FINGERPRINTS = "dependencies", "fingerprints"
 BY_RESULT = (*RECORD, *VIEWS, DEPENDENCIES, FINGERPRINTS)
+TYPES_USED = "types_used"  # This too is by result, but only rules and maps fill it, when they first need a value.
 STATES, NOTES, PART_IDS, INDEX = "states", "notes", "part_ids", "linked"
-TABLES = (*BY_CONTENT, *BY_RESULT, STATES, NOTES, PART_IDS, INDEX)
+TABLES = (*BY_CONTENT, *BY_RESULT, TYPES_USED, STATES, NOTES, PART_IDS, INDEX)
 
 _KEYS_PER_QUERY = 900
 _LOCK_WAIT_SECONDS = 1.0  # Long enough for another run to save a large build. It is waited for only once.

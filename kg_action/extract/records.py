@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from array import array
 from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from kg_action.extract import cache as tables
@@ -18,6 +19,7 @@ from kg_action.extract.packing import (
     unpack_outline,
 )
 from kg_action.garbage import without_garbage_collection
+from kg_action.graph import ids
 from kg_action.graph.model import AMBIGUOUS, CALLS, FileGraph, Graph, Problem
 from kg_action.graph.record import Outline, Record, Strings, file_graph
 from kg_action.graph.summary import Tally, tally
@@ -26,6 +28,7 @@ from kg_action.graph.writer import file_section
 if TYPE_CHECKING:
     from kg_action.graph.description import PlainDescription
     from kg_action.graph.flaws import Flaw
+    from kg_action.graph.uses import TypesUsed, Use
 
 
 def packed_record(record: Record) -> tuple[tuple[bytes, ...], tuple[bytes, ...]]:
@@ -71,6 +74,15 @@ class Records(ABC):
     @abstractmethod
     def problems(self) -> Mapping[str, Sequence[Problem]]: ...
 
+    @cached_property
+    def classes(self) -> Mapping[str, Sequence[str]]:
+        """Give each path the qualified names of its top-level classes, or else the key of its module."""
+        found = {}
+        for path in self.versions:
+            types = {node.id: None for node in self.outline(path).nodes if node.is_type and not node.is_local}
+            found[path] = [ids.qualified_name(each) for each in types if ids.declaring_type(each) not in types]
+        return found
+
     @abstractmethod
     def value(self, table: str, path: str) -> bytes: ...
 
@@ -93,6 +105,16 @@ class Records(ABC):
     def strings(self, path: str) -> Strings:
         lines, *texts = self.value(tables.STRINGS, path).decode().split("\r")
         return Strings(list(map(int, lines.split())), texts)
+
+    def uses(self, path: str) -> "list[Use]":
+        from kg_action.graph.uses import uses_in  # Without rules, the hook pays nothing for them.
+
+        return uses_in(path, self.outline(path), self.references(path).references(), lambda: self.description(path))
+
+    def types_used(self, paths: Sequence[str]) -> "list[TypesUsed]":
+        from kg_action.graph.uses import types_used
+
+        return [types_used(self.uses(path)) for path in paths]
 
     def tallies(self) -> list[Tally]:
         with without_garbage_collection():

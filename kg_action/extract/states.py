@@ -77,5 +77,5 @@ def _collect_garbage(cache: Cache, digests: list[str]) -> None:
     cache.keep_only(tables.NOTES, {_RECENT, INDEXED, *digests})
     for table in tables.BY_CONTENT:
         cache.keep_only(table, contents)
-    for table in tables.BY_RESULT:
+    for table in (*tables.BY_RESULT, tables.TYPES_USED):
         cache.keep_only(table, mentioned if table == tables.MENTIONS else results)

@@ -1,0 +1,1 @@
+"""Write the map as one page that needs no network."""
