@@ -1,4 +1,9 @@
-"""Merge three versions of a graph or a part, fact by fact. Git's own merge goes by lines, and neighbours conflict."""
+"""Merge three versions of a graph or a part, fact by fact. Git's own merge goes by lines, and neighbours conflict.
+
+No source is read, so the result is stale where two changes together bind a call differently, where one side edits
+lines that the other moved into a new method, or where a moved file cannot be followed: several new files are alike,
+or it went to another part, and git merges parts one at a time.
+"""
 
 from collections.abc import Mapping
 from typing import Any
