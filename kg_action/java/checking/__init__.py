@@ -1,6 +1,7 @@
 """Find what the compiler would refuse. The resolver takes code to compile, and this watches where that cannot be so.
 
 Invariant: code that compiles has no sure flaw. Whatever a library, a generator or an unknown type could explain passes.
+Type arguments are compared only where they are final classes, and their number is not checked.
 
 checker       watches a walk
 conversions   says whether a value may fit a type (JLS 5)
