@@ -1,4 +1,8 @@
-"""The graph in parts, which is format 2. docs/graph-format.md has the layout and its reasons."""
+"""The graph in parts, which is format 2. docs/graph-format.md has the layout.
+
+A hash of its path places each source. So a file never moves to another part, the parts are of similar size, and their
+list never changes. Two new files meet between the same dividers about once in 16,000 pairs, however alike their names.
+"""
 
 import json
 import posixpath
