@@ -1,5 +1,8 @@
 """Make a project's layout from its paths and its build files.
 
+A module that both Maven and Gradle build has the dependencies of both. A build file below another build's `src` is
+test data, unless that build lists it.
+
 Invariant: the layout depends only on the build files and on `source_roots(paths)`, and not on their order.
 """
 
