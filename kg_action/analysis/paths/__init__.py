@@ -15,4 +15,5 @@ judges          puts all these together, and is the way in
 program         gives all of these their view of the application: its calls, its classes and its modules
 
 Each answer is worked out when a walk first needs it, and is kept for as long as the view.
+None is stored: working out all of Spring Framework's takes about 30 s and 1 GB, more than extracting and linking do.
 """
