@@ -1,4 +1,9 @@
-"""Find the declarations and configuration keys that differ between two builds. Comments and layout do not count."""
+"""Find the declarations and configuration keys that differ between two builds. Comments and layout do not count.
+
+The order of a type's fields, initializer blocks and enum constants does count. A library's names are rebound when one
+wildcard import replaces another. Where a wildcard import only replaces single ones, or the reverse, tests are selected
+but no change is listed.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

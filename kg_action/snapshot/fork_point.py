@@ -2,6 +2,10 @@
 
 A local branch may lag behind the remote's, or hold commits that were never pushed. So a branch's name stands for the
 branch as the team has it, and the comparison holds the user's unmerged work and as little else as can be told.
+
+Of several shared branches, the one that HEAD left last is used. Any other remote may hold the user's unmerged work, so
+it only serves to leave out the commits of colleagues. A commit is the user's if its author or committer has their
+configured name or address, or one found on the branch's own commits.
 """
 
 from itertools import takewhile

@@ -1,4 +1,7 @@
-"""Lay out the first page of `impact` by direct user, since an entry point's shortest chain passes only one of them."""
+"""Lay out the first page of `impact` by direct user, since an entry point's shortest chain passes only one of them.
+
+A chain that passes `true` or `false` for the flag that bars its next step says so, and no other chain is looked for.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import partial
