@@ -1,6 +1,10 @@
 """Say who runs a lambda, an anonymous class, or an object that overrides a library's method.
 
 It runs for whoever handed it over. One that is kept runs for whoever fires it.
+
+One that is given to a library's `add...`, `set...` or `register...`, or to any library in a `@Bean` method, is an entry
+point. A future's callback is not, nor a lambda within a route's handler. Where a member neither writes nor calls a
+callback, and is only taken to have it run, the step is ambiguous.
 """
 
 from functools import cache

@@ -2,6 +2,9 @@
 
 A column is one thing that each class may say of itself: an element of an annotation, what a method returns, a type
 argument, or its name as a bean. A key is the class's words in as few columns as tell the classes apart.
+
+Case does not count, nor which field holds a constant. An object that is read from JSON or the like as some class may
+be of any class below it.
 """
 
 import itertools
