@@ -1,4 +1,8 @@
-"""Say which configurations may belong to the application that serves a class, going by what modules see."""
+"""Say which configurations may belong to the application that serves a class, going by what modules see.
+
+The nearest is one in the class's own module, then in a module that depends on it, then in one that it depends on, and
+last in one that a third module puts beside it.
+"""
 
 from collections.abc import Iterable, Iterator
 from functools import cache

@@ -1,4 +1,8 @@
-"""Work out the prefixes that a configuration puts before the routes of Spring's controllers."""
+"""Work out the prefixes that a configuration puts before the routes of Spring's controllers.
+
+The first prefix that fits wins. A lambda is understood if it is one expression that asks for the class's annotations,
+supertypes, package or name. A request may leave a prefix out, as a test does that sets up one controller.
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple
