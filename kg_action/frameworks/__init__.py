@@ -17,4 +17,13 @@ configuration/  finds who reads each configuration key, and which files set it, 
 data_nodes   makes the nodes of tables and keys
 outside_calls  tells the calls by which work leaves the application
 testing/     finds tests as their runners do, the containers that they start, and the calls that only stub a mock
+
+To add an annotation of a known shape, add a row to the table at the top of its module: `container/jobs.py` for a
+schedule or a lifecycle method, `messaging/events.py` for a bus, `messaging/messages.py` for a broker,
+`messaging/channels.py` for a channel, `web/graphql.py` for a field, `web/clients.py` for a client, and
+`container/named_methods.py` for a method that is named.
+
+For a new shape, write a function from `Code` to findings, make a `Family` of it, and list that in `wiring.py`.
+`container/builders.py` retraces a builder's calls, and `container/handlers.py` says what a value runs. Match senders
+with receivers through an index of their keys, and add the shape to `tests/frameworks/test_growth.py`.
 """

@@ -1,4 +1,8 @@
-"""Link the senders on a named channel to its listeners: MicroProfile, Spring Integration and Spring Cloud Stream."""
+"""Link the senders on a named channel to its listeners: MicroProfile, Spring Integration and Spring Cloud Stream.
+
+Configuration is not read, and may feed any channel. So the tests that start the container are selected for a listener
+even if its senders are known.
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple
