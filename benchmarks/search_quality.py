@@ -6,6 +6,9 @@
 `score` reads a file of search_sentences/. Each line has a checkout's folder name, a method's id and a sentence.
 `draw` prints ten random production methods of each checkout, for which to write sentences. Each has a body of at least
 five lines, and is no `equals`, `hashCode` or `toString`. Nothing is written to a checkout.
+
+tuning.tsv was drawn with the seeds 1 to 4, and fresh.tsv with 5. A model wrote the sentences from the methods' bodies.
+A sentence may share words with the method's name.
 """
 
 import argparse

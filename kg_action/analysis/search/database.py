@@ -3,6 +3,8 @@
 Most tokens are a term with its band of levels, so a question can read the strongest lists and leave out the rest.
 FTS5's own ranking would visit every entry that has a common word. The tokens of tests have a prefix, so that they cost
 nothing where production code gives enough.
+
+Entries and paths have checksums and FTS5's lists have none, so some damage goes unseen and can lose a row.
 """
 
 import marshal
