@@ -1,4 +1,8 @@
-"""Find the calls that are given SQL or JPQL in a string, and the members whose literals spell it."""
+"""Find the calls that are given SQL or JPQL in a string, and the members whose literals spell it.
+
+Text that could be prose, such as `select name from users`, counts only if a database call gets it or the table is known
+otherwise.
+"""
 
 import re
 from collections.abc import Iterator
