@@ -1,4 +1,8 @@
-"""Say which tests a changed file concerns, where the graph cannot: a resource, a build file, or any other."""
+"""Say which tests a changed file concerns, where the graph cannot: a resource, a build file, or any other.
+
+A build's mention of a document counts only with its exact path. A changed file also counts under the path of each
+symbolic link that leads to it.
+"""
 
 import posixpath
 import re

@@ -1,4 +1,7 @@
-"""Say where a file runs code that we cannot see, and what that code may go on to do."""
+"""Say where a file runs code that we cannot see, and what that code may go on to do.
+
+Values are not followed: once a test class runs any such code, every object that it creates counts as handed over.
+"""
 
 from collections.abc import Iterator
 from functools import cache, cached_property
