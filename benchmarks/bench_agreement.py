@@ -5,6 +5,9 @@
 TRUTH comes from `java kg_action/verify/CallOracle.java CHECKOUT TRUTH < classpath.txt`.
 As in `verify`, a caller is an outermost member,
 and one with a call of that name which javac could not bind is left unjudged.
+
+For the published figures the classpath had Debian's test libraries and, for Spring, the Jakarta Servlet API, without
+which javac can judge no call of one of the eight methods.
 """
 
 import argparse

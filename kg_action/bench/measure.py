@@ -1,4 +1,10 @@
-"""Put questions to a graph and to grep. The graph is charged for the very text that the server returns."""
+"""Put questions to a graph and to grep. The graph is charged for the very text that the server returns.
+
+The graph must not gain by missing a caller. So for each unresolved hit it pays twice: for the entry that the answer
+would have had, and for the grep line that an agent must read instead. That holds for an unresolved method reference
+too, although this grep would not find one. If a line has more calls of the name than the graph explains, the graph pays
+for one more entry. A row that is not correct is charged at least each baseline, so it saves nothing.
+"""
 
 import re
 from collections import Counter
