@@ -3,6 +3,9 @@
     python benchmarks/compiled.py CHECKOUT [--repeats 3]
 
 It needs a C compiler. mypyc's classes have no `__dict__`, so in the copy each lazy attribute becomes a property.
+
+On Spring a cold `extract` is 1.30 times as fast on Python 3.13, the image's version, and 1.46 times on 3.11. The image
+stays pure Python, since a second build is only worth keeping for a gain of 1.5.
 """
 
 import argparse

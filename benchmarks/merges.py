@@ -6,6 +6,8 @@ A pair is two commits of the main line that change Java sources, at most `window
 earlier commit; the other is the later commit's change, cherry-picked onto the earlier one's parent. Pairs are drawn at
 random until enough of them merge cleanly as sources. Each pair's graphs are merged in three ways: by git as one
 file, by git in parts, and by our merge driver. Needs git 2.38 or later.
+
+Replayed commits can depend on each other, so that a branch or the merge would not compile. Such pairs still count.
 """
 
 import argparse

@@ -3,6 +3,11 @@
     python benchmarks/speed.py [CHECKOUT] [--growth] [--codegraph PROGRAM] [--cores 2] [--repeats 5]
 
 CHECKOUT is cloned and never written to. On a small project, starting Python is already a large part of a floor.
+
+A body edit removes a call in a file taken at random, and must change the graph. Spring's most widely used class is
+`Assert`. Overloading its `notNull` is slower than adding a new name, since every file that calls it is resolved again.
+CodeGraph is npm's `@colbymchenry/codegraph`, run with its telemetry, update check and daemon off. Where a git filter
+other than LFS can restore files, the hook also looks up attributes, which takes about 0.03 s on Spring.
 """
 
 import argparse
