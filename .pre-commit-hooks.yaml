@@ -33,6 +33,17 @@
   stages: [pre-commit, pre-merge-commit, manual]
   minimum_pre_commit_version: "3.2.0"
 
+- id: kg-rules
+  name: check the Java architecture rules
+  description: Blocks a commit that adds a violation of the [[rules]] in .kg-action.toml.
+  entry: kg-action hook rules
+  language: python
+  always_run: true
+  pass_filenames: false
+  verbose: true
+  stages: [pre-commit, pre-merge-commit, manual]
+  minimum_pre_commit_version: "3.2.0"
+
 - id: kg-pre-push
   name: check the Java call graph being pushed
   description: Blocks a push whose graph.json went stale in a rebase, merge or cherry-pick.

@@ -30,6 +30,7 @@ class Guarded(NamedTuple):
     module: str = ""
     graph: str = Settings().graph
     release: Release | None = None
+    has_rules: bool = False
 
 
 def hook_call(hook_type: str, module: str) -> str:

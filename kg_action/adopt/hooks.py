@@ -107,7 +107,7 @@ def remove_hooks(plan: Plan, module: str) -> None:
 def _plan_framework(plan: Plan, guarded: Guarded, *, is_required: bool) -> None:
     pre_commit.plan_single_config(plan)
     if guarded.release:
-        pre_commit.plan_pre_commit(plan, guarded.release, guarded.module)
+        pre_commit.plan_pre_commit(plan, guarded.release, guarded.module, has_rules=guarded.has_rules)
     elif is_required:
         raise UserError("the pre-commit framework has to know where kg-action lives", NEEDS_LOCATION)
     else:

@@ -2,7 +2,7 @@
 
 import contextlib
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from kg_action.adopt.documents import Document
@@ -22,7 +22,8 @@ _PREK_TABLES = (
 )
 # The first of each is what we add; a team that chose another keeps its choice.
 _HOOKS = {COMMIT: ("kg-check", "kg-update", "kg-stage"), PUSH: ("kg-pre-push",)}
-_OUR_IDS = (*_HOOKS[COMMIT], *_HOOKS[PUSH])
+_RULES = ("kg-rules",)
+_OUR_IDS = (*_HOOKS[COMMIT], *_RULES, *_HOOKS[PUSH])
 _DEFAULT_TYPES = "default_install_hook_types"
 
 
@@ -73,9 +74,9 @@ def hooks_in(config: Document) -> list[Hook]:
     ]
 
 
-def plan_pre_commit(plan: Plan, release: Release, module: str) -> None:
+def plan_pre_commit(plan: Plan, release: Release, module: str, *, has_rules: bool) -> None:
     for config in configs(plan) or [config_for(plan, PRE_COMMIT)]:
-        _add_hooks(config, release, module)
+        _add_hooks(config, release, module, [_HOOKS[COMMIT], *[_RULES] * has_rules, _HOOKS[PUSH]])
         _plan_default_types(plan, config)
 
 
@@ -134,9 +135,9 @@ def may_run_others(config: Document, hook_type: str) -> bool:
     )
 
 
-def _add_hooks(config: Document, release: Release, module: str) -> None:
+def _add_hooks(config: Document, release: Release, module: str, wanted: Sequence[tuple[str, ...]]) -> None:
     arguments = {"args": [as_operand(module)]} if module else {}
-    entries = {hook_ids: {"id": hook_ids[0], **arguments} for hook_ids in _HOOKS.values()}
+    entries = {hook_ids: {"id": hook_ids[0], **arguments} for hook_ids in wanted}
     locations = [str(each.get("repo")) if isinstance(each, dict) else "" for each in _listed(config.get("repos"))]
     number = next((number for number, location in enumerate(locations) if release.is_at(location)), None)
     if number is None:

@@ -47,7 +47,7 @@ def plan_setup(project: Project, settings: Settings, choices: Choices) -> tuple[
         plan_attributes(plan, project.prefix + path, conversions.get(file, Conversion()))
         plan_search_ignore(plan, project.prefix + path)
     plan_clone(plan)
-    plan_hooks(plan, choices.hook, Guarded(module, settings.graph, choices.release))
+    plan_hooks(plan, choices.hook, Guarded(module, settings.graph, choices.release, bool(settings.rules)))
     if choices.hook != NO_HOOK:
         plan_staging(plan, module, choices.stages)
     for path in stored:

@@ -17,9 +17,8 @@ from kg_action.files import from_root
 from kg_action.garbage import without_garbage_collection
 from kg_action.snapshot.base import Snapshot
 from kg_action.snapshot.disk import Disk
-from kg_action.snapshot.fork_point import find_fork_point, tips_of
+from kg_action.snapshot.fork_point import base_commit, tips_of
 from kg_action.snapshot.project import Project, find_project, is_home_or_root
-from kg_action.snapshot.stored import Commit
 from kg_action.snapshot.worktree import WorkTree
 from kg_action.store.graph_records import store_of_graph
 
@@ -90,16 +89,10 @@ class Workspace:
     def _of_branch(self, view: View, request: Request, revision: str) -> Answer:
         if view.sources is None:
             raise UserError("comparing with a base needs the sources", "give --repo with the folder that holds them")
-        project = view.sources.snapshot.project
-        fork = find_fork_point(project.require_repository("comparing with a base"), revision)
-        if not fork.is_ancestor:
-            raise UserError(
-                f"{fork.name} and HEAD have no common ancestor here", "in a shallow clone, run `git fetch --unshallow`"
-            )
-        commit = Commit(project, fork.commit)
+        commit, name = base_commit(view.sources.snapshot.project, revision)
         base = view_of(commit, self._build(commit), view)
         with without_garbage_collection():
-            request = request._replace(base=fork.name)
+            request = request._replace(base=name)
             if request.query == "tests":
                 return answer_branch_tests(base=base, head=view, request=request)
             from kg_action.answers.questions.branch_impact import answer_branch_impact  # It imports a great deal.

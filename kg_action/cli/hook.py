@@ -3,10 +3,12 @@
 import argparse
 import os
 import sys
+from collections.abc import Callable
+from functools import cache
 
 from kg_action.cli.common import add_repo_argument, make_builder, warn
 from kg_action.errors import OK, UserError
-from kg_action.extract.builder import Builder
+from kg_action.extract.builder import Build, Builder
 from kg_action.gate.attributes import is_set_up
 from kg_action.hook import branches, outcomes, targets
 from kg_action.hook.changes import is_committing, pushed_paths, staged_paths, touches_graph
@@ -19,8 +21,9 @@ from kg_action.snapshot.project import Project, find_project
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "hook",
-        choices=("check", "update", "stage", "pre-push"),
-        help="block a stale commit; rewrite the graph, then block; rewrite and stage it; or block a stale push",
+        choices=("check", "update", "stage", "rules", "pre-push"),
+        help="block a stale commit; rewrite the graph, then block; rewrite and stage it; "
+        "only block a commit that breaks a rule, as those three also do; or block a stale push",
     )
     add_repo_argument(parser)
 
@@ -34,6 +37,21 @@ def run(arguments: argparse.Namespace) -> int:
         return _pre_push(project, shell)
     target = targets.staged(project, shell)
     snapshot = target.snapshot
+    builder = cache(lambda: make_builder(project))
+    build = cache(lambda: builder().build(snapshot))
+    code = OK if arguments.hook == "rules" else _judge_graph(arguments, target, build)
+    if snapshot.settings.rules:
+        from kg_action.hook import rules  # Without rules, the hook pays nothing for them.
+
+        if arguments.hook == "rules" or not rules.has_own_hook(snapshot, os.environ):
+            return max(code, rules.check_rules(snapshot, build(), builder(), os.environ))
+    return code
+
+
+def _judge_graph(arguments: argparse.Namespace, target: targets.Target, build: Callable[[], Build]) -> int:
+    snapshot = target.snapshot
+    project = snapshot.project
+    repository = project.require_repository("a hook")
     if not branches.has_graph(snapshot):
         is_needed = branches.needs_graph(snapshot)
         if not snapshot.paths and not project.root.is_dir() and (is_needed or not branches.is_on_any_branch(project)):
@@ -47,10 +65,9 @@ def run(arguments: argparse.Namespace) -> int:
         return is_committing(repository, os.environ) and not touches_graph(snapshot, staged_paths(repository))
 
     target = target._replace(leaves_graph_alone=leaves_graph_alone)
-    build = make_builder(project).build(snapshot)
     if arguments.hook == "check":
-        return outcomes.check(target, build, quiet=True)
-    return (outcomes.stage if arguments.hook == "stage" else outcomes.update)(target, build, os.environ)
+        return outcomes.check(target, build(), quiet=True)
+    return (outcomes.stage if arguments.hook == "stage" else outcomes.update)(target, build(), os.environ)
 
 
 def _pre_push(project: Project, shell: Shell) -> int:

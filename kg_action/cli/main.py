@@ -14,13 +14,19 @@ from kg_action.errors import BAD_INPUT, INTERNAL_ERROR, OK, UserError, as_user_e
 from kg_action.program import error_text
 
 _INTERRUPTED = 130
-_VERDICT_COMMANDS = ("check", "hook", "action")  # Their result is the exit code, whatever becomes of their words.
+_VERDICT_COMMANDS = (
+    "check",
+    "hook",
+    "action",
+    "rules",
+)  # Their result is the exit code, whatever becomes of their words.
 
 # Command -> (module, summary). A module that serves several commands finds the name in `arguments.command`.
 COMMANDS = {
     "init": ("init", "set a repository up: graph, hook, workflow and MCP entry"),
     "extract": ("extract", "write graph.json and print the provenance report"),
     "check": ("check", "fail if graph.json is stale"),
+    "rules": ("rules", "list what breaks the project's architecture rules; with --base, only what is new"),
     "export": ("export", "print the graph in another form"),
     "callers": ("query", "who uses a method, field, type, annotation, table or configuration key"),
     "usages": ("query", "the same as callers"),
@@ -60,6 +66,7 @@ one command for each question:
   what is dead                      unused Cart Tax
   which packages use a type         callers Cart --by package --tests exclude
   implementations, by module        hierarchy Priced --by module --tests exclude
+  what depends on what              map, or map shop.order
   who reads or writes               callers table:orders, or property:shop.rate
 
 A symbol is Type.method, File.java:120, a stack frame or a route. In a chain, `A.b:12 [if x] > c`

@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING, NamedTuple
 from kg_action.graph import ids
 from kg_action.graph.model import CALLS, EXTRACTED
 from kg_action.graph.record import Outline
-from kg_action.graph.references import ENTERS, UNKNOWN_CLASS, Binding, References
+from kg_action.graph.references import ENTERS, LIBRARY, UNKNOWN_CLASS, Binding, References
 
 if TYPE_CHECKING:
     from kg_action.graph.description import PlainDescription
+
+NO_CLASS = ""  # A call with nothing before its name goes through this, if only a library can have the method.
 
 
 class Use(NamedTuple):
@@ -48,12 +50,18 @@ def uses_in(
                 continue
             through, is_certain = _through(binding), binding.provenance == EXTRACTED
             # A guess gives the binding a receiver that the described call does not have.
-            may_know_type = binding.use == CALLS and through != UNKNOWN_CLASS and not ids.is_copy(through)
+            may_know_type = (
+                binding.use == CALLS and through not in (UNKNOWN_CLASS, NO_CLASS) and not ids.is_copy(through)
+            )
             for source, line in places:
                 if (around := ids.outermost_member(source)) not in generated:
                     knows_type = is_certain or (may_know_type and (line, binding.receiver) in known_receivers())
                     member = ids.field_of_initializer(around) or around
                     yield Use(path, line, member, binding.target, through, is_certain, knows_type, binding.is_implicit)
+        # Only a graph file lacks the names in a class's head. It has no lines either.
+        unplaced = {node.id for node in outline.nodes if node.is_type and not node.line}
+        for edge in (each for each in outline.inheritance if each.source in unplaced):
+            yield Use(path, 0, ids.outermost_member(edge.source), edge.target, ids.named_type(edge.target))
         for source, interface, _, line, _ in outline.functions:
             if interface:
                 around, named = ids.outermost_member(source), ids.named_type(interface)
@@ -71,5 +79,7 @@ def types_used(uses: list[Use]) -> TypesUsed:
 def _through(binding: Binding) -> str:
     receiver = ids.named_type(binding.receiver).partition("<")[0]
     if receiver in ("", UNKNOWN_CLASS) or "&" in receiver or binding.receiver.endswith("[]"):
-        return UNKNOWN_CLASS if binding.target.startswith(UNKNOWN_CLASS) else ids.named_type(binding.target)
+        if not binding.target.startswith(UNKNOWN_CLASS):
+            return ids.named_type(binding.target)
+        return NO_CLASS if binding.origin == LIBRARY and not binding.receiver else UNKNOWN_CLASS
     return receiver

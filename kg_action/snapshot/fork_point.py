@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 from kg_action.errors import UserError
 from kg_action.snapshot.git import GitError
-from kg_action.snapshot.project import Repository
-from kg_action.snapshot.stored import resolve_commit
+from kg_action.snapshot.project import Project, Repository
+from kg_action.snapshot.stored import Commit, resolve_commit
 
 _LOCAL, _REMOTE = "refs/heads/", "refs/remotes/"
 _IDENTITY_VARIABLES = ("user.name", "user.email")
@@ -34,6 +34,16 @@ class Tip(NamedTuple):
     is_remote: bool = False
     is_shared: bool = False  # What it holds counts as merged. Another remote may be a fork, or a place to deploy to.
     is_renamed: bool = False  # It is the branch's upstream, under another name.
+
+
+def base_commit(project: Project, revision: str) -> tuple[Commit, str]:
+    """Return the commit to compare with, and its name. Without a shared history, others' work would seem new."""
+    fork = find_fork_point(project.require_repository("comparing with a base"), revision)
+    if not fork.is_ancestor:
+        raise UserError(
+            f"{fork.name} and HEAD have no common ancestor here", "in a shallow clone, run `git fetch --unshallow`"
+        )
+    return Commit(project, fork.commit), fork.name
 
 
 def find_fork_point(repository: Repository, revision: str) -> ForkPoint:

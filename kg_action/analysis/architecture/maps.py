@@ -37,6 +37,18 @@ def divide(code: Codebase, paths: Sequence[str], by: str | None = None) -> Divis
     return Division(PACKAGE, root, {path: part or DEFAULT_PACKAGE for path, part in parts.items()})
 
 
+def divide_like(code: Codebase, paths: Sequence[str], model: Division) -> Division:
+    """Divide another version's files so that its parts have the same names."""
+    division = divide(code, paths, model.kind)
+    if model.kind != PACKAGE:
+        return division
+    names = set(model.part_of.values())
+    parts = {
+        path: part if part in names else package_below(model.root, part) for path, part in division.part_of.items()
+    }
+    return model._replace(part_of=parts)
+
+
 def map_of(code: Codebase, division: Division) -> Map:
     part_of, weights = division.part_of, Counter[Pair]()
     for path, used in code.types_used(list(part_of)):

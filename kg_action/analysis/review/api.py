@@ -40,6 +40,11 @@ def changed_api(revised: Sequence[Revised], *, base: View, head: View) -> Iterat
             yield from _changed(each, each.before, base, head)
 
 
+def is_api(store: Store, node: Node) -> bool:
+    """Say whether other code can name a declaration. Only a container calls an injected constructor."""
+    return _is_exported(store, node) and not _is_injected(store, node)
+
+
 def is_property(store: Store, field: Node) -> bool:
     """Say whether a field is public, or has a public getter."""
     return field.is_public or any(each.is_public for each in getters_of(store, field))

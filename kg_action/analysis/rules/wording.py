@@ -1,11 +1,13 @@
 """Say what a violation is and what to do about it, for a terminal, a log or the map."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import attrgetter
 
-from kg_action.analysis.rules.model import Idle, Loosening, Violation
+from kg_action.analysis.rules.model import Idle, Judgement, Loosening, Violation
 from kg_action.graph import ids
 from kg_action.graph.references import UNKNOWN_CLASS
-from kg_action.graph.uses import Use
+from kg_action.graph.uses import NO_CLASS, Use
 from kg_action.rule_settings import RuleKind
 from kg_action.wording import listed
 
@@ -31,13 +33,9 @@ def full_name(node_id: str) -> str:
 
 
 def target_of(use: Use) -> str:
-    is_inherited = ids.is_member(use.target) and use.through not in (
-        ids.named_type(use.target),
-        ids.named_type(use.source),
-    )
-    return full_name(
-        f"{use.through}#{ids.member_key(use.target)}" if is_inherited and use.through != UNKNOWN_CLASS else use.target
-    )
+    plain = (ids.named_type(use.target), ids.named_type(use.source), UNKNOWN_CLASS, NO_CLASS)
+    is_inherited = ids.is_member(use.target) and use.through not in plain
+    return full_name(f"{use.through}#{ids.member_key(use.target)}" if is_inherited else use.target)
 
 
 def sentence(violation: Violation) -> str:
@@ -54,21 +52,34 @@ def sentence(violation: Violation) -> str:
     return f"{text}, which closes the cycle {' > '.join(violation.cycle)}" if violation.cycle else text
 
 
-def further_lines(violation: Violation) -> Iterator[str]:
+def further_lines(violation: Violation, prefix: str = "") -> Iterator[str]:
     """Give the other uses that close a cycle, and the way back."""
     others = list({use[:2]: use for use in violation.uses if use[:2] != (violation.path, violation.line)}.values())
-    yield from (f"so does {_at(use)}" for use in others[:_USES_SHOWN])
+    yield from (f"so does {prefix}{_at(use)}" for use in others[:_USES_SHOWN])
     if others[_USES_SHOWN:]:
         yield f"so do {len(others) - _USES_SHOWN:,} more lines"
-    yield from (f"the way back is {_at(use)}" for use in violation.way_back)
+    yield from (f"the way back is {prefix}{_at(use)}" for use in violation.way_back)
 
 
-def loosening_sentence(loosening: Loosening) -> str:
+def violation_lines(violations: Iterable[Violation], prefix: str = "") -> Iterator[str]:
+    """`prefix` leads from where the reader stands to the project."""
+    for rule, group in groupby(violations, attrgetter("rule")):
+        yield f'rule "{rule.title}": {REMEDIES[rule.kind]}'
+        for each in group:
+            yield f"  {prefix}{each.path}:{each.line}: {'' if each.is_certain else 'warning: '}{sentence(each)}"
+            yield from (f"    {line}" for line in further_lines(each, prefix))
+
+
+def warning_lines(judgement: Judgement) -> list[str]:
+    return [*map(_loosening_sentence, judgement.loosenings), *map(_idle_sentence, judgement.idle)]
+
+
+def _loosening_sentence(loosening: Loosening) -> str:
     dropped = f": it no longer covers {listed(loosening.dropped)}" * bool(loosening.dropped)
     return f'this change {loosening.easing.value} the rule "{loosening.rule.title}"{dropped}'
 
 
-def idle_sentence(idle: Idle) -> str:
+def _idle_sentence(idle: Idle) -> str:
     hint = f"; did you mean `{idle.nearest}`?" * bool(idle.nearest)
     nothing = "has no two packages below it" if idle.key == RuleKind.NO_CYCLES.value else "matches nothing"
     return f'in the rule "{idle.rule.title}", `{idle.name}` under `{idle.key}` {nothing}{hint}'

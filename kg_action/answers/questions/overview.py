@@ -1,5 +1,6 @@
 """Put a map into words: its layers, the weight of each dependency, and what would break its cycles."""
 
+from collections.abc import Collection
 from itertools import islice
 
 from kg_action.analysis.architecture.codebase import Codebase
@@ -23,11 +24,12 @@ def map_headline(found: Map) -> str:
     return f"{parts} in {count(len(layers), 'layer')}, with {dependencies}; {cycles}."
 
 
-def map_sections(code: Codebase, found: Map, *, is_brief: bool = False) -> list[Section]:
+def map_sections(code: Codebase, found: Map, added: Collection[Pair] = (), *, is_brief: bool = False) -> list[Section]:
     words = _Words(code, found, is_brief)
     tangles = found.layering.tangles
     shown = tangles[:_MOST_TANGLES] if is_brief else tangles
-    return [words.layers(), *map(words.tangle, shown)]
+    news = Section("added", "New since the base", list(map(words.dependency, sorted(added))), FLAT)
+    return [words.layers(), *map(words.tangle, shown), news]
 
 
 class _Words:
@@ -52,7 +54,7 @@ class _Words:
         least = "the fewest that would do" if tangle.is_least else "the fewest that were found"
         shown = tangle.breaks[:_MOST_BREAKS] if self._is_brief else tangle.breaks
         title = f"Cycles join {names}. Removing the uses on {lines} breaks them" + f", {least}" * (not self._is_brief)
-        rows = list(map(self._break, shown))
+        rows = list(map(self.dependency, shown))
         return Section("cycle", title, rows, FLAT, omitted=len(tangle.breaks) - len(rows), rest="see `kg-action map`")
 
     def _part(self, part: str, layer: int) -> Row:
@@ -63,7 +65,7 @@ class _Words:
         uses = listed(used, most=_MOST_USED if self._is_brief else len(used))
         return self._row(part, f"{layer} {self._name(part)} ({self._map.sizes[part]})" + f" > {uses}" * bool(uses))
 
-    def _break(self, pair: Pair) -> Row:
+    def dependency(self, pair: Pair) -> Row:
         weight, uses = self._map.weights[pair], uses_behind(self._code, self._map.division.part_of, pair)
         shown = list(islice(uses, 1 if self._is_brief else _PLACES_SHOWN))
         places = ", ".join(dict.fromkeys(f"{use.path.rpartition('/')[2]}:{use.line}" for use in shown))

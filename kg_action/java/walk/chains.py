@@ -95,6 +95,9 @@ def _type_or_package(scope: Scope, head: tree.Name, steps: Sequence[tree.Step]) 
         if cls := scope.types.file.in_package(package, step.name):
             record_class(scope, cls, step.line)
             return cls.raw, True, used
+        if _names_library_class(head.name, package, step.name):
+            record_class(scope, cls := scope.types.file.qualified_class(f"{package}.{step.name}"), step.line)
+            return libraries.class_name(scope, cls) if steps[used:] else cls.raw, True, used
         package += "." + step.name
     undeclared = fields.undeclared_variable(scope, head.name, head.line)
     if head.name[:1].islower():
@@ -104,6 +107,11 @@ def _type_or_package(scope: Scope, head: tree.Name, steps: Sequence[tree.Step]) 
             scope.resolution.checker.saw_no_variable(scope, head)
         return undeclared, False, 0
     return libraries.class_name(scope, scope.resolution.table.library(head.name)), False, 0
+
+
+def _names_library_class(first: str, package: str, name: str) -> bool:
+    """In `limits.MAX`, the first name is more likely a field that a library's class passes on."""
+    return package.islower() and name[0].isupper() and (package != first or not name.isupper())
 
 
 def _record_entry(scope: Scope, head: tree.Name, value: Unknown, steps: Sequence[tree.Step]) -> None:
