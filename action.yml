@@ -15,7 +15,7 @@ inputs:
     description: Fetches the base commit and writes the comment.
     default: ${{ github.token }}
   mode:
-    description: "`check` fails on a stale graph, `warn` only warns, and `update` rewrites the graph for a later step."
+    description: "`check` fails on a stale graph or a new violation of a rule, `warn` only warns, and `update` rewrites the graph for a later step."
     default: check
   questions:
     description: How many of the most-called methods the benchmark asks about, from 1 to 100.
@@ -34,6 +34,9 @@ inputs:
     default: ""
   template:
     description: A Jinja template that replaces or extends the built-in one, relative to the workspace.
+    default: ""
+  map:
+    description: An HTML file to write the project's map to, relative to the workspace, for a later step to upload.
     default: ""
   cache:
     description: A folder that keeps work between runs, for actions/cache to save and restore.
@@ -57,6 +60,8 @@ outputs:
     description: "`grep-line-tokens` divided by `graph-tokens`."
   within-budget:
     description: "`true` or `false`. Empty without a `budget`, or without a base to compare with."
+  violations:
+    description: How many violations of the rules the change adds. Empty without a base to compare with.
   maven-tests:
     description: Arguments with which Maven runs the tests that the change can affect, quoted for `xargs`.
   gradle-tests:
@@ -65,6 +70,8 @@ outputs:
     description: The path of the graph, relative to the workspace.
   graph-parts:
     description: The folder of the graph's parts, relative to the workspace. Empty for a graph in one file.
+  map:
+    description: The path of the map, relative to the workspace. Empty without the input `map`.
   report:
     description: The path of the report as Markdown, relative to the workspace.
   report-json:

@@ -24,6 +24,7 @@ _Fetched = tuple[Commit | MissingBase, Commit | None]  # The base, and the branc
 class Analysis(NamedTuple):
     report: Report
     head: JudgedSnapshot
+    map_page: str  # This is empty unless the input `map` asks for it.
 
 
 def analyse(project: Project, event: Event, inputs: Inputs, builder: Builder) -> Analysis:
@@ -82,7 +83,14 @@ def _conclude(
         merged=branch,
         pull_request=event.pull_request_number,
     )
-    return Analysis(report, head)
+    return Analysis(report, head, _map_page(head, base) if inputs.map else "")
+
+
+def _map_page(head: JudgedSnapshot, base: JudgedSnapshot | MissingBase) -> str:
+    from kg_action.map_page.judged import judged_page
+
+    paths = [path for path in head.build.versions if not head.view.is_test(path)]
+    return judged_page(head.version, base.version if isinstance(base, JudgedSnapshot) else None, paths)
 
 
 def _decide(status: Status, event: Event, mode: str, *, can_rewrite: bool) -> Outcome:

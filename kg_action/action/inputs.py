@@ -23,6 +23,7 @@ DEFAULTS = {
     "comment": "on-change",
     "comment-key": "",
     "template": "",
+    "map": "",
     "cache": "",
     "artifact": "",
 }
@@ -44,6 +45,7 @@ class Inputs:
     comment: str
     comment_key: str
     template: Path | None
+    map: Path | None
     cache: Path | None
     artifact: Path | None
 
@@ -71,6 +73,7 @@ def read_inputs(environ: Mapping[str, str], workspace: Workspace) -> Inputs:
         comment=_choice("comment", values["comment"], COMMENT_POLICIES),
         comment_key=_key(values["comment-key"]) or workspace.relative(path),
         template=location("template"),
+        map=_page(location("map"), workspace),
         cache=_cache(location("cache"), workspace),
         artifact=_artifact(location("artifact"), workspace),
     )
@@ -108,6 +111,12 @@ def _key(value: str) -> str:
     if len(value) > _LONGEST_KEY:
         raise UserError(f"input `comment-key` has {len(value)} characters", f"use at most {_LONGEST_KEY}")
     return value
+
+
+def _page(file: Path | None, workspace: Workspace) -> Path | None:
+    if file and (file.suffix.lower() not in (".html", ".htm") or file.is_dir()):
+        raise UserError(f"input `map` is not an HTML file: {workspace.relative(file)!r}", "use a name such as map.html")
+    return file
 
 
 def _cache(folder: Path | None, workspace: Workspace) -> Path | None:

@@ -11,6 +11,7 @@ from kg_action.action.cache_folder import trusted_cache
 from kg_action.action.event import Event, read_event, required_variable
 from kg_action.action.inputs import Inputs, read_inputs
 from kg_action.action.posting import post_comment, relay_artifact
+from kg_action.action.rules_log import log_rules
 from kg_action.action.runner import SUMMARY_LIMIT, Runner
 from kg_action.action.verdict_log import log_broken, log_budget, log_verdict
 from kg_action.action.workspace import Workspace
@@ -56,13 +57,14 @@ def _check(
     project = find_project(inputs.path)
     cache = trusted_cache(inputs.cache, project, workspace, runner)
     with contextlib.closing(Builder(cache, workers=workers)) as builder:
-        report, head = analysis = analyse(project, event, inputs, builder)
+        report, head, page = analysis = analyse(project, event, inputs, builder)
         graph = project.root / head.graph_path
         if report.freshness.outcome is Outcome.UPDATED:
             rewrite = plan_rewrite(workspace.locate(str(graph), "the graph"), head.build)
             for path in rewrite.written:
                 workspace.will_write(workspace.locate(str(path), "the graph"))
             rewrite.apply()
+        breaks_rules = log_rules(report, runner, is_enforced=inputs.mode == "check")
         log_broken(report, runner)
         log_verdict(report, runner)
         breaks_budget = log_budget(report, runner, is_enforced=inputs.mode == "check")
@@ -71,8 +73,12 @@ def _check(
     summary = renderer.render(report, event.repository_url, SUMMARY_LIMIT)
     runner.add_summary(summary)
     paths = {"graph": graph} | _save_reports(report, summary, workspace, project, inputs.comment_key, runner)
+    if inputs.map:
+        workspace.will_write(inputs.map)
+        write_atomically(inputs.map, page.encode())
     parts = workspace.relative(project.root / head.stored.folder) if head.stored.folder else ""
     places = {name: workspace.relative(path) for name, path in paths.items()} | {"graph-parts": parts}
+    places["map"] = workspace.relative(inputs.map) if inputs.map else ""
     delivered = runner.set_outputs(_figures(report) | places)
 
     is_other_code = report.missing_base and report.missing_base.reason is NoBase.NOT_CHECKED_OUT
@@ -80,7 +86,7 @@ def _check(
         post_comment(report, report.pull_request, event, inputs, renderer, runner)
     if report.freshness.outcome is Outcome.FAIL and report.freshness.status is Status.SKEW:
         return BAD_INPUT
-    if report.freshness.outcome is Outcome.FAIL or breaks_budget:
+    if report.freshness.outcome is Outcome.FAIL or breaks_budget or breaks_rules:
         return STALE
     return OK if delivered else BAD_INPUT  # A later step would take a missing `fresh` for an answer.
 
@@ -110,6 +116,7 @@ def _report_folder(workspace: Workspace, project: Project, key: str) -> Path:
 
 def _figures(report: Report) -> dict[str, str]:
     figures = {"fresh": str(report.freshness.status is Status.FRESH).lower()}
+    figures["violations"] = str(report.rules.certain if report.rules else 0) if not report.missing_base else ""
     budget = report.savings.budget
     figures["within-budget"] = "" if budget is None or budget.within is None else str(budget.within).lower()
     figures |= {"maven-tests": report.tests_to_run.maven, "gradle-tests": report.tests_to_run.gradle}
@@ -123,7 +130,7 @@ def _figures(report: Report) -> dict[str, str]:
 
 
 def _warn(analysis: Analysis, runner: Runner) -> None:
-    report, head = analysis
+    report, head, _ = analysis
     if not report.coverage.java_files:
         runner.annotate("warning", f"no Java files in {report.project}", "check the input `path`")
     unread = [f"{head.snapshot.project.prefix}{path}: {problem.message}" for path, problem in head.build.unread.items()]

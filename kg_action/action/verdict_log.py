@@ -34,7 +34,7 @@ def log_verdict(report: Report, runner: Runner) -> None:
 
 def log_broken(report: Report, runner: Runner) -> None:
     """The runner keeps only a few annotations of each level, so when one level is full the next is used."""
-    levels = [level for level in ("error", "warning", "notice") for _ in range(_room_for(level, runner))]
+    levels = [level for level in ("error", "warning", "notice") for _ in range(room_for(level, runner))]
     for broken, level in zip_longest(report.broken.shown, levels[: len(report.broken.shown)]):
         symbol = broken.symbol
         sentence = f"{symbol.name} {PHRASES[broken.cause]} {broken.subject}."
@@ -63,7 +63,7 @@ def log_budget(report: Report, runner: Runner, *, is_enforced: bool) -> bool:
     return is_enforced and budget.within is False
 
 
-def _room_for(level: str, runner: Runner) -> int:
+def room_for(level: str, runner: Runner) -> int:
     return max(ANNOTATIONS_PER_LEVEL - _SPARE_ANNOTATIONS[level] - runner.annotations[level], 0)
 
 
@@ -71,7 +71,7 @@ def _annotate_sources(report: Report, level: str, runner: Runner) -> None:
     by_line: dict[tuple[str, int], list[Difference]] = {}
     for difference in report.freshness.differences.shown:
         by_line.setdefault((difference.fact.path, difference.fact.line), []).append(difference)
-    for (path, line), differences in list(by_line.items())[: _room_for(level, runner)]:
+    for (path, line), differences in list(by_line.items())[: room_for(level, runner)]:
         facts = [
             f"{report.freshness.graph} {'lacks' if difference.missing else 'still has'}: {difference.fact.name}"
             for difference in differences[:_FACTS_PER_LINE]

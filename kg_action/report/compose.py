@@ -13,6 +13,7 @@ from kg_action.report.aside import aside
 from kg_action.report.changes.contracts import describe_broken, describe_contracts
 from kg_action.report.changes.declarations import describe_declarations
 from kg_action.report.changes.reach import Reached, describe_reached
+from kg_action.report.changes.rules import describe_rules
 from kg_action.report.changes.structure import describe_structure, find_added_and_removed
 from kg_action.report.changes.summary import as_blast_radius, as_reach
 from kg_action.report.changes.tests import describe_arguments, describe_selected, describe_touched
@@ -59,7 +60,11 @@ def compose_report(
             parts = _compared(branch, Sides(Places(known_base.snapshot, ()), places), selection, head.build)
         else:
             parts = _Parts(measure_savings(view, places, selection, None), describe_arguments(view, None))
-        has_news = parts.contracts or parts.broken.total or (known_base and branch.changes)
+        rules = None
+        if head.snapshot.settings.rules or (known_base and known_base.snapshot.settings.rules):
+            rules = describe_rules(head.version, known_base.version if known_base else None, places)
+        has_news = bool(parts.contracts or parts.broken.total or (known_base and branch.changes))
+        has_news |= bool(rules and (rules.are_edited or rules.violations.total or rules.loosened.total))
         return Report(
             format=model.FORMAT,
             project=head.snapshot.project.prefix.rstrip("/") or ".",
@@ -67,9 +72,10 @@ def compose_report(
             head=Revision(head_sha) if head_sha else None,
             base=Revision(known_base.sha) if known_base and known_base.sha else None,
             missing_base=base if isinstance(base, MissingBase) else None,
-            changed=known_base is None or _identity(known_base) != _identity(head) or bool(has_news),
+            changed=known_base is None or _identity(known_base) != _identity(head) or has_news,
             freshness=_freshness(head, known_base, places, diagnosis, outcome),
             coverage=_coverage(head, view, places),
+            rules=rules,
             **parts._asdict(),
         )
 

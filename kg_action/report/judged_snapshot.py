@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from kg_action.analysis.rules.version import Version
 from kg_action.analysis.view import View, view_of
 from kg_action.extract.builder import Builder
 from kg_action.garbage import leave_to_collector
@@ -33,6 +34,12 @@ class JudgedSnapshot:
         view = view_of(self.snapshot, self.build, self._other.view if self._other else None)
         leave_to_collector(view)
         return view
+
+    @cached_property
+    def version(self) -> Version:
+        if self._other and isinstance(self.snapshot, Commit):
+            return self._other.version.base_at(self.snapshot, self.builder, self.view)
+        return Version(self.snapshot, self.build, view=self.view)
 
     @property
     def sha(self) -> str | None:

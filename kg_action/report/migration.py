@@ -11,7 +11,7 @@ _OTHER_LISTS = ("removed", "documented", "rebound", "moved", "open_dispatches", 
 
 def migrate(report: dict[str, Any]) -> None:
     """Raises LookupError, TypeError or AttributeError on what no release wrote."""
-    _fill(report, broken=_NO_ENTRIES, contracts=[], reach=None, tests_to_run=None)
+    _fill(report, broken=_NO_ENTRIES, contracts=[], reach=None, tests_to_run=None, rules=None)
     report["tests_to_run"] = report["tests_to_run"] or {"maven": "", "gradle": "", "gaps": _NO_ENTRIES}
     _fill(report["tests_to_run"], widenings=_NO_ENTRIES)
     _fill(report["freshness"], parts=None)

@@ -9,8 +9,10 @@ from enum import Enum
 from typing import Generic, TypeVar
 
 from kg_action.analysis.review.model import Area, Aspect, Verb
+from kg_action.analysis.rules.model import Easing
 from kg_action.analysis.selection.reasons import Reason
 from kg_action.graph.flaws import Cause
+from kg_action.rule_settings import RuleKind
 
 FORMAT = 1
 LONGEST_LIST = 100
@@ -312,6 +314,49 @@ class ContractGroup:
 
 
 @dataclass(frozen=True)
+class ReportedUse:
+    user: Symbol
+    target: str
+
+
+@dataclass(frozen=True)
+class RuleViolation:
+    rule: str
+    kind: RuleKind
+    symbol: Symbol
+    is_certain: bool
+    uses: Listing[ReportedUse]  # These are forbidden, or close the cycle.
+    cycle: list[str]  # These packages end with the first again.
+    way_back: list[ReportedUse]
+    verb: Verb | None  # This and the details say what became of something stable.
+    details: Listing[ReportedDetail]
+
+
+@dataclass(frozen=True)
+class LoosenedRule:
+    rule: str
+    easing: Easing
+    dropped: Listing[str]
+
+
+@dataclass(frozen=True)
+class UnmatchedName:
+    rule: str
+    key: str
+    name: str
+    nearest: str | None
+
+
+@dataclass(frozen=True)
+class Rules:
+    violations: Listing[RuleViolation]  # With a base, these are the new ones. The certain ones are first.
+    certain: int
+    loosened: Listing[LoosenedRule]
+    unmatched: Listing[UnmatchedName]
+    are_edited: bool
+
+
+@dataclass(frozen=True)
 class Declaration:
     symbol: Symbol
     edit: Edit
@@ -440,7 +485,7 @@ class Report:
     head: Revision | None
     base: Revision | None
     missing_base: MissingBase | None
-    changed: bool  # Java sources, a contract or the graph differ from the base's, or there is no base to tell.
+    changed: bool  # Java sources, a contract, a rule or the graph differ from the base's, or there is no base to tell.
     freshness: Freshness
     savings: Savings
     structure: Structure | None
@@ -451,3 +496,4 @@ class Report:
     reach: Reach | None
     broken: Listing[BrokenPlace]
     contracts: list[ContractGroup]
+    rules: Rules | None  # This is none where neither the head nor the base has any.

@@ -33,7 +33,8 @@ def _dropped(rule: Rule, heirs: Sequence[Rule]) -> list[str]:
             shortfalls = [
                 _shortfall(each, rule) for each in having if not each.sources or _covers(each.sources, source)
             ]
-            dropped += min(shortfalls, key=list.__len__) if shortfalls else [source or _EVERYTHING]
+            least = min(shortfalls, key=len, default=[source or _EVERYTHING])
+            dropped += least
     return list(dict.fromkeys(dropped))
 
 

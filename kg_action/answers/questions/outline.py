@@ -2,23 +2,18 @@
 
 from collections import Counter, defaultdict
 
-from kg_action.analysis.architecture.codebase import Codebase
-from kg_action.analysis.architecture.maps import divide, map_of
 from kg_action.analysis.names import short_name
 from kg_action.analysis.view import View
-from kg_action.answers.answer import FLAT, FOUND, NAMES, Answer, Row, Section, declaration_row
+from kg_action.answers.answer import FLAT, FOUND, Answer, Row, Section, declaration_row
 from kg_action.answers.lookup.scopes import files_meant
-from kg_action.answers.questions.overview import map_headline, map_sections
 from kg_action.answers.request import Request, RowFilter
 from kg_action.graph import ids
 from kg_action.graph.model import Node
 from kg_action.graph.references import LIBRARY, PROJECT, UNKNOWN_CLASS
-from kg_action.java.model import jdk
 from kg_action.store.store import Store
 from kg_action.wording import count
 
 _ROWS_SHOWN = 12
-_OF_PROJECT = 5
 
 
 def answer_outline(view: View, symbol: str, request: Request, *, is_exact: bool = False) -> Answer | None:
@@ -36,9 +31,15 @@ def answer_outline(view: View, symbol: str, request: Request, *, is_exact: bool 
     if not inside:
         return None
     shown = [path for path in inside if rows.shows(path)]
-    if kind == "folder" and len(inside) == len(store.paths):
-        return _of_whole_project(view, symbol, shown, request)
     types = [node for path in shown for node in store.file(path).outline.nodes if _is_named_type(node)]
+    notes = [] if view.sources else ["Read from a graph file, so only calls and inheritance count as uses."]
+    if kind == "folder" and len(inside) == len(store.paths):
+        from kg_action.answers.questions.project_outline import of_whole_project  # It reads the JDK's index.
+
+        totals = {"files": len(shown), "types": len(types), "depends_on": 0, "used_by_files": 0}
+        summary, sections = of_whole_project(view, shown)
+        headline = f"{kind} {symbol}: {count(len(types), 'type')} in {count(len(shown), 'file')}. {summary}"
+        return Answer(FOUND, Node(symbol, kind, symbol, ""), headline, notes, totals, sections)
     users = {node.id: set(filter(rows.shows, store.files_using(node))) - {node.file} for node in types}
     own = set(inside)
     outside = {path for paths in users.values() for path in paths} - own
@@ -62,41 +63,7 @@ def answer_outline(view: View, symbol: str, request: Request, *, is_exact: bool 
         f"{kind} {symbol}: {count(len(types), 'type')} in {count(len(shown), 'file')}; depends on"
         f" {count(len(in_project), 'package')} of the project; used by {count(len(outside), 'file')} outside it."
     )
-    return Answer(FOUND, Node(symbol, kind, symbol, ""), headline, _notes(view), totals, sections)
-
-
-def _of_whole_project(view: View, symbol: str, paths: list[str], request: Request) -> Answer:
-    """Nothing is outside it, so its map stands in place of what it uses and what uses it."""
-    code = Codebase(view.store.records, view.store.modules)
-    # Tests use everything, and would hide the layers.
-    mapped = [path for path in paths if request.tests == "only" or not view.is_test(path)] or paths
-    found = map_of(code, divide(code, mapped))
-    users, libraries = Counter[str](), Counter[str]()
-    for path, used in code.types_used(mapped):
-        users.update(cls for cls in used.certain if code.path_of(cls) not in ("", path))
-        outside = {ids.package_of(cls) for cls in used.certain if not code.path_of(cls)}
-        libraries.update(outside - {""} - jdk.packages())
-    most_used = [
-        view.store.node(cls) for cls, _ in sorted(users.items(), key=lambda each: (-each[1], each[0]))[:_OF_PROJECT]
-    ]
-    main = [
-        declaration_row(node, f"{node.kind} {short_name(node.id)}, used by {count(users[node.id], 'file')}:")
-        for node in most_used
-    ]
-    sections = [
-        *map_sections(code, found, is_brief=True),
-        Section("main_types", "Most used", main, NAMES),
-        Section("libraries", "Most used in libraries", _package_rows(libraries, "used by")[:_OF_PROJECT], FLAT),
-    ]
-    types = sum(_is_named_type(node) for path in paths for node in view.store.file(path).outline.nodes)
-    totals = {"files": len(paths), "types": types, "depends_on": 0, "used_by_files": 0, "parts": len(found.sizes)}
-    without = "Outside the tests, " if len(mapped) < len(paths) else ""
-    headline = f"folder {symbol}: {count(types, 'type')} in {count(len(paths), 'file')}. {without}{map_headline(found)}"
-    return Answer(FOUND, Node(symbol, "folder", symbol, ""), headline, _notes(view), totals, sections)
-
-
-def _notes(view: View) -> list[str]:
-    return [] if view.sources else ["Read from a graph file, so only calls and inheritance count as uses."]
+    return Answer(FOUND, Node(symbol, kind, symbol, ""), headline, notes, totals, sections)
 
 
 def _is_named_type(node: Node) -> bool:

@@ -6,6 +6,7 @@ from enum import Enum
 from typing import Any
 
 from kg_action.analysis.review.model import in_words
+from kg_action.analysis.rules.wording import REMEDIES
 from kg_action.analysis.selection.reasons import EXPLANATIONS
 from kg_action.graph.flaws import PHRASES
 from kg_action.report.model import (
@@ -15,22 +16,26 @@ from kg_action.report.model import (
     ContractChange,
     Diagram,
     Listing,
+    LoosenedRule,
     Reach,
     Report,
     ReportedDetail,
     ReportedDoubt,
     Revision,
+    RuleViolation,
     Savings,
     Symbol,
     TestClass,
+    UnmatchedName,
 )
 from kg_action.report.text import markdown, wording
 from kg_action.report.text.mermaid import to_mermaid
 from kg_action.report.text.naming import Names
+from kg_action.report.text.rule_wording import how_it_is_eased, what_it_does, why_it_is_idle
 
 _COMMIT_ID = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
 # The symbols in these stand in tables and in the unfolded lines.
-_WITH_SHORT_NAMES = (Savings, ChangedMethod, Reach, TestClass, BrokenPlace, ContractChange)
+_WITH_SHORT_NAMES = (Savings, ChangedMethod, Reach, TestClass, BrokenPlace, ContractChange, RuleViolation)
 
 
 def template_context(report: Report, repository_url: str | None, longest_list: int) -> dict[str, Any]:
@@ -94,6 +99,12 @@ def _explained(value: object, fields: dict[str, Any]) -> dict[str, str]:
             return {"explanation": EXPLANATIONS[value.reason]}
         case BrokenPlace():
             return {"explanation": f"{PHRASES[value.cause]} {fields['subject']}"}
+        case RuleViolation():
+            return {"explanation": what_it_does(value, markdown.code), "remedy": REMEDIES[value.kind]}
+        case LoosenedRule():
+            return {"explanation": how_it_is_eased(value, markdown.code)}
+        case UnmatchedName():
+            return {"explanation": why_it_is_idle(value, markdown.code)}
         case ReportedDetail():
             return {"explanation": in_words(value.aspect, fields["before"] or "", fields["after"] or "")}
     return {}
