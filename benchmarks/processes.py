@@ -23,7 +23,12 @@ class Run(NamedTuple):
 
 
 def measure(
-    command: list[str], folder: Path, *, memory: bool = False, variables: dict[str, str] | None = None, expect: int = 0
+    command: list[str],
+    folder: Path,
+    *,
+    memory: bool = False,
+    variables: dict[str, str] | None = None,
+    expect: int | None = 0,
 ) -> Run:
     """Watching memory takes a little of the machine, so the short runs go without."""
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("KG_ACTION_")}
@@ -37,7 +42,7 @@ def measure(
         seconds = time.perf_counter() - started
         log.seek(0)
         output = log.read().decode(errors="replace")
-    if code != expect:
+    if expect is not None and code != expect:
         sys.exit(f"{' '.join(command)} exited with {code}:\n{output}")
     return Run(seconds, max(totals) / 1e6, output)
 

@@ -101,7 +101,13 @@ def _best_order(parts: list[str], used: Mapping[str, Sequence[str]], weights: We
     for _ in range(_MOST_ROUNDS):
         if not _sift(order, surplus):
             break
-    return order
+    # Moving one part at a time leaves dependencies pointing back that the other breaks have made harmless.
+    places = {part: place for place, part in enumerate(order)}
+    kept = {part: [each for each in used[part] if places.get(each, -1) > places[part]] for part in order}
+    back = [(part, each) for part in order for each in used[part] if places.get(each, len(order)) < places[part]]
+    for source, target in sorted(back, key=lambda pair: -weights[pair]):
+        kept[source] += [target] * (not cycle_through((source, target), kept))
+    return [part for (part,) in components(kept)][::-1]
 
 
 def _sift(order: list[str], surplus: Mapping[str, Mapping[str, int]]) -> bool:

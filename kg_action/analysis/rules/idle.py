@@ -20,25 +20,24 @@ class Vocabulary:
     def idle_names(self, rule: Rule, base: Codebase | None) -> Iterator[Idle]:
         """With `base`, the rule is not new, and a library that nothing uses is taken for the rule's success."""
         for key, texts in (("from", rule.sources), (rule.kind.value, rule.names), ("except", rule.exceptions)):
-            may_be_outside = rule.kind is RuleKind.FORBID and key != "from"
-            for text in texts:
-                name = Name(text, self._code)
+            for name in (Name(text, self._code) for text in texts):
                 if key == RuleKind.NO_CYCLES.value:
-                    is_idle = not self._has_packages_below(rule, name)
-                elif self._is_declared(name):
-                    continue
-                elif not may_be_outside or name.types:
-                    is_idle = True
-                elif (
-                    base
-                    and not self._looks_like_ours(name.pattern)
-                    and not Vocabulary(base)._is_declared(Name(text, base))
-                ):
-                    continue
+                    has_match = self._has_packages_below(rule, name)
                 else:
-                    is_idle = not (_is_in_jdk(name.pattern) or self._is_used(name.pattern))
-                if is_idle:
-                    yield Idle(rule, key, text, self.nearest(name) if not self._is_declared(name) else "")
+                    may_be_outside = rule.kind is RuleKind.FORBID and key != "from"
+                    has_match = self._is_declared(name) or (may_be_outside and self._is_outside(name, base))
+                if not has_match:
+                    yield Idle(rule, key, name.pattern.text, "" if self._is_declared(name) else self.nearest(name))
+
+    def _is_outside(self, name: Name, base: Codebase | None) -> bool:
+        pattern = name.pattern
+        if name.types:
+            return False
+        if base and not (self._looks_like_ours(pattern) or Vocabulary(base)._is_declared(Name(pattern.text, base))):
+            return True
+        from kg_action.analysis.rules.libraries import is_in_jdk  # Reading the JDK's index would slow the hook.
+
+        return is_in_jdk(pattern) if is_in_jdk(pattern.owner) else self._is_used(pattern)
 
     def _is_declared(self, name: Name) -> bool:
         code, pattern = self._code, name.pattern
@@ -110,7 +109,7 @@ class Vocabulary:
             known = known | {*self._module_names, *map(code.module_of, self._one_in_each_folder)}
         member = "" if name.types else pattern.text[len(pattern.owner.text) :] * bool(pattern.member)
         near = difflib.get_close_matches(pattern.text.removesuffix(member), sorted(known - {""}), n=1, cutoff=0.75)
-        return near[0] + member if near else ""
+        return near[0] + member if near and near[0] + member != pattern.text else ""
 
     @cached_property
     def _outside_types(self) -> set[str]:
@@ -125,23 +124,3 @@ class Vocabulary:
     def _module_names(self) -> set[str]:
         modules = self._code.modules.layout.modules
         return {name for each in modules for name in (*each.folder.split("/"), each.coordinates.partition(":")[2])}
-
-
-def _is_in_jdk(pattern: Pattern) -> bool:
-    from kg_action.java.model import jdk
-
-    whole = pattern.owner
-    if not whole.names_a_type:
-        return any(map(whole.extent, jdk.packages()))
-    first = next(each for each in whole.names if each != each.lower())
-    packages = sorted(jdk.packages()) if whole.is_floating else [".".join(whole.names[: whole.names.index(first)])]
-    classes = (found for package in packages if (found := jdk.find_class(package, first)))
-    if first != whole.names[-1] or not pattern.member or "*" in pattern.member:
-        return any(classes)
-    # An inherited member is declared elsewhere, so only a class with no supertypes can show a slip.
-    return any(
-        cls.superclass
-        or cls.interfaces
-        or pattern.member in [each.name for each in cls.methods] + [each.name for each in cls.fields]
-        for cls in classes
-    )

@@ -1,10 +1,10 @@
-"""Say what a use of a library may mean, where the record lacks its package, its class or its overload."""
+"""Say what the JDK declares, and what a use of a library may mean where its package, class or overload is unknown."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 from kg_action.analysis.architecture.codebase import Codebase
-from kg_action.analysis.rules.patterns import simple_type
+from kg_action.analysis.rules.patterns import Pattern, simple_type
 from kg_action.graph import ids
 from kg_action.graph.model import OVERRIDES
 from kg_action.graph.references import UNKNOWN_CLASS
@@ -67,6 +67,30 @@ class Libraries:
         code, imported = self._code, self._description(path).wildcard_imports
         unseen = (each for each in imported if each not in code.packages and not code.path_of(each))
         return [each for each in unseen if jdk.packages().isdisjoint((each, ids.package_of(each)))]
+
+
+def is_in_jdk(pattern: Pattern) -> bool:
+
+    whole = pattern.owner
+    if not whole.names_a_type:
+        return any(map(whole.extent, jdk.packages()))
+    place = next(place for place, each in enumerate(whole.names) if each != each.lower())
+    name, packages = (
+        whole.names[place],
+        sorted(jdk.packages()) if whole.is_floating else [".".join(whole.names[:place])],
+    )
+    classes = [f"{package}.{name}" for package in packages if name in jdk.names_in(package)]
+    is_plain_member = pattern.member.isidentifier() and name == whole.names[-1]
+    return any(pattern.member in _members_in_jdk(each) for each in classes) if is_plain_member else bool(classes)
+
+
+def _members_in_jdk(cls: str) -> Iterator[str]:
+
+    if declared := jdk.find_class(ids.package_of(cls), ids.type_name(cls)):
+        yield from (each.name for each in declared.methods)
+        yield from (each.name for each in declared.fields)
+        for above in (declared.superclass, *declared.interfaces):
+            yield from _members_in_jdk(above.name) if type(above) is tree.NamedType else ()
 
 
 def _may_take(parameters: Sequence[str], arguments: Sequence[str]) -> bool:
