@@ -36,9 +36,8 @@ def main() -> None:
         uses = list(uses_behind(code, found.division.part_of, pair))
         kinds = {"constant" if store.node(use.target).is_constant else store.node(use.target).kind for use in uses}
         totals["only ours"] += 1
-        print(
-            f"only ours: {' > '.join(pair)} ({', '.join(sorted(kinds))}): {uses[0].path}:{uses[0].line} {uses[0].target}"
-        )
+        example = f"{uses[0].path}:{uses[0].line} {uses[0].target}"
+        print(f"only ours: {' > '.join(pair)} ({', '.join(sorted(kinds))}): {example}")
     for pair in sorted(theirs.keys() - found.weights.keys()):
         totals["only jdeps"] += 1
         print(f"only jdeps: {' > '.join(pair)}: {', '.join(theirs[pair][:3])}")

@@ -1,7 +1,6 @@
 """Give a snapshot's modules. Its build files are parsed only when they differ from those of the saved layout."""
 
 import hashlib
-from collections.abc import Mapping
 from functools import lru_cache
 
 from kg_action.extract.packing import pack, unpack
@@ -18,15 +17,17 @@ _NAME = "layout"
 def modules_of(snapshot: Snapshot, saved: SavedIndex) -> Modules:
     paths = sorted(filter(is_build_file, snapshot.paths))
     # A file that was deleted reads as empty, and an empty one says nothing but that its folder is a module.
-    read = zip(paths, snapshot.read_others(paths), strict=True)
-    contents = {path: content for path, content in read if content or snapshot.content_id(path)}
-    given = _digest_of_files(contents) + _digest_of_files(dict.fromkeys(source_roots(snapshot.paths), b""))
+    stamped, empty = zip(paths, snapshot.stamps(paths), strict=True), snapshot.blob_id(b"")
+    stamps = {path: stamp for path, stamp in stamped if stamp not in (None, empty) or snapshot.content_id(path)}
+    given = hashlib.sha1(ascii((stamps, source_roots(snapshot.paths))).encode()).hexdigest()
     if packed := saved.find_unchanging(_NAME, given):
         return _modules_in(packed)
     from kg_action.project.reading import read_layout  # Most runs need no reader.
 
+    contents = dict(zip(stamps, snapshot.read_others(list(stamps)), strict=True))
     layout = read_layout(snapshot.paths, contents)
-    saved.save(_NAME, pack_layout(layout), given)
+    if not any(isinstance(each, Unread) for each in contents.values()):  # It may yet be fetched or unlocked.
+        saved.save(_NAME, pack_layout(layout), given)
     return Modules(layout)
 
 
@@ -34,13 +35,6 @@ def modules_of(snapshot: Snapshot, saved: SavedIndex) -> Modules:
 def _modules_in(packed: bytes) -> Modules:
     """Most edits leave the layout alone, so a server's views share what has been looked up in it."""
     return Modules(unpack_layout(packed))
-
-
-def _digest_of_files(contents: Mapping[str, bytes | Unread]) -> str:
-    digest = hashlib.sha1(ascii(list(contents)).encode())
-    for content in contents.values():
-        digest.update(hashlib.sha1(content).digest() if isinstance(content, bytes) else content.cause.encode())
-    return digest.hexdigest()
 
 
 def pack_layout(layout: Layout) -> bytes:

@@ -24,9 +24,9 @@ def test_only_the_breaks_point_up_and_each_is_on_a_cycle(size):
         used = {part: [b for a, b in weights if a == part] for part in parts}
         assert depth.keys() == set(parts)
         assert all(depth[a] < depth[b] for a, b in weights.keys() - breaks)
-        assert all(cycle_through(pair, used) for pair in breaks)
+        assert all(cycle_through(pair, used.get) for pair in breaks)
         assert {part for each in tangles for part in each.parts} == {
-            a for a, b in weights if cycle_through((a, b), used)
+            a for a, b in weights if cycle_through((a, b), used.get)
         }
 
 

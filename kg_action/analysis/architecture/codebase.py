@@ -26,6 +26,16 @@ class Codebase:
         return module_name(self.modules, path)
 
     @cached_property
+    def module_names(self) -> set[str]:
+        """Give all that the build files call their modules."""
+        modules = self.modules.layout.modules
+        names = (
+            (*each.folder.split("/"), each.name, each.coordinates.partition(":")[2], each.gradle_path)
+            for each in modules
+        )
+        return {name for own in names for name in own}
+
+    @cached_property
     def top_level_types(self) -> dict[str, str]:
         """Give each its file. A module's declaration has a space in its key, and is no type."""
         return {name: path for path, names in self.records.classes.items() for name in names if " " not in name}
@@ -33,6 +43,20 @@ class Codebase:
     @cached_property
     def packages(self) -> set[str]:
         return {name.rpartition(".")[0] for name in self.top_level_types}
+
+    @cached_property
+    def files_by_folder(self) -> dict[str, list[str]]:
+        folders: dict[str, list[str]] = {}
+        for path in self.paths:
+            folders.setdefault(path.rpartition("/")[0], []).append(path)
+        return folders
+
+    @cached_property
+    def files_by_package(self) -> dict[str, list[str]]:
+        packages: dict[str, list[str]] = {}
+        for path in self.paths:
+            packages.setdefault(self._package_of(path), []).append(path)
+        return packages
 
     def top_level_type(self, node_id: str) -> str:
         """Return the project's top-level type in which a declaration stands, or "" if it is outside the project."""
@@ -59,8 +83,10 @@ class Codebase:
         return self.top_level_types.get(self.top_level_type(node_id), "")
 
     def _package_of(self, path: str) -> str:
-        names = self.records.classes[path]
-        return names[0].rpartition(".")[0] if names and " " not in names[0] else self.records.outline(path).package
+        """A `package-info.java` has the package of its neighbours, which spares reading hundreds of records."""
+        classes = self.records.classes
+        names = classes[path] or next(filter(None, map(classes.get, self.files_by_folder[path.rpartition("/")[0]])), ())
+        return names[0].rpartition(".")[0] if names and " " not in names[0] else ""
 
     def _uses_in(self, path: str) -> list[Use]:
         return self.records.uses(path) if path in self.paths else []

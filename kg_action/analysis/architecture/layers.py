@@ -1,6 +1,6 @@
 """Put the parts of a weighted graph into layers, and find the lightest dependencies whose removal ends its cycles."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 Pair = tuple[str, str]
@@ -72,18 +72,18 @@ def components(used: Mapping[str, Sequence[str]]) -> Iterator[list[str]]:
                 lowest[part] = min(lowest[part], numbers[target])
 
 
-def cycle_through(pair: Pair, used: Mapping[str, Sequence[str]]) -> list[str]:
+def cycle_through(pair: Pair, used_by: Callable[[str], Iterable[str]]) -> list[str]:
     """Return a shortest cycle that starts with a dependency and ends where it began, or none."""
     source, target = pair
     before, queue = {target: source}, [target]
     for part in queue:
-        if part == source:
+        fresh = [each for each in used_by(part) if each not in before]
+        before.update(dict.fromkeys(fresh, part))
+        if source in before:
             cycle = [source]
             while cycle[-1] != target:
                 cycle.append(before[cycle[-1]])
             return [source, *reversed(cycle)]
-        fresh = [each for each in used.get(part, ()) if each not in before]
-        before.update(dict.fromkeys(fresh, part))
         queue += fresh
     return []
 
@@ -106,7 +106,7 @@ def _best_order(parts: list[str], used: Mapping[str, Sequence[str]], weights: We
     kept = {part: [each for each in used[part] if places.get(each, -1) > places[part]] for part in order}
     back = [(part, each) for part in order for each in used[part] if places.get(each, len(order)) < places[part]]
     for source, target in sorted(back, key=lambda pair: -weights[pair]):
-        kept[source] += [target] * (not cycle_through((source, target), kept))
+        kept[source] += [target] * (not cycle_through((source, target), kept.__getitem__))
     return [part for (part,) in components(kept)][::-1]
 
 

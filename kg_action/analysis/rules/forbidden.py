@@ -1,7 +1,7 @@
 """Find the uses that a `forbid` rule forbids."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import groupby
 from typing import TYPE_CHECKING
 
@@ -10,7 +10,7 @@ from kg_action.analysis.rules.model import Violation
 from kg_action.analysis.rules.patterns import Name, Scope, dotted
 from kg_action.graph import ids
 from kg_action.graph.references import UNKNOWN_CLASS
-from kg_action.graph.uses import Use
+from kg_action.graph.uses import NO_CLASS, Use
 from kg_action.rule_settings import Rule
 
 if TYPE_CHECKING:
@@ -22,18 +22,32 @@ class Forbidden:
         self._code = code
         self._scope = Scope(rule, rule.sources, code)
         self._names = [Name(each, code) for each in rule.names]
+        self._suspects = cache(self._find_suspects)
+        self._near_type = cache(self._find_near_type)
 
     def uses_in(self, paths: Iterable[str]) -> Iterator[Use]:
         """Each is certain only if it surely breaks the rule."""
         for path in self._scope.files_among(paths):
-            harmless = set()
             for use in self._code.uses_in(path):
-                if (meaning := use[3:]) not in harmless:
-                    if not (found := [each for name in self._names for each in self._matches(name, use)]):
-                        # Only the overload of a library's method depends on the place.
-                        harmless.update([meaning] * (not self._has_overloads or not ids.is_library_member(use.target)))
-                    elif verdicts := [is_sure for name, target, is_sure in found if self._counts(use, name, target)]:
-                        yield use._replace(is_certain=any(verdicts))
+                found = (each for name in self._suspects(use.target, use.through) for each in self._matches(name, use))
+                if verdicts := [is_sure for name, target, is_sure in found if self._counts(use, name, target)]:
+                    yield use._replace(is_certain=any(verdicts))
+
+    def _find_suspects(self, target: str, through: str) -> list[Name]:
+        """Most uses can be ruled out by their types and their member's name, wherever they stand."""
+        member = dotted(target).lstrip(UNKNOWN_CLASS).rpartition(".")[2]
+        if through == NO_CLASS or target[0].isupper():  # The file's imports decide.
+            return self._names
+        both = self._near_type(ids.named_type(target)) | self._near_type(through)
+        return [name for name in self._names if name in both or name.pattern.member == member]
+
+    def _find_near_type(self, cls: str) -> set[Name]:
+        path = self._code.path_of(cls)
+        return {
+            name
+            for name in self._names
+            if name.around(cls, path) or (name.pattern.names_a_type and name.pattern.parent.fits(cls))
+        }
 
     def _counts(self, use: Use, name: Name, target: str) -> bool:
         scope, home = self._scope, self._code.path_of(target)
@@ -79,10 +93,6 @@ class Forbidden:
         is_unresolved = has_no_class and not ids.is_member(use.target)
         is_inherited = ids.is_library_member(use.target) and bool(self._code.path_of(use.target))
         return {use.target: False} if is_unresolved or ((has_no_class or is_inherited) and not name.types) else {}
-
-    @cached_property
-    def _has_overloads(self) -> bool:
-        return any(each.pattern.parameters is not None for each in self._names)
 
     @cached_property
     def _libraries(self) -> "Libraries":

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from kg_action.analysis.architecture.codebase import Codebase, package_below
-from kg_action.analysis.rules.cycles import Packages
+from kg_action.analysis.rules.packages import Packages
 from kg_action.analysis.rules.model import Idle
 from kg_action.analysis.rules.patterns import Name, Pattern, dotted
 from kg_action.graph import ids
@@ -48,10 +48,8 @@ class Vocabulary:
             return True
         if name.types:  # The member may be inherited.
             return bool(pattern.member) and self._may_inherit(name)
-        is_dotted = (
-            "." in pattern.text and {"/", ":"}.isdisjoint(pattern.text) and pattern.text not in self._module_names
-        )
-        return not is_dotted and any(map(name.module_around, self._one_in_each_folder))
+        folders = sorted(code.files_by_folder, key=lambda each: pattern.text not in each) if name.may_be_module else ()
+        return any(name.module_around(code.files_by_folder[each][0]) for each in folders)
 
     def _may_inherit(self, name: Name) -> bool:
         code, pattern = self._code, name.pattern
@@ -63,8 +61,7 @@ class Vocabulary:
 
     def _has_packages_below(self, rule: Rule, name: Name) -> bool:
         if not name.packages:
-            packages = Packages(rule, name.pattern.text, self._code)
-            return len(set(map(packages.group_of, packages.files()))) > 1
+            return len(Packages(rule, name.pattern.text, self._code).groups) > 1
         roots = {package: name.pattern.extent(package) for package in name.packages}
         below = {(root, package_below(root, package)) for package, root in roots.items() if package != root}
         return len(below) > len({root for root, _ in below})
@@ -106,7 +103,7 @@ class Vocabulary:
             known = (
                 set(map(ids.type_name, types)) if pattern.is_floating else types if pattern.names_a_type else packages
             )
-            known = known | {*self._module_names, *map(code.module_of, self._one_in_each_folder)}
+            known = known | {*code.module_names, *map(code.module_of, code.paths)}
         member = "" if name.types else pattern.text[len(pattern.owner.text) :] * bool(pattern.member)
         near = difflib.get_close_matches(pattern.text.removesuffix(member), sorted(known - {""}), n=1, cutoff=0.75)
         return near[0] + member if near and near[0] + member != pattern.text else ""
@@ -115,12 +112,3 @@ class Vocabulary:
     def _outside_types(self) -> set[str]:
         used = (each for _, each in self._code.types_used(list(self._code.paths)))
         return {dotted(cls) for cls in set().union(*(each.certain for each in used)) if not self._code.path_of(cls)}
-
-    @cached_property
-    def _one_in_each_folder(self) -> list[str]:
-        return list({path.rpartition("/")[0]: path for path in self._code.paths}.values())
-
-    @cached_property
-    def _module_names(self) -> set[str]:
-        modules = self._code.modules.layout.modules
-        return {name for each in modules for name in (*each.folder.split("/"), each.coordinates.partition(":")[2])}

@@ -6,12 +6,13 @@ from functools import cached_property, reduce
 from operator import or_
 from typing import TYPE_CHECKING
 
-from kg_action.analysis.rules.cycles import Packages, new_cycles, standing_cycles
+from kg_action.analysis.rules.cycles import new_cycles, standing_cycles
 from kg_action.analysis.rules.forbidden import Forbidden, as_violations
 from kg_action.analysis.rules.idle import Vocabulary
 from kg_action.analysis.rules.loosening import loosenings
 from kg_action.analysis.rules.model import Judgement, Violation
 from kg_action.analysis.rules.novelty import pair_uses, without_implied
+from kg_action.analysis.rules.packages import Packages
 from kg_action.analysis.rules.version import Version
 from kg_action.garbage import without_garbage_collection
 from kg_action.rule_settings import Rule, RuleKind

@@ -26,6 +26,7 @@ class Pattern:
         self.parameters = _erased(listed.removesuffix(")")) if bracket else None
         self.names_a_type = is_member or owner != owner.lower()
         self.is_floating = names[0] != names[0].lower() or (is_member and len(names) == 1)
+        self._longest_word = max(re.split(r"[*/]", names[-1]), key=len)
         self.extent = cache(self._extent)
 
     def fits(self, node_id: str) -> bool:
@@ -35,13 +36,22 @@ class Pattern:
         parameters = _erased(",".join(ids.parameter_types(node_id)))
         return "(" in node_id and parameters == self.parameters and bool(self.extent(dotted(node_id)))
 
-    @cached_property
+    def among(self, names: Iterable[str]) -> list[str]:
+        return [each for each in names if self._longest_word in each and self.extent(each)]
+
+    @property
+    def parent(self) -> "Pattern":
+        return pattern_of(".".join(self.names[:-1]) or "**")
+
+    @property
     def owner(self) -> "Pattern":
         """Give the pattern for a member's type."""
-        return pattern_of(".".join(self.names[:-1]) or "**") if self.member else self
+        return self.parent if self.member else self
 
     def _extent(self, name: str) -> str:
         """Return the start of a dotted name that this matches, or ""."""
+        if self._longest_word not in name:  # This spares most of the matching, and often the compiling.
+            return ""
         found = self._glob.match(name.replace(".", "/"))
         return name[: found.end()].rstrip(".") if found else ""
 
@@ -67,7 +77,7 @@ class Name:
         return self.module_around(path)
 
     def module_around(self, path: str) -> str:
-        return self._module_in(path.rpartition("/")[0]) if path and not self.packages else ""
+        return self._module_in(path.rpartition("/")[0]) if path and self.may_be_module else ""
 
     def may_be_in(self, path: str) -> bool:
         pattern = self.pattern
@@ -75,9 +85,7 @@ class Name:
 
     @cached_property
     def packages(self) -> list[str]:
-        # A test for its last plain word spares most of the matching.
-        word = max(self.pattern.names[-1].split("*"), key=len)
-        return [each for each in self._code.packages if word in each and self.pattern.extent(each)]
+        return self.pattern.among(self._code.packages)
 
     @cached_property
     def types(self) -> list[str]:
@@ -87,13 +95,21 @@ class Name:
         if not self.pattern.names_a_type:
             return []
         top = pattern_of(".".join(names[: next(ends, len(names) - 1)]) or "**")
-        word = max(top.names[-1].split("*"), key=len)
-        return [each for each in self._code.top_level_types if word in each and top.extent(each)]
+        return top.among(self._code.top_level_types)
+
+    @cached_property
+    def may_be_module(self) -> bool:
+        if self.packages or self.pattern.member:
+            return False
+        text = self.pattern.text
+        return "." not in text or "/" in text or ":" in text or text in self._code.module_names
 
     def _find_module(self, folder: str) -> str:
         path, text = f"{folder}/_.java".lstrip("/"), self.pattern.text.rstrip("/")
         if "/" in text:
             return text if compile_globs([text]).match(path) else ""
+        if "*" not in text and text not in folder and text not in self._code.module_names:
+            return ""
         module, own = self._code.modules.module_of(path), self._code.module_of(path)
         names = (*own.split("/"), module.name, module.coordinates.partition(":")[2], module.gradle_path)
         is_meant = text in names or ("*" in text and any(map(compile_globs([text]).match, filter(None, names))))
