@@ -27,7 +27,7 @@ inputs:
     description: The percentage by which a change may raise the tokens of the graph's answers. Past it, `check` mode fails.
     default: ""
   comment:
-    description: "`always`, `never`, or `on-change`: when Java sources, the graph or what others depend on changed, or an earlier comment needs correcting."
+    description: "`always`, `never`, or `on-change`: when Java sources, the graph, the rules or what others depend on changed, or an earlier comment needs correcting."
     default: on-change
   comment-key:
     description: Gives each job of a matrix its own comment. By default `path`.

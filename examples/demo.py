@@ -37,13 +37,17 @@ def main() -> None:
         git(shop, "init", "--quiet", "--initial-branch=main")
         commit(shop, "Open the shop")
 
-        narrate("A branch adds coupons, reserves stock, and counts discounts towards free shipping.")
+        narrate("$ kg-action map shop")
+        kg_action(shop, "map", "shop")
+        narrate("\nA branch adds coupons, reserves stock, and counts discounts towards free shipping.")
         git(shop, "switch", "--quiet", "--create", "coupons")
         make_change(shop / SOURCES)
         narrate("\n$ kg-action check")
         kg_action(shop, "check", expected_code=1)
         narrate("\n$ kg-action check --fix")
         kg_action(shop, "check", "--fix")
+        narrate("\n$ kg-action rules --base main")
+        kg_action(shop, "rules", "--base", "main", expected_code=1)
         commit(shop, "Add coupons")
         for question in (["entry-points"], ["impact", "Warehouse.take"]):
             narrate(f"\n$ kg-action {' '.join(question)}")

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from kg_action.analysis.architecture.codebase import Codebase, package_below
-from kg_action.analysis.rules.packages import Packages
 from kg_action.analysis.rules.model import Idle
+from kg_action.analysis.rules.packages import Packages
 from kg_action.analysis.rules.patterns import Name, Pattern, dotted
 from kg_action.graph import ids
 from kg_action.rule_settings import Rule, RuleKind

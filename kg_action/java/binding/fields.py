@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from kg_action.graph.flags import STATIC
-from kg_action.graph.model import EXTRACTED, INFERRED, weakest
+from kg_action.graph.model import AMBIGUOUS, EXTRACTED, INFERRED, weakest
 from kg_action.graph.references import LIBRARY, READS, UNKNOWN_CLASS, WRITES, Binding
 from kg_action.java.binding import libraries
 from kg_action.java.binding.recording import (
+    MOST_CANDIDATES,
     NO_SUCH_FIELD,
     RECEIVER_UNKNOWN,
     field_bindings,
@@ -41,13 +42,16 @@ def id_of_field_named(scope: Scope, name: str) -> str:
     return variable.bindings[0].target if variable and variable.bindings else f"{UNKNOWN_CLASS}#{name}"
 
 
-def undeclared_variable(scope: Scope, name: str, line: int, access: Access = READ) -> Type:
+def undeclared_variable(scope: Scope, name: str, line: int, access: Access = READ, *, may_be_type: bool = True) -> Type:
     """A name that nothing in sight declares is a field that a library's class passes on, or one imported from it."""
     resolution = scope.resolution
-    by_name, _ = resolution.table.static_imports(resolution.file, name)
+    by_name, on_demand = resolution.table.static_imports(resolution.file, name)
+    inheritor = next((cls for cls in scope.context.enclosing if cls.library_ancestors), None)
     if owner := next((cls for cls in by_name if cls.is_library), None):
         _record(scope, [Binding(READS, name, f"{owner.id}#{name}", LIBRARY)], line, access)
-    inheritor = next((cls for cls in scope.context.enclosing if cls.library_ancestors), None)
+    elif not may_be_type and len(owners := [cls for cls in on_demand if cls.is_library]) <= MOST_CANDIDATES:
+        provenance = AMBIGUOUS if owners[1:] else INFERRED if inheritor else EXTRACTED
+        _record(scope, [Binding(READS, name, f"{cls.id}#{name}", LIBRARY, provenance) for cls in owners], line, access)
     return libraries.field_of_library(inheritor.this_type) if inheritor else LIBRARY_VALUE
 
 

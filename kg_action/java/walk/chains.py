@@ -19,7 +19,7 @@ def variable(scope: Scope, name: tree.Name, access: fields.Access = fields.READ)
     found = fields.variable_named(scope, name.name, name.line, access)
     if not found and scope.resolution.checker:
         scope.resolution.checker.saw_no_variable(scope, name)
-    return found or fields.undeclared_variable(scope, name.name, name.line, access)
+    return found or fields.undeclared_variable(scope, name.name, name.line, access, may_be_type=False)
 
 
 def follow(
