@@ -31,10 +31,8 @@ def map_page(
     code, names = _codebase(view), Names()
     parts = Parts(code, paths, by)
     additions = Additions(code, _codebase(base), parts, by) if base else None
-    # What is new about a cycle is only some of its uses, so the two lists are matched by place.
-    new = {_place_of(each) for each in new_violations}
-    standing = {_place_of(each) for each in violations}
-    broken = [*violations, *(each for each in new_violations if _place_of(each) not in standing)]
+    new = set(map(_identity, new_violations))
+    broken = [*new_violations, *(each for each in violations if _identity(each) not in new)]
     links, uses = dependencies_of(code, parts, broken, additions, names)
     routes, chains = routes_of(view, parts, names)
     outline = {
@@ -43,7 +41,7 @@ def map_page(
         "files": list(map(visible, parts.files)),
         "links": links,
         "routes": routes,
-        "violations": [_violation(code, parts, each, _place_of(each) in new) for each in broken],
+        "violations": [_violation(code, parts, each, _identity(each) in new) for each in broken],
     }
     return document(outline, {"names": names.in_order(), "uses": uses, "chains": chains})
 
@@ -52,8 +50,9 @@ def _codebase(view: View) -> Codebase:
     return Codebase(view.store.records, view.store.modules)
 
 
-def _place_of(violation: Violation) -> tuple[object, ...]:
-    return violation.rule, violation.path, violation.line, violation.subject, tuple(violation.cycle[:2])
+def _identity(violation: Violation) -> object:
+    """A standing cycle is blamed on its lightest step, and the same cycle as a new one on the step that closed it."""
+    return violation.rule, frozenset(violation.cycle) or (violation.path, violation.line, violation.subject)
 
 
 def _part(part: Part, additions: Additions | None) -> dict[str, object]:

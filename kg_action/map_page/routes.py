@@ -32,7 +32,7 @@ def routes_of(view: View, parts: Parts, names: Names) -> tuple[list[dict[str, ob
     """Return the routes whose handlers are on the map, and the steps of each."""
     shown = (route for route in view.wiring.routes() if view.store.node(route.member).file in parts.files)
     routes, chains = list[dict[str, object]](), []
-    for route in sorted(shown, key=lambda each: (each.path, each)):
+    for route in sorted(shown, key=lambda each: (each.path.lower(), each)):
         first, is_whole = _chain_of(view, route)
         trigger, file = visible(route.entry_point.trigger), parts.files[first.path]
         routes.append({"trigger": trigger, "handler": visible(first.name), "file": file, "isWhole": is_whole})
@@ -44,8 +44,9 @@ def _chain_of(view: View, route: Route) -> tuple[_Step, bool]:
     start = run_of(view, route)
     first = _Step(plain_name(route.member), start.node.file, line_of(view, route.entry_point))
     runs, effects, is_whole = effects_of(view, [start], _MOST_MEMBERS, _MOST_LOOK_UPS)
+    ends = {effect.target for effect in effects}
     for run in runs:
-        if not is_trivial(view, run.node):
+        if run.node not in ends and not is_trivial(view, run.node):
             _step_for(run, first)
     for effect in effects:
         end = _end_of(effect)
@@ -72,9 +73,10 @@ def _step_for(run: Run, first: _Step) -> _Step:
 
 def _end_of(effect: Effect) -> _Step:
     called, verb = plain_name(effect.target.id) if effect.target else "", _VERBS.get(effect.use, "uses")
+    path = effect.target.file if effect.target else ""
     if effect.table:
-        return _Step(effect.table, "", effect.line, called and f"by {called}", verb)
-    return _Step(called, "", effect.line, "", verb)
+        return _Step(effect.table, path, effect.line, called and f"by {called}", verb)
+    return _Step(called, path, effect.line, "", verb)
 
 
 def _flat(step: _Step, depth: int, parts: Parts, names: Names) -> Iterator[int]:

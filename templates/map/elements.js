@@ -1,12 +1,16 @@
 // Make elements. A string among the children becomes a text node, so no name can become markup.
 
 const PAGE_SIZE = 100;
+const LONGEST_UNBROKEN = 32;
 
 const byId = (id) => document.getElementById(id);
 const number = (value) => value.toLocaleString("en");
 const count = (value, noun, plural = `${noun}s`) => `${number(value)} ${value === 1 ? noun : plural}`;
 const sum = (items, valueOf) => items.reduce((total, item) => total + valueOf(item), 0);
-const classes = (flags) => Object.keys(flags).filter((name) => flags[name]).join(" ");
+const classes = (flags) =>
+  Object.keys(flags)
+    .filter((name) => flags[name])
+    .join(" ");
 
 function html(tag, attributes, ...children) {
   return filled(document.createElement(tag), attributes, children);
@@ -54,7 +58,8 @@ function pagedList(items, rowOf, firstPage = PAGE_SIZE) {
       addPage(start + size, PAGE_SIZE)[0].focus();
     };
     list.append(...rows);
-    if (left > 0) list.append(html("li", {}, html("button", { onclick: showMore }, `Show more (${number(left)} left)`)));
+    if (left > 0)
+      list.append(html("li", {}, html("button", { onclick: showMore }, `Show more (${number(left)} left)`)));
     return rows;
   };
   addPage(0, firstPage);
@@ -63,7 +68,10 @@ function pagedList(items, rowOf, firstPage = PAGE_SIZE) {
 
 // Give a long name places to wrap other than the middle of a word.
 function wrappable(name) {
-  return name.split(/(?<=[./#(,])/).flatMap((piece) => [piece, html("wbr", {})]);
+  return name
+    .split(/(?<=[./#,])/)
+    .flatMap((piece) => (piece.length > LONGEST_UNBROKEN ? piece.split(/(?=[A-Z(])/) : piece))
+    .flatMap((piece) => [piece, html("wbr", {})]);
 }
 
 // Of many items, only one is a stop for Tab. The arrow keys reach the others.

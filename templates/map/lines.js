@@ -5,8 +5,15 @@ const USES_UNFOLDED = 40;
 function dependencyPanel(dependency) {
   const { source, target, weight } = dependency;
   const end = (part) => link(placeOfPart(part), {}, wrappable(part.name));
-  const urgency = (own) => [sum(own, (each) => each.forbidden), sum(own, (each) => each.added), sum(own, (each) => each.weight)];
-  const byFile = [...grouped(dependency.links, (each) => each.from).values()].map((own) => ({ own, ranks: urgency(own) }));
+  const urgency = (own) => [
+    sum(own, (each) => each.forbidden),
+    sum(own, (each) => each.added),
+    sum(own, (each) => each.weight),
+  ];
+  const byFile = [...grouped(dependency.links, (each) => each.from).values()].map((own) => ({
+    own,
+    ranks: urgency(own),
+  }));
   byFile.sort((a, b) => b.ranks.map((rank, at) => rank - a.ranks[at]).find(Boolean) ?? 0);
   const broken = violations.filter((each) => holdsFile(source, each.file) && holdsFile(target, each.target));
   const opposite = between(target, source);
@@ -52,7 +59,11 @@ function useRow({ link: { from, to }, line, member, target, isForbidden, isAdded
     html(
       "span",
       {},
-      html("span", { class: "member" }, wrappable(member.startsWith(`${own}#`) ? member.slice(own.length + 1) : member)),
+      html(
+        "span",
+        { class: "member" },
+        wrappable(member.startsWith(`${own}#`) ? member.slice(own.length + 1) : member),
+      ),
       " → ",
       link(placeOfPart(typeIn[to]), {}, wrappable(target)),
       " ",

@@ -11,16 +11,24 @@ const LISTS = {
     title: "Violations",
     kind: "violation",
     size: violations.length,
-    content: () => pagedList(violations.toSorted((a, b) => b.isNew - a.isNew), violationRow),
+    content: () => pagedList(violations, violationRow),
   },
   cycles: {
     title: "Cycles",
     kind: "cycle",
     size: cycles.length,
     content: () =>
-      [["module", "modules"], ["package", "packages"], ["class", "types"]].map(([kind, plural]) => {
+      [
+        ["module", "modules"],
+        ["package", "packages"],
+        ["class", "types"],
+      ].map(([kind, plural]) => {
         const own = cycles.filter((cycle) => cycle.parts[0].kind === kind);
-        return section(`Among ${plural}`, own.sort((a, b) => b.parts.length - a.parts.length), cycleRow);
+        return section(
+          `Among ${plural}`,
+          own.sort((a, b) => b.parts.length - a.parts.length),
+          cycleRow,
+        );
       }),
   },
   added: {
@@ -43,8 +51,12 @@ function findGrownPairs() {
   const pairs = links
     .filter((each) => each.added)
     .map(({ from, to }) => [beside(typeIn[to], from), beside(typeIn[from], to)]);
-  const distinct = [...grouped(pairs, ([source, target]) => `${source.key} ${target.key}`).values()].map((own) => own[0]);
-  return distinct.filter(([source, target]) => !source.parent.level.added.some(([a, b]) => a === source && b === target));
+  const distinct = [...grouped(pairs, ([source, target]) => `${source.key} ${target.key}`).values()].map(
+    (own) => own[0],
+  );
+  return distinct.filter(
+    ([source, target]) => !source.parent.level.added.some(([a, b]) => a === source && b === target),
+  );
 }
 
 function listLinks() {
@@ -60,10 +72,19 @@ function listLinks() {
   );
 }
 
-const whereIs = (part) => ancestry(part.parent).slice(1).map((each) => each.label).join(" › ");
+const whereIs = (part) =>
+  ancestry(part.parent)
+    .slice(1)
+    .map((each) => each.label)
+    .join(" › ");
 
 function partRow(part) {
-  return link(placeOfPart(part), { class: "entry" }, html("span", { class: "name" }, wrappable(part.name)), kindOf(part));
+  return link(
+    placeOfPart(part),
+    { class: "entry" },
+    html("span", { class: "name" }, wrappable(part.name)),
+    kindOf(part),
+  );
 }
 
 function violationRow(violation) {
@@ -85,7 +106,10 @@ function violationRow(violation) {
 
 function cycleRow({ parts: members, breaks }) {
   const outer = members[0].parent;
-  const names = members.slice(0, 6).map((part) => part.label).join(", ");
+  const names = members
+    .slice(0, 6)
+    .map((part) => part.label)
+    .join(", ");
   const more = members.length > 6 ? ` and ${number(members.length - 6)} more` : "";
   const rowOf = ([from, to]) => dependencyRow(between(from, to), wrappable(from.label), " → ", wrappable(to.label));
   return html(

@@ -44,7 +44,8 @@ function showHeader() {
   const crumbs = trail.map((part, at) =>
     link({ at: part, part: trail[at + 1], route: place.route }, { "aria-current": part === place.at }, part.label),
   );
-  const choice = (view, title) => link({ ...place, view }, { id: `view-${view}`, "aria-current": view === viewOf(place) }, title);
+  const choice = (view, title) =>
+    link({ ...place, view }, { id: `view-${view}`, "aria-current": view === viewOf(place) }, title);
   const leavesSomeOut = canDraw(place.at) && essentialDependencies(place.at).length < dependenciesIn(place.at).length;
   document.title = place.at.parent ? `${place.at.name} · Map` : "Map";
   refill(byId("crumbs"), crumbs);

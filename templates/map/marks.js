@@ -19,7 +19,7 @@ function marksOfPart(part) {
   return [
     broken && mark("violation", number(broken), count(broken, "violation")),
     part.cycle && mark("cycle", "", "on a cycle"),
-    inside && { kind: "inside", text: `${SIGNS.cycle} ${inside} in`, words: `${count(inside, "cycle")} inside` },
+    inside && { kind: "inside", text: `${SIGNS.cycle} ${inside}`, words: `${count(inside, "cycle")} inside` },
     part.isNew ? mark("added", "new", "new") : added && mark("added", number(added), count(added, "added use")),
   ].filter(Boolean);
 }
@@ -38,12 +38,17 @@ function kindsOf({ forbidden, pointsBack, isNew, added }) {
 }
 
 function classesOfDependency(dependency) {
-  return `${kindsOf(dependency).join(" ")} ${classes({ new: dependency.isNew, "on-cycle": dependency.isOnCycle })}`;
+  return [...kindsOf(dependency), classes({ new: dependency.isNew })].join(" ");
 }
 
 function describePart(part) {
   const words = marksOfPart(part).map((each) => each.words);
-  return [`${kindOf(part)} ${part.name}`, `layer ${part.layer + 1}`, count(part.end - part.start, "file"), ...words].join(", ");
+  return [
+    `${kindOf(part)} ${part.name}`,
+    `layer ${part.layer + 1}`,
+    count(part.end - part.start, "file"),
+    ...words,
+  ].join(", ");
 }
 
 function describeDependency(dependency) {
@@ -58,7 +63,7 @@ function showLegend(explanation) {
     byId("legend"),
     html("span", {}, explanation),
     project.cyclesInside > 0 && entry("cycle", "on a cycle; dashed: points back up"),
-    project.cyclesInside > 0 && html("span", {}, html("span", { class: "chip inside" }, "↻ in"), " cycles inside"),
+    project.cyclesInside > 0 && html("span", {}, html("span", { class: "chip inside" }, "↻ 2"), " cycles inside"),
     violations.length > 0 && entry("violation", "breaks a rule"),
     hasBase && entry("added", "added by the change; dotted: a new dependency"),
   );

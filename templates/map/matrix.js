@@ -6,11 +6,11 @@ const CELL = { narrow: 26, wide: 38 };
 
 // Return a function that shows the selection, and returns its element.
 function drawMatrix(stage, outer) {
-  showLegend("A number counts the row's uses of the column. Lines part the layers.");
+  showLegend("A number counts the row's uses of the column. Stronger lines divide the layers.");
   const all = dependenciesIn(outer);
   const inOrder = outer.level.parts;
   const columnOf = new Map(inOrder.map((part, at) => [part, at]));
-  const heaviest = all.reduce((most, each) => Math.max(most, each.weight), 10);
+  const heaviest = heaviestOf(all);
   const width = heaviest > 999 || inOrder.length < 20 ? CELL.wide : CELL.narrow;
   const bySource = grouped(all, (each) => each.source);
   const rows = inOrder.map((part, at) => {
@@ -23,12 +23,20 @@ function drawMatrix(stage, outer) {
     const startsLayer = inOrder[at - 1]?.layer !== part.layer;
     const header = { column: -1, element: rowHeaderFor(part, startsLayer) };
     const stops = [header, ...cells];
-    const element = html("div", { role: "row", class: classes({ row: true, "starts-layer": startsLayer }) }, stops.map((each) => each.element));
+    const element = html(
+      "div",
+      { role: "row", class: classes({ row: true, "starts-layer": startsLayer }) },
+      stops.map((each) => each.element),
+    );
     element.style.setProperty("--row", at);
     return { part, stops, element };
   });
   const headers = inOrder.map((part) =>
-    html("div", { role: "columnheader", title: part.name, onclick: () => select({ part }) }, html("span", {}, part.label)),
+    html(
+      "div",
+      { role: "columnheader", title: part.name, onclick: () => select({ part }) },
+      html("span", {}, part.label),
+    ),
   );
   const corner = html("div", { role: "columnheader", class: "corner" }, "A row uses a column");
   const crosshair = html("div", { class: "crosshair" });
@@ -40,12 +48,16 @@ function drawMatrix(stage, outer) {
     rows.map((row) => row.element),
   );
   const longest = inOrder.reduce((most, part) => Math.max(most, part.label.length), 0);
-  const sizes = { cell: `${width}px`, count: inOrder.length, names: `${Math.min(380, 150 + 7 * longest)}px` };
+  const sizes = {
+    cell: `${width}px`,
+    count: inOrder.length,
+    names: `${Math.min(340, Math.max(220, 80 + 7 * longest))}px`,
+  };
   for (const [name, value] of Object.entries(sizes)) stage.style.setProperty(`--${name}`, value);
   matrix.addEventListener("keydown", (event) => moveAmongCells(event, rows));
   refill(stage, matrix);
 
-  const highlight = () => {
+  return () => {
     const { isLit, litParts } = emphasis(all);
     const [from, to] = place.from ? selectedPair() : [place.part, place.part];
     rows.forEach(({ part, element }, at) => {
@@ -62,7 +74,6 @@ function drawMatrix(stage, outer) {
     makeTabStop(matrix, current ?? rows[0].stops[0].element);
     return current;
   };
-  return highlight;
 }
 
 function rowHeaderFor(part, startsLayer) {
@@ -78,7 +89,9 @@ function rowHeaderFor(part, startsLayer) {
 function cellFor(dependency, heaviest) {
   const { source: from, target: to, weight } = dependency;
   const words = describeDependency(dependency);
-  const signs = kindsOf(dependency).map((kind) => SIGNS[kind]).join("");
+  const signs = kindsOf(dependency)
+    .map((kind) => SIGNS[kind])
+    .join("");
   const cell = html(
     "div",
     {
@@ -106,7 +119,8 @@ function moveAmongCells(event, rows) {
   const row = rows.findIndex((each) => each.element.contains(event.target));
   const { stops } = rows[row];
   const at = stops.findIndex((each) => each.element === event.target);
-  const inColumn = (others) => others.flatMap((other) => other.stops.filter((each) => each.column === stops[at].column));
+  const inColumn = (others) =>
+    others.flatMap((other) => other.stops.filter((each) => each.column === stops[at].column));
   const moves = {
     ArrowLeft: stops[at - 1],
     ArrowRight: stops[at + 1],

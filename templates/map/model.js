@@ -71,7 +71,11 @@ function dependencyOf(source, target, own) {
 }
 
 function between(source, target) {
-  return dependencyOf(source, target, linksFrom(source).filter((link) => holdsFile(target, link.to)));
+  return dependencyOf(
+    source,
+    target,
+    linksFrom(source).filter((link) => holdsFile(target, link.to)),
+  );
 }
 
 // Return the largest part that holds a file and lies wholly outside `part`.
@@ -88,12 +92,19 @@ function usedBy(part) {
 
 function usersOf(part) {
   const entering = links.filter((link) => holdsFile(part, link.to) && !holdsFile(part, link.from));
-  return [...grouped(entering, (link) => beside(part, link.from))].map(([other, own]) => dependencyOf(other, part, own));
+  return [...grouped(entering, (link) => beside(part, link.from))].map(([other, own]) =>
+    dependencyOf(other, part, own),
+  );
 }
 
 function dependenciesIn(outer) {
-  return (outer.level.dependencies ??= outer.level.parts.flatMap(usedBy).filter((each) => each.target.parent === outer));
+  return (outer.level.dependencies ??= outer.level.parts
+    .flatMap(usedBy)
+    .filter((each) => each.target.parent === outer));
 }
+
+// The floor keeps a level of a few light dependencies from looking heavy.
+const heaviestOf = (dependencies) => dependencies.reduce((most, each) => Math.max(most, each.weight), 20);
 
 function usesBehind(link) {
   const { names, uses } = details();

@@ -21,17 +21,29 @@ function partPanel(part) {
   const own = routes.filter((route) => holdsFile(part, route.file));
   const broken = violations.filter((each) => part === project || holdsFile(part, each.file));
   return [
-    html("p", { class: "kind" }, `${kindOf(part)} · ${count(part.end - part.start, "file")} `, part.parent && chips(marksOfPart(part))),
+    html(
+      "p",
+      { class: "kind" },
+      `${kindOf(part)} · ${count(part.end - part.start, "file")} `,
+      part.parent && chips(marksOfPart(part)),
+    ),
     html("h2", {}, part.parent ? wrappable(part.name) : "All sources"),
     !part.level && files.slice(part.start, part.end).map((path) => html("p", { class: "path" }, wrappable(path))),
     part.level && !isOpened && link({ at: part }, { class: "action" }, "Open"),
     section("Violations", broken, violationRow),
     isOpened && section("Cycles here", part.level.cycles, cycleRow),
-    isOpened && section("Heaviest dependencies here", heaviestFirst(dependenciesIn(part)), pairRow, 6),
+    isOpened && section("Dependencies here", heaviestFirst(dependenciesIn(part)), pairRow, 6),
     dependencySections("Uses", usedBy(part), (each) => each.target, part),
     dependencySections("Used by", usersOf(part), (each) => each.source, part),
     section("Routes", own, routeRow, 6),
-    isOpened && [html("h3", {}, "Keys"), html("dl", {}, KEYS.map(([key, use]) => [html("dt", {}, key), html("dd", {}, use)]))],
+    isOpened && [
+      html("h3", {}, "Keys"),
+      html(
+        "dl",
+        {},
+        KEYS.map(([key, use]) => [html("dt", {}, key), html("dd", {}, use)]),
+      ),
+    ],
   ];
 }
 
@@ -55,7 +67,10 @@ function dependencySections(title, dependencies, otherOf, part) {
 // This is a name that is clear away from the part's own level.
 function shortName(part) {
   if (part.kind !== "package") return part.level ? part.name : simpleName(part);
-  return part.name.split(".").slice(-1 - part.label.split(".").length).join(".");
+  return part.name
+    .split(".")
+    .slice(-1 - part.label.split(".").length)
+    .join(".");
 }
 
 // The picture stays where it is if it shows one of the two ends.

@@ -1,46 +1,54 @@
 // Draw a level as boxes in layers, with an arrow for each dependency.
 
 const MOST_BOXES = { readable: 40, possible: 300 };
-const MOST_ARROWS = { readable: 75, possible: 3000 };
+const MOST_ARROWS = { readable: 64, possible: 3000 };
 
 function canDraw(outer) {
   return outer.level.parts.length <= MOST_BOXES.possible && dependenciesIn(outer).length <= MOST_ARROWS.possible;
 }
 
+// An arrow that points back up runs against the others, so it counts twice.
 function isReadableAsPicture(outer) {
-  return outer.level.parts.length <= MOST_BOXES.readable && essentialDependencies(outer).length <= MOST_ARROWS.readable;
+  if (outer.level.parts.length > MOST_BOXES.readable) return false;
+  return sum(essentialDependencies(outer), (each) => 1 + each.pointsBack) <= MOST_ARROWS.readable;
 }
 
 // Return a function that shows the selection, and returns its element.
 function drawPicture(stage, outer, hasAllArrows) {
   const all = dependenciesIn(outer);
   const essential = essentialDependencies(outer);
-  const shown = new Set(hasAllArrows ? all : essential);
-  const hidden = all.length - shown.size;
-  const omission = hidden ? ` Select a box for the ${count(hidden, "arrow")} that longer ways cover.` : "";
-  showLegend(`An arrow points to what is used; wider means more uses.${omission}`);
+  const shown = hasAllArrows ? all : essential;
+  const hidden = all.length - shown.length;
+  const omission = hidden ? ` Shortcuts (${number(hidden)}) show when you select a box.` : "";
+  showLegend(`Arrows point to what is used; wider is more.${omission}`);
   const boxes = new Map(outer.level.parts.map((part) => [part, { part, element: boxFor(part) }]));
   const picture = html("div", { class: "picture", role: "group", "aria-label": "Layers" });
-  refill(stage, refill(picture, [...boxes.values()].map((box) => box.element)));
+  refill(
+    stage,
+    refill(
+      picture,
+      [...boxes.values()].map((box) => box.element),
+    ),
+  );
   for (const box of boxes.values()) box.width = box.element.offsetWidth;
   const layout = layOut(outer.level, boxes, essential, { width: stage.clientWidth, height: stage.clientHeight });
-  for (const { element, x, y, width } of boxes.values()) Object.assign(element.style, { left: `${x - width / 2}px`, top: `${y}px` });
+  for (const { element, x, y, width } of boxes.values())
+    Object.assign(element.style, { left: `${x - width / 2}px`, top: `${y}px` });
   const drawing = svg("svg", { width: layout.width, height: layout.height, "aria-hidden": true });
   Object.assign(picture.style, { width: `${layout.width}px`, height: `${layout.height}px` });
   picture.prepend(...layout.bands.map((band, at) => bandFor(band, at, layout.gap)), drawing);
   picture.addEventListener("keydown", (event) => moveAmongBoxes(event, layout.rows));
   picture.addEventListener("click", (event) => event.target === drawing && select({}));
 
-  // The arrows are drawn anew for each selection, so that its own get the best lanes.
-  const highlight = () => {
+  const arrowsOf = (dependencies) => drawArrows(byUrgency(dependencies), boxes, layout, heaviestOf(all));
+  const [standing, lit] = [svg("g", {}, arrowsOf(shown)), svg("g", { class: "lit" })];
+  refill(drawing, standing, lit);
+
+  // A selection's arrows are drawn anew, since some may have been left out.
+  return () => {
     const { isLit, litParts } = emphasis(all);
-    const lit = isLit ? all.filter(isLit) : [];
-    const dimmed = [...shown].filter((each) => !isLit?.(each));
-    refill(
-      drawing,
-      svg("g", { class: classes({ dim: isLit }) }, drawArrows(byUrgency(dimmed), boxes, layout)),
-      svg("g", { class: "lit" }, drawArrows(byUrgency(lit), boxes, layout)),
-    );
+    standing.classList.toggle("dim", Boolean(isLit));
+    refill(lit, isLit && arrowsOf(all.filter(isLit)));
     for (const { part, element } of boxes.values()) {
       element.classList.toggle("dim", Boolean(isLit) && !litParts.has(part));
       element.setAttribute("aria-pressed", part === place.part);
@@ -49,7 +57,6 @@ function drawPicture(stage, outer, hasAllArrows) {
     makeTabStop(picture, (current ?? layout.rows[0][0]).element);
     return current?.element;
   };
-  return highlight;
 }
 
 // What is drawn last lies on top.
@@ -67,7 +74,10 @@ function emphasis(dependencies) {
   }
   if (!place.part) return {};
   const isLit = (each) => each.source === place.part || each.target === place.part;
-  return { isLit, litParts: new Set([place.part, ...dependencies.filter(isLit).flatMap((each) => [each.source, each.target])]) };
+  return {
+    isLit,
+    litParts: new Set([place.part, ...dependencies.filter(isLit).flatMap((each) => [each.source, each.target])]),
+  };
 }
 
 function boxFor(part) {

@@ -17,7 +17,12 @@ function fragmentOf(wanted) {
 }
 
 function placeIn(fragment) {
-  const keys = new Map(fragment.slice(1).split("&").map((field) => field.split("=")));
+  const keys = new Map(
+    fragment
+      .slice(1)
+      .split("&")
+      .map((field) => field.split("=")),
+  );
   const [at, part, from, to] = ["at", "part", "from", "to"].map((name) => partByKey.get(keys.get(name) || null));
   const opened = at?.level ? at : project;
   return {
@@ -35,7 +40,10 @@ const placeAt = (at, rest) => ({ at, view: at === place.at ? place.view : undefi
 const placeOfPart = (part, route) => placeAt(part.parent, { part, route });
 
 function placeOfDependency(from, to) {
-  return placeAt(ancestry(from).findLast((each) => each !== from && holdsFile(each, to.start)), { from, to });
+  return placeAt(
+    ancestry(from).findLast((each) => each !== from && holdsFile(each, to.start)),
+    { from, to },
+  );
 }
 
 function link(wanted, attributes, ...children) {

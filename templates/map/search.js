@@ -36,7 +36,10 @@ function findMatches(query) {
   const rank = ({ own }) => [own === last, own.startsWith(last), own.includes(last), true].indexOf(true);
   return (searchable ??= listSearchable())
     .filter(({ text }) => words.every((word) => text.includes(word)))
-    .sort((a, b) => rank(a) - rank(b) || KIND_ORDER.indexOf(a.kind) - KIND_ORDER.indexOf(b.kind) || a.own.length - b.own.length);
+    .sort(
+      (a, b) =>
+        rank(a) - rank(b) || KIND_ORDER.indexOf(a.kind) - KIND_ORDER.indexOf(b.kind) || a.own.length - b.own.length,
+    );
 }
 
 function showMatches(query) {
