@@ -22,11 +22,12 @@ function layOut(level, boxes, dependencies, room) {
   for (let sweep = 0; sweep < SWEEPS; sweep++) {
     for (const row of sweep % 2 ? rows.toReversed() : rows) moveToBarycentres(row, neighbours, width);
   }
+  const shift = MARGIN.left + offsetToMiddle(rows.flat(), width);
   const fitting = room.height / rows.length - BOX_HEIGHT - 1;
   const gap = Math.floor(Math.min(ROW_GAP.most, Math.max(ROW_GAP.least, fitting)));
   rows.forEach((row, rowNumber) => {
     const y = gap / 2 + rowNumber * (BOX_HEIGHT + gap);
-    for (const box of row) Object.assign(box, { row: rowNumber, x: MARGIN.left + box.x, y });
+    for (const box of row) Object.assign(box, { row: rowNumber, x: box.x + shift, y });
   });
   return { rows, bands, gap, width: width + MARGIN.left + MARGIN.right, height: rows.length * (BOX_HEIGHT + gap) };
 }
@@ -82,4 +83,10 @@ function spread(row, wishOf, width) {
       left += box.width + gap;
     }
   }
+}
+
+function offsetToMiddle(boxes, width) {
+  const left = Math.min(...boxes.map((box) => box.x - box.width / 2));
+  const right = Math.max(...boxes.map((box) => box.x + box.width / 2));
+  return (width - left - right) / 2;
 }

@@ -54,9 +54,7 @@ function findGrownPairs() {
   const distinct = [...grouped(pairs, ([source, target]) => `${source.key} ${target.key}`).values()].map(
     (own) => own[0],
   );
-  return distinct.filter(
-    ([source, target]) => !source.parent.level.added.some(([a, b]) => a === source && b === target),
-  );
+  return distinct.filter((pair) => !isNewPair(...pair));
 }
 
 function listLinks() {

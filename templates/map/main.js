@@ -61,7 +61,7 @@ function showHeader() {
 function drawLevel() {
   const { at } = place;
   const view = viewOf(place);
-  const key = `${at.key} ${view} ${innerWidth} ${innerHeight}`;
+  const key = [at.key, view, ...(view === "matrix" ? [] : [innerWidth, innerHeight])].join(" ");
   if (key === drawn.key) return;
   refill(byId("headline"), at.level.parts.length ? at.level.headline : "These sources declare no type.");
   stage.className = view === "matrix" ? "has-matrix" : "";
@@ -108,5 +108,10 @@ document.addEventListener("click", (event) => {
   go(placeIn(anchor.hash));
 });
 addEventListener("popstate", () => show(placeIn(location.hash)));
-addEventListener("resize", () => show(place));
+addEventListener("resize", () => {
+  const wasInStage = stage.contains(document.activeElement);
+  drawLevel();
+  drawn.highlight?.();
+  if (wasInStage) focusQuietly(stageStop());
+});
 show(placeIn(location.hash));

@@ -32,7 +32,7 @@ function marksOfDependency({ forbidden, isOnCycle, pointsBack, isNew, added }) {
   ].filter(Boolean);
 }
 
-// These are the marks that an arrow or a cell has room for, the most urgent first.
+// These are the marks of an arrow or a cell, the most urgent first.
 function kindsOf({ forbidden, pointsBack, isNew, added }) {
   return [forbidden && "violation", pointsBack && "cycle", (isNew || added) && "added"].filter(Boolean);
 }

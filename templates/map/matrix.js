@@ -89,9 +89,6 @@ function rowHeaderFor(part, startsLayer) {
 function cellFor(dependency, heaviest) {
   const { source: from, target: to, weight } = dependency;
   const words = describeDependency(dependency);
-  const signs = kindsOf(dependency)
-    .map((kind) => SIGNS[kind])
-    .join("");
   const cell = html(
     "div",
     {
@@ -100,7 +97,7 @@ function cellFor(dependency, heaviest) {
       tabindex: -1,
       title: words,
       "aria-label": words,
-      "data-signs": signs || null,
+      "data-sign": SIGNS[kindsOf(dependency)[0]] ?? null,
       onclick: () => select({ from, to }),
       onkeydown: (event) => {
         if (event.key !== "Enter") return;

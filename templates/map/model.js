@@ -16,6 +16,7 @@ const childHolding = (outer, part) => ancestry(part).find((each) => each.parent 
 const kindOf = (part) => (part.kind === "class" ? "type" : part.kind);
 const fileName = (path) => path.slice(path.lastIndexOf("/") + 1);
 const simpleName = (type) => type.name.slice(type.name.lastIndexOf(".") + 1);
+const isNewPair = (source, target) => source.newlyUsed?.has(target) ?? false;
 const linksFrom = (part) => links.slice(part.firstLink, part.endLink);
 
 function readModel() {
@@ -43,6 +44,7 @@ function readLevel(outer) {
   level.layers = level.layers.map(named);
   level.parts = level.layers.flat();
   level.added = level.added.map(named);
+  for (const [source, target] of level.added) (source.newlyUsed ??= new Set()).add(target);
   level.cycles = level.cycles.map((cycle) => ({ parts: named(cycle.parts), breaks: cycle.breaks.map(named) }));
   for (const cycle of level.cycles) for (const part of cycle.parts) part.cycle = cycle;
   level.layers.forEach((layer, layerNumber) => {
@@ -66,7 +68,7 @@ function dependencyOf(source, target, own) {
     added: sum(own, (link) => link.added),
     isOnCycle,
     pointsBack: isOnCycle && target.layer <= source.layer,
-    isNew: source.parent.level.added.some(([from, to]) => from === source && to === target),
+    isNew: isNewPair(source, target),
   };
 }
 
