@@ -74,6 +74,13 @@ function wrappable(name) {
     .flatMap((piece) => [piece, html("wbr", {})]);
 }
 
+// The end of a qualified name says the most, so the start goes first. The styles cut what is still too long.
+function shortened(name, most) {
+  const pieces = name.split(/(?<=[./])/);
+  while (pieces.length > 1 && pieces.join("").length > most) pieces.shift();
+  return (pieces.join("") === name ? "" : "…") + pieces.join("");
+}
+
 // Of many items, only one is a stop for Tab. The arrow keys reach the others.
 function makeTabStop(container, element) {
   container.querySelector("[tabindex='0']")?.setAttribute("tabindex", -1);

@@ -35,7 +35,7 @@ function drawMatrix(stage, outer) {
     html(
       "div",
       { role: "columnheader", title: part.name, onclick: () => select({ part }) },
-      html("span", {}, part.label),
+      html("span", {}, shortened(part.label, 27)),
     ),
   );
   const corner = html("div", { role: "columnheader", class: "corner" }, "A row uses a column");
@@ -81,7 +81,7 @@ function rowHeaderFor(part, startsLayer) {
     "div",
     { role: "rowheader", "aria-colindex": 1, ...partControl(part) },
     html("span", { class: "layer" }, startsLayer && String(part.layer + 1)),
-    html("span", { class: "name" }, part.label),
+    html("span", { class: "name" }, shortened(part.label, 36)),
     chips(marksOfPart(part)),
   );
 }

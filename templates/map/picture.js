@@ -86,7 +86,7 @@ function boxFor(part) {
   return html(
     "button",
     { class: classes({ box: true, cycle: part.cycle, violation: isBroken, new: part.isNew }), ...partControl(part) },
-    html("span", { class: "name" }, part.label),
+    html("span", { class: "name" }, shortened(part.label, 38)),
     (part.level || marks.length > 0) &&
       html("span", { class: "facts" }, part.level && count(part.end - part.start, "file"), chips(marks)),
   );
