@@ -2,7 +2,7 @@
 //
 // Only the cells that have a dependency are elements, so a level of thousands of types stays affordable.
 
-const CELL = { narrow: 26, wide: 38 };
+const CELL = { narrow: 26, wide: 32 };
 
 // Return a function that shows the selection, and returns its element.
 function drawMatrix(stage, outer) {
