@@ -76,6 +76,9 @@ def _rule(table: dict[str, object], place: str, other_settings: Collection[str])
     names, sources, exceptions = (
         _names(table[key], key, place) if key in table else () for key in (kind.value, "from", "except")
     )
+    if len(names) == 1 and names == sources and "*" not in names[0]:
+        hint = f'to keep the packages below it apart, write "{names[0]}.*" under both `from` and `forbid`'
+        raise UserError(f"{place} forbids {names[0]} to use itself", hint)
     return Rule(kind, names, sources, exceptions, has_tests, " ".join(name.split()))
 
 

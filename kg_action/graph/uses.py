@@ -37,7 +37,7 @@ class TypesUsed(NamedTuple):
 def uses_in(
     path: str, outline: Outline, references: References, describe: "Callable[[], PlainDescription]"
 ) -> list[Use]:
-    """What Lombok or the compiler generates is left out: it only repeats what the fields and the class say."""
+    """What Lombok or the compiler generates only repeats the fields and the class, apart from `super()`."""
     generated = {node.id for node in outline.nodes if node.implicit}
 
     @cache
@@ -54,7 +54,10 @@ def uses_in(
                 binding.use == CALLS and through not in (UNKNOWN_CLASS, NO_CLASS) and not ids.is_copy(through)
             )
             for source, line in places:
-                if (around := ids.outermost_member(source)) not in generated:
+                if (around := ids.outermost_member(source)) in generated:
+                    if all(ids.member_key(each).startswith(ids.CONSTRUCTOR_NAME) for each in (source, binding.target)):
+                        yield Use(path, line, source, binding.target, through, is_certain, is_certain, is_implicit=True)
+                else:
                     knows_type = is_certain or (may_know_type and (line, binding.receiver) in known_receivers())
                     member = ids.field_of_initializer(around) or around
                     yield Use(path, line, member, binding.target, through, is_certain, knows_type, binding.is_implicit)

@@ -68,6 +68,11 @@ def test_a_scope_that_matches_nothing_gets_the_nearest(modules):
     assert (result.code, "`yard.app`" in result.stderr) == (2, True)
 
 
+def test_the_projects_own_module_has_a_name(repo):
+    repo.write(sources(CORE))
+    assert " . " in repo.kg("map", "--by", "module").stdout
+
+
 def test_an_empty_project(repo):
     assert mapped(repo)[:2] == ([], {})
 

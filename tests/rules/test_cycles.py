@@ -79,3 +79,10 @@ def test_a_module_means_its_top_packages(yard):
     yard.write(using("c.C", "d.D") | using("d.D", "c.C"), "other/src/main/java")
     yard.rules('no_cycles = "app"')
     assert yard.all() == ["A:2"]
+
+
+def test_deleting_an_old_cycle_pays_for_no_other(yard):
+    old = {"yard.a.A": "public class A { yard.b.B b; }", "yard.b.B": "public class B { yard.a.A a; }"}
+    yard.start(RULE, old | using("c.C", "d.D") | using("d.D"))
+    yard.write({"yard.b.B": "", "yard.d.G": "public class G { yard.c.F f; }"} | using("a.A") | using("c.F"))
+    assert yard.new() == ["G:1"]

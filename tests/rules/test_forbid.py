@@ -188,3 +188,49 @@ def test_the_text_names_the_rule_the_place_and_the_target(yard):
     assert result.code == 1
     assert all(each in result.stdout for each in ("No web", "src/main/java/yard/core/A.java:1", "yard.web.Page"))
     assert "\n::" not in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("java.time.*#now", "class A {\n Object day = java.time.LocalDate.now(); }"),
+        ("yard.web.*#show", "class A { void f() {\n yard.web.Page.show(); } }"),
+        ("*#show", "class A { void f() {\n yard.web.Page.show(); } }"),
+        ("java.util.Map#put", "class A { void f() {\n new java.util.HashMap<A, A>().put(this, this); } }"),
+        ("Action#run", "class A implements yard.web.Action { public void run() {}\n void f(A a) { a.run(); } }"),
+        ("Runnable#run", "class A extends Thread { public void run() {}\n void f(A a) { a.run(); } }"),
+        ("org.lib.Store#wipe", "class A extends org.lib.Store {\n void f(A a) { a.wipe(); } }"),
+        ("Page#<init>", "class\n A extends yard.web.Page {}"),
+    ],
+)
+def test_a_member_by_a_star_or_through_a_subtype(yard, name, text):
+    yard.start(f'from = "yard.core"\nforbid = "{name}"', WEB)
+    yard.write({"yard.core.A": text})
+    assert (yard.new(), yard.found["unmatched"]) == (["A:2"], [])
+
+
+def test_an_overload_in_a_subtype_is_another_method(yard):
+    text = "class A extends yard.web.Page { void draw(long a, long b) { }\n void f() { draw(1, 2); } }"
+    yard.start('forbid = "Page#draw"', {**WEB, "yard.core.A": text})
+    assert yard.all() == []
+
+
+def test_packages_that_must_keep_apart(yard):
+    classes = {"yard.a.A": "class A { yard.a.deep.D d;\n yard.web.Page p; }", "yard.a.deep.D": "public class D {}"}
+    yard.start('from = "yard.*"\nforbid = "yard.*"', {"yard.web.Page": PAGE, **classes})
+    assert yard.all() == ["A:2"]
+
+
+def test_whoever_may_call_a_static_method_may_name_its_class(yard):
+    text = "class A { void f() { yard.web.Page.show(); }\n yard.web.Page page; }"
+    yard.start(CORE_AVOIDS_WEB + '\nexcept = "Page#show"', {**WEB, "yard.core.A": text})
+    assert yard.all() == ["A:2"]
+
+
+def test_a_type_that_moves_into_a_forbidden_module_under_its_own_name(yard):
+    yard.write({"yard.A": "class A { B b; }", "yard.B": "class B {}"}, "core/src/main/java")
+    yard.write({"yard.C": "class C {}"}, "web/src/main/java")
+    yard.write({"web.Namesake": "class Namesake {}"}, "core/src/test/java")
+    yard.start('from = "core"\nforbid = "web"', {})
+    yard.repo.git("mv", "core/src/main/java/yard/B.java", "web/src/main/java/yard")
+    assert yard.new() == ["A:1"]

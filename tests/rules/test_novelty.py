@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.rules.yard import CORE_AVOIDS_WEB, PAGE
+from tests.rules.yard import CORE_AVOIDS_WEB, PAGE, settings, sources
 
 OLD = """import yard.web.Page; class Old {
   Page kept;
@@ -143,3 +143,57 @@ def test_the_base_is_where_the_branch_left_it(old):
     old.repo.commit()
     old.repo.git("switch", "-q", "topic")
     assert old.judge("--base", "main") == []
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (
+            {"A": "void f() { if (Page.views > 0) f(); }", "H": ""},
+            {"A": "void f() { if (H.h()) f(); }", "H": "static boolean h() { return Page.views > 0; }"},
+        ),
+        (
+            {"A": "void f() { H.h(); }", "H": "static void h() { Page.show(); }"},
+            {"A": "void f() { int a; Page.show(); }", "H": ""},
+        ),
+    ],
+)
+def test_extracting_and_inlining_across_classes(yard, before, after):
+    def classes(members):
+        return {f"yard.core.{name}": f"import yard.web.*; class {name} {{ {text} }}" for name, text in members.items()}
+
+    yard.start(CORE_AVOIDS_WEB, {"yard.web.Page": PAGE, **classes(before)})
+    yard.write(classes(after))
+    assert (yard.new(), len(yard.all())) == ([], 1)
+
+
+def test_a_target_that_gains_an_override_or_a_getter(yard):
+    user = "class A { void f(yard.web.Page p) { p.toString();\n int a = p.%s; } }"
+    yard.start(CORE_AVOIDS_WEB, {"yard.web.Page": PAGE, "yard.core.A": user % "views"})
+    added = 'public String toString() { return ""; } public int views() { return views; } public Page()'
+    yard.write({"yard.web.Page": edited(("public Page()", added), text=PAGE), "yard.core.A": user % "views()"})
+    assert (yard.new(), len(yard.all())) == ([], 2)
+
+
+def test_an_import_that_becomes_a_wildcard(yard):
+    yard.start('forbid = "org.lib"', {"yard.A": "import org.lib.L; class A { L l;\n void f() { l.go(1); } }"})
+    yard.write({"yard.A": "import org.lib.*; class A { L l;\n void g() { l.go(2); } }"})
+    assert (yard.new(), len(yard.all())) == ([], 2)
+
+
+def test_deleting_old_code_on_both_sides_pays_for_nothing(old):
+    old.write(
+        {"yard.core.Old": "", "yard.web.Page": "", "yard.web.W": "public class W { public static void wipe() {} }"}
+    )
+    old.write({"yard.core.Q": "import yard.web.*; class Q {\n  void z() { W.wipe(); }\n}"})
+    assert old.new() == ["Q:2"]
+
+
+def test_a_project_whose_folder_is_renamed(repo):
+    files = sources({"yard.web.Page": PAGE, "yard.core.Old": OLD}) | settings(CORE_AVOIDS_WEB)
+    repo.write({f"backend/{path}": text for path, text in files.items()})
+    repo.commit()
+    repo.git("mv", "backend", "server")
+    assert repo.kg("hook", "rules", "server").code == repo.kg("rules", "server", "--base", "HEAD").code == 0
+    repo.write(sources({"yard.core.B": "class B { yard.web.Page page; }"}, "server/src/main/java"))
+    assert repo.kg("rules", "server", "--base", "HEAD").code == 1

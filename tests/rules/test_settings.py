@@ -19,6 +19,7 @@ CLASSES = {"yard.web.Page": PAGE, "yard.core.A": "class A { org.lib.Json json; }
         ('[[rules]]\nfrom = "a"', "forbid"),
         ('[[rules]]\nforbid = "a"\nstable = "b"', "[[rules]]"),
         ('[[rules]]\nfrom = "a"\nno_cycles = "b"', "`forbid`"),
+        ('[[rules]]\nfrom = "a"\nforbid = "a"', '"a.*"'),
         ("[[rules]]\nforbid = []", "empty"),
         ("[[rules]]\nno_cycles = true", 'no_cycles = "'),
         ('[[rules]]\nforbid = "a"\ntests = "yes"', "tests = true"),
@@ -84,6 +85,7 @@ BOTH = 'from = "yard.core"\nforbid = ["yard.web", "org.lib"]'
         ([CORE_AVOIDS_WEB], "", [("loosens", ["org.lib"])]),
         ([BOTH.replace("yard.web", "yard.web.Page")], "", [("loosens", ["yard.web"])]),
         ([BOTH.replace("yard.core", "yard.core.deep")], "", [("loosens", ["yard.core"])]),
+        (['forbid = ["yard", "org.lib"]'], "", [("loosens", ["yard.core"])]),
         ([BOTH + '\nexcept = "A"'], "", [("loosens", ["A"])]),
         ([BOTH], 'exclude = ["A.java"]', [("loosens", ["src/main/java/yard/core/A.java"])]),
         ([BOTH], 'exclude = ["generated/**"]', []),
@@ -96,3 +98,11 @@ def test_a_change_that_makes_the_rules_weaker_is_told(yard, rules, above, expect
     yard.rules(*rules, above=above)
     yard.new()
     assert [(each["change"], each["dropped"]) for each in yard.found["loosened"]] == expected
+
+
+@pytest.mark.parametrize(("before", "after", "is_weaker"), [("**.web", "*.web", True), ("*.web", "**.web", False)])
+def test_fewer_stars_cover_less(yard, before, after, is_weaker):
+    yard.start(f'forbid = "{before}"', CLASSES)
+    yard.rules(f'forbid = "{after}"')
+    yard.new()
+    assert bool(yard.found["loosened"]) == is_weaker

@@ -67,3 +67,55 @@ def test_a_route_that_changes_as_it_moves_away(api):
 def test_without_a_base_it_says_that_it_needs_one(api):
     result = api.run("rules")
     assert (result.code, "--base" in result.stderr) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "is_kept"),
+    [
+        ("import javax.x.R; public class A { public void m(R r) {} }", ("javax", "jakarta"), False),
+        ("public class A { public java.util.Date m() { return null; } }", ("util", "sql"), False),
+        ("@lombok.Getter public class A { private int size; }", ("@lombok.Getter", ""), False),
+        ("public class A extends B {} class B { public void m() {} }", ("public void m() {}", ""), False),
+        ("public class A<T> {}", ("<T>", "<T, U>"), False),
+        ("public class A<T> {}", ("<T>", "<T extends Number>"), False),
+        ("public class A { public void m() {} }", ("public void", "public static void"), False),
+        ("public record A(int a, int b) {}", ("int a, int b", "int b, int a"), False),
+        ("public @interface A { int size() default 1; }", (" default 1", ""), False),
+        ("public class A { }", ("{ }", "{ public A(int size) {} }"), False),
+        ("import org.x.R; public class A { public R m(R r) { return r; } }", ("x.R;", "x.*;"), True),
+        ("public class A<T> { public T m(T t) { return t; } }", ("T", "U"), True),
+        (
+            "public class A extends B { public void m() {} } class B { }",
+            ("public void m() {} } class B {", "} class B { public void m() {}"),
+            True,
+        ),
+        (
+            'public class A { public String toString() { return ""; } }',
+            ('public String toString() { return ""; }', ""),
+            True,
+        ),
+        (
+            "@lombok.Getter public class A { private int size; }",
+            ("@lombok.Getter public class A {", "public class A { public int getSize() { return size; }"),
+            True,
+        ),
+    ],
+)
+def test_all_that_other_code_can_name(yard, before, after, is_kept):
+    yard.start('stable = "yard.api"', {"yard.api.A": before})
+    yard.write({"yard.api.A": before.replace(*after)})
+    assert yard.new() == ([] if is_kept else ["A:1"])
+
+
+@pytest.mark.parametrize("name", ["Prices#of", "yard.api.Prices.Rate"])
+@pytest.mark.parametrize("text", ["", API.replace("public class Prices", "class Prices")])
+def test_a_stable_part_goes_with_its_class(yard, name, text):
+    yard.start(f'stable = "{name}"', {"yard.api.Prices": API})
+    yard.write({"yard.api.Prices": text})
+    assert len(yard.new()) == 1
+
+
+def test_a_class_that_moves_into_the_tests(api):
+    api.write({"yard.api.Prices": ""})
+    api.write({"yard.api.Prices": API}, "src/test/java")
+    assert "Prices:1" in api.new()

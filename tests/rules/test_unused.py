@@ -24,6 +24,8 @@ def tools(yard):
             {"yard.Tool": "", "yard.Kit": TOOL.replace("Tool", "Kit") % ("old", ""), "yard.Main": MAIN % "Kit.used();"},
             [],
         ),
+        ({"yard.Tool": TOOL.replace("%s()", "%s(int n)") % ("renamed", "")}, []),
+        ({"yard.Tool": "class Tool { static void used() {} }", "yard.Main": MAIN % "Tool.used(); } void old() {"}, []),
         ({"other.Spare": "class Spare {}"}, []),
     ],
 )

@@ -45,6 +45,12 @@ def is_api(store: Store, node: Node) -> bool:
     return _is_exported(store, node) and not _is_injected(store, node)
 
 
+def is_own_api(view: View, member: Node) -> bool:
+    """A handler's contract is its route, and clients have a library's method whatever becomes of its override."""
+    is_of_library = _is_override(view, member) and not view.store.above(member.id)
+    return not (is_of_library or _is_handler(view, member))
+
+
 def is_property(store: Store, field: Node) -> bool:
     """Say whether a field is public, or has a public getter."""
     return field.is_public or any(each.is_public for each in getters_of(store, field))

@@ -1,12 +1,14 @@
 """Find the uses that a `forbid` rule forbids."""
 
 from collections.abc import Iterable, Iterator
+from fnmatch import fnmatchcase
 from functools import cache, cached_property
 from itertools import groupby
 from typing import TYPE_CHECKING
 
 from kg_action.analysis.architecture.codebase import Codebase
 from kg_action.analysis.rules.model import Violation
+from kg_action.analysis.rules.overrides import overridden_by
 from kg_action.analysis.rules.patterns import Name, Scope, dotted
 from kg_action.graph import ids
 from kg_action.graph.references import UNKNOWN_CLASS
@@ -21,17 +23,33 @@ class Forbidden:
     def __init__(self, rule: Rule, code: Codebase) -> None:
         self._code = code
         self._scope = Scope(rule, rule.sources, code)
-        self._names = [Name(each, code) for each in rule.names]
+        self._names = [Name(each, code, is_each=each in rule.sources) for each in rule.names]
         self._suspects = cache(self._find_suspects)
         self._near_type = cache(self._find_near_type)
 
     def uses_in(self, paths: Iterable[str]) -> Iterator[Use]:
         """Each is certain only if it surely breaks the rule."""
         for path in self._scope.files_among(paths):
-            for use in self._code.uses_in(path):
-                found = (each for name in self._suspects(use.target, use.through) for each in self._matches(name, use))
-                if verdicts := [is_sure for name, target, is_sure in found if self._counts(use, name, target)]:
-                    yield use._replace(is_certain=any(verdicts))
+            uses = self._code.uses_in(path)
+            found = list(filter(None, map(self._judged, uses)))
+            # Whoever may call a static method may name its class.
+            allowed = (use for use in uses if found and ids.is_member(use.target) and self._is_allowed(use))
+            excused = {(use.source, use.through) for use in allowed}
+            yield from (use for use in found if (use.source, use.target) not in excused)
+
+    def _judged(self, use: Use) -> Use | None:
+        if not (names := self._suspects(use.target, use.through)):
+            return None
+        found = (each for name in names for each in self._matches(name, use))
+        if not (counted := [(is_sure, target) for name, target, is_sure in found if self._counts(use, name, target)]):
+            return None
+        is_certain, target = max(counted)
+        if target.endswith(f".{use.target}") or use.through == NO_CLASS:  # An import has told where it is from.
+            use = use._replace(target=target, through=ids.named_type(target))
+        return use._replace(is_certain=is_certain)
+
+    def _is_allowed(self, use: Use) -> bool:
+        return self._scope.is_excepted(use.target, self._code.path_of(use.target))
 
     def _find_suspects(self, target: str, through: str) -> list[Name]:
         """Most uses can be ruled out by their types and their member's name, wherever they stand."""
@@ -39,7 +57,7 @@ class Forbidden:
         if through == NO_CLASS or target[0].isupper():  # The file's imports decide.
             return self._names
         both = self._near_type(ids.named_type(target)) | self._near_type(through)
-        return [name for name in self._names if name in both or name.pattern.member == member]
+        return [name for name in self._names if name in both or fnmatchcase(member, name.pattern.member or ".")]
 
     def _find_near_type(self, cls: str) -> set[Name]:
         path = self._code.path_of(cls)
@@ -69,6 +87,9 @@ class Forbidden:
         if use.through.strip(UNKNOWN_CLASS):
             through = use.through + f"#{key}" * bool(key)
             meanings[through] = use.is_certain or (use.is_type_certain and (pattern.parameters is None or "(?" in key))
+        if pattern.member and "(" in key and fnmatchcase(key.partition("(")[0], pattern.member):
+            is_sure = meanings.get(f"{use.through}#{key}", use.is_certain)
+            meanings = dict.fromkeys(overridden_by(self._code, use), is_sure) | meanings
         found = {
             each: is_certain for each, is_certain in meanings.items() if name.around(each, self._code.path_of(each))
         }

@@ -60,7 +60,7 @@ class Vocabulary:
         return any(pattern.fits(f"{use.through}#{ids.member_key(use.target)}") for use in uses)
 
     def _has_packages_below(self, rule: Rule, name: Name) -> bool:
-        if not name.packages:
+        if name.may_be_module:
             return len(Packages(rule, name.pattern.text, self._code).groups) > 1
         roots = {package: name.pattern.extent(package) for package in name.packages}
         below = {(root, package_below(root, package)) for package, root in roots.items() if package != root}

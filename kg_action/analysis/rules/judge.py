@@ -81,7 +81,7 @@ class _Change:
             return newly_unused(rule, base=self._base, head=self._head)
         from kg_action.analysis.rules.stable import unstable
 
-        return unstable(rule, self._branch, self._base)
+        return unstable(rule, self._branch, self._base, self._changed)
 
     def _forbidden(self, rule: Rule) -> Iterable[Violation]:
         if not (new := list(Forbidden(rule, self._head.code).uses_in(self._changed))):

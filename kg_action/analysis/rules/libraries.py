@@ -89,8 +89,13 @@ def _members_in_jdk(cls: str) -> Iterator[str]:
     if declared := jdk.find_class(ids.package_of(cls), ids.type_name(cls)):
         yield from (each.name for each in declared.methods)
         yield from (each.name for each in declared.fields)
-        for above in (declared.superclass, *declared.interfaces):
-            yield from _members_in_jdk(above.name) if type(above) is tree.NamedType else ()
+        yield from (member for each in supertypes_in_jdk(cls) for member in _members_in_jdk(each))
+
+
+def supertypes_in_jdk(cls: str) -> list[str]:
+    declared = jdk.find_class(ids.package_of(cls), ids.type_name(cls))
+    above = (declared.superclass, *declared.interfaces) if declared else ()
+    return [each.name for each in above if type(each) is tree.NamedType]
 
 
 def _may_take(parameters: Sequence[str], arguments: Sequence[str]) -> bool:

@@ -30,9 +30,7 @@ def _dropped(rule: Rule, heirs: Sequence[Rule]) -> list[str]:
         having = [each for each in heirs if _covers(each.names, name, is_exact=is_exact)]
         dropped += [name] * (not having)
         for source in (rule.sources or [""]) if having else ():
-            shortfalls = [
-                _shortfall(each, rule) for each in having if not each.sources or _covers(each.sources, source)
-            ]
+            shortfalls = [_shortfall(each, rule) for each in having if _keeps_apart(each, source, name)]
             least = min(shortfalls, key=len, default=[source or _EVERYTHING])
             dropped += least
     return list(dict.fromkeys(dropped))
@@ -43,13 +41,24 @@ def _shortfall(heir: Rule, rule: Rule) -> list[str]:
     return excepted + [_TESTS] * (rule.has_tests and not heir.has_tests)
 
 
+def _keeps_apart(heir: Rule, source: str, name: str) -> bool:
+    """What is forbidden may use itself, so a wider name that also holds the users forbids less."""
+    if heir.sources and not _covers(heir.sources, source):
+        return False
+    if heir.kind is not RuleKind.FORBID or name in heir.names or (heir.sources and not _covers(heir.sources, name)):
+        return True
+    wider = [each for each in heir.names if _covers([each], name)]
+    return not source or not all(_covers([each], source) or _covers([source], each) for each in wider)
+
+
 def _covers(names: Sequence[str], name: str, *, is_exact: bool = False) -> bool:
     if not name:
         return False
     narrow = pattern_of(name)
-    spelt = ".".join(narrow.names)
+    # Any number of packages may stand for `**`.
+    examples = [".".join(narrow.names).replace("**.", filler) for filler in ("", "*.*.*.")]
     return any(
-        (wide.extent(spelt) == spelt if is_exact else wide.extent(spelt))
+        all(wide.extent(each) == each if is_exact else wide.extent(each) for each in examples)
         and wide.parameters in (None, narrow.parameters)
         and (wide.is_floating or not narrow.is_floating)
         for wide in map(pattern_of, names)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cache
 
+from kg_action.analysis.rules.patterns import dotted
 from kg_action.analysis.rules.version import Version
 from kg_action.graph import ids
 from kg_action.graph.uses import Use
@@ -17,9 +18,15 @@ def pair_uses(old: Sequence[Use], new: Sequence[Use], base: Version, head: Versi
     """Return the new uses that no old one accounts for, and then the others. Each old one accounts for one."""
     before, after = _Side(base, head, old), _Side(head, base, new)
     _pair(before, after, lambda _, use: (use.source, use.target), are_all_needed=True)
-    for target in (_Side.same_target, _Side.renamed_target):
-        for place, takes_implied in _PLACES:
+    # The name may mean another declaration now, as when that gained an override.
+    _pair(before, after, lambda side, use: (use.source, side.text(use), _last_name(use.target)))
+    for target, places in _EVIDENCE:
+        for place, takes_implied in places:
             _pair(before, after, _keyed(place, target, takes_implied))
+        if target is _Side.same_target:
+            _pair_across_calls(before, after)
+            _pair_across_calls(after, before)
+    _pair_replaced(before, after)
     unpaired = [use for use in after.waiting if use not in after.implied]
     return unpaired, after.paired
 
@@ -38,6 +45,10 @@ class _Side:
         self.version = version
         self._other = other
         self.is_only_here = cache(lambda node_id: version.code.declares(node_id) and not other.code.declares(node_id))
+
+    def take(self, use: Use) -> None:
+        self.waiting.remove(use)
+        self.paired.append(use)
 
     def same_target(self, use: Use) -> Hashable:
         return ids.without_file(use.target)
@@ -59,18 +70,52 @@ class _Side:
 
 
 # Each key is weaker evidence than the last that two uses are one. It comes with whether implied uses are paired by it.
-_PLACES: Sequence[tuple[_Key, bool]] = (
+_Places = Sequence[tuple[_Key, bool]]
+_NEAR: _Places = (
     (lambda side, use: (use.source, side.text(use)), True),
     (lambda side, use: (use.path, side.text(use)), True),
     (lambda _, use: use.source, True),
-    (lambda side, use: side.lone_source(use) and (ids.member_key(use.source).partition("(")[0], side.text(use)), True),
+    (lambda side, use: side.lone_source(use) and (_last_name(use.source), side.text(use)), True),
     (lambda side, use: side.text(use), True),
     (lambda side, use: side.lone_source(use) and use.path, True),
     (lambda _, use: use.path, False),
-    (lambda side, use: side.lone_source(use) and ids.member_name(use.source), True),
+    (lambda side, use: side.lone_source(use) and _last_name(use.source), True),
+    (lambda side, use: side.lone_source(use) and not ids.is_member(use.source) and side.shape(use), True),
+)
+_FAR: _Places = (
     (lambda side, use: side.lone_source(use) and side.shape(use), True),
     (lambda side, use: side.is_only_here(ids.named_type(use.source)) or None, False),
 )
+# Where nothing shows that the two users are one, a renamed target must have kept a part of its name.
+_EVIDENCE: Sequence[tuple[_Key, _Places]] = (
+    (_Side.same_target, (*_NEAR, *_FAR)),
+    (_Side.renamed_target, _NEAR),
+    (lambda side, use: side.renamed_target(use) and _last_name(use.target), _FAR),
+    (lambda side, use: side.renamed_target(use) and (ids.type_name(use.through), ids.is_member(use.target)), _FAR),
+)
+
+
+def _last_name(node_id: str) -> str:
+    return dotted(node_id).rpartition(".")[2]
+
+
+def _pair_across_calls(callers: _Side, callees: _Side) -> None:
+    """A use that is extracted or inlined stands in a member on one side, and in one that it calls on the other."""
+    waiting = _grouped(callees, lambda _, use: (use.source, use.target))
+    for use in list(callers.waiting) if waiting else ():
+        own = (each.target for each in callees.version.code.uses_in(use.path) if each.source == use.source)
+        if partners := next(filter(None, (waiting.get((callee, use.target)) for callee in own)), None):
+            callers.take(use)
+            callees.take(partners.pop(0))
+
+
+def _pair_replaced(before: _Side, after: _Side) -> None:
+    """A member that used a type may now use what that has newly gained in its place, such as a getter."""
+    waiting = _grouped(before, lambda _, use: ids.is_member(use.target) and (use.source, use.through))
+    for use in list(after.waiting) if waiting else ():
+        if (partners := waiting.get((use.source, use.through))) and after.is_only_here(use.target):
+            after.take(use)
+            before.take(partners.pop(0))
 
 
 def _keyed(place: _Key, target: _Key, takes_implied: bool) -> _Key:

@@ -71,7 +71,7 @@ class Packages:
         code = self._code
         if path not in code.paths or (package := code.package_of(path)) not in self._roots:
             return ""
-        if not (self._name.packages or self._name.module_around(path)):
+        if not (self._is_package or self._name.module_around(path)):
             return ""
         is_left_out = not self.rule.has_tests and code.is_test(path)
         if is_left_out or self._scope.is_excepted((code.records.classes[path] or [package])[0], path):
@@ -83,12 +83,21 @@ class Packages:
         return [path for each in packages for path in self._code.files_by_package[each] if self.group_of(path)]
 
     @cached_property
+    def _is_package(self) -> bool:
+        """A package goes before a module of its name, unless only tests have it."""
+        name, code = self._name, self._code
+        if not name.may_be_module:
+            return True
+        return any(self._scope.files_among(code.files_by_package[each]) for each in name.packages)
+
+    @cached_property
     def _roots(self) -> dict[str, str]:
         """Give each package the named one above it, whose own classes usually wire all together and are in no group."""
         name, code = self._name, self._code
-        if name.packages:
+        if self._is_package:
             roots = {package: name.pattern.extent(package) for package in name.packages}
         else:
-            inside = {code.package_of(path) for path in self._scope.files_among(code.paths)} - {""}
+            inside = {code.package_of(path) for path in self._scope.files_among(filter(name.module_around, code.paths))}
+            inside -= {""}
             roots = dict.fromkeys(inside & code.packages, common_package(inside))
         return {package: root for package, root in roots.items() if package != root}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import cache, cached_property
 
-from kg_action.analysis.architecture.codebase import Codebase
+from kg_action.analysis.architecture.codebase import Codebase, package_below
 from kg_action.graph import ids
 from kg_action.rule_settings import Rule
 from kg_action.settings import compile_globs
@@ -17,7 +17,7 @@ class Pattern:
         self.text = text
         head, bracket, listed = text.partition("(")
         owner, mark, member = head.partition("#")
-        names = [*re.sub(r"(?:\.\*+)+\Z", "", owner).split("."), *[member] * bool(mark)]
+        names = [*owner.split("."), member] if mark else re.sub(r"(?:\.\*+)+\Z", "", owner).split(".")
         is_member = bool(mark or bracket) or (len(names) > 1 and names[-2][:1].isupper() and names[-1][:1].islower())
         if is_member and names[-1] in ("new", *names[-2:-1]):
             names[-1] = ids.CONSTRUCTOR_NAME
@@ -25,7 +25,7 @@ class Pattern:
         self.member = names[-1] if is_member else ""
         self.parameters = _erased(listed.removesuffix(")")) if bracket else None
         self.names_a_type = is_member or owner != owner.lower()
-        self.is_floating = names[0] != names[0].lower() or (is_member and len(names) == 1)
+        self.is_floating = names[0] != names[0].lower() or (is_member and names[:-1] in ([], ["*"]))
         self._longest_word = max(re.split(r"[*/]", names[-1]), key=len)
         self.extent = cache(self._extent)
 
@@ -61,10 +61,11 @@ class Pattern:
 
 
 class Name:
-    """This is a pattern in one codebase. It means a module only where no package has that name."""
+    """This is a pattern in one codebase. With `is_each`, `shop.*` means each package below `shop` by itself."""
 
-    def __init__(self, text: str, code: Codebase) -> None:
+    def __init__(self, text: str, code: Codebase, *, is_each: bool = False) -> None:
         self.pattern = pattern_of(text)
+        self._is_each = is_each and text.endswith((".*", ".**")) and not self.pattern.names_a_type
         self._code = code
         self._module_in = cache(self._find_module)
 
@@ -72,9 +73,10 @@ class Name:
         """Return the package, module, type or member that this means and that holds a declaration, or ""."""
         if ids.is_place(node_id):
             node_id = self._code.package_of(path)
-        if self.pattern.fits(node_id):
-            return self.pattern.extent(dotted(node_id))
-        return self.module_around(path)
+        if not self.pattern.fits(node_id):
+            return self.module_around(path)
+        extent = self.pattern.extent(dotted(node_id))
+        return package_below(extent, ids.package_of(f"{dotted(node_id)}.X")) if self._is_each else extent
 
     def module_around(self, path: str) -> str:
         return self._module_in(path.rpartition("/")[0]) if path and self.may_be_module else ""
@@ -99,10 +101,9 @@ class Name:
 
     @cached_property
     def may_be_module(self) -> bool:
-        if self.packages or self.pattern.member:
-            return False
         text = self.pattern.text
-        return "." not in text or "/" in text or ":" in text or text in self._code.module_names
+        is_plain = "." not in text or "/" in text or ":" in text
+        return not self.pattern.member and (is_plain or text in self._code.module_names)
 
     def _find_module(self, folder: str) -> str:
         path, text = f"{folder}/_.java".lstrip("/"), self.pattern.text.rstrip("/")
@@ -111,6 +112,8 @@ class Name:
         if "*" not in text and text not in folder and text not in self._code.module_names:
             return ""
         module, own = self._code.modules.module_of(path), self._code.module_of(path)
+        if self.packages and not module.folder:  # A project is often named after its own top package.
+            return ""
         names = (*own.split("/"), module.name, module.coordinates.partition(":")[2], module.gradle_path)
         is_meant = text in names or ("*" in text and any(map(compile_globs([text]).match, filter(None, names))))
         return (text if "*" not in text else own) * is_meant

@@ -8,8 +8,9 @@ from kg_action.analysis.architecture.codebase import Codebase
 from kg_action.errors import UserError
 from kg_action.extract.builder import Build, Builder
 from kg_action.project.inputs import is_build_file
-from kg_action.settings import Settings
+from kg_action.settings import SETTINGS_FILE, Settings
 from kg_action.snapshot.base import Snapshot
+from kg_action.snapshot.project import Project
 from kg_action.snapshot.stored import Commit
 from kg_action.store.layouts import modules_of
 from kg_action.store.saved import SavedIndex
@@ -35,6 +36,8 @@ class Version:
 
     def base_at(self, commit: Commit, builder: Builder, view: "View | None" = None) -> "Version":
         """Read the commit's sources as this version's settings select them, or what comes into view would be new."""
+        if not commit.paths and (former := self._former_project(commit)):
+            commit, view = Commit(former, commit.sha), None
         try:
             own = commit.settings
         except UserError:  # This very change may repair them.
@@ -62,18 +65,29 @@ class Version:
         return self._view
 
     def changed_since(self, base: "Version") -> list[str]:
-        """List the files of either whose records differ, or whose module or source set does."""
+        """List the files whose records differ, and those that changed module or source set, with their users."""
         new, old = self.code, base.code
         changed = {path for path, _ in new.paths.items() ^ old.paths.items()}
-        if new.modules.layout != old.modules.layout and any(
-            _place(new, path) != _place(old, path) for path in new.paths
-        ):
-            changed.update(new.paths)  # Their users are affected too.
+        suspects = new.paths if new.modules.layout != old.modules.layout else changed & new.paths.keys()
+        homes = ((path, old.path_of(cls)) for path in suspects for cls in new.records.classes[path])
+        if moved := {path for path, former in homes if former and _place(new, path) != _place(old, former)}:
+            users = (
+                path for path, used in new.types_used(list(new.paths)) if moved & set(map(new.path_of, used.certain))
+            )
+            changed |= {*moved, *users}
         return sorted(changed)
 
     def preload(self, paths: Iterable[str]) -> None:
         """Git gives many files much sooner at once than one by one."""
         self._sources.load(paths)
+
+    def _former_project(self, commit: Commit) -> Project | None:
+        """A project whose folder was renamed took its settings along."""
+        whole = Commit(commit.project.whole, commit.sha)
+        files = [path for path in whole.paths if path.rpartition("/")[2] == SETTINGS_FILE]
+        present = self.snapshot.from_top(files)
+        gone = [path for path in files if not present.content_id(path)]
+        return whole.project._replace(root=(whole.project.root / gone[0]).parent) if len(gone) == 1 else None
 
     @cached_property
     def _build_files(self) -> dict[str, str | None]:

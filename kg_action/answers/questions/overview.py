@@ -77,4 +77,4 @@ class _Words:
 
     def _name(self, part: str) -> str:
         root = self._map.division.root
-        return "(top)" if part == root else part.removeprefix(f"{root}.")
+        return "(top)" if part == root else part.removeprefix(f"{root}." * bool(root))
