@@ -84,7 +84,7 @@ def _as_json(judgement: Judgement) -> dict[str, object]:
             for rule, easing, dropped in judgement.loosenings
         ],
         "unmatched": [
-            {"rule": rule.title, "key": key, "name": name, "nearest": nearest or None}
-            for rule, key, name, nearest in judgement.idle
+            {"rule": rule.title, "key": key, "name": name, "cause": cause.value, "nearest": nearest or None}
+            for rule, key, name, cause, nearest in judgement.idle
         ],
     }

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from kg_action.graph import ids
 from kg_action.graph.model import CALLS, EXTRACTED
 from kg_action.graph.record import Outline
-from kg_action.graph.references import ENTERS, LIBRARY, UNKNOWN_CLASS, Binding, References
+from kg_action.graph.references import ENTERS, LIBRARY, ON_THIS, UNKNOWN_CLASS, Binding, References
 
 if TYPE_CHECKING:
     from kg_action.graph.description import PlainDescription
@@ -53,12 +53,15 @@ def uses_in(
             may_know_type = (
                 binding.use == CALLS and through not in (UNKNOWN_CLASS, NO_CLASS) and not ids.is_copy(through)
             )
+            is_inherited = binding.dispatch == ON_THIS and binding.target.startswith(UNKNOWN_CLASS)
             for source, line in places:
                 if (around := ids.outermost_member(source)) in generated:
                     if all(ids.member_key(each).startswith(ids.CONSTRUCTOR_NAME) for each in (source, binding.target)):
                         yield Use(path, line, source, binding.target, through, is_certain, is_certain, is_implicit=True)
                 else:
-                    knows_type = is_certain or (may_know_type and (line, binding.receiver) in known_receivers())
+                    knows_type = (
+                        is_certain or is_inherited or (may_know_type and (line, binding.receiver) in known_receivers())
+                    )
                     member = ids.field_of_initializer(around) or around
                     yield Use(path, line, member, binding.target, through, is_certain, knows_type, binding.is_implicit)
         # Only a graph file lacks the names in a class's head. It has no lines either.

@@ -9,7 +9,7 @@ from enum import Enum
 from typing import Generic, TypeVar
 
 from kg_action.analysis.review.model import Area, Aspect, Verb
-from kg_action.analysis.rules.model import Easing
+from kg_action.analysis.rules.model import Easing, Idleness
 from kg_action.analysis.selection.reasons import Reason
 from kg_action.graph.flaws import Cause
 from kg_action.rule_settings import RuleKind
@@ -344,6 +344,7 @@ class UnmatchedName:
     rule: str
     key: str
     name: str
+    cause: Idleness
     nearest: str | None
 
 

@@ -112,6 +112,7 @@ def test_demo_prints_the_comment():
     assert result.code == 0, result.stderr
     assert "graph.json is stale" in result.stderr
     assert "POST /customers/{customer}/orders" in result.stderr and "@EventListener OrderPlaced" in result.stderr
-    assert result.stdout.startswith("### ✅ `graph.json` is fresh\n")
-    assert Page(result.stdout).line("shop.order → shop.stock")
+    verdict, rules = Page(result.stdout).unfolded[:2]
+    assert "❌" in verdict and "graph.json is fresh" in verdict
+    assert "Checkout#reserve" in rules and "shop.order → shop.stock → shop.order" in rules
     assert "Checkout#reserve(Cart,Warehouse), Coupon#amount(Cart)" in Page(result.stdout).line("No test reaches")

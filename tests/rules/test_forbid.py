@@ -92,6 +92,7 @@ def test_tests_count_only_where_a_rule_asks(yard):
         ("Page.views", ["A:4"]),
         ("Page#<init>", ["A:5"]),
         ("Page#Page()", ["A:5"]),
+        ("yard.web.Page()", ["A:5"]),
         ("Page.Part", []),
     ],
 )
@@ -200,6 +201,7 @@ def test_the_text_names_the_rule_the_place_and_the_target(yard):
         ("Action#run", "class A implements yard.web.Action { public void run() {}\n void f(A a) { a.run(); } }"),
         ("Runnable#run", "class A extends Thread { public void run() {}\n void f(A a) { a.run(); } }"),
         ("org.lib.Store#wipe", "class A extends org.lib.Store {\n void f(A a) { a.wipe(); } }"),
+        ("org.lib.Store#wipe", "class A extends org.lib.Store {\n void f() { wipe(); } }"),
         ("Page#<init>", "class\n A extends yard.web.Page {}"),
     ],
 )

@@ -40,6 +40,7 @@ NO_SECOND = edited(("  void second() { Page.show(); }\n", ""))
         {"yard.core.Old": edited(("page.draw(1);", "if (page != null) {\n page\n.draw(2 + 3); }"))},
         {"yard.core.Old": edited(("page.draw(1); }", "inner(page); }\n void inner(Page p) { p.draw(1); }"))},
         {"yard.core.Old": edited(("page.draw(1);", ""))},
+        {"yard.core.Old": edited(("page.draw(1); }", "page.draw(1); log(page); }\n void log(Page p) {}"))},
         {"yard.core.Old": edited(("{ Page.show(); }", "{ Runnable r = () -> Page.show(); }"))},
         {"yard.core.Old": "", "yard.core.New": edited(("Old", "New"))},
         {
@@ -197,3 +198,12 @@ def test_a_project_whose_folder_is_renamed(repo):
     assert repo.kg("hook", "rules", "server").code == repo.kg("rules", "server", "--base", "HEAD").code == 0
     repo.write(sources({"yard.core.B": "class B { yard.web.Page page; }"}, "server/src/main/java"))
     assert repo.kg("rules", "server", "--base", "HEAD").code == 1
+
+
+def test_the_violations_of_another_rule_that_goes_pay_for_nothing(old):
+    old.rules(CORE_AVOIDS_WEB, CORE_AVOIDS_WEB.replace("core", "app"))
+    old.write({"yard.app.B": "class B { yard.web.Page page; }"})
+    old.repo.commit()
+    old.rules(CORE_AVOIDS_WEB)
+    old.write({"yard.app.B": "", "yard.core.B": "class B { yard.web.Page page; }"})
+    assert old.new() == ["B:1"]

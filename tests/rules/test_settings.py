@@ -52,6 +52,7 @@ def test_a_malformed_rule_is_refused_with_the_right_spelling(yard, text, said):
         ('forbid = "System#exitt"', "System#exitt", None),
         ('forbid = "yard.web"\nexcept = "yard.cores"', "yard.cores", "yard.core"),
         ('no_cycles = "yard.core"', "yard.core", None),
+        ('forbid = "yard.*"', "yard.*", None),
         ('no_cycles = "yrad"', "yrad", "yard"),
         ('no_unused = "yard.wb"', "yard.wb", "yard.web"),
         ('stable = "yard.api"', "yard.api", None),
@@ -66,7 +67,7 @@ def test_a_name_that_matches_nothing_is_never_silent(yard, rule, name, nearest):
 
 
 @pytest.mark.parametrize(
-    "name", ["org.lib", "Json#any", "java.sql", "java.util.Date", "System#exit", "**.deep", "yard.*"]
+    "name", ["org.lib", "Json#any", "java.sql", "java.util.Date", "System#exit", "**.deep", "yard.web.*"]
 )
 def test_these_match(yard, name):
     yard.start(f'forbid = "{name}"', CLASSES)
@@ -100,8 +101,11 @@ def test_a_change_that_makes_the_rules_weaker_is_told(yard, rules, above, expect
     assert [(each["change"], each["dropped"]) for each in yard.found["loosened"]] == expected
 
 
-@pytest.mark.parametrize(("before", "after", "is_weaker"), [("**.web", "*.web", True), ("*.web", "**.web", False)])
-def test_fewer_stars_cover_less(yard, before, after, is_weaker):
+@pytest.mark.parametrize(
+    ("before", "after", "is_weaker"),
+    [("**.web", "*.web", True), ("*.web", "**.web", False), ("yard.web", "yard", True), ("org.lib", "org", False)],
+)
+def test_one_name_in_place_of_another(yard, before, after, is_weaker):
     yard.start(f'forbid = "{before}"', CLASSES)
     yard.rules(f'forbid = "{after}"')
     yard.new()

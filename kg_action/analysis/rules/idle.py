@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from kg_action.analysis.architecture.codebase import Codebase, package_below
-from kg_action.analysis.rules.model import Idle
+from kg_action.analysis.rules.model import Idle, Idleness
 from kg_action.analysis.rules.packages import Packages
 from kg_action.analysis.rules.patterns import Name, Pattern, dotted
 from kg_action.graph import ids
@@ -21,13 +21,21 @@ class Vocabulary:
         """With `base`, the rule is not new, and a library that nothing uses is taken for the rule's success."""
         for key, texts in (("from", rule.sources), (rule.kind.value, rule.names), ("except", rule.exceptions)):
             for name in (Name(text, self._code) for text in texts):
-                if key == RuleKind.NO_CYCLES.value:
-                    has_match = self._has_packages_below(rule, name)
-                else:
-                    may_be_outside = rule.kind is RuleKind.FORBID and key != "from"
-                    has_match = self._is_declared(name) or (may_be_outside and self._is_outside(name, base))
-                if not has_match:
-                    yield Idle(rule, key, name.pattern.text, "" if self._is_declared(name) else self.nearest(name))
+                if cause := self._cause(rule, key, name, base):
+                    yield Idle(
+                        rule, key, name.pattern.text, cause, self.nearest(name) if cause is Idleness.UNMATCHED else ""
+                    )
+
+    def _cause(self, rule: Rule, key: str, name: Name, base: Codebase | None) -> Idleness | None:
+        if not self._is_declared(name):
+            may_be_outside = rule.kind is RuleKind.FORBID and key != "from"
+            return None if may_be_outside and self._is_outside(name, base) else Idleness.UNMATCHED
+        if key == RuleKind.NO_CYCLES.value and not self._has_packages_below(rule, name):
+            return Idleness.UNDIVIDED
+        is_whole = (
+            len(name.packages) == len(self._code.packages) and len(set(map(name.pattern.extent, name.packages))) == 1
+        )
+        return Idleness.EVERYTHING if key == RuleKind.FORBID.value and not rule.sources and is_whole else None
 
     def _is_outside(self, name: Name, base: Codebase | None) -> bool:
         pattern = name.pattern

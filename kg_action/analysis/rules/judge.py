@@ -102,7 +102,8 @@ class _Change:
 
     def _forms_of(self, rule: Rule) -> list[Rule]:
         """A package and its rule are renamed together, so the base's rules that are gone may be this one."""
-        gone = (each for each in self._base.settings.rules if each not in self._head.settings.rules)
+        old, new = self._base.settings.rules, self._head.settings.rules
+        gone = (each for each in old if each not in new and rule not in old)
         return [rule, *(each for each in gone if each.kind is rule.kind)]
 
     @cached_property

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from kg_action.analysis.architecture.codebase import Codebase
 from kg_action.analysis.rules.model import Easing, Loosening
-from kg_action.analysis.rules.patterns import Scope, pattern_of
+from kg_action.analysis.rules.patterns import Name, Scope, pattern_of
 from kg_action.analysis.rules.version import Version
 from kg_action.rule_settings import Rule, RuleKind
 
@@ -15,14 +16,14 @@ def loosenings(*, base: Version, head: Version) -> Iterator[Loosening]:
     hidden = _newly_hidden(base, head)
     for rule in base.settings.rules:
         heirs = [each for each in head.settings.rules if each.kind is rule.kind]
-        dropped = _dropped(rule, heirs)
+        dropped = [] if rule in heirs else _dropped(rule, heirs, head.code)
         if dropped and not any(_is_heir(each, rule) for each in heirs if each not in base.settings.rules):
             yield Loosening(rule, Easing.REMOVED)
         elif dropped := dropped + _files_of(rule, hidden, head):
             yield Loosening(rule, Easing.LOOSENED, dropped)
 
 
-def _dropped(rule: Rule, heirs: Sequence[Rule]) -> list[str]:
+def _dropped(rule: Rule, heirs: Sequence[Rule], code: Codebase) -> list[str]:
     dropped: list[str] = []
     for name in rule.names:
         # The packages below a package are not those below its parent.
@@ -30,7 +31,7 @@ def _dropped(rule: Rule, heirs: Sequence[Rule]) -> list[str]:
         having = [each for each in heirs if _covers(each.names, name, is_exact=is_exact)]
         dropped += [name] * (not having)
         for source in (rule.sources or [""]) if having else ():
-            shortfalls = [_shortfall(each, rule) for each in having if _keeps_apart(each, source, name)]
+            shortfalls = [_shortfall(each, rule) for each in having if _keeps_apart(each, source, name, code)]
             least = min(shortfalls, key=len, default=[source or _EVERYTHING])
             dropped += least
     return list(dict.fromkeys(dropped))
@@ -41,14 +42,20 @@ def _shortfall(heir: Rule, rule: Rule) -> list[str]:
     return excepted + [_TESTS] * (rule.has_tests and not heir.has_tests)
 
 
-def _keeps_apart(heir: Rule, source: str, name: str) -> bool:
+def _keeps_apart(heir: Rule, source: str, name: str, code: Codebase) -> bool:
     """What is forbidden may use itself, so a wider name that also holds the users forbids less."""
     if heir.sources and not _covers(heir.sources, source):
         return False
     if heir.kind is not RuleKind.FORBID or name in heir.names or (heir.sources and not _covers(heir.sources, name)):
         return True
     wider = [each for each in heir.names if _covers([each], name)]
-    return not source or not all(_covers([each], source) or _covers([source], each) for each in wider)
+
+    def holds_users(wide: str) -> bool:
+        if source:
+            return _covers([wide], source) or _covers([source], wide)
+        return bool(Name(wide, code).packages) and not _covers([name], wide)
+
+    return not all(map(holds_users, wider))
 
 
 def _covers(names: Sequence[str], name: str, *, is_exact: bool = False) -> bool:

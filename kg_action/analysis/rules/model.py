@@ -36,12 +36,21 @@ class Loosening(NamedTuple):
     dropped: Sequence[str] = ()  # The rule no longer covers these.
 
 
+class Idleness(Enum):
+    """Each value completes a sentence that starts with a name in a rule."""
+
+    UNMATCHED = "matches nothing"
+    UNDIVIDED = "has no two packages below it"
+    EVERYTHING = "holds all the code, and what is forbidden may use itself"
+
+
 class Idle(NamedTuple):
-    """A name in a rule matches nothing."""
+    """A name in a rule checks nothing."""
 
     rule: Rule
     key: str
     name: str
+    cause: Idleness
     nearest: str = ""
 
 

@@ -27,7 +27,8 @@ def pair_uses(old: Sequence[Use], new: Sequence[Use], base: Version, head: Versi
             _pair_across_calls(before, after)
             _pair_across_calls(after, before)
     _pair_replaced(before, after)
-    unpaired = [use for use in after.waiting if use not in after.implied]
+    handed_on = _handed_on(after) if after.waiting else set()
+    unpaired = [use for use in after.waiting if use not in after.implied and (use.source, use.target) not in handed_on]
     return unpaired, after.paired
 
 
@@ -116,6 +117,16 @@ def _pair_replaced(before: _Side, after: _Side) -> None:
         if (partners := waiting.get((use.source, use.through))) and after.is_only_here(use.target):
             after.take(use)
             before.take(partners.pop(0))
+
+
+def _handed_on(after: _Side) -> set[tuple[str, str]]:
+    """A method that is extracted must name the types that the old one hands to it."""
+    types: dict[str, set[str]] = {}
+    for use in after.paired:
+        types.setdefault(use.source, set()).add(use.through)
+    calls = (use for path in {use.path for use in after.paired} for use in after.version.code.uses_in(path))
+    extracted = (use for use in calls if use.source in types and "(" in use.target and after.is_only_here(use.target))
+    return {(use.target, cls) for use in extracted for cls in types[use.source]}
 
 
 def _keyed(place: _Key, target: _Key, takes_implied: bool) -> _Key:

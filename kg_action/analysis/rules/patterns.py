@@ -21,6 +21,8 @@ class Pattern:
         is_member = bool(mark or bracket) or (len(names) > 1 and names[-2][:1].isupper() and names[-1][:1].islower())
         if is_member and names[-1] in ("new", *names[-2:-1]):
             names[-1] = ids.CONSTRUCTOR_NAME
+        elif bracket and not mark and names[-1][:1].isupper():
+            names.append(ids.CONSTRUCTOR_NAME)
         self.names = names
         self.member = names[-1] if is_member else ""
         self.parameters = _erased(listed.removesuffix(")")) if bracket else None

@@ -81,8 +81,7 @@ def _loosening_sentence(loosening: Loosening) -> str:
 
 def _idle_sentence(idle: Idle) -> str:
     hint = f"; did you mean `{idle.nearest}`?" * bool(idle.nearest)
-    nothing = "has no two packages below it" if idle.key == RuleKind.NO_CYCLES.value else "matches nothing"
-    return f'in the rule "{idle.rule.title}", `{idle.name}` under `{idle.key}` {nothing}{hint}'
+    return f'in the rule "{idle.rule.title}", `{idle.name}` under `{idle.key}` {idle.cause.value}{hint}'
 
 
 def _at(use: Use) -> str:

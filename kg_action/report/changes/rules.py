@@ -38,7 +38,7 @@ def describe_rules(head: Version, base: Version | None, places: Places) -> model
             lambda each: model.LoosenedRule(each.rule.title, each.easing, Listing.of(each.dropped))
         ),
         unmatched=Listing.of(judgement.idle).map(
-            lambda each: model.UnmatchedName(each.rule.title, each.key, each.name, each.nearest or None)
+            lambda each: model.UnmatchedName(each.rule.title, each.key, each.name, each.cause, each.nearest or None)
         ),
         are_edited=base is not None and base.settings.rules != head.settings.rules,
     )

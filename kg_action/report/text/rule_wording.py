@@ -36,6 +36,5 @@ def how_it_is_eased(loosened: LoosenedRule, quote: Quote) -> str:
 
 
 def why_it_is_idle(unmatched: UnmatchedName, quote: Quote) -> str:
-    nothing = "has no two packages below it" if unmatched.key == RuleKind.NO_CYCLES.value else "matches nothing"
     hint = f" (did you mean {quote(unmatched.nearest)}?)" if unmatched.nearest else ""
-    return f"{quote(unmatched.name)} in the rule {quote(unmatched.rule)} {nothing}{hint}"
+    return f"{quote(unmatched.name)} in the rule {quote(unmatched.rule)} {unmatched.cause.value}{hint}"
