@@ -39,6 +39,7 @@ def test_what_a_test_or_a_framework_uses_is_used(tools):
     tools.write({"yard.T": "class T { @org.junit.Test void t() { Tool.tested(); } void idle() {} }"}, "src/test/java")
     web = "import org.springframework.web.bind.annotation.*; @RestController class Web { @GetMapping void get() {} }"
     tools.write({"yard.Web": web})
+    tools.repo.write({"src/main/resources/calls.properties": "first=yard.Tool.tested\n"})
     assert tools.new() == []
 
 

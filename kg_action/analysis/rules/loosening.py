@@ -53,7 +53,7 @@ def _keeps_apart(heir: Rule, source: str, name: str, code: Codebase) -> bool:
     def holds_users(wide: str) -> bool:
         if source:
             return _covers([wide], source) or _covers([source], wide)
-        return bool(Name(wide, code).packages) and not _covers([name], wide)
+        return bool(Name(wide, code).packages) and not _covers([wide], name, is_exact=True)
 
     return not all(map(holds_users, wider))
 

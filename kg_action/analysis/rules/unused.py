@@ -57,6 +57,8 @@ def _is_declaration(node: Node) -> bool:
 def _verdicts(rule: Rule, version: Version) -> list[Verdict]:
     scope, view = Scope(rule, rule.names, version.code), version.view
     found = set(verdicts_on(view, types_in(view, _files(scope, version))))
+    # Whatever the doubt, a test uses these.
+    found -= {each for each in found if each.kind == DOUBTFUL and view.store.is_used(each.node.id, view.is_test)}
     return sorted(each for each in found if each.kind != ONLY_TESTS and scope.holds(each.node.id, each.node.file))
 
 
