@@ -87,10 +87,10 @@ def _conclude(
 
 
 def _map_page(head: JudgedSnapshot, base: JudgedSnapshot | MissingBase) -> str:
-    from kg_action.map_page.judged import judged_page
+    from kg_action.map_page.page import map_page
 
     paths = [path for path in head.build.versions if not head.view.is_test(path)]
-    return judged_page(head.version, base.version if isinstance(base, JudgedSnapshot) else None, paths)
+    return map_page(head.version, base.version if isinstance(base, JudgedSnapshot) else None, paths)
 
 
 def _decide(status: Status, event: Event, mode: str, *, can_rewrite: bool) -> Outcome:

@@ -1,7 +1,7 @@
 """The rules' verdict in the job's log, with an annotation on each line that breaks one."""
 
 from kg_action.action.runner import Runner
-from kg_action.action.verdict_log import room_for
+from kg_action.action.verdict_log import annotate_line
 from kg_action.analysis.rules.wording import REMEDIES
 from kg_action.report.model import Report, RuleViolation
 from kg_action.report.text.rule_wording import how_it_is_eased, what_it_does, why_it_is_idle
@@ -26,10 +26,7 @@ def log_rules(report: Report, runner: Runner, *, is_enforced: bool) -> bool:
         return False
     for violation in rules.violations.shown:
         symbol, lines = violation.symbol, _lines(violation)
-        levels = ("error", "warning", "notice")[not (is_enforced and violation.is_certain) :]
-        if level := next((each for each in levels if room_for(each, runner)), None):
-            runner.annotate(level, *lines, file=symbol.path, line=symbol.line)
-        else:
+        if not annotate_line(symbol, "error" if is_enforced and violation.is_certain else "warning", lines, runner):
             runner.log(f"{symbol.path}:{symbol.line}: {lines[0]}")
     runner.log(f"This change adds {count(rules.certain, 'violation')} of the rules.")
     return is_enforced and rules.certain > 0

@@ -1,10 +1,8 @@
 """The verdict in the job's log, and as annotations on the lines that are broken or that the graph gets wrong."""
 
-from itertools import zip_longest
-
 from kg_action.action.runner import ANNOTATIONS_PER_LEVEL, Runner
 from kg_action.graph.flaws import PHRASES
-from kg_action.report.model import Difference, Outcome, Report, Status
+from kg_action.report.model import Difference, Outcome, Report, Status, Symbol
 from kg_action.report.text import wording
 from kg_action.wording import listed
 
@@ -33,15 +31,19 @@ def log_verdict(report: Report, runner: Runner) -> None:
 
 
 def log_broken(report: Report, runner: Runner) -> None:
-    """The runner keeps only a few annotations of each level, so when one level is full the next is used."""
-    levels = [level for level in ("error", "warning", "notice") for _ in range(room_for(level, runner))]
-    for broken, level in zip_longest(report.broken.shown, levels[: len(report.broken.shown)]):
+    for broken in report.broken.shown:
         symbol = broken.symbol
         sentence = f"{symbol.name} {PHRASES[broken.cause]} {broken.subject}."
-        if level:
-            runner.annotate(level, sentence, file=symbol.path, line=symbol.line)
-        else:
+        if not annotate_line(symbol, "error", [sentence], runner):
             runner.log(f"Broken: {symbol.path}:{symbol.line}: {sentence}")
+
+
+def annotate_line(symbol: Symbol, wanted: str, lines: list[str], runner: Runner) -> bool:
+    """The runner keeps only a few annotations of each level, so when one is full the next is used. Say if any was."""
+    levels = list(_SPARE_ANNOTATIONS)
+    if level := next((each for each in levels[levels.index(wanted) :] if _room_for(each, runner)), None):
+        runner.annotate(level, *lines, file=symbol.path, line=symbol.line)
+    return level is not None
 
 
 def log_budget(report: Report, runner: Runner, *, is_enforced: bool) -> bool:
@@ -63,7 +65,7 @@ def log_budget(report: Report, runner: Runner, *, is_enforced: bool) -> bool:
     return is_enforced and budget.within is False
 
 
-def room_for(level: str, runner: Runner) -> int:
+def _room_for(level: str, runner: Runner) -> int:
     return max(ANNOTATIONS_PER_LEVEL - _SPARE_ANNOTATIONS[level] - runner.annotations[level], 0)
 
 
@@ -71,7 +73,7 @@ def _annotate_sources(report: Report, level: str, runner: Runner) -> None:
     by_line: dict[tuple[str, int], list[Difference]] = {}
     for difference in report.freshness.differences.shown:
         by_line.setdefault((difference.fact.path, difference.fact.line), []).append(difference)
-    for (path, line), differences in list(by_line.items())[: room_for(level, runner)]:
+    for (path, line), differences in list(by_line.items())[: _room_for(level, runner)]:
         facts = [
             f"{report.freshness.graph} {'lacks' if difference.missing else 'still has'}: {difference.fact.name}"
             for difference in differences[:_FACTS_PER_LINE]

@@ -14,12 +14,8 @@ from kg_action.errors import BAD_INPUT, INTERNAL_ERROR, OK, UserError, as_user_e
 from kg_action.program import error_text
 
 _INTERRUPTED = 130
-_VERDICT_COMMANDS = (
-    "check",
-    "hook",
-    "action",
-    "rules",
-)  # Their result is the exit code, whatever becomes of their words.
+# Their result is the exit code, whatever becomes of their words.
+_VERDICT_COMMANDS = ("check", "hook", "action", "rules")
 
 # Command -> (module, summary). A module that serves several commands finds the name in `arguments.command`.
 COMMANDS = {

@@ -45,9 +45,9 @@ def run(arguments: argparse.Namespace) -> int:
         raise UserError(f"no Java sources in {scope}", hint)
     paths = _files_in(head, scope, arguments.tests)
     if arguments.html:
-        from kg_action.map_page.judged import judged_page
+        from kg_action.map_page.page import map_page
 
-        write_atomically(arguments.html, judged_page(head, base, paths, arguments.by).encode())
+        write_atomically(arguments.html, map_page(head, base, paths, arguments.by).encode())
         print(printable(f"wrote {arguments.html}"))
         return OK
     found, added = map_of(head.code, divide(head.code, paths, arguments.by)), set[Pair]()

@@ -47,10 +47,8 @@ def run(arguments: argparse.Namespace) -> int:
     elif not rules:
         print(f"There are no rules. Add them to {SETTINGS_FILE}, each under a line [[rules]].")
     else:
-        noun, guesses = (
-            "violation" if arguments.base is None else "new violation",
-            len(judgement.violations) - len(judgement.certain),
-        )
+        noun = "violation" if arguments.base is None else "new violation"
+        guesses = len(judgement.violations) - len(judgement.certain)
         doubts = f", and {count(guesses, 'warning')}" * bool(guesses)
         print(f"{count(len(judgement.certain), noun)} of {count(len(rules), 'rule')}{doubts}.")
         for text in violation_lines(judgement.violations):

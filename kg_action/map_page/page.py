@@ -7,9 +7,10 @@ from collections.abc import Sequence
 
 from kg_action.analysis.architecture.codebase import Codebase
 from kg_action.analysis.architecture.layers import Pair
+from kg_action.analysis.rules.judge import judge_all, judge_new
 from kg_action.analysis.rules.model import Violation
+from kg_action.analysis.rules.version import Version
 from kg_action.analysis.rules.wording import REMEDIES, further_lines, sentence
-from kg_action.analysis.view import View
 from kg_action.answers.questions.overview import map_headline
 from kg_action.map_page.additions import Additions
 from kg_action.map_page.dependencies import dependencies_of
@@ -19,40 +20,24 @@ from kg_action.map_page.parts import Part, Parts
 from kg_action.map_page.routes import routes_of
 
 
-def map_page(
-    view: View,
-    paths: Sequence[str],
-    *,
-    base: View | None,
-    violations: Sequence[Violation],
-    new_violations: Sequence[Violation],
-    by: str | None = None,
-) -> str:
-    code, names = _codebase(view), Names()
+def map_page(head: Version, base: Version | None, paths: Sequence[str], by: str | None = None) -> str:
+    code, names = head.code, Names()
     parts = Parts(code, paths, by)
-    additions = Additions(code, _codebase(base), parts, by) if base else None
-    new = set(map(_identity, new_violations))
-    broken = [*new_violations, *(each for each in violations if _identity(each) not in new)]
+    additions = Additions(code, base.code, parts, by) if base else None
+    added = judge_new(head, [base]).violations if base else ()
+    new = {each.identity for each in added}
+    broken = [*added, *(each for each in judge_all(head).violations if each.identity not in new)]
     links, uses = dependencies_of(code, parts, broken, additions, names)
-    routes, chains = routes_of(view, parts, names)
+    routes, chains = routes_of(head.view, parts, names)
     outline = {
         "hasBase": base is not None,
         "parts": [_part(each, additions) for each in parts.all],
         "files": list(map(visible, parts.files)),
         "links": links,
         "routes": routes,
-        "violations": [_violation(code, parts, each, _identity(each) in new) for each in broken],
+        "violations": [_violation(code, parts, each, each.identity in new) for each in broken],
     }
     return document(outline, {"names": names.in_order(), "uses": uses, "chains": chains})
-
-
-def _codebase(view: View) -> Codebase:
-    return Codebase(view.store.records, view.store.modules)
-
-
-def _identity(violation: Violation) -> object:
-    """A standing cycle is blamed on its lightest step, and the same cycle as a new one on the step that closed it."""
-    return violation.rule, frozenset(violation.cycle) or (violation.path, violation.line, violation.subject)
 
 
 def _part(part: Part, additions: Additions | None) -> dict[str, object]:

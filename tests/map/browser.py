@@ -1,6 +1,5 @@
 """Drive headless Chromium with real key and mouse events, over the DevTools protocol on two pipes."""
 
-import base64
 import json
 import os
 import select
@@ -93,9 +92,6 @@ class Browser:
             text = "\r" if name == "Enter" else name if len(name) == 1 else ""
             self.send("Input.dispatchKeyEvent", type="keyDown", text=text, **event)
             self.send("Input.dispatchKeyEvent", type="keyUp", **event)
-
-    def screenshot(self, file):
-        file.write_bytes(base64.b64decode(self.send("Page.captureScreenshot")["data"]))
 
     def requests(self):
         return [each["request"]["url"] for each in self._seen("Network.requestWillBeSent")]

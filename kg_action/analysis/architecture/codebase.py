@@ -19,7 +19,7 @@ class Codebase:
         self.path_of = cache(self._path_of)
         self.package_of = cache(self._package_of)
         self.uses_in = cache(self._uses_in)
-        self._declared_in = cache(self._find_declared)
+        self.declared_in = cache(self._find_declared)
         self._types_used: dict[str, TypesUsed] = {}
 
     def module_of(self, path: str) -> str:
@@ -66,10 +66,7 @@ class Codebase:
         return name
 
     def declares(self, node_id: str) -> bool:
-        return bool(path := self.path_of(node_id)) and node_id in self._declared_in(path)
-
-    def declared_in(self, path: str) -> Iterable[str]:
-        return self._declared_in(path)
+        return bool(path := self.path_of(node_id)) and node_id in self.declared_in(path)
 
     def types_used(self, paths: Sequence[str]) -> Iterator[tuple[str, TypesUsed]]:
         missing = [path for path in paths if path not in self._types_used]

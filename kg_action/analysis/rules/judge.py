@@ -40,8 +40,8 @@ def judge_new(head: Version, bases: Sequence[Version], *, is_thorough: bool = Fa
         for rule in rules:
             new = _in_order(first.violations(rule))
             for other in others:
-                also_new = set(map(_identity, other.violations(rule))) if new else ()
-                new = [each for each in new if _identity(each) in also_new]
+                also_new = {each.identity for each in other.violations(rule)} if new else ()
+                new = [each for each in new if each.identity in also_new]
             found += new
         settled = () if is_thorough else bases[0].settings.rules
         idle = [
@@ -115,8 +115,3 @@ class _Change:
 
 def _in_order(violations: Iterable[Violation]) -> list[Violation]:
     return sorted(violations, key=lambda each: (not each.is_certain, each.path, each.line, each.subject))
-
-
-def _identity(violation: Violation) -> object:
-    """Two branches may each bring half of a cycle, and then its halves are new to different parents."""
-    return frozenset(violation.cycle) or (violation.path, violation.line, violation.subject)

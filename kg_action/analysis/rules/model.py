@@ -22,6 +22,11 @@ class Violation(NamedTuple):
     way_back: Sequence[Use] = ()  # Each further step of the cycle has one.
     contract: "Contract | None" = None  # This says what became of something stable.
 
+    @property
+    def identity(self) -> object:
+        """One cycle may be blamed on any of its steps: its lightest, or the one that each parent of a merge lacked."""
+        return self.rule, frozenset(self.cycle) or (self.path, self.line, self.subject)
+
 
 class Easing(Enum):
     """Each value completes "this change ... the rule"."""

@@ -7,6 +7,7 @@ proves nothing, so neither does.
 from functools import cache
 from typing import NamedTuple
 
+from kg_action.analysis.architecture.layers import cycle_through
 from kg_action.extract.mentions import OF_PACKAGE
 from kg_action.graph import ids
 from kg_action.graph.model import AMBIGUOUS
@@ -87,14 +88,6 @@ class _Packages:
                         found.setdefault(package, _Use(*places[0], target))
         return found
 
-    def path(self, start: str, end: str) -> list[str] | None:
-        """Return a shortest chain of dependencies, with both its ends."""
-        paths, queue = {start: [start]}, [start]
-        for package in queue:
-            for used in self.used_by(package):
-                if used not in paths:
-                    paths[used] = [*paths[package], used]
-                    queue.append(used)
-            if end in paths:
-                return paths[end]
-        return None
+    def path(self, start: str, end: str) -> list[str]:
+        """Return a shortest chain of dependencies, with both its ends, or none."""
+        return cycle_through((end, start), self.used_by)[1:]
