@@ -236,3 +236,11 @@ def test_a_type_that_moves_into_a_forbidden_module_under_its_own_name(yard):
     yard.start('from = "core"\nforbid = "web"', {})
     yard.repo.git("mv", "core/src/main/java/yard/B.java", "web/src/main/java/yard")
     assert yard.new() == ["A:1"]
+
+
+def test_a_class_with_a_namesake_in_a_folder_whose_name_has_a_space(yard):
+    for module in ("old web", "core"):
+        yard.write({"yard.Page": "public class Page {}"}, f"{module}/src/main/java")
+    yard.write({"yard.A": "class A { Page page; }"}, "old web/src/test/java")
+    yard.rules('from = "A"\nforbid = "*/src/main"\ntests = true')
+    assert yard.all() == ["A:1"]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
+from urllib.parse import unquote
 
 from kg_action.analysis.module_names import module_name
 from kg_action.extract.records import Records
@@ -75,7 +76,7 @@ class Codebase:
 
     def _path_of(self, node_id: str) -> str:
         """Return "" for what is outside the project."""
-        if copy := ids.named_type(node_id).partition("@")[2]:
+        if copy := unquote(ids.named_type(node_id).partition("@")[2]):
             return copy if copy in self.paths else ""
         return self.top_level_types.get(self.top_level_type(node_id), "")
 
